@@ -1,0 +1,24 @@
+// Bundles the command line and the Action into dist/, or into the folder given as the first argument.
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import ncc from '@vercel/ncc';
+
+const [target = 'dist', ...chosen] = process.argv.slice(2);
+
+for (const entry of chosen.length > 0 ? chosen : ['cli', 'action']) {
+  const { code, assets } = await ncc(resolve(`src/${entry}/index.ts`), {
+    cache: false,
+    license: 'licenses.txt',
+    minify: true,
+    quiet: true,
+    target: 'es2022',
+    transpileOnly: true,
+  });
+  const folder = join(target, entry);
+  rmSync(folder, { recursive: true, force: true });
+  for (const [name, { source }] of Object.entries({ ...assets, 'index.js': { source: code } })) {
+    const file = join(folder, name);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, source, { mode: entry === 'cli' && name === 'index.js' ? 0o755 : 0o644 });
+  }
+}
