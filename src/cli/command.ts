@@ -1,0 +1,24 @@
+import type { Command } from 'commander';
+import type { Terminal } from './terminal.js';
+
+export interface CommonOptions {
+  config?: string;
+  json?: boolean;
+}
+
+/** What a command prints on standard output: `document` under `--json`, else `text`. */
+export interface Printout {
+  document: object;
+  text(): string;
+  exitCode?: number;
+}
+
+export interface CommandDefinition<Options extends CommonOptions = CommonOptions> {
+  name: string;
+  summary: string;
+  examples: string[];
+  /** Adds the command's own arguments and options; `--config` and `--json` are added for it. */
+  declare?(command: Command): void;
+  /** Throws `InvalidInput` for exit code 2. */
+  execute(terminal: Terminal, options: Options, operands: string[]): Promise<Printout>;
+}
