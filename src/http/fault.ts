@@ -14,6 +14,10 @@ export interface FaultDetails {
   quote?: string;
   status?: number;
   retryAfterMs?: number;
+  /** Why a `passing` fault passes, where that changes how it is retried. */
+  cause?: 'rate_limit' | 'timeout';
+  /** False when the request never left. */
+  sent?: boolean;
   /** False when the request never left, or was turned away at the door, as with a 429. */
   mayHaveActed?: boolean;
   /** Set when the call was probably paid for although it gave nothing usable. */
@@ -31,3 +35,5 @@ export class Fault extends Error {
     this.details = details;
   }
 }
+
+export const cancelled = (): Fault => new Fault('cancelled', 'The run was cancelled.');

@@ -1,0 +1,26 @@
+import { pipeline, type Readable } from 'node:stream';
+import type { Incoming } from './client.js';
+
+export const MAX_REPLY_MIB = 16;
+
+export class TooLarge extends Error {}
+
+async function decompressed({ headers, body }: Incoming): Promise<Readable> {
+  const encoding = String(headers['content-encoding']).toLowerCase();
+  if (!['gzip', 'deflate', 'br'].includes(encoding)) return body;
+  const { createBrotliDecompress, createUnzip } = await import('node:zlib');
+  // An error reaches whoever reads the stream.
+  return pipeline(body, encoding === 'br' ? createBrotliDecompress() : createUnzip(), () => {});
+}
+
+/** A reply's text, piece by piece. Throws `TooLarge` past the limit, counted after decompression. */
+export async function* piecesOf(incoming: Incoming): AsyncGenerator<string> {
+  const decoder = new TextDecoder();
+  let bytes = 0;
+  for await (const chunk of await decompressed(incoming)) {
+    bytes += chunk.length;
+    if (bytes > MAX_REPLY_MIB * 2 ** 20) throw new TooLarge();
+    yield decoder.decode(chunk, { stream: true });
+  }
+  yield decoder.decode();
+}

@@ -1,0 +1,46 @@
+import type { Dispatcher } from 'undici';
+import request from 'undici/lib/api/api-request.js';
+import Agent from 'undici/lib/dispatcher/agent.js';
+import type { Environment } from '../input/environment.js';
+import { proxyFor } from './proxy.js';
+
+export interface Outgoing {
+  url: URL;
+  method: 'GET' | 'POST';
+  headers: Record<string, string>;
+  body?: string;
+}
+
+export type Incoming = Dispatcher.ResponseData;
+
+/** The run's connections. Everything else about a request is `Call`'s. */
+export interface HttpClient {
+  send(outgoing: Outgoing, signal: AbortSignal): Promise<Incoming>;
+  usesProxy(url: URL): boolean;
+  close(): Promise<void>;
+}
+
+// A call has one deadline of its own, which may be longer than undici's.
+const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
+
+async function dispatcherFor(proxy: string | undefined): Promise<Dispatcher> {
+  if (proxy === undefined) return new Agent(NO_TIMEOUTS);
+  const { default: ProxyAgent } = await import('undici/lib/dispatcher/proxy-agent.js');
+  return new ProxyAgent({ ...NO_TIMEOUTS, uri: proxy, proxyTunnel: false });
+}
+
+export function createHttpClient(env: Environment): HttpClient {
+  const dispatchers = new Map<string, Promise<Dispatcher>>();
+  return {
+    async send({ url, method, headers, body }, signal) {
+      const { origin } = url;
+      const dispatcher = dispatchers.get(origin) ?? dispatcherFor(proxyFor(url, env));
+      dispatchers.set(origin, dispatcher);
+      return request.call(await dispatcher, { origin, path: url.pathname + url.search, method, headers, body, signal });
+    },
+    usesProxy: (url) => proxyFor(url, env) !== undefined,
+    async close() {
+      await Promise.allSettled([...dispatchers.values()].map(async (dispatcher) => (await dispatcher).destroy()));
+    },
+  };
+}

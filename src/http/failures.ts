@@ -1,0 +1,100 @@
+import { shownUrl } from './address.js';
+import { Fault } from './fault.js';
+import { delayAsked, type Headers, meaningOf } from './meaning.js';
+import type { Service } from './service.js';
+
+const QUOTE_LENGTH = 4000;
+
+export function quoteOf(value: unknown): string | undefined {
+  const text = typeof value === 'string' ? value : JSON.stringify(value);
+  return text?.slice(0, QUOTE_LENGTH) || undefined;
+}
+
+export const isPage = (text: string): boolean =>
+  /^\s*(<!--[\s\S]*?-->\s*)?<(!doctype html|html|head|body)[\s>]/i.test(text.slice(0, QUOTE_LENGTH));
+
+export interface Failure {
+  url: URL;
+  body: string;
+  headers: Headers;
+  /** Absent for an error inside a 200. */
+  status?: number;
+}
+
+function keyAdvice({ setting, keySetting, url: home }: Service, { url, body, status }: Failure): string {
+  if (url.origin !== new URL(home).origin)
+    return `Credentials are not sent to another origin than that of ${setting}.url: set it to the final address.`;
+  if (status === undefined) return `Check ${keySetting}, and the key that it uses for its own model.`;
+  if (isPage(body)) return `It shows a login page: put a token that passes it in ${setting}.headers.`;
+  return `Check ${keySetting}.`;
+}
+
+/** The fault for an error that a service sent, with a status or inside a 200. */
+export function faultOfFailure(service: Service, failure: Failure): Fault {
+  const { url, body, headers, status } = failure;
+  const { name, setting } = service;
+  const how = `${status === undefined ? 'an error inside the reply' : `HTTP ${status}`} from ${shownUrl(url)}`;
+  const details = { quote: quoteOf(body), status, mayHaveActed: status === undefined || status >= 500 };
+  const retryAfterMs = delayAsked(body, headers);
+  switch (meaningOf(isPage(body) ? '' : body, status)) {
+    case 'no_credit':
+      return new Fault(
+        'no_credit',
+        `${name} is out of credit (${how}). Add credit or raise its spending limit.`,
+        details,
+      );
+    case 'wrong_key':
+      return new Fault('auth', `${name} refused its key (${how}). ${keyAdvice(service, failure)}`, details);
+    case 'rate_limit': {
+      const message = `${name} is rate limited (${how}). Lower concurrency or raise its limit.`;
+      return new Fault('passing', message, { ...details, retryAfterMs, cause: 'rate_limit' });
+    }
+    case 'outage':
+      return new Fault('passing', `${name} failed (${how}). See its logs, or run again later.`, {
+        ...details,
+        retryAfterMs,
+      });
+    case 'refusal': {
+      if (status === undefined) return new Fault('bad_reply', `${name} failed (${how}). See its logs.`, details);
+      const fix = status === 404 || status === 405 ? `${setting}.url` : `the settings under ${setting}`;
+      return new Fault('bad_reply', `${name} refused the request (${how}). Check ${fix}.`, details);
+    }
+  }
+}
+
+const UNREACHABLE: Record<string, string> = {
+  ECONNREFUSED: 'the connection was refused',
+  ENOTFOUND: 'the host name is unknown',
+  EAI_AGAIN: 'the host name could not be looked up',
+  EHOSTUNREACH: 'no route to the host',
+  ENETUNREACH: 'no route to the network',
+  UND_ERR_CONNECT_TIMEOUT: 'connecting timed out',
+};
+
+/** The fault for an error of the connection itself. */
+export function faultOfNetwork({ name, setting }: Service, url: URL, error: unknown, viaProxy: boolean): Fault {
+  const { code = 'no code', message = '' } = error as Partial<NodeJS.ErrnoException>;
+  const unsent = { sent: false, mayHaveActed: false };
+  const check = viaProxy ? 'Check HTTPS_PROXY, HTTP_PROXY and NO_PROXY' : `Check ${setting}.url`;
+  const unreachable = (cause: string): string =>
+    `${name} could not be reached at ${shownUrl(url)}${viaProxy ? ' through the proxy' : ''}: ${cause}.`;
+  const proxyStatus = /^Proxy (?:response \((\d+)\)|Authentication Required \((407)\))/.exec(message);
+  if (proxyStatus) {
+    const cause = `the proxy answered HTTP ${proxyStatus[1] ?? proxyStatus[2]}`;
+    return new Fault('passing', `${unreachable(cause)} ${check}.`, unsent);
+  }
+  const cause = UNREACHABLE[code];
+  if (cause) return new Fault('passing', `${unreachable(`${cause} (${code})`)} ${check}, and that it is up.`, unsent);
+  if (/CERT|SSL|TLS|SIGNATURE|EPROTO/.test(code)) {
+    const fix = `${check}; NODE_EXTRA_CA_CERTS adds a private certificate authority.`;
+    return new Fault('bad_reply', `${unreachable(`the secure connection failed (${code})`)} ${fix}`, unsent);
+  }
+  if (code === 'UND_ERR_INVALID_ARG' || code === 'UND_ERR_NOT_SUPPORTED' || code === 'ERR_INVALID_URL') {
+    const fix = `${check}, and that ${setting}.headers and the key hold no line break or character outside Latin-1.`;
+    return new Fault('bad_reply', `${unreachable('the request cannot be sent as written')} ${fix}`, unsent);
+  }
+  if (/^(Z_|ERR__ERROR_)/.test(code))
+    return new Fault('bad_reply', `${name} sent a compressed reply that is damaged (${code}). See its logs.`);
+  const dropped = `${name} dropped the connection at ${shownUrl(url)} (${code}). See its logs, or run again later.`;
+  return new Fault('passing', dropped, { mayHaveActed: true });
+}

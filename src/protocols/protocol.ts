@@ -1,0 +1,54 @@
+import type { Billing } from '../credits/meter.js';
+import type { Call } from '../http/call.js';
+import type { AgentSettings } from '../settings/schema.js';
+import type { ToolCall } from './observation.js';
+
+export interface Turn {
+  input: string;
+  /** The settings' `body` with its placeholders filled; `{}` when there is none. */
+  body: Record<string, unknown>;
+  /** Makes this turn's requests, under one deadline and with the configured headers and key. */
+  call: Call;
+}
+
+export interface ToolResult {
+  name: string;
+  /** Text, JSON text or any value. Results of `retrieval_tools` are cut into chunks by the caller. */
+  result: unknown;
+}
+
+/** One whole reply to one turn. */
+export interface Reply {
+  /** Empty when the reply only asks for tools. Undefined when only `reply.answer` can find it in `raw`. */
+  text: string | undefined;
+  /** Null when the reply does not say, which `omits_empty_tools` turns into none. */
+  tools: ToolCall[] | null;
+  toolResults?: ToolResult[];
+  /** Chunks that the protocol itself reports as retrieved. */
+  retrieved?: string[];
+  billing: Billing;
+  /** Set when the model was stopped by its token limit or a filter, or paused. The caller makes that an error. */
+  cutOff?: 'length' | 'filter' | 'pause';
+  /** What `reply` paths are read from: the JSON reply, or for a stream the list of its events' data. */
+  raw: unknown;
+}
+
+export interface Conversation {
+  /**
+   * Throws a `Fault`, made by `turn.call`. After a request that was turned away, the same turn is asked again on the
+   * same conversation, so add a turn to the history only once it is answered. Retries and credits are the caller's.
+   */
+  ask(turn: Turn): Promise<Reply>;
+}
+
+export type Endpoint = Pick<AgentSettings, 'url' | 'model' | 'stream'>;
+
+/** What one file of this folder implements. Its abilities are in `table.ts`, so that they are known without loading it. */
+export interface Protocol<Settings = AgentSettings> {
+  /** How `api_key` is sent; by default as a bearer token. */
+  keyHeaders?(key: string): Record<string, string>;
+  /** Sends nothing. `id` is a new UUID; `settings` is the same object for a whole run, so it can key a `WeakMap`. */
+  open(settings: Settings, id: string): Conversation;
+  /** Asks which version is answering, where the protocol has a way of its own. */
+  version?(settings: Settings, call: Call): Promise<string>;
+}

@@ -1,0 +1,22 @@
+import { isObject, parseJson } from '../http/json.js';
+import type { ToolCall } from './observation.js';
+
+/** Arguments sent as JSON text are parsed; none at all are `{}`; other text stays text. */
+export function argumentsOf(value: unknown): unknown {
+  if (value === undefined || value === null || value === '') return {};
+  return typeof value === 'string' ? (parseJson(value) ?? value) : value;
+}
+
+const NAME_KEYS = ['name', 'toolName', 'tool_name', 'tool'];
+const ARGUMENT_KEYS = ['args', 'arguments', 'input', 'toolInput', 'tool_input', 'tool_args', 'parameters', 'params'];
+const WRAPPER_KEYS = ['function', 'custom', 'functionCall', 'function_call', 'toolUse', 'payload', 'action'];
+
+/** Reads a call in any of the usual shapes. Undefined when it has none of them. */
+export function toolCallOf(value: unknown): ToolCall | undefined {
+  if (typeof value === 'string') return /^[^\s[{][^\n]*$/.test(value) ? { name: value, args: {} } : undefined;
+  if (!isObject(value)) return undefined;
+  const name = NAME_KEYS.map((key) => value[key]).find((name) => typeof name === 'string' && name !== '');
+  if (typeof name === 'string')
+    return { name, args: argumentsOf(ARGUMENT_KEYS.map((key) => value[key]).find((args) => args !== undefined)) };
+  return toolCallOf(WRAPPER_KEYS.map((key) => value[key]).find(isObject));
+}
