@@ -1,0 +1,140 @@
+import { describeAmount } from '../../credits/amount.js';
+import type { CaseResult, RunRecord, RunSummary } from '../../gate/record.js';
+import { describeScore } from '../../gate/score.js';
+import { checkTitle, describeLatency, type Entry, measuresOf, remarksOn, transcriptOf } from '../case-facts.js';
+import { VERDICT_NAMES } from '../headline.js';
+import { clip } from '../plain.js';
+import type { Report, Venue } from '../report.js';
+import { byStanding, groupErrors, type Standing, standingOf } from '../standing.js';
+import { fenced, link, prose, tableHead, tableRow, wrapped } from './escape.js';
+import { folded, type Rank, type Row, type Section } from './fit.js';
+import { below, caseLink, LONGEST_NAME } from './summary.js';
+
+const LONGEST_ENTRY = 1500;
+const LONGEST_EVIDENCE = 300;
+const LINES_OF_TRANSCRIPT = 80;
+const CHECKS_SHOWN = 10;
+const VERSIONS_SHOWN = 10;
+
+const ICONS: Record<Standing, string> = {
+  regressed: '❌',
+  error: '⚠️',
+  failed: '❌',
+  inherited: '❌',
+  'still failing': '❌',
+  'known failure': '➖',
+  flaky: '🎲',
+  fixed: '✅',
+  unscored: '➖',
+  'not run': '➖',
+  passed: '✅',
+};
+
+const unbroken = (words: string): string => words.replaceAll(' ', '\u00a0');
+const isQuiet = (result: CaseResult): boolean => ['passed', 'unscored', 'not run'].includes(standingOf(result));
+
+function entryLines({ label, text, side }: Entry): string[] {
+  const sign = side ? { before: '-', after: '+' }[side] : ' ';
+  const lines = wrapped(clip(text, label === 'Chunk' || label === 'Tool' ? LONGEST_EVIDENCE : LONGEST_ENTRY));
+  return lines.map((line, index) => `${sign} ${(index === 0 ? label : '').padEnd(9)}│ ${line}`.trimEnd());
+}
+
+/** A long transcript loses its middle, since the question is at its start and the answer at its end. */
+function transcript(result: CaseResult, run: RunRecord): string {
+  const lines = transcriptOf(result, run).flatMap(entryLines);
+  const extra = lines.length - LINES_OF_TRANSCRIPT;
+  if (extra > 1) lines.splice(LINES_OF_TRANSCRIPT / 2, extra, `  … ${extra} lines left out`);
+  return fenced('diff', lines);
+}
+
+function answerBlock(result: CaseResult, run: RunRecord, venue: Venue): string {
+  const standing = standingOf(result);
+  const facts = [standing, ...measuresOf(result, run)].join(' · ');
+  const checks = result.checks
+    .filter(({ status }) => status !== 'passed')
+    .slice(0, CHECKS_SHOWN)
+    .map((check) => `- **${prose(checkTitle(check), LONGEST_NAME)}:** ${prose(check.reason)}`);
+  return [`${ICONS[standing]} **${caseLink(result, venue)}** · ${facts}`, transcript(result, run), ...checks].join(
+    '\n',
+  );
+}
+
+function answers(title: string, cases: CaseResult[], rank: Rank, run: RunRecord, venue: Venue): Section {
+  const rows = cases.map((result) => ({ rank, write: () => answerBlock(result, run, venue) }));
+  return folded(title, { rows, gap: '\n\n', noun: 'answer' });
+}
+
+function caseRow(result: CaseResult, run: RunRecord, venue: Venue): string {
+  const standing = standingOf(result);
+  const { latency_ms, cost, change, reason = '' } = result;
+  const remarks = [...(change === 'new' && run.baseline !== null ? ['new'] : []), ...remarksOn(result)].join(' · ');
+  return tableRow([
+    unbroken(`${ICONS[standing]} `) + standing,
+    caseLink(result, venue),
+    reason ? prose(reason, 200) + below(remarks) : prose(remarks),
+    latency_ms === null ? '' : unbroken(describeLatency(latency_ms)),
+    latency_ms === null && !cost ? '' : unbroken(describeAmount(cost, run.credits.unit)),
+  ]);
+}
+
+/** Cases that were not run all have one reason, which is above the fold; a few are named, and many are counted. */
+function allCases(sorted: CaseResult[], run: RunRecord, venue: Venue): Section {
+  const notRun = run.score.not_run;
+  const isCounted = notRun > 10 || notRun === sorted.length;
+  const listed = isCounted ? sorted.filter(({ status }) => status !== 'not_run') : sorted;
+  const rows = listed.map(
+    (result): Row => ({ rank: isQuiet(result) ? 'passing' : 'detail', write: () => caseRow(result, run, venue) }),
+  );
+  const head = `${tableHead(['Result', 'Case', 'Notes', 'Latency', 'Cost'], 2)}\n`;
+  const title = `All cases (${sorted.length}${isCounted ? `, of which ${notRun} not run` : ''})`;
+  return folded(title, { head, rows, noun: 'case' });
+}
+
+function suiteChanges({ cases, removed, removed_passing }: RunRecord, venue: Venue): Section {
+  const passing = new Set(removed_passing);
+  const row = (cells: () => string[]): Row => ({ rank: 'detail', write: () => tableRow(cells()) });
+  const rows = [
+    ...removed.map((id) =>
+      row(() => [prose(id, LONGEST_NAME), 'removed', passing.has(id) ? 'passed' : 'did not pass']),
+    ),
+    ...cases
+      .filter(({ edited }) => edited)
+      .map((result) => row(() => [caseLink(result, venue), 'edited', result.was ?? ''])),
+  ];
+  const head = `${tableHead(['Case', 'Change', 'Before'])}\n`;
+  return folded(`Removed and edited cases (${rows.length})`, { head, rows, noun: 'removed or edited case' });
+}
+
+function versionTable({ run, versions }: Report): Section {
+  const others = versions.filter(({ version }) => version !== run.version);
+  const roleOf = (summary: RunSummary): string =>
+    summary === run ? ` (${link('this run', run.run_url)})` : summary.version === run.baseline ? ' (baseline)' : '';
+  const versionRow = (summary: RunSummary): string =>
+    tableRow([
+      prose(summary.version, LONGEST_NAME) + roleOf(summary),
+      describeScore(summary.score),
+      summary.accepted === null ? VERDICT_NAMES[summary.verdict] : 'Accepted',
+      prose(summary.commit?.slice(0, 7) ?? ''),
+      `${summary.deployed_at.slice(0, 16).replace('T', ' ')} UTC`,
+    ]);
+  const shown = others.length === 0 ? [] : [run, ...others].slice(0, VERSIONS_SHOWN);
+  const rows = shown.map((summary): Row => ({ rank: 'detail', write: () => versionRow(summary) }));
+  const head = `${tableHead(['Version', 'Score', 'Verdict', 'Commit', 'Deployed'])}\n`;
+  return folded('Versions', { head, rows, noun: 'version' });
+}
+
+export function foldedSections(report: Report, venue: Venue): Section[] {
+  const { run } = report;
+  const sorted = byStanding(run.cases);
+  const asked = groupErrors(sorted.filter(({ status }) => status !== 'not_run')).map(({ result }) => result);
+  const notable = asked.filter((result) => !isQuiet(result));
+  const isCompared = notable.some(({ previous_output }) => previous_output !== undefined);
+  const quiet = run.answers_hidden ? [] : asked.filter(isQuiet);
+  return [
+    answers(isCompared ? 'Answers before and after' : 'Answers to look at', notable, 'detail', run, venue),
+    answers(notable.length > 0 ? 'Other answers' : 'Answers', quiet, 'passing detail', run, venue),
+    allCases(sorted, run, venue),
+    suiteChanges(run, venue),
+    versionTable(report),
+  ];
+}

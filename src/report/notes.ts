@@ -1,0 +1,136 @@
+import { describeAmount } from '../credits/amount.js';
+import type { CaseResult, Credits, RunRecord } from '../gate/record.js';
+import { counted } from '../text/count.js';
+import { describeAttempts } from './case-facts.js';
+import { isCulprit, STANDINGS, type Standing, standingOf } from './standing.js';
+
+const NAMED_IN_A_NOTE = 8;
+
+export interface Mention {
+  id: string;
+  /** Absent for a case that is no longer in the suite. */
+  result?: CaseResult;
+  aside?: string;
+}
+
+/** Something that a reviewer must see, whatever the verdict. */
+export interface Note {
+  text: string;
+  mentions: Mention[];
+}
+
+/** `1 regressed`, `2 fixed`: each kind of change by itself, never netted. */
+export function tallyOf({ cases, baseline, removed }: RunRecord): string[] {
+  const standings = cases.map(standingOf);
+  const count = (standing: Standing): number => standings.filter((each) => each === standing).length;
+  const inScoreLine: Standing[] = ['passed', 'error', 'not run'];
+  const added = baseline === null ? 0 : cases.filter(({ change }) => change === 'new').length;
+  const tally = STANDINGS.filter((standing) => !inScoreLine.includes(standing)).map((standing) =>
+    counted(count(standing), standing, standing === 'known failure' ? undefined : standing),
+  );
+  return [...tally, `${added} new`, `${removed.length} removed`].filter((entry) => !entry.startsWith('0 '));
+}
+
+/** `12 credits (estimated 7)`. */
+export function describeSpend({ spent, estimate, unit }: Credits): string {
+  const amount = spent === null ? 'cost unknown' : describeAmount(spent, unit);
+  if (estimate.expected === null) return amount;
+  return `${amount} (estimated ${describeAmount(estimate.expected, unit).replace(/ credits?$/, '')})`;
+}
+
+/** What follows the score line. */
+export function factsOf(run: RunRecord): string[] {
+  const checkedAny = run.cases.some(({ status }) => status === 'passed' || status === 'failed');
+  return [
+    ...tallyOf(run),
+    ...(run.baseline === null && checkedAny ? ['no baseline yet'] : []),
+    ...(run.whole_suite ? [] : ['selected cases only']),
+    describeSpend(run.credits),
+  ];
+}
+
+function note(one: string, many: string, mentions: Mention[]): Note[] {
+  return mentions.length === 0 ? [] : [{ text: counted(mentions.length, one, many), mentions }];
+}
+
+function caseNotes(run: RunRecord): Note[] {
+  const where = (
+    test: (result: CaseResult) => unknown,
+    aside?: (result: CaseResult) => string | undefined,
+  ): Mention[] => run.cases.filter(test).map((result) => ({ id: result.id, result, aside: aside?.(result) }));
+  const only = (standing: Standing) => (result: CaseResult) =>
+    standingOf(result) === standing && !isCulprit(result, run);
+  const isKnown = (result: CaseResult): boolean => result.known_failure !== undefined;
+  const isNew = run.baseline === null ? '' : 'new ';
+  return [
+    note(
+      `${isNew}case fails`,
+      `${isNew}cases fail`,
+      where((result) => only('failed')(result) && !result.newer),
+    ),
+    note(
+      'case newer than this version fails',
+      'cases newer than this version fail',
+      where((result) => only('failed')(result) && result.newer),
+    ),
+    note(
+      'regression is inherited from a live release and does not block',
+      'regressions are inherited from a live release and do not block',
+      where(only('inherited'), (result) => result.inherited_from),
+    ),
+    note(
+      'passing case was removed',
+      'passing cases were removed',
+      run.removed_passing.map((id) => ({ id })),
+    ),
+    note(
+      'passing case was edited',
+      'passing cases were edited',
+      where((result) => result.edited && result.was === 'passed' && !isKnown(result)),
+    ),
+    note(
+      'passing case was marked known_failure',
+      'passing cases were marked known_failure',
+      where(
+        (result) => isKnown(result) && result.was === 'passed' && (result.edited || result.status !== 'passed'),
+        (result) => result.known_failure,
+      ),
+    ),
+    note(
+      'known failure passes again, so its known_failure mark can go',
+      'known failures pass again, so their known_failure marks can go',
+      where((result) => isKnown(result) && result.status === 'passed' && result.change !== 'flaky'),
+    ),
+    note('case is flaky', 'cases are flaky', where(only('flaky'), describeAttempts)),
+    note('case is unscored, as no check applies', 'cases are unscored, as no check applies', where(only('unscored'))),
+  ].flat();
+}
+
+function rollbackNotes({ rollback, cases }: RunRecord): Note[] {
+  if (!rollback) return [];
+  const { from, loses } = rollback;
+  if (loses.length === 0) return [{ text: `Going back from ${from} loses no passing case.`, mentions: [] }];
+  const byId = new Map(cases.map((result) => [result.id, result]));
+  const mentions = loses.map((id) => ({ id, result: byId.get(id) }));
+  return [{ text: `Going back from ${from} loses ${counted(loses.length, 'passing case')}`, mentions }];
+}
+
+export function notesOf(run: RunRecord): Note[] {
+  const accepted = run.accepted === null ? [] : [`Accepted by ${run.actor}: ${run.accepted}`];
+  const sentences = [...accepted, ...run.warnings].map((text) => ({ text, mentions: [] }));
+  return [...sentences, ...rollbackNotes(run), ...caseNotes(run)];
+}
+
+/** A note in one medium: `escaped` makes its words safe, and `name` writes a case's id. */
+export function writeNote(
+  { text, mentions }: Note,
+  escaped: (text: string) => string,
+  name: (mention: Mention) => string,
+): string {
+  if (mentions.length === 0) return escaped(text);
+  const named = mentions
+    .slice(0, NAMED_IN_A_NOTE)
+    .map((mention) => name(mention) + (mention.aside ? ` (${escaped(mention.aside)})` : ''));
+  const more = mentions.length - named.length;
+  return `${escaped(text)}: ${named.join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
+}
