@@ -1,0 +1,65 @@
+import { type CaseResult, isOwnRegression, type RunRecord } from '../gate/record.js';
+import type { Problem } from '../input/problem.js';
+import { plainText } from '../report/plain.js';
+
+const MOST = 200;
+const TITLE_LENGTH = 255;
+const MESSAGE_LENGTH = 2000;
+
+export interface Annotation {
+  path: string;
+  start_line: number;
+  end_line: number;
+  annotation_level: 'failure' | 'warning';
+  title: string;
+  message: string;
+}
+
+/** One line of at most `length` characters, none cut in half. */
+export function clip(text: string, length: number): string {
+  const line = plainText(text);
+  return line.length <= length ? line : `${line.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+function annotation(path: string, line: number, blocks: boolean, title: string, message: string): Annotation {
+  return {
+    path,
+    start_line: line,
+    end_line: line,
+    annotation_level: blocks ? 'failure' : 'warning',
+    title: clip(title, TITLE_LENGTH),
+    message: clip(message, MESSAGE_LENGTH),
+  };
+}
+
+function stateOf(result: CaseResult): string {
+  if (result.status === 'error') return 'could not be checked';
+  if (result.known_failure !== undefined) return 'is a known failure';
+  if (result.inherited_from) return `already fails on ${result.inherited_from}`;
+  return isOwnRegression(result) ? 'regressed' : 'failed';
+}
+
+/** The cases that block come first, so that the cap drops the others. */
+export function annotateCases(run: RunRecord): Annotation[] {
+  const everyFailureCounts = run.causes.some((cause) => ['any_failure', 'min_score', 'none_passed'].includes(cause));
+  const blocks = (result: CaseResult): boolean =>
+    run.verdict === 'blocked' &&
+    result.status === 'failed' &&
+    (Boolean(result.called_forbidden_tool) ||
+      isOwnRegression(result) ||
+      (result.known_failure === undefined && (Boolean(result.critical) || everyFailureCounts)));
+  return run.cases
+    .filter(({ status }) => status === 'failed' || status === 'error')
+    .sort((a, b) => Number(blocks(b)) - Number(blocks(a)))
+    .slice(0, MOST)
+    .map((result) => {
+      const title = `${result.id} ${stateOf(result)}`;
+      return annotation(result.file, result.line, blocks(result), title, result.reason || title);
+    });
+}
+
+export function annotateProblems(problems: Problem[]): Annotation[] {
+  return problems
+    .slice(0, MOST)
+    .flatMap(({ file, line = 1, message }) => (file ? annotation(file, line, true, 'agent-gate', message) : []));
+}

@@ -1,0 +1,133 @@
+import { readFileSync } from 'node:fs';
+import type { Environment } from '../input/environment.js';
+import { InvalidInput } from '../input/problem.js';
+import type { Payloads } from './payloads.js';
+
+/** What an event says about the deployment that it announces. */
+export interface Trigger {
+  commit: string;
+  /** Why there is nothing to test. */
+  skip?: string;
+  url?: string;
+  environment?: string;
+  /** Whether it is a release, where there is no environment to tell. */
+  release?: boolean;
+  /** Null when it belongs to none; undefined when it has to be looked up. */
+  pullRequest?: number | null;
+  author?: string;
+  /** The pull request's test merge, which is as good a checkout as `commit`. */
+  mergeCommit?: string;
+  /** Undefined when the event cannot tell whose commit it is. */
+  fork: boolean | undefined;
+  /** Where to look for a commit whose owner the event cannot tell. */
+  refs?: string[];
+  deployment?: string;
+  deployedAt?: string;
+}
+
+type Reader<Name extends keyof Payloads> = (payload: Payloads[Name], env: Environment) => Trigger;
+
+const isOwnRef = (ref: string | undefined): ref is string => /^refs\/(heads|tags)\//.test(ref ?? '');
+const branchRef = (name: string | undefined): string | undefined => name && `refs/heads/${name}`;
+const unless = (isFine: boolean, why: string): string | undefined => (isFine ? undefined : why);
+
+const pullRequest: Reader<'pull_request'> = ({ action, pull_request: pull, repository }, env) => ({
+  commit: pull.head.sha,
+  skip: unless(action !== 'closed' && pull.state !== 'closed', 'The pull request is closed.'),
+  pullRequest: pull.number,
+  author: pull.user?.login,
+  mergeCommit: env.GITHUB_EVENT_NAME === 'pull_request' ? env.GITHUB_SHA : (pull.merge_commit_sha ?? undefined),
+  // A deleted fork leaves `repo` null.
+  fork: pull.head.repo?.full_name !== (repository?.full_name ?? env.GITHUB_REPOSITORY),
+});
+
+const onRef: Reader<'workflow_dispatch'> = ({ repository }, env) => ({
+  commit: env.GITHUB_SHA ?? '',
+  release: env.GITHUB_REF === branchRef(repository?.default_branch),
+  fork: false,
+});
+
+const READERS: { [Name in keyof Payloads]: Reader<Name> } = {
+  deployment_status: ({ deployment, deployment_status: status, repository }, env) => ({
+    commit: deployment.sha,
+    skip: unless(status.state === 'success', `The deployment's state is "${status.state}", not "success".`),
+    url: status.environment_url || undefined,
+    environment: status.environment || deployment.environment,
+    fork: undefined,
+    refs: [branchRef(repository?.default_branch), env.GITHUB_REF].filter(isOwnRef),
+    deployment: deployment.id?.toString(),
+    deployedAt: deployment.created_at,
+  }),
+  pull_request: pullRequest,
+  pull_request_target: pullRequest,
+  push: (payload, env) => ({
+    ...onRef(payload, env),
+    // For an annotated tag, `after` is the tag and not its commit.
+    commit: payload.head_commit?.id ?? payload.after,
+    skip: unless(!payload.deleted, 'The push deleted a branch or a tag.'),
+  }),
+  workflow_dispatch: onRef,
+  schedule: (payload, env) => ({ ...onRef(payload, env), release: true, pullRequest: null }),
+  release: (payload, env) => ({
+    ...onRef(payload, env),
+    skip: unless(
+      !payload.release.draft && !['edited', 'deleted', 'unpublished'].includes(payload.action),
+      `The release was ${payload.action}, not published.`,
+    ),
+    release: true,
+    deployedAt: payload.release.published_at ?? undefined,
+  }),
+  workflow_run: ({ workflow_run: run, repository }, env) => {
+    const fork = run.head_repository?.full_name !== (repository?.full_name ?? env.GITHUB_REPOSITORY);
+    const isReview = run.event.startsWith('pull_request');
+    // The list also holds pull requests that other repositories have opened from this branch.
+    const listed = run.pull_requests?.find((pull) => pull.base.repo.id === repository?.id);
+    return {
+      commit: run.head_sha,
+      skip: unless(
+        run.conclusion === 'success',
+        `The deploying workflow has not succeeded: ${run.conclusion ?? run.status}.`,
+      ),
+      release: !fork && !isReview && (run.event === 'release' || run.head_branch === repository?.default_branch),
+      pullRequest: isReview ? listed?.number : undefined,
+      fork,
+      deployedAt: run.updated_at,
+    };
+  },
+  merge_group: ({ action, merge_group: group }) => ({
+    commit: group.head_sha,
+    skip: unless(action !== 'destroyed', 'The merge group is gone.'),
+    pullRequest: Number(/\/pr-(\d+)-[^/]*$/.exec(group.head_ref)?.[1]) || null,
+    // Someone with write access put it in the queue.
+    fork: false,
+  }),
+  repository_dispatch: ({ action, client_payload: sent, repository }, env) => {
+    const commit = sent?.git?.sha ?? env.GITHUB_SHA ?? '';
+    const isDefaultTip = commit === env.GITHUB_SHA;
+    const isLive = !action.startsWith('vercel.') || /^vercel\.deployment\.(success|promoted)$/.test(action);
+    return {
+      commit,
+      skip: unless(isLive, `"${action}" is not a successful deployment.`),
+      url: sent?.url,
+      environment: sent?.environment,
+      release: sent?.git?.ref === undefined ? isDefaultTip : sent.git.ref === repository?.default_branch,
+      fork: isDefaultTip ? false : undefined,
+      refs: [branchRef(repository?.default_branch), branchRef(sent?.git?.ref)].filter(isOwnRef),
+      // Promoting an old deployment makes it the newest release, so it must not keep its old place.
+      deployment: action === 'vercel.deployment.promoted' ? undefined : sent?.id?.toString(),
+    };
+  },
+};
+
+export function readTrigger(env: Environment): Trigger {
+  const name = env.GITHUB_EVENT_NAME ?? '';
+  if (!Object.hasOwn(READERS, name)) {
+    const known = Object.keys(READERS).join(', ');
+    throw new InvalidInput(`The event "${name}" does not say which commit was deployed. Use one of: ${known}.`);
+  }
+  const trigger = READERS[name as keyof Payloads](JSON.parse(readFileSync(env.GITHUB_EVENT_PATH ?? '', 'utf8')), env);
+  if (trigger.skip === undefined && !/^[0-9a-f]{40,64}$/.test(trigger.commit)) {
+    throw new InvalidInput(`The "${name}" event must name the deployed commit by its full hash.`);
+  }
+  return trigger;
+}

@@ -1,0 +1,89 @@
+import { resolve } from 'node:path';
+import { checkoutAt } from '../history/checkout.js';
+import { openHistory } from '../history/open.js';
+import { InvalidInput } from '../input/problem.js';
+import { progressLines } from '../report/progress.js';
+import type { Venue } from '../report/report.js';
+import { estimateRun } from '../run/estimate.js';
+import { loadProject } from '../run/project.js';
+import type { RunRequest, World } from '../run/request.js';
+import { runGate } from '../run/run.js';
+import type { SettingsFile } from '../settings/settings-file.js';
+import { containsOnGitHub } from './ancestry.js';
+import type { Deployment } from './deployment.js';
+import type { Job } from './job.js';
+import { say, warn } from './log.js';
+import { estimateOutcome, type Outcome, ranOutcome } from './outcome.js';
+
+function requestFor(deployment: Deployment, head: string | undefined, { env, inputs, runUrl }: Job): RunRequest {
+  const { commit, mergeCommit, deployedAt } = deployment;
+  const mayAccept = env.GITHUB_EVENT_NAME === 'workflow_dispatch';
+  const warnings: string[] = [];
+  if (inputs.accept !== undefined && !mayAccept) {
+    warnings.push('The input "accept" was ignored: it counts only in a run started by hand, with workflow_dispatch.');
+  }
+  if (head !== undefined && head !== commit && head !== mergeCommit) {
+    warnings.push(
+      `The checkout is ${head.slice(0, 7)}, not the deployed commit ${commit.slice(0, 7)}, so these may be the wrong ` +
+        'cases. Set "ref" on actions/checkout to the deployed commit.',
+    );
+  }
+  return {
+    preview: deployment.preview,
+    actor: env.GITHUB_TRIGGERING_ACTOR || env.GITHUB_ACTOR || 'unknown',
+    version: inputs['agent-version'],
+    commit,
+    pullRequest: deployment.pullRequest ?? undefined,
+    environment: deployment.environment,
+    deployment: deployment.deployment ?? env.GITHUB_RUN_ID,
+    deployedAt: deployedAt && new Date(deployedAt).toISOString(),
+    runUrl,
+    accept: mayAccept ? inputs.accept : undefined,
+    warnings,
+    withEarlier: true,
+  };
+}
+
+/** Hands the deployment to the engine. */
+export async function gate(
+  settingsFile: SettingsFile,
+  deployment: Deployment,
+  { head, venue }: { head: string | undefined; venue: Venue },
+  job: Job,
+): Promise<Outcome> {
+  const { root: cwd, env, inputs, inputProblems, token } = job;
+  const project = await loadProject(settingsFile, { cwd, budget: inputs.budget }).catch((error) => {
+    throw error instanceof InvalidInput ? new InvalidInput([...inputProblems, ...error.problems]) : error;
+  });
+  if (inputProblems.length > 0) throw new InvalidInput(inputProblems);
+
+  const location = /^git(:|$)/.test(inputs.history) ? inputs.history : resolve(job.workspace, inputs.history);
+  const { folder, agentName: agent } = settingsFile;
+  const history = await openHistory({ location, folder, cwd, agent, env, token });
+  const checkout = checkoutAt(cwd, env);
+  const lineFor = progressLines();
+  const world: World = {
+    cwd,
+    env,
+    history,
+    signal: job.signal,
+    onProgress(progress) {
+      const line = lineFor(progress);
+      if (line !== undefined) say(line);
+    },
+    contains: async (commit, ancestor) =>
+      (await checkout.contains(commit, ancestor)) ?? containsOnGitHub(job.github, commit, ancestor),
+  };
+  try {
+    if (inputs['estimate-only']) {
+      const { cases, credits, warnings } = await estimateRun(project, world);
+      for (const warning of warnings) warn(warning);
+      return estimateOutcome(cases, credits);
+    }
+    const request = requestFor(deployment, head, job);
+    for (const warning of request.warnings ?? []) warn(warning);
+    return ranOutcome(await runGate(project, request, world), venue);
+  } finally {
+    await history.close();
+  }
+}

@@ -1,0 +1,14 @@
+import { main } from './main.js';
+
+// The runner sends SIGINT, then SIGTERM 7.5 s later.
+const LAST_MOMENT_MS = 7000;
+const cancelling = new AbortController();
+
+for (const signal of ['SIGINT', 'SIGTERM']) {
+  process.on(signal, () => {
+    cancelling.abort();
+    setTimeout(() => process.exit(process.exitCode ?? 4), LAST_MOMENT_MS).unref();
+  });
+}
+
+process.exitCode = await main(process.env, cancelling.signal);

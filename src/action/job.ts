@@ -1,0 +1,50 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
+import type { Environment } from '../input/environment.js';
+import type { Problem } from '../input/problem.js';
+import { connectGitHub, type GitHubApi } from './github.js';
+import { type Inputs, readInputs } from './inputs.js';
+
+/** What the runner hands to this step. */
+export interface Job {
+  env: Environment;
+  signal: AbortSignal;
+  inputs: Inputs;
+  inputProblems: Problem[];
+  token: string | undefined;
+  github: GitHubApi;
+  workspace: string;
+  /** The top of the checkout that holds the settings. Annotations and links are relative to it. */
+  root: string;
+  /** Relative to `root`. */
+  config: string;
+  repositoryUrl: string;
+  runUrl: string;
+}
+
+function checkoutAround(folder: string, workspace: string): string {
+  if (folder === workspace || folder === dirname(folder)) return workspace;
+  return existsSync(join(folder, '.git')) ? folder : checkoutAround(dirname(folder), workspace);
+}
+
+export function readJob(env: Environment, signal: AbortSignal): Job {
+  const { inputs, problems } = readInputs(env);
+  const token = inputs['github-token'] ?? (env.GITHUB_TOKEN || undefined);
+  const workspace = resolve(env.GITHUB_WORKSPACE ?? '.');
+  const config = resolve(workspace, inputs.config);
+  const root = checkoutAround(dirname(config), workspace);
+  const repositoryUrl = `${env.GITHUB_SERVER_URL ?? 'https://github.com'}/${env.GITHUB_REPOSITORY}`;
+  return {
+    env,
+    signal,
+    inputs,
+    inputProblems: problems,
+    token,
+    github: connectGitHub(env.GITHUB_REPOSITORY ?? '', token, signal),
+    workspace,
+    root,
+    config: relative(root, config),
+    repositoryUrl,
+    runUrl: `${repositoryUrl}/actions/runs/${env.GITHUB_RUN_ID}`,
+  };
+}

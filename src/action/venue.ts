@@ -1,0 +1,20 @@
+import type { Venue } from '../report/report.js';
+import type { Deployment } from './deployment.js';
+import { DEFAULT_CONFIG } from './inputs.js';
+import type { Job } from './job.js';
+
+/** Links go to the commit that is checked out, because the line numbers are its. */
+export function venueFor({ commit, url }: Deployment, head: string | undefined, job: Job): Venue {
+  // The `url` input may come from a secret, and an address may carry one after "?" or before "@".
+  const isPublic = job.inputs.url === undefined && !/[?@]/.test(url ?? '');
+  return {
+    linkTo(file, line) {
+      const path = file.split('/').map(encodeURIComponent).join('/');
+      // GitHub draws these as a table, which has no lines to link to.
+      const view = /\.[ct]sv$/i.test(file) ? '?plain=1' : '';
+      return `${job.repositoryUrl}/blob/${head ?? commit}/${path}${view}#L${line}`;
+    },
+    config: job.config === DEFAULT_CONFIG ? undefined : job.config,
+    url: isPublic ? url : undefined,
+  };
+}
