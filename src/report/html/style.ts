@@ -1,0 +1,109 @@
+export const STYLE = `
+:root {
+  color-scheme: light dark;
+  --page: #f6f7f9; --card: #fff; --sunk: #f3f5f7; --line: #dde1e6; --text: #1b2026; --muted: #59636e; --link: #0b5cd5;
+  --good: #146c34; --good-soft: #ddf4e4; --bad: #bd1f2d; --bad-soft: #fde5e6; --warn: #855800; --warn-soft: #fcf0cd;
+}
+@media (prefers-color-scheme: dark) {
+  :root {
+    --page: #0e1116; --card: #161b22; --sunk: #1f252e; --line: #30363f; --text: #e6edf3; --muted: #9ba6b2; --link: #6cb0ff;
+    --good: #5fd07f; --good-soft: #173423; --bad: #ff8a8a; --bad-soft: #451d22; --warn: #e8bd58; --warn-soft: #3a2f12;
+  }
+}
+.good, i.passed { --tone: var(--good); --soft: var(--good-soft); }
+.bad, i.failed { --tone: var(--bad); --soft: var(--bad-soft); }
+.warn, i.error { --tone: var(--warn); --soft: var(--warn-soft); }
+.plain, i { --tone: var(--muted); --soft: var(--sunk); }
+
+* { box-sizing: border-box; margin: 0; }
+body { background: var(--page); color: var(--text); font: 15px/1.5 system-ui, "Noto Sans", sans-serif; overflow-wrap: anywhere; }
+main { display: grid; grid-template-columns: minmax(0, 1fr); gap: 16px; max-width: 1080px; margin: auto; padding: 28px 20px; }
+h1 { font-size: 1.6rem; line-height: 1.25; color: var(--tone); }
+h2, h3 { font-size: 1rem; }
+a { color: var(--link); }
+small, .muted, dt, .latency { color: var(--muted); font-size: .85rem; font-weight: 400; }
+code { background: var(--sunk); border-radius: 5px; padding: 2px 6px; font: .85rem/1.6 ui-monospace, Menlo, Consolas, monospace; }
+:focus-visible, label:has(:focus-visible) { outline: 2px solid var(--link); outline-offset: -2px; }
+
+.card { background: var(--card); border: 1px solid var(--line); border-radius: 10px; padding: 18px 20px; }
+header.card { display: grid; gap: 8px; border-top: 4px solid var(--tone); }
+header ul { padding-inline-start: 20px; }
+.steps { display: grid; gap: 4px; margin-top: 6px; padding-top: 12px; border-top: 1px solid var(--line); }
+.command { user-select: all; }
+.panels { display: grid; grid-template-columns: minmax(0, 3fr) minmax(0, 2fr); gap: 16px; }
+dl { display: grid; grid-template-columns: 76px minmax(0, 1fr); gap: 8px 12px; align-items: baseline; }
+dl:empty { display: none; }
+.panels dl { margin-top: 10px; row-gap: 4px; }
+
+.chart { display: flex; justify-content: center; gap: 8px; margin-top: 12px; padding: 0; list-style: none; }
+.chart li { display: grid; grid-template-rows: auto 96px auto 1.3em; flex: 0 1 84px; min-width: 0; gap: 2px; text-align: center; font-size: .85rem; }
+.chart b { white-space: nowrap; font-size: .8rem; }
+.chart bdi, .chart small, .columns bdi, .name small { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.chart svg { width: 70%; height: 100%; margin: auto; border-radius: 5px; background: var(--sunk); fill: var(--tone); fill-opacity: .45; }
+.chart .now { font-weight: 600; }
+.chart .now svg { fill-opacity: 1; }
+
+.cases { padding: 0; }
+form { display: flex; flex-wrap: wrap; align-items: center; gap: 10px 14px; padding: 14px 20px; }
+form h2 { flex: 1; }
+fieldset { display: flex; gap: 2px; padding: 2px; border: 0; border-radius: 8px; background: var(--sunk); }
+label { position: relative; padding: 4px 12px; border-radius: 6px; white-space: nowrap; }
+label:has(:checked) { background: var(--card); box-shadow: 0 0 0 1px var(--line); font-weight: 600; }
+label input { position: absolute; inset: 0; width: 100%; height: 100%; opacity: 0; cursor: pointer; }
+[type=search], button { padding: 5px 12px; border: 1px solid var(--line); border-radius: 8px; background: var(--card); color: inherit; font: inherit; }
+.columns, summary { display: flex; align-items: center; gap: 12px; padding: 8px 14px 8px 20px; }
+.columns { position: sticky; top: 0; z-index: 1; padding-left: 40px; border-top: 1px solid var(--line); background: var(--sunk); color: var(--muted); font-size: .85rem; }
+details { border-top: 1px solid var(--line); scroll-margin-top: 40px; }
+summary { cursor: pointer; list-style: none; }
+summary:hover { background: var(--page); }
+summary::-webkit-details-marker { display: none; }
+summary::before { content: ""; flex: none; width: 8px; height: 8px; border: solid var(--muted); border-width: 0 2px 2px 0; box-sizing: border-box; rotate: -45deg; }
+[open] > summary::before { rotate: 45deg; }
+.name { display: grid; flex: 1; min-width: 0; justify-items: start; }
+.name bdi { font-weight: 600; }
+.name small { max-width: 100%; }
+.badge { display: inline-block; margin-left: 8px; padding: 0 8px; border-radius: 10px; background: var(--soft); color: var(--tone); font-size: .78rem; font-weight: 600; }
+.cells { display: grid; grid-auto-flow: column; grid-auto-columns: 62px; justify-items: center; }
+.columns bdi { max-width: 100%; }
+.columns bdi:last-child { color: var(--text); font-weight: 600; }
+i { display: inline-block; flex: none; width: 20px; height: 20px; border-radius: 5px; background: var(--soft); color: var(--tone); font: 600 13px/20px system-ui, sans-serif; text-align: center; }
+.cells i { width: 30px; height: 24px; line-height: 24px; }
+i.absent { border: 1px dashed var(--line); background: none; }
+
+.detail { display: grid; gap: 10px; padding: 6px 20px 16px 40px; }
+.said, .chunk, dd code { white-space: pre-wrap; }
+.said, .chunk { unicode-bidi: plaintext; }
+.said { max-height: 24em; overflow: auto; padding: 6px 12px; border-radius: 8px; background: var(--sunk); }
+.chunk { max-height: 9em; overflow: auto; padding: 0 10px; border-inline-start: 2px solid var(--line); font-size: .9rem; }
+.detail dd > * + * { margin-top: 6px; }
+.detail dd code { display: block; width: fit-content; }
+.sides { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 10px; }
+.sides > div { display: grid; grid-template-rows: auto 1fr; gap: 2px; }
+del, ins { padding: 0 2px; border-radius: 3px; font-weight: 600; }
+del { background: var(--bad-soft); color: var(--bad); }
+ins { background: var(--warn-soft); color: var(--warn); text-underline-offset: 3px; }
+.turn { display: grid; gap: 6px; margin-left: -14px; padding-left: 11px; border-left: 3px solid var(--line); }
+.at-fault { border-color: var(--bad); }
+.at-fault h3, .at-fault h3 small { color: var(--bad); }
+.check, .attempts { display: flex; gap: 8px; align-items: baseline; }
+.attempts { flex-wrap: wrap; gap: 4px; }
+.paging { display: flex; justify-content: center; align-items: center; gap: 14px; padding: 10px; border-top: 1px solid var(--line); color: var(--muted); font-size: .85rem; }
+
+@media (max-width: 720px) {
+  main { padding: 12px 8px; gap: 10px; }
+  h1 { font-size: 1.25rem; }
+  .card:not(.cases), form { padding: 14px; }
+  .panels, .sides, .detail dl { grid-template-columns: minmax(0, 1fr); }
+  .detail dl { gap: 4px; }
+  .detail { padding: 4px 14px 14px; }
+  .turn { margin-left: 0; }
+  .columns, summary { gap: 8px; padding-inline: 14px 8px; }
+  .cells { grid-auto-columns: 42px; }
+  .latency, .cells > :nth-last-child(n+4), .chart li:nth-last-child(n+6):not(.now) { display: none; }
+  [type=search] { width: 100%; }
+}
+@media (scripting: none) {
+  #rows [hidden] { display: block; }
+  fieldset, [type=search], .paging { display: none; }
+}
+`;

@@ -1,0 +1,35 @@
+import { escapeMarkup } from '../markup.js';
+
+/** Markup that is safe as it is. Anything else that goes into a page is escaped. */
+export class Html {
+  readonly markup: string;
+
+  constructor(markup: string) {
+    this.markup = markup;
+  }
+}
+
+export type Content = Html | string | number | false | null | undefined | Content[];
+
+function written(content: Content): string {
+  if (content instanceof Html) return content.markup;
+  if (Array.isArray(content)) return content.map(written).join('');
+  return content || content === 0 ? escapeMarkup(String(content)) : '';
+}
+
+export function html(literals: TemplateStringsArray, ...values: Content[]): Html {
+  return new Html(literals.reduce((page, literal, index) => page + written(values[index - 1]) + literal));
+}
+
+export function anchor(label: Content, address: string | null | undefined): Html {
+  const isWeb = address && /^https?:\/\//i.test(address);
+  return isWeb ? html`<a href="${address}" rel="noreferrer">${label}</a>` : html`${label}`;
+}
+
+export const joined = (items: Content[], gap: string): Content => items.map((item, index) => [index > 0 && gap, item]);
+
+/** A sentence in which right-to-left words, quoted or not, do not reorder their neighbours. */
+export function sentence(text: string): Content {
+  if (!/[\u0590-\u08ff\ufb1d-\ufefc]/.test(text)) return text;
+  return text.split(/(["“”])/).map((part, index) => (index % 2 === 1 ? part : html`<bdi>${part}</bdi>`));
+}
