@@ -36,12 +36,22 @@ export interface PlannedCheck {
   ratings: 0 | 1;
   /** False when it is known beforehand to be `not_applicable`. */
   applies: boolean;
+  /** Whether its pass says something about the answer. A case is unscored unless such a check passes, or any fails. */
+  scores: boolean;
   /** Its failure blocks at once, and it can be evaluated on any part of a conversation. */
   blocksOnSight: boolean;
   evaluate(evidence: Evidence): Finding | RatingNeeded;
 }
 
+/** A field that would add a check to a case. */
+export interface Suggestion {
+  field: string;
+  check: string;
+}
+
 export interface PlannedCase {
   testCase: TestCase;
   checks: PlannedCheck[];
+  /** The team's checks that this case lacks a field for. */
+  wanting?: Suggestion[];
 }
