@@ -1,0 +1,145 @@
+import { randomUUID } from 'node:crypto';
+import type { Billing } from '../credits/meter.js';
+import type { Call } from '../http/call.js';
+import { type JsonObject, numberOf, objectOf, textOf } from '../http/json.js';
+import type { Protocol, Reply } from './protocol.js';
+import { argumentsOf } from './tool-calls.js';
+
+const CUT_OFF = new Map<unknown, Reply['cutOff']>([
+  ['length', 'length'],
+  ['content-filter', 'filter'],
+]);
+
+/** The assistant's message as `useChat` builds it from the stream, which is how the route expects it back. */
+class AssistantMessage {
+  id: string = randomUUID();
+  metadata: JsonObject | undefined;
+  readonly parts: JsonObject[] = [];
+  readonly calls: { name: string; part: JsonObject }[] = [];
+  finish: JsonObject | undefined;
+  /** Providers reuse ids from step to step, so an id names the latest part that had it. */
+  readonly #latest = new Map<string, JsonObject>();
+
+  add(chunk: JsonObject): void {
+    const type = textOf(chunk.type);
+    if (chunk.messageMetadata) this.metadata = { ...this.metadata, ...objectOf(chunk.messageMetadata) };
+    if (type === 'start') this.id = textOf(chunk.messageId) || this.id;
+    else if (type === 'finish') this.finish = chunk;
+    else if (type === 'start-step') this.#startStep();
+    else if (/^(text|reasoning)-/.test(type)) this.#addText(type.startsWith('text') ? 'text' : 'reasoning', chunk);
+    else if (/^tool-input-(start|available|error)$/.test(type)) this.#addCall(chunk);
+    else if (type.startsWith('tool-output-')) this.#addOutput(chunk);
+    else if (type.startsWith('data-') && !chunk.transient) this.#addData(chunk);
+    else if (type.startsWith('source-') || type === 'file') this.parts.push(chunk);
+  }
+
+  #start(key: string, part: JsonObject): JsonObject {
+    this.parts.push(part);
+    this.#latest.set(key, part);
+    return part;
+  }
+
+  #startStep(): void {
+    // A route may merge several model streams, and an earlier one's `finish` does not vouch for this one.
+    this.finish = undefined;
+    this.parts.push({ type: 'step-start' });
+  }
+
+  #addText(type: 'text' | 'reasoning', chunk: JsonObject): void {
+    const key = `${type} ${textOf(chunk.id)}`;
+    const open = chunk.type === `${type}-start` ? undefined : this.#latest.get(key);
+    const part = open ?? this.#start(key, { type, text: '', state: 'done' });
+    part.text += textOf(chunk.delta);
+    part.providerMetadata = chunk.providerMetadata ?? part.providerMetadata;
+  }
+
+  #addCall(chunk: JsonObject): void {
+    const { toolCallId, dynamic, providerExecuted, providerMetadata } = chunk;
+    const name = textOf(chunk.toolName);
+    const key = `tool ${textOf(toolCallId)}`;
+    let part = this.#latest.get(key);
+    if (part === undefined || 'input' in part) {
+      const kind = dynamic ? { type: 'dynamic-tool', toolName: name } : { type: `tool-${name}` };
+      // Until an output comes: the SDK refuses a conversation in which a call has none.
+      part = this.#start(key, { ...kind, toolCallId, state: 'output-error', errorText: 'The tool was not run.' });
+      this.calls.push({ name, part });
+    }
+    if (chunk.type !== 'tool-input-start') part.input = chunk.input;
+    part.errorText = chunk.errorText ?? part.errorText;
+    part.providerExecuted = providerExecuted ?? part.providerExecuted;
+    part.callProviderMetadata = providerMetadata ?? part.callProviderMetadata;
+  }
+
+  #addOutput({ type, toolCallId, output, errorText, providerMetadata }: JsonObject): void {
+    const part = this.#latest.get(`tool ${textOf(toolCallId)}`);
+    if (part === undefined || type === 'tool-output-denied') return;
+    const state = type === 'tool-output-available' ? 'output-available' : 'output-error';
+    Object.assign(part, { state, output, errorText, resultProviderMetadata: providerMetadata });
+  }
+
+  #addData(chunk: JsonObject): void {
+    const key = `${chunk.type} ${textOf(chunk.id)}`;
+    const earlier = chunk.id === undefined ? undefined : this.#latest.get(key);
+    (earlier ?? this.#start(key, { ...chunk })).data = chunk.data;
+  }
+}
+
+/** The stream has no field for usage: routes that send it do so in `messageMetadata`. */
+function billingOf(metadata: JsonObject = {}): Billing {
+  const usage = objectOf(metadata.totalUsage ?? metadata.usage);
+  const details = objectOf(usage.inputTokenDetails);
+  const [input_tokens, output_tokens] = [numberOf(usage.inputTokens), numberOf(usage.outputTokens)];
+  if (input_tokens === undefined || output_tokens === undefined) return {};
+  const cache_read_tokens = numberOf(details.cacheReadTokens ?? usage.cachedInputTokens);
+  return {
+    usage: { input_tokens, output_tokens, cache_read_tokens, cache_write_tokens: numberOf(details.cacheWriteTokens) },
+    model: textOf(metadata.model) || undefined,
+  };
+}
+
+function replyOf(message: AssistantMessage, raw: unknown[], call: Call): Reply {
+  const { finish, calls, parts } = message;
+  const billing = billingOf(message.metadata);
+  if (finish === undefined) throw call.cutShort('a finish event', billing);
+  if (finish.finishReason === 'error') throw call.reportedError(finish);
+  // These are what the SDK reports when the model's own stream broke off.
+  if (finish.finishReason === 'other' || finish.finishReason === 'unknown')
+    throw call.cutShort("the model's finish reason", billing);
+  const texts = parts.filter((part) => part.type === 'text').map((part) => textOf(part.text));
+  return {
+    text: texts.length + calls.length === 0 ? undefined : texts.filter(Boolean).join('\n\n'),
+    tools: calls.map(({ name, part }) => ({ name, args: argumentsOf(part.input) })),
+    toolResults: calls
+      .filter(({ part }) => part.state === 'output-available')
+      .map(({ name, part }) => ({ name, result: part.output })),
+    billing,
+    cutOff: CUT_OFF.get(finish.finishReason),
+    raw,
+  };
+}
+
+/** The UI message stream of Vercel's AI SDK: the route that `useChat` posts to. */
+export const aiSdk: Protocol = {
+  open({ url }, id) {
+    const history: JsonObject[] = [];
+    return {
+      async ask({ input, body, call }) {
+        const question = { id: randomUUID(), role: 'user', parts: [{ type: 'text', text: input }] };
+        const request = { id, trigger: 'submit-message', messages: [...history, question], ...body };
+        const message = new AssistantMessage();
+        const raw: unknown[] = [];
+        for await (const { data } of call.events({ url, body: request })) {
+          if (data === '[DONE]') break;
+          const chunk = objectOf(data);
+          if (chunk.type === 'error') throw call.reportedError(chunk.errorText ?? chunk);
+          if (chunk.type === 'abort') throw call.cutShort('a finish event', billingOf(message.metadata));
+          raw.push(data);
+          message.add(chunk);
+        }
+        const reply = replyOf(message, raw, call);
+        history.push(question, { id: message.id, role: 'assistant', metadata: message.metadata, parts: message.parts });
+        return reply;
+      },
+    };
+  },
+};
