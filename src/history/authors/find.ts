@@ -1,0 +1,69 @@
+import { posix } from 'node:path';
+import type { Environment } from '../../input/environment.js';
+import type { CaseVersion, Difference } from '../case-changes.js';
+import { localGit } from '../git/command.js';
+import { objectReader } from '../git/objects.js';
+import { isSameCase, type Search, type Trail, traceEdits } from './edits.js';
+import { type Commit, readLog } from './log.js';
+import { pastFiles, type ReadPast } from './past-files.js';
+import { traceRemovals } from './removals.js';
+
+interface Placed {
+  path: string;
+  version: CaseVersion;
+}
+
+/** The committed cases, by id and by `PATH:LINE`. */
+async function readHead(paths: string[], read: ReadPast): Promise<Record<'byId' | 'byLine', Map<string, Placed>>> {
+  const head = { byId: new Map<string, Placed>(), byLine: new Map<string, Placed>() };
+  for (const path of paths) {
+    for (const version of (await read(`HEAD:${path}`, path)).cases.values()) {
+      head.byId.set(version.id, { path, version });
+      head.byLine.set(`${path}:${version.line}`, { path, version });
+    }
+  }
+  return head;
+}
+
+/** The commit behind each difference, by case id. A difference that cannot be proved is left out. */
+export async function findCommits(
+  differences: Difference[],
+  files: string[],
+  cwd: string,
+  env: Environment,
+): Promise<Map<string, Commit>> {
+  const found = new Map<string, Commit>();
+  const git = localGit(cwd, env);
+  const log = await readLog(git, cwd);
+  if (!log) return found;
+
+  const pathOf = (file: string): string => posix.join(log.prefix, file);
+  const paths = files.map(pathOf).filter((path) => !path.startsWith('../'));
+  const objects = objectReader(git);
+  const read = pastFiles(objects);
+  const search: Search = { commits: log.commits, read, folders: new Set(paths.map(posix.dirname)), found };
+  try {
+    const { byId, byLine } = await readHead(paths, read);
+    const trails: Trail[] = [];
+    const removed: string[] = [];
+    for (const { action, version } of differences) {
+      if (action === 'removed') {
+        if (!byId.has(version.id)) removed.push(version.id);
+        continue;
+      }
+      // Files are parsed one at a time here, so a twin of a case in another file goes by that case's id.
+      const atLine = byLine.get(`${pathOf(version.file)}:${version.line}`);
+      const isItself = atLine?.version.id === version.id;
+      const isTwin = atLine && byId.has(atLine.version.id) && version.id.startsWith(`${atLine.version.id}-`);
+      const committed = isItself || isTwin ? atLine : byId.get(version.id);
+      if (committed && isSameCase(committed.version, version)) trails.push({ id: version.id, ...committed });
+    }
+    await traceEdits(trails, search);
+    await traceRemovals(removed, search);
+  } catch {
+    // Past the bound, or in a clone that lacks old files, what is proved so far stands and the rest is unknown.
+  } finally {
+    await objects.close();
+  }
+  return found;
+}

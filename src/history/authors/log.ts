@@ -1,0 +1,67 @@
+import { readFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import type { Git } from '../git/command.js';
+
+const MAX_COMMITS = 2000;
+const CASE_FILES = ['yml', 'yaml', 'json', 'jsonl', 'ndjson', 'csv', 'tsv'].map((ending) => `:(top,icase)*.${ending}`);
+
+/** A file's blob ids on both sides of a commit. Undefined where the file is not there. */
+export interface Edit {
+  before: string | undefined;
+  after: string | undefined;
+}
+
+export interface Parent {
+  id: string;
+  /** By path from the top of the repository. */
+  edits: Map<string, Edit>;
+}
+
+export interface Commit {
+  id: string;
+  author: string;
+  parents: Parent[];
+}
+
+export interface Log {
+  /** The way from the top of the repository to the working folder. */
+  prefix: string;
+  /** Children before parents. A commit at the cut of a shallow clone is left out: what it did cannot be seen. */
+  commits: Commit[];
+}
+
+const blobOf = (id = ''): string | undefined => (/^0+$/.test(id) ? undefined : id);
+
+async function readEdits(git: Git, commits: Commit[]): Promise<boolean> {
+  const pairs = commits.flatMap(({ id, parents }) => parents.map((parent) => ({ id, parent })));
+  if (pairs.length === 0) return true;
+  const { code, stdout } = await git.run(
+    ['diff-tree', '--stdin', '--always', '-r', '-z', '--no-renames', '--', ...CASE_FILES],
+    pairs.map(({ id, parent }) => `${id} ${parent.id}\n`).join(''),
+  );
+  let position = -1;
+  for (const [, before, after, path] of stdout.toString().matchAll(/:\d+ \d+ (\w+) (\w+) \w\0([^\0]+)\0|\w+\0/g)) {
+    if (path === undefined) position++;
+    else pairs[position]?.parent.edits.set(path, { before: blobOf(before), after: blobOf(after) });
+  }
+  return code === 0;
+}
+
+/** The commits up to HEAD that touch a file of a kind that can hold cases. Undefined when there is nothing to see. */
+export async function readLog(git: Git, cwd: string): Promise<Log | undefined> {
+  const place = await git.run(['rev-parse', '--show-prefix', '--git-path', 'shallow']);
+  if (place.code !== 0) return undefined;
+  const [prefix = '', shallowFile = ''] = place.stdout.toString().split('\n');
+  const cut = new Set((await readFile(resolve(cwd, shallowFile), 'utf8').catch(() => '')).split('\n'));
+
+  const options = ['--topo-order', '--parents', `--max-count=${MAX_COMMITS}`, '--encoding=UTF-8', '--format=by %aN'];
+  const listing = await git.run(['rev-list', ...options, 'HEAD', '--', ...CASE_FILES]);
+  const commits = [...listing.stdout.toString().matchAll(/^commit (.+)\nby (.*)$/gm)]
+    .map(([, ids = '', author = '']): Commit => {
+      const [id = '', ...parents] = ids.split(' ');
+      return { id, author, parents: parents.map((parent) => ({ id: parent, edits: new Map() })) };
+    })
+    .filter(({ id }) => !cut.has(id));
+  if (listing.code !== 0 || commits.length === 0) return undefined;
+  return (await readEdits(git, commits)) ? { prefix, commits } : undefined;
+}

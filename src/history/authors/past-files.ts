@@ -1,0 +1,46 @@
+import { createHash } from 'node:crypto';
+import { parseCases } from '../../cases/read.js';
+import type { CaseVersion } from '../case-changes.js';
+import type { ObjectReader } from '../git/objects.js';
+
+const MAX_PARSED_BYTES = 8 * 1024 * 1024;
+
+/** A case file as some commit had it. */
+export interface PastFile {
+  cases: Map<string, CaseVersion>;
+  /** It had errors, so a case that is not found may still have been in it. */
+  isBroken: boolean;
+}
+
+/** Takes a blob's id or `COMMIT:PATH`, or undefined for no file. Rejects when git fails or too much has been parsed. */
+export type ReadPast = (object: string | undefined, path: string) => Promise<PastFile>;
+
+const NO_FILE: PastFile = { cases: new Map(), isBroken: false };
+
+export function pastFiles(objects: ObjectReader): ReadPast {
+  const byObject = new Map<string, PastFile>();
+  const byContent = new Map<string, PastFile>();
+  let parsedBytes = 0;
+
+  async function parse(bytes: Buffer, path: string): Promise<PastFile> {
+    parsedBytes += bytes.length;
+    if (parsedBytes > MAX_PARSED_BYTES) throw new Error('Too many versions of the case files to look through.');
+    const { cases, problems } = await parseCases(new TextDecoder().decode(bytes), path);
+    return { cases: new Map(cases.map((found) => [found.id, found])), isBroken: problems.length > 0 };
+  }
+
+  return async (object, path) => {
+    if (object === undefined) return NO_FILE;
+    const known = byObject.get(object);
+    if (known) return known;
+    const bytes = await objects.read(object);
+    if (!bytes && !object.includes(':')) throw new Error(`This clone lacks a version of ${path}.`);
+    const content = createHash('sha256')
+      .update(bytes ?? '')
+      .digest('hex');
+    const file = bytes?.length ? (byContent.get(content) ?? (await parse(bytes, path))) : NO_FILE;
+    byContent.set(content, file);
+    byObject.set(object, file);
+    return file;
+  };
+}

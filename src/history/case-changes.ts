@@ -1,0 +1,53 @@
+import type { Environment } from '../input/environment.js';
+import type { CaseChange } from './history.js';
+
+export interface CaseVersion {
+  id: string;
+  /** Relative to `cwd`. */
+  file: string;
+  line: number;
+  fingerprint: string;
+  known_failure?: string;
+}
+
+/** A case as it is now, or as it last was if it is removed. */
+export interface Difference {
+  action: CaseChange['action'];
+  version: CaseVersion;
+}
+
+interface Suites {
+  /** Empty on a first release. */
+  before: CaseVersion[];
+  now: CaseVersion[];
+  cwd: string;
+  env: Environment;
+}
+
+function differencesBetween(before: CaseVersion[], now: CaseVersion[]): Difference[] {
+  const unmatched = new Map(before.map((version) => [version.id, version]));
+  const differences: Difference[] = [];
+  for (const version of now) {
+    const old = unmatched.get(version.id);
+    unmatched.delete(version.id);
+    if (!old) differences.push({ action: 'added', version });
+    else if (old.fingerprint !== version.fingerprint || old.known_failure !== version.known_failure) {
+      differences.push({ action: 'changed', version });
+    }
+  }
+  for (const version of unmatched.values()) differences.push({ action: 'removed', version });
+  return differences;
+}
+
+/** Each added, changed and removed case, with the commit that did it where the checkout proves which that was. */
+export async function findCaseChanges({ before, now, cwd, env }: Suites): Promise<CaseChange[]> {
+  const differences = differencesBetween(before, now);
+  if (differences.length === 0) return [];
+  const { findCommits } = await import('./authors/find.js');
+  const files = [...new Set([...before, ...now].map(({ file }) => file))];
+  const commits = await findCommits(differences, files, cwd, env);
+  return differences.map(({ action, version: { id } }) => {
+    const commit = commits.get(id);
+    return { action, id, author: commit?.author || 'unknown', commit: commit?.id ?? null };
+  });
+}

@@ -1,0 +1,69 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { platform } from 'node:os';
+import type { Environment } from '../../input/environment.js';
+
+const TIMEOUT_MS = 120_000;
+
+/** The rest of git's variables point it at another repository, as inside a hook, or make it print its traffic. */
+const INHERITED = /^GIT_(CONFIG_|SSH|SSL_|PROXY_|HTTP_|EXEC_PATH$|ALLOW_PROTOCOL$|CEILING_DIRECTORIES$)/;
+
+const UNATTENDED = {
+  GIT_TERMINAL_PROMPT: '0',
+  GIT_ASKPASS: '',
+  GCM_INTERACTIVE: 'never',
+  SSH_ASKPASS_REQUIRE: 'never',
+  // Some of git's answers exist only as messages.
+  LC_ALL: 'C',
+};
+
+export interface GitResult {
+  /** Null when git did not start or did not finish. */
+  code: number | null;
+  stdout: Buffer;
+  stderr: string;
+}
+
+export interface Git {
+  /** Never rejects. */
+  run(args: string[], input?: string): Promise<GitResult>;
+  start(args: string[]): ChildProcessWithoutNullStreams;
+}
+
+export function gitIn(cwd: string, inherited: Environment, own: Environment = {}): Git {
+  const kept = Object.entries(inherited).filter(([name]) => !name.startsWith('GIT_') || INHERITED.test(name));
+  const env = { ...Object.fromEntries(kept), ...UNATTENDED, ...own };
+
+  function start(args: string[]): ChildProcessWithoutNullStreams {
+    // In a session of its own, ssh has no terminal to prompt on, and Ctrl-C does not cut a write short.
+    const child = spawn('git', args, { cwd, env, detached: platform() !== 'win32', windowsHide: true });
+    const timer = setTimeout(() => {
+      child.emit('error', new Error(`no answer in ${TIMEOUT_MS / 1000} s`));
+      child.kill();
+      child.stdout.destroy();
+      child.stderr.destroy();
+    }, TIMEOUT_MS);
+    child.on('close', () => clearTimeout(timer));
+    // A git that stops reading says why in its exit code.
+    child.stdin.on('error', () => undefined);
+    return child;
+  }
+
+  function run(args: string[], input?: string): Promise<GitResult> {
+    return new Promise<GitResult>((resolve, reject) => {
+      const child = start(args);
+      const stdout: Buffer[] = [];
+      const stderr: Buffer[] = [];
+      child.stdout.on('data', (chunk) => stdout.push(chunk));
+      child.stderr.on('data', (chunk) => stderr.push(chunk));
+      child.on('error', reject);
+      child.on('close', (code) => resolve({ code, stdout: Buffer.concat(stdout), stderr: `${Buffer.concat(stderr)}` }));
+      child.stdin.end(input);
+    }).catch((error: Error) => ({ code: null, stdout: Buffer.alloc(0), stderr: `git: ${error.message}` }));
+  }
+
+  return { run, start };
+}
+
+/** For questions about the user's checkout: a partial clone does not go to the network for what it lacks. */
+export const localGit = (cwd: string, env: Environment): Git =>
+  gitIn(cwd, env, { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none' });

@@ -1,0 +1,86 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { InvalidInput } from '../../input/problem.js';
+import type { GitResult } from './command.js';
+import type { Scratch } from './scratch.js';
+
+const TRIES = 3;
+const PAUSE_MS = 200;
+const NO_SUCH_REF = /couldn't find remote ref/i;
+const DENIED = /returned error: 40[134]|HTTP 40[13]|Authentication failed|could not read (Username|Password)|denied/i;
+
+/** Given to fetches only. Any other command would fetch what it misses by itself, a whole history at a time. */
+const FETCH = [
+  ...['-c', 'remote.origin.promisor=true', '-c', 'remote.origin.partialCloneFilter=blob:none'],
+  ...['fetch', '--quiet', '--no-tags', '--no-recurse-submodules', '--filter=blob:none'],
+];
+
+/** One ref on `origin`: everything that crosses the network. */
+export interface RemoteRef {
+  /** The commit that it points at, with its trees. Undefined only when the remote says that there is no such ref. */
+  fetchTip(): Promise<string | undefined>;
+  fetchBlobs(ids: string[]): Promise<void>;
+  /** False when the ref has moved on from `parent`. Never forces. */
+  push(commit: string, parent: string | undefined): Promise<boolean>;
+}
+
+const isWorthRetrying = ({ code, stderr }: GitResult): boolean => code !== null && !DENIED.test(stderr);
+const pause = (tries: number): Promise<void> => sleep(tries * PAUSE_MS * (0.5 + Math.random()));
+
+export function remoteRef({ git, folder, explain }: Scratch, ref: string): RemoteRef {
+  let hasFetched = false;
+
+  async function fetch(args: string[], input?: string): Promise<boolean> {
+    for (let tries = 1; ; tries++) {
+      const result = await git.run(args, input);
+      if (result.code === 0) return true;
+      if (input === undefined && NO_SUCH_REF.test(result.stderr)) return false;
+      if (tries === TRIES || !isWorthRetrying(result)) {
+        throw new InvalidInput(
+          `The history at ${ref} cannot be read from origin (${explain(result)}). Check the remote's address and ` +
+            'your credentials; in a workflow, the job needs `contents: write` under `permissions`.',
+        );
+      }
+      await pause(tries);
+    }
+  }
+
+  async function fetchTip(): Promise<string | undefined> {
+    // Later fetches bring every commit since the first, among which `push` may have to find its own.
+    const found = await fetch([...FETCH, ...(hasFetched ? [] : ['--depth=1']), 'origin', `+${ref}:refs/history/tip`]);
+    hasFetched = true;
+    return found ? (await readFile(join(folder, 'FETCH_HEAD'), 'utf8')).split('\t')[0] : undefined;
+  }
+
+  async function fetchBlobs(ids: string[]): Promise<void> {
+    if (ids.length === 0) return;
+    const args = ['-c', 'fetch.negotiationAlgorithm=noop', ...FETCH, '--no-write-fetch-head', '--stdin', 'origin'];
+    await fetch(args, `${ids.join('\n')}\n`);
+  }
+
+  async function push(commit: string, parent: string | undefined): Promise<boolean> {
+    for (let tries = 1; ; tries++) {
+      const result = await git.run(['push', '--porcelain', '--no-follow-tags', 'origin', `${commit}:${ref}`]);
+      if (result.code === 0) return true;
+      if (tries === 1 && result.stdout.includes('\t[rejected]')) return false;
+      if (DENIED.test(result.stderr)) throw refused(result);
+      // A lost race, a refusal and a push whose answer was lost can look alike. The ref tells them apart.
+      const tip = await fetchTip();
+      if (tip !== parent) {
+        return tip !== undefined && (await git.run(['merge-base', '--is-ancestor', commit, tip])).code === 0;
+      }
+      if (tries === TRIES || !isWorthRetrying(result)) throw refused(result);
+      await pause(tries);
+    }
+  }
+
+  function refused(result: GitResult): InvalidInput {
+    return new InvalidInput(
+      `The history cannot be written to ${ref} on origin (${explain(result)}). In a workflow, give the job ` +
+        '`contents: write` under `permissions`; elsewhere, use credentials that may push to this ref.',
+    );
+  }
+
+  return { fetchTip, fetchBlobs, push };
+}

@@ -1,0 +1,65 @@
+import { z } from 'zod';
+
+// What a reader relies on. Other keys may be there, and are kept.
+
+const text = z.string();
+const texts = z.array(text);
+const count = z.number();
+const amount = z.number().nullable();
+const runNumber = z.int().positive();
+const status = z.enum(['passed', 'failed', 'error', 'not_run', 'unscored']);
+
+const summary = z.object({
+  run: runNumber,
+  version: text,
+  kind: z.enum(['release', 'preview']),
+  whole_suite: z.boolean(),
+  complete: z.boolean(),
+  verdict: z.enum(['passed', 'blocked', 'invalid', 'no_credits', 'incomplete', 'skipped']),
+  reasons: texts,
+  causes: texts,
+  score: z.object({ passed: count, total: count, errors: count, not_run: count, unscored: count }),
+  regressions: count,
+  fixes: count,
+  credits: z.object({ unit: text, estimate: z.object({ expected: amount, most: amount }), spent: amount }),
+  commit: text.nullable(),
+  pull_request: amount,
+  environment: text.nullable(),
+  deployment: text.nullable(),
+  deployed_at: text,
+  started_at: text,
+  actor: text,
+  accepted: text.nullable(),
+});
+
+const caseResult = z.object({
+  id: text,
+  file: text,
+  line: count,
+  input: text,
+  actual_output: text.nullable(),
+  status,
+  change: text,
+  outcomes: z.array(status),
+  checks: z.array(z.object({ name: text, status: text, reason: text })),
+  fingerprint: text,
+  track: text,
+});
+
+export const indexShape = z.object({ runs: z.array(summary) });
+
+export const runShape = summary.extend({
+  finished_at: text,
+  score_line: text,
+  warnings: texts,
+  removed: texts,
+  removed_passing: texts,
+  case_changes: z.array(z.object({ action: text, id: text, author: text, commit: text.nullable() })),
+  cases: z.array(caseResult),
+});
+
+export const auditShape = z.object({
+  entries: z.array(
+    z.object({ time: text, action: text, actor: text, version: text, commit: text.nullable(), run: runNumber }),
+  ),
+});
