@@ -1,0 +1,66 @@
+import type { TestCase } from '../cases/test-case.js';
+import type { CaseResult, CaseStatus, Outcome, RunRecord } from './record.js';
+
+/** The records of a `Comparison`. */
+export interface Past {
+  baseline?: RunRecord;
+  fixedSince: RunRecord[];
+  inheritsFrom: RunRecord[];
+  replaces?: RunRecord;
+}
+
+/** What the history says about one case. */
+export interface Precedent {
+  /** Absent for a new case. */
+  was?: Outcome;
+  /** The version on which it was so. */
+  version?: string;
+  track: string;
+  edited: boolean;
+  output?: string;
+  inheritedFrom?: string;
+  newer: boolean;
+}
+
+export const isOutcome = (status: CaseStatus | undefined): status is Outcome =>
+  status === 'passed' || status === 'failed';
+
+type Earlier = { result: CaseResult; version: string };
+
+function resultsById(
+  records: (RunRecord | undefined)[],
+  keep: (result: CaseResult) => boolean = () => true,
+): Map<string, Earlier> {
+  return new Map(
+    records.flatMap(
+      (record) =>
+        record?.cases.filter(keep).map((result) => [result.id, { result, version: record.version }] as const) ?? [],
+    ),
+  );
+}
+
+/** The baseline's results, overlaid with the fixes that releases have confirmed since. */
+export function resultsToMatch({ baseline, fixedSince }: Past): Map<string, Earlier> {
+  const fixes = resultsById(fixedSince, (result) => result.change === 'fixed' && !result.unconfirmed);
+  return new Map([...resultsById([baseline]), ...fixes]);
+}
+
+export function precedentsIn(past: Past): (testCase: Pick<TestCase, 'id' | 'fingerprint'>) => Precedent {
+  const toMatch = resultsToMatch(past);
+  const replaced = resultsById([past.replaces]);
+  const inherited = resultsById(past.inheritsFrom, ({ change }) => change === 'regressed');
+  return ({ id, fingerprint }) => {
+    const { result, version } = toMatch.get(id) ?? {};
+    const edited = result !== undefined && result.fingerprint !== fingerprint;
+    const isAsIn = (earlier?: Earlier): boolean => earlier?.result.fingerprint === fingerprint;
+    return {
+      was: isOutcome(result?.status) ? result.status : undefined,
+      version,
+      track: result && !edited ? result.track : '',
+      edited,
+      output: result?.actual_output ?? undefined,
+      inheritedFrom: inherited.get(id)?.version,
+      newer: past.replaces !== undefined && (!result || (edited && isAsIn(replaced.get(id)))),
+    };
+  };
+}

@@ -1,0 +1,66 @@
+import type { PlannedCase } from '../checks/plan.js';
+import { type Ruling, ruleOnFix, ruleOnRegression } from './confirming.js';
+import { isOutcome, type Precedent } from './precedent.js';
+import type { CaseStatus, Change, CheckResult, Exchange } from './record.js';
+import { tallyOf, trackOf } from './track.js';
+
+/** One conversation with the agent, checked. */
+export interface Attempt {
+  status: CaseStatus;
+  reason?: string;
+  checks: CheckResult[];
+  /** The turns that were answered. */
+  turns: Exchange[];
+  calledForbiddenTool: boolean;
+  sawToolCall: boolean;
+  cost: number | null;
+}
+
+/** One case in one run: what it is compared with, and its attempts so far. */
+export interface Trial extends PlannedCase {
+  /** False when no check can give it a score. */
+  scorable: boolean;
+  precedent: Precedent;
+  maxAttempts: number;
+  attempts: Attempt[];
+}
+
+export interface Settlement {
+  status: CaseStatus;
+  change: Change;
+  /** More attempts are needed to tell whether the change holds. */
+  unconfirmed: boolean;
+}
+
+export const trackOfTrial = ({ attempts }: Trial): string => trackOf(attempts.map(({ status }) => status));
+
+/** Whether a failure of this case can be laid at this run's door. */
+export const answersFor = ({ testCase, precedent }: Trial): boolean =>
+  testCase.known_failure === undefined && precedent.inheritedFrom === undefined && !precedent.newer;
+
+/** Where a case stands after its attempts so far. */
+export function settle(trial: Trial): Settlement {
+  const { testCase, precedent, attempts } = trial;
+  const first = attempts[0]?.status ?? (trial.scorable ? 'not_run' : 'unscored');
+  const isDamning = ({ status, calledForbiddenTool }: Attempt): boolean =>
+    calledForbiddenTool || (testCase.critical && status === 'failed');
+  const status = attempts.some(isDamning) ? 'failed' : first;
+
+  if (precedent.was === undefined) return { status, change: 'new', unconfirmed: false };
+  if (!isOutcome(status) || status === precedent.was) {
+    return { status, change: status === first ? 'unchanged' : 'flaky', unconfirmed: false };
+  }
+  const change = status === 'failed' ? 'regressed' : 'fixed';
+  const needsNoProof = status === 'failed' && (attempts.some(isDamning) || !answersFor(trial));
+  const ruling = needsNoProof ? 'holds' : ruleOn(trial, change);
+  if (ruling === 'dropped') return { status: precedent.was, change: 'flaky', unconfirmed: false };
+  return { status, change, unconfirmed: ruling === 'unclear' };
+}
+
+function ruleOn(trial: Trial, change: 'regressed' | 'fixed'): Ruling {
+  const tally = tallyOf(trackOfTrial(trial));
+  const ruling = change === 'fixed' ? ruleOnFix(tally) : ruleOnRegression(tally, trial.precedent.track);
+  if (ruling !== 'unclear' || tally.passes + tally.failures < trial.maxAttempts) return ruling;
+  const lead = change === 'fixed' ? tally.passes - tally.failures : tally.failures - tally.passes;
+  return lead > 0 ? 'holds' : 'dropped';
+}
