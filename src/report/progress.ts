@@ -1,0 +1,42 @@
+import { describeAmount } from '../credits/amount.js';
+import type { Credits } from '../gate/record.js';
+import type { Progress } from '../run/request.js';
+import { counted } from '../text/count.js';
+import { plainText } from './plain.js';
+
+const QUIET_MS = 5000;
+
+export function describeEstimate(cases: number, { estimate, unit, balance, budget }: Credits): string {
+  const calls = `${counted(estimate.answers, 'answer')}, ${counted(estimate.ratings, 'rating')}`;
+  const most =
+    estimate.most === estimate.expected ? '' : `, at most ${describeAmount(estimate.most, unit)} with every re-ask`;
+  return [
+    `Estimate for ${counted(cases, 'case')} (${calls}): ${describeAmount(estimate.expected, unit)}${most}.`,
+    ...(balance === null ? [] : [`Balance: ${describeAmount(balance, unit)}.`]),
+    ...(budget === null ? [] : [`Budget: ${describeAmount(budget, unit)}.`]),
+  ].join(' ');
+}
+
+export function describeProgress(progress: Progress): string {
+  switch (progress.type) {
+    case 'estimated':
+      return describeEstimate(progress.cases, progress.credits);
+    case 'waiting':
+      return plainText(progress.text);
+    case 'checked':
+      return `Checked ${progress.done} of ${progress.total}${progress.failed > 0 ? `, ${progress.failed} not passing` : ''}`;
+    case 'confirming':
+      return plainText(`Confirming ${progress.id}: attempt ${progress.attempt}`);
+  }
+}
+
+/** For a log: the estimate, the start of a wait, and then a line every few seconds. */
+export function progressLines(): (progress: Progress) => string | undefined {
+  let last = { at: 0, type: 'estimated' };
+  return (progress) => {
+    const isNews = progress.type === 'estimated' || (progress.type === 'waiting' && last.type !== 'waiting');
+    if (!isNews && Date.now() - last.at < QUIET_MS) return undefined;
+    last = { at: Date.now(), type: progress.type };
+    return describeProgress(progress);
+  };
+}

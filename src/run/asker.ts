@@ -1,0 +1,108 @@
+import { setMaxListeners } from 'node:events';
+import { describeAmount } from '../credits/amount.js';
+import { callsFor, limitOf } from '../credits/estimate.js';
+import { Ledger, Shortfall } from '../credits/ledger.js';
+import type { Credits } from '../gate/record.js';
+import type { Trial } from '../gate/trial.js';
+import type { Reason } from '../gate/verdict.js';
+import type { Settings } from '../settings/schema.js';
+import { type Asked, attemptCase, type Services } from './attempt.js';
+import { isAskedOnce, type Quote } from './estimate.js';
+import type { Redaction } from './redaction.js';
+
+const ERRORS_IN_A_ROW = 5;
+/** After a provider's refusal, replies that are about to arrive are still taken, since they are paid for. */
+const GRACE_MS = 400;
+
+export const CANCELLED: Reason = { cause: 'cancelled', text: 'The run was cancelled.' };
+
+export interface AskerOptions {
+  settings: Settings;
+  services: Services;
+  quote: Quote;
+  version: string;
+  redaction: Redaction;
+  signal: AbortSignal;
+}
+
+/** Makes attempts for as long as the credits, the services and the job allow. */
+export class Asker {
+  readonly #options: AskerOptions;
+  readonly #ledger: Ledger;
+  readonly #abandoning = new AbortController();
+  readonly #signal: AbortSignal;
+  #stop: Reason | undefined;
+  #errorsInARow = 0;
+
+  constructor(options: AskerOptions) {
+    this.#options = options;
+    this.#ledger = new Ledger(
+      options.quote.prices,
+      Math.max(0, limitOf(options.quote.credits)?.amount ?? Number.POSITIVE_INFINITY),
+    );
+    this.#signal = AbortSignal.any([options.signal, this.#abandoning.signal]);
+    setMaxListeners(0, this.#signal);
+  }
+
+  /** Why no more attempts are made. */
+  get stop(): Reason | undefined {
+    return this.#options.signal.aborted ? CANCELLED : this.#stop;
+  }
+
+  get credits(): Credits {
+    return { ...this.#options.quote.credits, spent: this.#ledger.spent, per_call: this.#ledger.perCall };
+  }
+
+  /** Adds an attempt to the trial, unless the run has stopped. */
+  async ask(trial: Trial): Promise<void> {
+    const { settings, services, version, redaction } = this.#options;
+    if (this.stop) return;
+    const reservation = await this.#ledger.reserve(callsFor(trial));
+    this.#stop ??= this.#unenforceableBudget() ?? (reservation ? undefined : this.#outOfCredits());
+    if (!reservation || this.stop) {
+      reservation?.release();
+      return;
+    }
+    const { meters } = reservation;
+    const askOnce = isAskedOnce(trial, settings);
+    const asked = await attemptCase(trial, { ...services, version, askOnce, redaction, meters, signal: this.#signal });
+    this.#heed(asked, trial);
+    const cost = reservation.release();
+    const { attempt } = asked;
+    if (attempt.status !== 'not_run' || attempt.turns.length > 0) trial.attempts.push({ ...attempt, cost });
+  }
+
+  #heed({ attempt, fault }: Asked, { testCase }: Trial): void {
+    if (fault?.kind === 'no_credit' || fault?.kind === 'auth') {
+      this.#stop ??= { cause: fault.kind === 'auth' ? 'stopped' : 'no_credits', text: fault.message };
+      if (!(fault instanceof Shortfall)) setTimeout(() => this.#abandoning.abort(), GRACE_MS).unref();
+    }
+    if (testCase.known_failure !== undefined) return;
+    this.#errorsInARow = attempt.status === 'error' || fault ? this.#errorsInARow + 1 : 0;
+    // Quick errors arrive ahead of slow answers, so a row is at least as long as the attempts under way.
+    if (this.#errorsInARow >= Math.max(ERRORS_IN_A_ROW, this.#options.settings.concurrency)) {
+      const last = fault ? ` ${fault.message}` : '';
+      this.#stop ??= { cause: 'stopped', text: `Stopped after ${this.#errorsInARow} errors in a row.${last}` };
+    }
+  }
+
+  #outOfCredits(): Reason {
+    const { unit, spent, estimate } = this.credits;
+    const limit = limitOf(this.credits);
+    const amount = (value: number | null | undefined): string => describeAmount(value ?? null, unit);
+    return {
+      cause: 'no_credits',
+      text: `Stopped for lack of credits: the ${limit?.source} is ${amount(limit?.amount)}, of which ${amount(spent)} went; the estimate was ${amount(estimate.expected)}.`,
+    };
+  }
+
+  #unenforceableBudget(): Reason | undefined {
+    const kind = this.#ledger.unmeasured;
+    if (kind === undefined || this.#options.quote.credits.budget === null) return undefined;
+    const service = kind === 'answer' ? 'agent' : 'judge';
+    return {
+      cause: 'stopped',
+      text: `Stopped because the budget cannot be enforced: the ${service} reported no cost or usage for a call. Check its settings, or set ${service}.price.per_call.`,
+    };
+  }
+}

@@ -1,0 +1,125 @@
+import type { Evidence, Finding, PlannedCase, PlannedCheck } from '../checks/plan.js';
+import type { Reservation } from '../credits/ledger.js';
+import type { CaseStatus, CheckResult } from '../gate/record.js';
+import type { Attempt } from '../gate/trial.js';
+import { Fault } from '../http/fault.js';
+import type { Judge } from '../judge/judge.js';
+import type { Agent } from '../protocols/agent.js';
+import type { Observation } from '../protocols/observation.js';
+import type { Redaction } from './redaction.js';
+
+export interface Services {
+  agent: Agent;
+  judge?: Judge;
+}
+
+export interface AttemptContext extends Services {
+  version: string;
+  askOnce: boolean;
+  redaction: Redaction;
+  meters: Reservation['meters'];
+  signal: AbortSignal;
+}
+
+export interface Asked {
+  attempt: Omit<Attempt, 'cost'>;
+  fault?: Fault;
+}
+
+interface Checked {
+  check: PlannedCheck;
+  finding: Finding;
+}
+
+/** Holds one conversation with the agent, and checks it. */
+export async function attemptCase({ testCase, checks }: PlannedCase, context: AttemptContext): Promise<Asked> {
+  const { agent, version, askOnce, redaction, meters, signal } = context;
+  const inputs = testCase.turns.map(({ input }) => input);
+  const transcript = await agent.converse({
+    inputs,
+    fields: testCase.fields,
+    version,
+    askOnce,
+    meter: meters.answer,
+    signal,
+  });
+
+  const { checked, fault } = transcript.fault
+    ? { checked: caughtOnSight(checks, transcript.turns, redaction), fault: transcript.fault }
+    : await runChecks(checks, { turns: transcript.turns, mask: redaction.mask }, context);
+  checked.push(...caughtOnSight(checks, transcript.abandoned, redaction));
+
+  const isConversation = inputs.length > 1;
+  const results = checked.map(
+    ({ check, finding }): CheckResult => ({
+      name: check.name,
+      turn: isConversation ? (check.turn ?? finding.turn) : undefined,
+      status: finding.status,
+      reason: redaction.reason(finding.reason, finding.quote),
+    }),
+  );
+  const status = statusOf(checked, fault);
+  const faultTurn = transcript.fault && isConversation ? `Turn ${transcript.turns.length + 1}: ` : '';
+  const attempt = {
+    status,
+    reason: fault && status !== 'failed' ? `${faultTurn}${redaction.fault(fault)}` : reasonFor(status, results),
+    checks: results,
+    turns: transcript.turns.map((turn, index) => redaction.exchange(inputs[index] ?? '', turn)),
+    calledForbiddenTool: checked.some(({ check, finding }) => check.blocksOnSight && finding.status === 'failed'),
+    sawToolCall: transcript.turns.some(({ tools_called }) => tools_called !== null && tools_called.length > 0),
+  };
+  return { attempt, fault };
+}
+
+async function runChecks(
+  checks: PlannedCheck[],
+  evidence: Evidence,
+  context: AttemptContext,
+): Promise<{ checked: Checked[]; fault?: Fault }> {
+  const { judge, meters, signal, redaction } = context;
+  const checked: Checked[] = [];
+  let fault: Fault | undefined;
+  for (const check of checks) {
+    const evaluated = check.evaluate(evidence);
+    if (!('request' in evaluated)) {
+      checked.push({ check, finding: evaluated });
+      continue;
+    }
+    if (judge === undefined) throw new Error(`The check ${check.name} asked for a rating that it had not declared.`);
+    try {
+      // After one fault the case cannot pass, so its other ratings are not bought.
+      if (fault) throw fault;
+      const verdict = await judge.rate(evaluated.request, { meter: meters.rating, signal });
+      checked.push({ check, finding: evaluated.conclude(verdict) });
+    } catch (error) {
+      if (!(error instanceof Fault)) throw error;
+      fault = error;
+      checked.push({ check, finding: { status: 'error', reason: redaction.fault(error) } });
+    }
+  }
+  return { checked, fault };
+}
+
+/** What blocks on sight counts in a conversation that broke off, too. */
+function caughtOnSight(checks: PlannedCheck[], turns: Observation[], { mask }: Redaction): Checked[] {
+  return checks
+    .filter((check) => check.blocksOnSight && (check.turn ?? 1) <= turns.length)
+    .flatMap((check) => {
+      const finding = check.evaluate({ turns, mask });
+      return 'status' in finding && finding.status === 'failed' ? [{ check, finding }] : [];
+    });
+}
+
+function statusOf(checked: Checked[], fault: Fault | undefined): CaseStatus {
+  if (checked.some(({ finding }) => finding.status === 'failed')) return 'failed';
+  if (fault?.kind === 'no_credit' || fault?.kind === 'cancelled') return 'not_run';
+  if (fault || checked.some(({ finding }) => finding.status === 'error')) return 'error';
+  return checked.some(({ check, finding }) => check.scores && finding.status === 'passed') ? 'passed' : 'unscored';
+}
+
+function reasonFor(status: CaseStatus, results: CheckResult[]): string | undefined {
+  if (status === 'passed') return undefined;
+  const relevant = results.filter((result) => result.status === (status === 'unscored' ? 'not_applicable' : status));
+  if (relevant.length === 0) return 'The case has no check. Add one, such as must_contain, expected_output or rubric.';
+  return relevant.map(({ turn, reason }) => (turn === undefined ? reason : `Turn ${turn}: ${reason}`)).join(' · ');
+}
