@@ -1,0 +1,34 @@
+import { FORMAT } from '../../gate/record.js';
+import type { AuditEntry } from '../../history/history.js';
+import { renderTable } from '../../report/plain.js';
+import type { CommandDefinition } from '../command.js';
+import { shortTime } from '../display.js';
+import { declareHistory, type HistoryOptions } from '../options.js';
+import { settingsFor, withHistory } from '../workspace.js';
+
+export const auditCommand: CommandDefinition<HistoryOptions> = {
+  name: 'audit',
+  summary: 'List who ran, accepted, and added, changed or removed a case',
+  examples: ['agent-gate audit', 'agent-gate audit --history git --json'],
+  declare: declareHistory,
+  async execute(terminal, options) {
+    const settingsFile = settingsFor(terminal, options);
+    const entries = await withHistory(terminal, settingsFile, options, (history) => history.audit());
+    return {
+      document: { format: FORMAT, agent: settingsFile.agentName, entries },
+      text: () =>
+        entries.length > 0
+          ? renderTable([['Time (UTC)', 'Version', 'Commit', 'Who', 'Did', 'What'], ...entries.map(rowOf)])
+          : "The audit log is empty. For the Action's, add --history git.",
+    };
+  },
+};
+
+const rowOf = (entry: AuditEntry): string[] => [
+  shortTime(entry.time),
+  entry.version,
+  entry.commit?.slice(0, 12) ?? '',
+  entry.actor,
+  entry.action,
+  entry.case ?? entry.reason ?? entry.verdict ?? '',
+];

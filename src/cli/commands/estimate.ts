@@ -1,0 +1,25 @@
+import { FORMAT } from '../../gate/record.js';
+import { plainText } from '../../report/plain.js';
+import { describeEstimate } from '../../report/progress.js';
+import { estimateRun } from '../../run/estimate.js';
+import type { CommandDefinition } from '../command.js';
+import { declareSuite, type SuiteOptions } from '../options.js';
+import { projectFor, withHistory } from '../workspace.js';
+
+export const estimateCommand: CommandDefinition<SuiteOptions> = {
+  name: 'estimate',
+  summary: 'Say what a run would cost, and read the balance; spends nothing',
+  examples: ['agent-gate estimate', 'agent-gate estimate --tag refunds --json'],
+  declare: declareSuite,
+  async execute(terminal, options) {
+    const project = await projectFor(terminal, options);
+    const { cases, credits, warnings } = await withHistory(terminal, project.settingsFile, options, (history) =>
+      estimateRun(project, { ...terminal, history }),
+    );
+    return {
+      document: { format: FORMAT, agent: project.settings.agent.name, cases, credits, warnings },
+      text: () =>
+        [describeEstimate(cases, credits), ...warnings.map((text) => `Warning: ${plainText(text)}`)].join('\n'),
+    };
+  },
+};

@@ -1,0 +1,64 @@
+import type { PlannedCase, PlannedCheck } from '../../checks/plan.js';
+import { suggestionsFor } from '../../checks/planner.js';
+import { FORMAT } from '../../gate/record.js';
+import { plainText, renderTable } from '../../report/plain.js';
+import { isScorable } from '../../run/project.js';
+import { counted } from '../../text/count.js';
+import type { CommandDefinition } from '../command.js';
+import { projectFor } from '../workspace.js';
+
+interface Coverage {
+  id: string;
+  file: string;
+  line: number;
+  scorable: boolean;
+  checks: string[];
+  not_applicable: string[];
+  would_add: { field: string; check: string }[];
+}
+
+export const validateCommand: CommandDefinition = {
+  name: 'validate',
+  summary:
+    'Find errors in the settings and cases, and list the checks that each case gets; needs no network or secrets',
+  examples: ['agent-gate validate', 'agent-gate validate --config agents/support/agent-gate.yml'],
+  async execute(terminal, options) {
+    const { planned, settingsFile, warnings: aboutChecks } = await projectFor(terminal, options);
+    const cases = planned.map(coverageOf);
+    const unscored = cases.filter(({ scorable }) => !scorable);
+    const aboutCases = unscored.map(
+      ({ file, line, id }) => `${file}:${line}: ${id} has no check that applies, so it will be unscored.`,
+    );
+    const warnings = [...aboutChecks, ...aboutCases];
+    const unset = [...new Set(settingsFile.unset.flatMap(({ problem }) => problem.variable ?? []))];
+    const text = (): string =>
+      [
+        renderTable([['Case', 'Where', 'Checks', 'Fields that would add one'], ...cases.map(rowOf)]),
+        '',
+        ...warnings.map((warning) => `Warning: ${plainText(warning)}`),
+        ...(unset.length > 0 ? [plainText(`Not set here, and needed for a run: ${unset.join(', ')}.`)] : []),
+        `Valid: ${counted(cases.length, 'case')}${unscored.length > 0 ? `, ${unscored.length} unscored` : ''}.`,
+      ].join('\n');
+    return { document: { format: FORMAT, valid: true, warnings, unset_variables: unset, cases }, text };
+  },
+};
+
+function coverageOf(planned: PlannedCase): Coverage {
+  const { id, file, line } = planned.testCase;
+  const namesOf = (checks: PlannedCheck[]): string[] => [...new Set(checks.map(({ name }) => name))];
+  return {
+    id,
+    file,
+    line,
+    scorable: isScorable(planned),
+    checks: namesOf(planned.checks.filter(({ applies }) => applies)),
+    not_applicable: namesOf(planned.checks.filter(({ applies }) => !applies)),
+    would_add: suggestionsFor(planned),
+  };
+}
+
+function rowOf({ id, file, line, checks, not_applicable, would_add }: Coverage): string[] {
+  const off = not_applicable.length > 0 ? ` (not applicable: ${not_applicable.join(', ')})` : '';
+  const fields = new Set(would_add.map(({ field }) => field));
+  return [id, `${file}:${line}`, `${checks.join(', ') || 'none'}${off}`, [...fields].join(', ')];
+}

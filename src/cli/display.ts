@@ -1,0 +1,30 @@
+import { describeProgress, progressLines } from '../report/progress.js';
+import type { Progress } from '../run/request.js';
+import type { Terminal } from './terminal.js';
+
+const CLEAR_LINE = '\r\x1b[K';
+
+export const wantsColour = ({ stdout, env }: Terminal): boolean =>
+  stdout.isTTY === true && !env.NO_COLOR && env.TERM !== 'dumb';
+
+/** `2026-03-01 12:00`, in UTC. */
+export const shortTime = (iso: string): string => iso.slice(0, 16).replace('T', ' ');
+
+/** Progress on standard error: one line rewritten in a terminal, plain lines anywhere else. */
+export function progressDisplay({ stderr, env }: Terminal): { show(progress: Progress): void; clear(): void } {
+  const isLive = stderr.isTTY === true && !env.CI && env.TERM !== 'dumb';
+  const lineFor = progressLines();
+  return {
+    show(progress) {
+      if (isLive && progress.type !== 'estimated') {
+        stderr.write(`${CLEAR_LINE}${describeProgress(progress).slice(0, (stderr.columns || 80) - 1)}`);
+        return;
+      }
+      const line = lineFor(progress);
+      if (line !== undefined) stderr.write(`${line}\n`);
+    },
+    clear() {
+      if (isLive) stderr.write(CLEAR_LINE);
+    },
+  };
+}

@@ -1,0 +1,10 @@
+#!/usr/bin/env node
+import { main } from './main.js';
+
+const cancelling = new AbortController();
+for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => cancelling.abort());
+// A reader that leaves early, such as `head`, must not end a run before it is recorded.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+
+const { argv, env, stdout, stderr } = process;
+process.exitCode = await main(argv.slice(2), { cwd: process.cwd(), env, stdout, stderr, signal: cancelling.signal });

@@ -1,0 +1,106 @@
+import { Command, CommanderError } from 'commander';
+import { FORMAT } from '../gate/record.js';
+import { EXIT_CODES } from '../gate/verdict.js';
+import { describeProblem, InvalidInput, type Problem } from '../input/problem.js';
+import { renderProblems } from '../report/terminal.js';
+import type { CommandDefinition, Printout } from './command.js';
+import { addCommand } from './commands/add.js';
+import { auditCommand } from './commands/audit.js';
+import { demoCommand } from './commands/demo.js';
+import { estimateCommand } from './commands/estimate.js';
+import { historyCommand } from './commands/history.js';
+import { importCommand } from './commands/import.js';
+import { initCommand } from './commands/init.js';
+import { runCommand } from './commands/run.js';
+import { showCommand } from './commands/show.js';
+import { validateCommand } from './commands/validate.js';
+import type { Terminal } from './terminal.js';
+import { VERSION } from './version.js';
+
+const COMMANDS: CommandDefinition[] = [
+  initCommand,
+  addCommand,
+  importCommand,
+  validateCommand,
+  estimateCommand,
+  runCommand,
+  historyCommand,
+  showCommand,
+  auditCommand,
+  demoCommand,
+];
+
+const FIRST_STEPS = [
+  'agent-gate demo',
+  'agent-gate init --url http://localhost:3000/chat',
+  'agent-gate add --input "How long do I have to return an order?" --must-contain "14 days"',
+  'agent-gate run',
+];
+
+/** Runs one command line and returns its exit code. */
+export async function main(args: string[], terminal: Terminal): Promise<number> {
+  let wantsJson = args.includes('--json');
+  let exitCode = 0;
+  const print = (printout: Printout): void => {
+    terminal.stdout.write(ended(wantsJson ? JSON.stringify(printout.document, null, 2) : printout.text()));
+    exitCode = printout.exitCode ?? 0;
+  };
+  const refuse = (verdict: 'invalid' | 'incomplete', problems: Problem[]): number => {
+    const document = { format: FORMAT, verdict, reasons: problems.map(describeProblem), problems };
+    if (wantsJson) print({ document, text: () => '' });
+    return EXIT_CODES[verdict];
+  };
+
+  const program = createProgram(terminal, async (definition, command) => {
+    wantsJson = command.opts().json === true;
+    print(await definition.execute(terminal, command.opts(), command.args));
+  });
+  try {
+    await program.parseAsync(args, { from: 'user' });
+    return exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError)
+      return error.exitCode === 0 ? 0 : refuse('invalid', [{ message: error.message }]);
+    if (error instanceof InvalidInput) {
+      terminal.stderr.write(ended(renderProblems(error.problems)));
+      return refuse('invalid', error.problems);
+    }
+    // Left to Node, a crash would exit 1, which means a regression.
+    terminal.stderr.write(`agent-gate failed unexpectedly: ${error instanceof Error ? error.stack : error}\n`);
+    return refuse('incomplete', [{ message: `agent-gate failed unexpectedly: ${error}` }]);
+  }
+}
+
+function createProgram(
+  terminal: Terminal,
+  execute: (definition: CommandDefinition, command: Command) => Promise<void>,
+): Command {
+  const program = new Command('agent-gate')
+    .description('Asks a new version of your AI agent your test cases, and blocks it on a regression.')
+    .version(VERSION)
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({
+      writeOut: (text) => terminal.stdout.write(text),
+      writeErr: (text) => terminal.stderr.write(text),
+    })
+    .showHelpAfterError('Add --help for the options and examples.')
+    .addHelpText(
+      'after',
+      `${examples(FIRST_STEPS)}\n\nExit codes: 0 passed, 1 blocked, 2 invalid, 3 no credits, 4 incomplete.`,
+    );
+  for (const definition of COMMANDS) {
+    const command = program.command(definition.name).description(definition.summary);
+    definition.declare?.(command);
+    command
+      .option('--config <file>', 'the settings file (default: agent-gate.yml)')
+      .option('--json', 'print one JSON document on standard output')
+      .addHelpText('after', examples(definition.examples))
+      .action(() => execute(definition, command));
+  }
+  return program;
+}
+
+const examples = (lines: string[]): string => `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
+
+const ended = (text: string): string => (text === '' || text.endsWith('\n') ? text : `${text}\n`);

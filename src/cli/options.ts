@@ -1,0 +1,54 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { CommonOptions } from './command.js';
+
+export interface HistoryOptions extends CommonOptions {
+  history?: string;
+}
+
+export interface SuiteOptions extends HistoryOptions {
+  url?: string;
+  case?: string[];
+  tag?: string[];
+  budget?: number;
+  concurrency?: number;
+}
+
+function parser<Value>(read: (text: string) => Value | undefined, fix: string): (text: string) => Value {
+  return (text) => {
+    const value = text.trim() === '' ? undefined : read(text.trim());
+    if (value === undefined) throw new InvalidArgumentError(fix);
+    return value;
+  };
+}
+
+export const someText = parser((text) => text, 'It is empty: is a variable unset?');
+export const amount = parser(
+  (text) => (/^\d*\.?\d+$/.test(text) ? Number(text) : undefined),
+  'Give a number, such as 200 or 0.5.',
+);
+export const wholeNumber = parser(
+  (text) => (/^[1-9]\d*$/.test(text) ? Number(text) : undefined),
+  'Give a whole number from 1.',
+);
+export const time = parser(
+  (text) => (/^\d{4}-\d\d-\d\dT/.test(text) && Date.parse(text) > 0 ? text : undefined),
+  'Give a time such as 2026-03-01T12:00:00Z.',
+);
+
+const repeatable = (text: string, earlier: string[] = []): string[] => [...earlier, someText(text)];
+
+export function declareHistory(command: Command): Command {
+  return command.option(
+    '--history <where>',
+    'a folder, "git" or "git:REF" (default: .agent-gate beside the settings)',
+    someText,
+  );
+}
+
+export function declareSuite(command: Command): Command {
+  return declareHistory(command)
+    .option('--url <url>', 'the deployment to ask; fills ${DEPLOYMENT_URL} in the settings', someText)
+    .option('--case <id>', 'only this case; repeatable', repeatable)
+    .option('--tag <tag>', 'only cases with this tag; repeatable', repeatable)
+    .option('--budget <amount>', 'the most that the run may spend', amount);
+}

@@ -1,0 +1,48 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import type { Command } from 'commander';
+import { InvalidInput } from '../input/problem.js';
+import type { Report, Venue } from '../report/report.js';
+import { someText } from './options.js';
+
+const RENDERERS = {
+  markdown: async (report: Report, venue: Venue) =>
+    (await import('../report/markdown.js')).renderMarkdown(report, venue),
+  html: async (report: Report, venue: Venue) => (await import('../report/html.js')).renderHtml(report, venue),
+  junit: async (report: Report) => (await import('../report/junit.js')).renderJunit(report.run),
+};
+
+type Kind = keyof typeof RENDERERS;
+export type ReportFiles = Partial<Record<Kind, string>>;
+
+export function declareReportFiles(command: Command): Command {
+  return command
+    .option('--markdown <file>', 'write the report as Markdown', someText)
+    .option('--html <file>', 'write the report as one offline web page', someText)
+    .option('--junit <file>', 'write the results as JUnit XML', someText);
+}
+
+export function writeReportFiles(cwd: string, files: ReportFiles, report: Report, venue: Venue): Promise<void> {
+  return writeEach(cwd, files, (kind) => RENDERERS[kind](report, venue));
+}
+
+/** Finds a bad path before anything is spent, and keeps an earlier green report from standing for this run. */
+export function emptyReportFiles(cwd: string, files: ReportFiles): Promise<void> {
+  return writeEach(cwd, files, async () => '');
+}
+
+async function writeEach(cwd: string, files: ReportFiles, contentOf: (kind: Kind) => Promise<string>): Promise<void> {
+  for (const kind of Object.keys(RENDERERS) as Kind[]) {
+    const file = files[kind];
+    if (file === undefined) continue;
+    const content = await contentOf(kind);
+    try {
+      await mkdir(dirname(resolve(cwd, file)), { recursive: true });
+      await writeFile(resolve(cwd, file), content);
+    } catch (error) {
+      throw new InvalidInput(
+        `--${kind}: cannot write ${file} (${(error as NodeJS.ErrnoException).code}). Name a file in a folder that you may write to.`,
+      );
+    }
+  }
+}
