@@ -1,10 +1,12 @@
 import { unescape as decode } from 'node:querystring';
 
-/** Adds a path to a base URL, keeping its query. A URL that already ends in that path stays as it is. */
+/** Adds a path to a base URL, keeping its query. What the URL already has of the path, such as `/v1`, is not repeated. */
 export function joinUrl(base: string, path: string): string {
   const url = new URL(base);
   const start = url.pathname.replace(/\/+$/, '');
-  url.pathname = start.endsWith(path) ? start : start + path;
+  const steps = path.split(/(?=\/)/);
+  const shared = steps.findLastIndex((_, last) => start.endsWith(steps.slice(0, last + 1).join('')));
+  url.pathname = start + steps.slice(shared + 1).join('');
   return url.href;
 }
 

@@ -25,6 +25,7 @@ export interface ServerEvent {
   event?: string;
   /** Parsed where it is JSON, else its text, such as `[DONE]`. */
   data: unknown;
+  text: string;
 }
 
 /** A 2xx reply, to be read once in one of three ways. An HTML page is a fault in each. */
@@ -76,6 +77,10 @@ export class Call {
     }
   }
 
+  get isStream(): boolean {
+    return String(this.headers['content-type']).includes('text/event-stream');
+  }
+
   /** Any status but 2xx is a fault, with `details.status`. */
   async send({ url, body, headers, harmless = body === undefined }: Request): Promise<Response> {
     const posted = body !== undefined && { 'content-type': 'application/json' };
@@ -100,7 +105,7 @@ export class Call {
     }
     this.#accepted ||= !harmless;
     return {
-      isStream: String(incoming.headers['content-type']).includes('text/event-stream'),
+      isStream: this.isStream,
       text: () => this.#text(incoming),
       json: async () => this.parse(await this.#text(incoming)),
       events: () => this.#events(incoming),
@@ -199,7 +204,7 @@ export class Call {
     const parser = createParser({
       onEvent({ event, data }) {
         seen = true;
-        ready.push({ event, data: parseJson(data) ?? data });
+        ready.push({ event, data: parseJson(data) ?? data, text: data });
       },
     });
     for await (const piece of this.#pieces(incoming)) {
@@ -209,7 +214,7 @@ export class Call {
     // Some servers leave out the blank line after the last event.
     parser.feed('\n\n');
     yield* ready;
-    if (seen || String(this.headers['content-type']).includes('text/event-stream')) return;
+    if (seen || this.isStream) return;
     this.#refusePage();
     const { error } = objectOf(parseJson(this.#start));
     if (error) throw this.reportedError(error);

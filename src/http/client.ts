@@ -25,7 +25,7 @@ const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
 
 async function dispatcherFor(proxy: string | undefined): Promise<Dispatcher> {
   if (proxy === undefined) return new Agent(NO_TIMEOUTS);
-  const { default: ProxyAgent } = await import('undici/lib/dispatcher/proxy-agent.js');
+  const { ProxyAgent } = await import('undici');
   return new ProxyAgent({ ...NO_TIMEOUTS, uri: proxy, proxyTunnel: false });
 }
 

@@ -1,6 +1,7 @@
 import { shownUrl } from './address.js';
 import { Fault } from './fault.js';
 import { delayAsked, type Headers, meaningOf } from './meaning.js';
+import { MAX_WAIT } from './pace.js';
 import type { Service } from './service.js';
 
 const QUOTE_LENGTH = 4000;
@@ -46,7 +47,11 @@ export function faultOfFailure(service: Service, failure: Failure): Fault {
     case 'wrong_key':
       return new Fault('auth', `${name} refused its key (${how}). ${keyAdvice(service, failure)}`, details);
     case 'rate_limit': {
-      const message = `${name} is rate limited (${how}). Lower concurrency or raise its limit.`;
+      const fix =
+        retryAfterMs !== undefined && retryAfterMs > MAX_WAIT
+          ? `It asks for a wait of ${Math.ceil(retryAfterMs / 1000)} s, and the longest is ${MAX_WAIT / 1000} s: run again later.`
+          : 'Lower concurrency or raise its limit.';
+      const message = `${name} is rate limited (${how}). ${fix}`;
       return new Fault('passing', message, { ...details, retryAfterMs, cause: 'rate_limit' });
     }
     case 'outage':

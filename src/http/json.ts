@@ -30,3 +30,7 @@ export function parseJson(text: string): unknown {
     return undefined;
   }
 }
+
+/** False for all the ways of saying "no error": null, false, 0, and an empty text, list or object. */
+export const isFilled = (value: unknown): boolean =>
+  typeof value === 'object' && value !== null ? Object.values(value).some(isFilled) : Boolean(value);

@@ -41,7 +41,7 @@ export interface Conversation {
   ask(turn: Turn): Promise<Reply>;
 }
 
-export type Endpoint = Pick<AgentSettings, 'url' | 'model' | 'stream'>;
+export type Endpoint = Pick<AgentSettings, 'url' | 'model' | 'stream' | 'body'>;
 
 /** What one file of this folder implements. Its abilities are in `table.ts`, so that they are known without loading it. */
 export interface Protocol<Settings = AgentSettings> {

@@ -20,3 +20,12 @@ export function toolCallOf(value: unknown): ToolCall | undefined {
     return { name, args: argumentsOf(ARGUMENT_KEYS.map((key) => value[key]).find((args) => args !== undefined)) };
   return toolCallOf(WRAPPER_KEYS.map((key) => value[key]).find(isObject));
 }
+
+const RESULT_KEYS = ['result', 'output', 'observation'];
+
+/** The result that some agents put beside a call's name and arguments. */
+export const resultIn = (call: unknown): unknown =>
+  isObject(call) ? RESULT_KEYS.map((key) => call[key]).find((result) => result !== undefined) : undefined;
+
+/** Sent back for a tool that the model asked its caller to run: the APIs refuse a next turn without a result. */
+export const NOT_RUN = 'No result is available.';

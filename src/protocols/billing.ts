@@ -1,0 +1,29 @@
+import type { Billing, Usage } from '../credits/meter.js';
+import type { Call } from '../http/call.js';
+import { type JsonObject, numberOf, objectOf, textOf } from '../http/json.js';
+
+export function amountOf(value: unknown): number | undefined {
+  const amount = numberOf(value);
+  return amount !== undefined && amount >= 0 ? amount : undefined;
+}
+
+/** Undefined unless both counts are there, since an unknown count is not zero. */
+export function usageOf(counts: { [Key in keyof Usage]: unknown }): Usage | undefined {
+  const input_tokens = amountOf(counts.input_tokens);
+  const output_tokens = amountOf(counts.output_tokens);
+  if (input_tokens === undefined || output_tokens === undefined) return undefined;
+  const cache_read_tokens = amountOf(counts.cache_read_tokens);
+  return { input_tokens, output_tokens, cache_read_tokens, cache_write_tokens: amountOf(counts.cache_write_tokens) };
+}
+
+/** For the model APIs, to which OpenRouter and Vercel add `usage.cost`, and LiteLLM a header. */
+export function billingOf(reply: JsonObject, usage: Usage | undefined, call: Call): Billing {
+  const cost = amountOf(objectOf(reply.usage).cost) ?? costInHeader(call);
+  return { cost, usage, model: textOf(reply.model) || undefined };
+}
+
+export function costInHeader(call: Call): number | undefined {
+  const cost = amountOf(call.headers['x-litellm-response-cost']);
+  // A stream's headers leave before its cost is known.
+  return call.isStream && cost === 0 ? undefined : cost;
+}

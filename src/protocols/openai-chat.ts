@@ -1,0 +1,131 @@
+import { joinUrl } from '../http/address.js';
+import type { Call, Response } from '../http/call.js';
+import { isFilled, isObject, type JsonObject, objectOf, objectsOf, textOf } from '../http/json.js';
+import { billingOf, usageOf } from './billing.js';
+import { withPreamble } from './preamble.js';
+import type { Endpoint, Protocol, Reply } from './protocol.js';
+import { NOT_RUN, toolCallOf } from './tool-calls.js';
+
+const CUT_OFF = new Map<unknown, Reply['cutOff']>([
+  ['length', 'length'],
+  ['content_filter', 'filter'],
+]);
+
+const firstChoice = (completion: JsonObject): JsonObject =>
+  objectsOf(completion.choices).find(({ index }) => !index) ?? {};
+const withoutNulls = (object: JsonObject): JsonObject =>
+  Object.fromEntries(Object.entries(object).filter(([, value]) => value !== null));
+
+/** Some servers send a list of parts, among them the model's reasoning. */
+const textIn = (content: unknown): string | undefined =>
+  Array.isArray(content)
+    ? objectsOf(content)
+        .map((part) => (part.type === 'text' ? textOf(part.text) : textOf(part.refusal)))
+        .join('')
+    : typeof content === 'string'
+      ? content
+      : undefined;
+
+function refuseError(completion: JsonObject, call: Call): void {
+  const choice = firstChoice(completion);
+  const error = [completion.error, choice.error].find(isFilled);
+  if (error !== undefined) throw call.reportedError(error);
+  if (choice.finish_reason === 'error' || choice.finish_reason === 'insufficient_system_resource')
+    throw call.reportedError({ type: 'server_error', finish_reason: choice.finish_reason });
+}
+
+function addToolPiece(calls: JsonObject[], piece: JsonObject): void {
+  // Gemini numbers all its calls alike, so a new id also starts a new call.
+  const open = calls.findLast(({ index, id }) => index === piece.index && (!piece.id || !id || id === piece.id));
+  if (open === undefined) return void calls.push(piece);
+  const [known, more] = [objectOf(open.function), objectOf(piece.function)];
+  open.id ||= piece.id;
+  open.function = { name: known.name || more.name, arguments: textOf(known.arguments) + textOf(more.arguments) };
+}
+
+/** Puts a stream together as the completion that it stands for, so that the same `reply` paths read both. */
+async function assemble(response: Response, call: Call): Promise<JsonObject> {
+  let completion: JsonObject = {};
+  let message: JsonObject = {};
+  let finish_reason: unknown;
+  let done = false;
+  const calls: JsonObject[] = [];
+  for await (const { event, data } of response.events()) {
+    done = data === '[DONE]';
+    if (done) break;
+    if (event === 'error') throw call.reportedError(data);
+    if (!isObject(data)) throw call.badReply('sent an event that is not JSON. See its logs.', data, {});
+    refuseError(data, call);
+    const choice = firstChoice(data);
+    const { content, refusal, tool_calls, function_call, ...rest } = withoutNulls(objectOf(choice.delta));
+    completion = { ...completion, ...withoutNulls(data) };
+    message = { ...message, ...rest };
+    if (content !== undefined) message.content = textOf(message.content) + (textIn(content) ?? '');
+    if (refusal !== undefined) message.refusal = textOf(message.refusal) + textOf(refusal);
+    for (const piece of objectsOf(tool_calls)) addToolPiece(calls, piece);
+    if (function_call) addToolPiece(calls, { function: function_call });
+    finish_reason = choice.finish_reason || finish_reason;
+  }
+  if (!done && !finish_reason) throw call.cutShort('a finish_reason or [DONE]');
+  const tool_calls = calls.map(({ index: _, ...rest }) => ({ type: 'function', ...rest }));
+  return { ...completion, choices: [{ index: 0, message: { ...message, tool_calls }, finish_reason }] };
+}
+
+function read(completion: JsonObject, call: Call): Reply {
+  refuseError(completion, call);
+  const choice = firstChoice(completion);
+  const message = objectOf(choice.message);
+  const usage = objectOf(completion.usage);
+  const cache = objectOf(usage.prompt_tokens_details);
+  const counts = usageOf({
+    input_tokens: usage.prompt_tokens,
+    output_tokens: usage.completion_tokens,
+    cache_read_tokens: cache.cached_tokens,
+    cache_write_tokens: cache.cache_write_tokens,
+  });
+  const billing = billingOf(completion, counts, call);
+  const tools = [message.tool_calls ?? [], message.function_call ?? []].flat().map((item) => {
+    const tool = toolCallOf(item);
+    if (tool === undefined) throw call.badReply('sent a tool call with no name. See its logs.', item, billing);
+    return tool;
+  });
+  return {
+    text: textOf(message.refusal) || textIn(message.content),
+    tools: isObject(choice.message) ? tools : null,
+    billing,
+    cutOff: CUT_OFF.get(choice.finish_reason),
+    raw: completion,
+  };
+}
+
+/** The reply as history. Thinking models want their reasoning back beside their tool calls. */
+function historyOf(completion: JsonObject, text: string): JsonObject[] {
+  const { tool_calls, reasoning_content, reasoning_details } = objectOf(firstChoice(completion).message);
+  const calls = objectsOf(tool_calls).filter(({ id }) => id);
+  if (calls.length === 0) return [{ role: 'assistant', content: text }];
+  return [
+    { role: 'assistant', content: text || null, tool_calls: calls, reasoning_content, reasoning_details },
+    ...calls.map(({ id }) => ({ role: 'tool', tool_call_id: id, content: NOT_RUN })),
+  ];
+}
+
+export const openAiChat: Protocol<Endpoint> = {
+  open({ url, model, stream, body: written }) {
+    const history: JsonObject[] = [];
+    return {
+      async ask({ input, body, call }) {
+        const question = { role: 'user', content: input };
+        const messages = withPreamble(written?.messages, body.messages, [...history, question]);
+        const streaming = (stream || body.stream === true) && { stream: true, stream_options: { include_usage: true } };
+        const response = await call.send({
+          url: joinUrl(url, '/chat/completions'),
+          body: { model, ...streaming, ...body, messages },
+        });
+        const completion = response.isStream ? await assemble(response, call) : objectOf(await response.json());
+        const reply = read(completion, call);
+        history.push(question, ...historyOf(completion, reply.text ?? ''));
+        return reply;
+      },
+    };
+  },
+};

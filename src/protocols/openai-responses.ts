@@ -1,0 +1,125 @@
+import { joinUrl } from '../http/address.js';
+import type { Call, Response } from '../http/call.js';
+import { isFilled, type JsonObject, objectOf, objectsOf, textOf } from '../http/json.js';
+import { billingOf, usageOf } from './billing.js';
+import { chunksOf } from './chunks.js';
+import type { ToolCall } from './observation.js';
+import { withPreamble } from './preamble.js';
+import type { Endpoint, Protocol, Reply } from './protocol.js';
+import { argumentsOf, NOT_RUN } from './tool-calls.js';
+
+const CLOSING_EVENTS = ['response.completed', 'response.failed', 'response.incomplete'];
+
+async function lastOf(response: Response, call: Call): Promise<JsonObject> {
+  const items: unknown[] = [];
+  for await (const { event, data } of response.events()) {
+    const { type = event, error, item, response: whole } = objectOf(data);
+    if (type === 'error' || isFilled(error)) throw call.reportedError(data);
+    if (type === 'response.output_item.done') items.push(item);
+    if (!CLOSING_EVENTS.includes(textOf(type))) continue;
+    // Some servers do not repeat the items in the closing event.
+    const { output } = objectOf(whole);
+    const status = textOf(type).slice('response.'.length);
+    return { status, ...objectOf(whole), output: objectsOf(output).length > 0 ? output : items };
+  }
+  throw call.cutShort('response.completed');
+}
+
+const isCall = ({ type }: JsonObject): boolean => textOf(type).endsWith('_call') || type === 'mcp_approval_request';
+
+/** A built-in tool has no name but its type's: `web_search_call` is `web_search`. */
+function toolOf(item: JsonObject): ToolCall {
+  const { type, name, queries, code, action, operation } = item;
+  const builtIn = action ?? operation ?? (queries ? { queries } : code ? { code } : undefined);
+  return {
+    name: textOf(name) || textOf(type).replace(/_call$/, ''),
+    args: argumentsOf(item.arguments ?? item.input ?? builtIn),
+  };
+}
+
+function textIn(output: JsonObject[]): string | undefined {
+  const messages = output.filter(({ type }) => type === 'message');
+  const answers = messages.filter(({ phase }) => phase !== 'commentary');
+  const texts = (answers.length > 0 ? answers : messages).map(({ content }) =>
+    objectsOf(content)
+      .map((part) => textOf(part.text ?? part.refusal))
+      .join(''),
+  );
+  return texts.length > 0 ? texts.join('\n\n') : undefined;
+}
+
+function read(response: JsonObject, call: Call, hasFileSearch: boolean): Reply {
+  const { status, error } = response;
+  if (isFilled(error) || status === 'failed' || status === 'cancelled') throw call.reportedError(error ?? { status });
+  if (status === 'queued' || status === 'in_progress')
+    throw call.badReply('has not finished its response. Remove background from agent.body.', { status }, {});
+  const output = objectsOf(response.output);
+  const calls = output.filter(isCall);
+  const usage = objectOf(response.usage);
+  const cache = objectOf(usage.input_tokens_details);
+  const counts = usageOf({
+    input_tokens: usage.input_tokens,
+    output_tokens: usage.output_tokens,
+    cache_read_tokens: cache.cached_tokens,
+    cache_write_tokens: cache.cache_write_tokens,
+  });
+  const searches = calls.filter(({ type, results }) => type === 'file_search_call' && Array.isArray(results));
+  const isFiltered = objectOf(response.incomplete_details).reason === 'content_filter';
+  return {
+    text: textIn(output),
+    tools: Array.isArray(response.output) ? calls.map(toolOf) : null,
+    toolResults: calls.flatMap((item) => {
+      const result = item.output ?? resultFor(item, output)?.output;
+      return result === undefined ? [] : [{ name: toolOf(item).name, result }];
+    }),
+    retrieved: hasFileSearch || searches.length > 0 ? chunksOf(searches.map(({ results }) => results)) : undefined,
+    billing: billingOf(response, counts, call),
+    cutOff: status === 'incomplete' ? (isFiltered ? 'filter' : 'length') : undefined,
+    raw: response,
+  };
+}
+
+/** An agent that runs its own functions lists their outputs beside the calls. */
+const resultFor = ({ call_id }: JsonObject, output: JsonObject[]): JsonObject | undefined =>
+  output.find((item) => call_id !== undefined && item.call_id === call_id && textOf(item.type).endsWith('_output'));
+
+/** What the next turn must start with, for each call that was left to us. */
+function answersTo(output: JsonObject[]): JsonObject[] {
+  return output.flatMap((item): JsonObject[] => {
+    const { type, id, call_id } = item;
+    if (type === 'mcp_approval_request')
+      return [{ type: 'mcp_approval_response', approval_request_id: id, approve: false }];
+    const isOurs = (type === 'function_call' || type === 'custom_tool_call') && !resultFor(item, output);
+    return isOurs ? [{ type: `${type}_output`, call_id, output: NOT_RUN }] : [];
+  });
+}
+
+export const openAiResponses: Protocol<Endpoint> = {
+  open({ url, model, stream, body: written }) {
+    let previous: unknown;
+    let unsent: JsonObject[] = [];
+    return {
+      async ask({ input, body, call }) {
+        const items = [...unsent, { role: 'user', content: input }];
+        const hasFileSearch = objectsOf(body.tools).some(({ type }) => type === 'file_search');
+        const request = {
+          model,
+          ...(stream && { stream }),
+          ...body,
+          ...(hasFileSearch && { include: [...new Set([body.include ?? [], 'file_search_call.results'].flat())] }),
+          ...(previous === undefined
+            ? { input: withPreamble(written?.input, body.input, items) }
+            : { input: items, previous_response_id: body.conversation ? undefined : previous }),
+        };
+        const response = await call.send({ url: joinUrl(url, '/responses'), body: request });
+        const whole = response.isStream ? await lastOf(response, call) : objectOf(await response.json());
+        const reply = read(whole, call, hasFileSearch);
+        const output = objectsOf(whole.output);
+        // A server that stores nothing is sent the whole conversation again.
+        previous = body.store === false || whole.store === false ? undefined : whole.id;
+        unsent = [...(previous === undefined ? [...items, ...output] : []), ...answersTo(output)];
+        return reply;
+      },
+    };
+  },
+};

@@ -1,0 +1,125 @@
+import type { Billing } from '../credits/meter.js';
+import type { Call } from '../http/call.js';
+import type { Fault } from '../http/fault.js';
+import { isFilled, objectOf } from '../http/json.js';
+import { itemsAt, pathsWithText, valuesAt } from '../http/json-path.js';
+import type { AgentSettings, ReplyPaths } from '../settings/schema.js';
+import { amountOf, costInHeader, usageOf } from './billing.js';
+import { chunksOf, chunksOfResult } from './chunks.js';
+import type { ToolCall } from './observation.js';
+import type { Reply, ToolResult } from './protocol.js';
+import { resultIn, toolCallOf } from './tool-calls.js';
+
+export interface Reading {
+  /** A fault is handed back, not thrown, so that the reply's cost and tool calls are still booked. */
+  answer: string | Fault;
+  tools: ToolCall[] | null;
+  retrieved: string[] | null;
+  billing: Billing;
+  conversationId: unknown;
+}
+
+/** A reply as its protocol read it, overridden by the `reply` paths of the settings. */
+export function readReply(reply: Reply, settings: AgentSettings, call: Call): Reading {
+  const isEvents = call.isStream && Array.isArray(reply.raw);
+  const written = settings.protocol === 'http' ? { answer: '$.answer', ...settings.reply } : settings.reply;
+  const paths = isEvents ? inEachEvent(written) : written;
+  const at = (path: string | undefined): unknown[] => (path === undefined ? [] : valuesAt(reply.raw, path));
+
+  const error = at(paths.error).find(isFilled);
+  if (error !== undefined) throw call.reportedError(error);
+
+  const billing = billingAt(reply.billing, paths, at, isEvents);
+  billing.cost ??= paths.cost === undefined ? costInHeader(call) : undefined;
+  const mapped = paths.tools === undefined ? undefined : toolsAt(reply.raw, paths.tools, call, billing);
+  const tools = (mapped ?? reply).tools ?? (settings.omits_empty_tools ? [] : null);
+  const results = mapped?.results.length ? mapped.results : (reply.toolResults ?? []);
+  const chunks = paths.retrieved === undefined ? undefined : itemsAt(reply.raw, paths.retrieved);
+  const isMapped = paths.answer !== undefined && written.answer !== '$';
+  const text = isMapped ? textAt(at(paths.answer), isEvents ? '' : '\n') : reply.text;
+  // A reply that only asks for tools has no text, but a mistyped path must not pass for that.
+  const onlyTools = tools?.length && (!isMapped || at(paths.answer).includes(null) || !hasOtherText(reply, paths));
+  return {
+    answer: text ?? (onlyTools ? '' : noAnswer(reply.raw, written.answer, call)),
+    tools,
+    retrieved:
+      chunks === undefined ? retrievedBy(settings.retrieval_tools, tools, results, reply) : chunks && chunksOf(chunks),
+    billing,
+    conversationId: at(paths.conversation_id).findLast(isFilled),
+  };
+}
+
+/** In a stream, `$.name` is read from each event, and `$[…]` from the list of them. */
+const inEachEvent = (paths: ReplyPaths): ReplyPaths =>
+  Object.fromEntries(Object.entries(paths).map(([key, path]) => [key, path?.replace(/^\$(?=\.\w)/, () => '$[*]')]));
+
+function textAt(found: unknown[], separator: string): string | undefined {
+  const parts = found
+    .flat()
+    .filter((part) => part !== null)
+    .map((part) => (objectOf(part).type === 'text' ? objectOf(part).text : part));
+  return parts.length > 0 && parts.every((part) => typeof part !== 'object') ? parts.join(separator) : undefined;
+}
+
+const ANSWER_KEY = /\.(answer|text|content|message|output|reply|response|result)$/;
+
+function hasOtherText({ raw }: Reply, paths: ReplyPaths): boolean {
+  const toolsField = /^\$[\w.]*/.exec(paths.tools ?? '')?.[0] ?? '$.tool_calls';
+  return pathsWithText(raw).some((path) => ANSWER_KEY.test(path) && !path.startsWith(toolsField));
+}
+
+function noAnswer(raw: unknown, path: string | undefined, call: Call): Fault {
+  const paths = pathsWithText(raw);
+  const fix =
+    paths.length > 0
+      ? `Set agent.reply.answer to one of the paths that hold text: ${paths.join(', ')}.`
+      : 'Its reply holds no text at all: check agent.url and agent.body.';
+  return call.badReply(
+    `sent no text ${path === undefined ? 'where its protocol has the answer' : `at ${path}`}. ${fix}`,
+  );
+}
+
+function toolsAt(
+  raw: unknown,
+  path: string,
+  call: Call,
+  billing: Billing,
+): { tools: ToolCall[] | null; results: ToolResult[] } {
+  const results: ToolResult[] = [];
+  const tools = itemsAt(raw, path)?.map((item) => {
+    const tool = toolCallOf(item);
+    if (tool === undefined)
+      throw call.badReply(
+        `sent a tool call with no name that can be read. Point agent.reply.tools at the calls or their names.`,
+        item,
+        billing,
+      );
+    const result = resultIn(item);
+    if (result !== undefined) results.push({ name: tool.name, result });
+    return tool;
+  });
+  return { tools: tools ?? null, results };
+}
+
+function retrievedBy(names: string[], tools: ToolCall[] | null, results: ToolResult[], reply: Reply): string[] | null {
+  const fetched = results.filter(({ name }) => names.includes(name));
+  if (fetched.length > 0)
+    return [...(reply.retrieved ?? []), ...fetched.flatMap(({ result }) => chunksOfResult(result))];
+  const fetchedNothing = names.length > 0 && tools !== null && !tools.some(({ name }) => names.includes(name));
+  return reply.retrieved ?? (fetchedNothing ? [] : null);
+}
+
+function billingAt(own: Billing, paths: ReplyPaths, at: (path: string) => unknown[], isEvents: boolean): Billing {
+  // Steps add up, while a stream repeats its running total.
+  function amountAt(path: string | undefined, otherwise: number | undefined): number | undefined {
+    if (path === undefined) return otherwise;
+    const amounts = at(path).flatMap((value) => amountOf(value) ?? []);
+    return isEvents || amounts.length === 0 ? amounts.at(-1) : amounts.reduce((sum, amount) => sum + amount);
+  }
+  const usage = usageOf({
+    ...(paths.input_tokens === undefined && own.usage),
+    input_tokens: amountAt(paths.input_tokens, own.usage?.input_tokens),
+    output_tokens: amountAt(paths.output_tokens, own.usage?.output_tokens),
+  });
+  return { model: own.model, cost: amountAt(paths.cost, own.cost), usage };
+}

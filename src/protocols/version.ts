@@ -1,0 +1,41 @@
+import type { Call } from '../http/call.js';
+import { parseJson } from '../http/json.js';
+import { pathsWithText, valuesAt } from '../http/json-path.js';
+import type { Service } from '../http/service.js';
+import type { VersionSettings } from '../settings/schema.js';
+import { placeholdersIn } from '../text/template.js';
+import { tidyHeaders } from './credentials.js';
+
+const TIMEOUT = 15_000;
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+
+export function serviceForVersion(agent: Service, version: VersionSettings | undefined): Service {
+  const url = version?.url ?? agent.url;
+  const isHome = new URL(url).origin === new URL(agent.url).origin;
+  const inherited = Object.entries(agent.headers).filter(([, value]) => isHome && placeholdersIn(value).length === 0);
+  const headers = {
+    'cache-control': 'no-cache',
+    pragma: 'no-cache',
+    ...Object.fromEntries(inherited),
+    ...tidyHeaders(version?.headers),
+  };
+  const own = version?.url !== undefined && {
+    name: 'The agent’s version address',
+    setting: 'agent.version',
+    keySetting: isHome && !version.headers ? agent.keySetting : 'agent.version.headers',
+  };
+  return { ...agent, ...own, url, headers, timeout: Math.min(agent.timeout, TIMEOUT), timeoutSetting: undefined };
+}
+
+export async function readVersion(call: Call, url: string, path: string): Promise<string> {
+  const text = (await (await call.send({ url })).text()).trim();
+  if (path !== '$') call.parse(text);
+  // Numbers are quoted before parsing, so that 1.10 does not become 1.1.
+  const quoted = (): string => text.replace(STRING_OR_NUMBER, (token) => (token[0] === '"' ? token : `"${token}"`));
+  const body = parseJson(text) === undefined ? text : parseJson(quoted());
+  const [version] = valuesAt(body, path);
+  if (typeof version === 'string' && /^.{1,200}$/.test(version.trim())) return version.trim();
+  const paths = pathsWithText(body).filter((other) => other !== path);
+  const fix = paths.length > 0 ? `Set agent.version.path to one of: ${paths.join(', ')}.` : 'Check agent.version.url.';
+  throw call.badReply(`sent no version (one short line) at ${path}. ${fix}`);
+}
