@@ -1,0 +1,33 @@
+import { InvalidInput } from '../../input/problem.js';
+import { readTable } from '../formats/table.js';
+import { snakeCase } from '../importers/loose-values.js';
+import type { NewCase } from '../new-case.js';
+
+const isOneLine = (item: unknown): boolean => typeof item === 'string' && /^[^\s[]([^\r\n]*\S)?$/.test(item);
+
+function cellOf(value: unknown): string {
+  if (Array.isArray(value) && value.length > 0 && value.every(isOneLine)) return value.join('\n');
+  return typeof value === 'object' ? JSON.stringify(value) : String(value ?? '');
+}
+
+const columnOf = (header: string): string =>
+  /^fields\./i.test(header) ? `fields.${header.slice(7)}` : snakeCase(header);
+
+/** The case as a row under the table's own headers, once for each separator that the table might use. */
+export function rowsFor(text: string, file: string, { fields = {}, ...written }: NewCase): string[] {
+  const values = new Map<string, unknown>(Object.entries(written));
+  for (const [name, value] of Object.entries(fields)) values.set(`fields.${name}`, value);
+  const [first] = readTable(text, file);
+  const columns = Object.keys(first?.cells ?? {}).map((header) => columnOf(header.trim()));
+  const missing = [...values.keys()].filter((key) => !columns.includes(key));
+  if (missing.length > 0) {
+    const fix = first
+      ? `It has no column for ${missing.join(', ')}. Add that to the header`
+      : 'It has no rows yet. Write its header and first row';
+    throw new InvalidInput([{ file, message: `${fix}, or name a YAML file with --file.` }]);
+  }
+  const cells = columns
+    .map((column) => cellOf(values.get(column)))
+    .map((cell) => (/[",;\t\r\n]|^\s|\s$/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell));
+  return [',', ';', '\t'].map((separator) => cells.join(separator));
+}

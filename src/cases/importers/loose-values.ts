@@ -1,0 +1,67 @@
+import type { ExpectedTool } from '../schema.js';
+import { parseLiteral } from './literal.js';
+
+// Other tools' files follow no schema of ours: any value may be missing, null, or spelled as text inside a cell.
+
+export type Mapping = Record<string, unknown>;
+
+export const isMapping = (value: unknown): value is Mapping =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const isSupplied = (value: unknown): boolean =>
+  value !== undefined && value !== null && (typeof value !== 'string' || value.trim() !== '');
+
+export const hasContent = (value: unknown): boolean =>
+  isSupplied(value) && (typeof value !== 'object' || Object.keys(value ?? {}).length > 0);
+
+export const isTrue = (value: unknown): boolean => /^true$/i.test(String(value));
+
+const decoded = (value: unknown): unknown => (typeof value === 'string' ? (parseLiteral(value) ?? value) : value);
+
+export function textOf(value: unknown): string | undefined {
+  if (!isSupplied(value)) return undefined;
+  return typeof value === 'object' ? JSON.stringify(value) : String(value);
+}
+
+/** A lone value is a list of one, unless it is text that `separator` divides. */
+export function listOf(value: unknown, separator?: string): unknown[] {
+  const list = decoded(value);
+  if (Array.isArray(list)) return list.filter(isSupplied);
+  if (typeof list !== 'string' || separator === undefined) return [list].filter(isSupplied);
+  return list
+    .split(separator)
+    .map((item) => item.trim())
+    .filter(isSupplied);
+}
+
+export const textsOf = (value: unknown, separator?: string): string[] =>
+  listOf(value, separator).flatMap((item) => textOf(item) ?? []);
+
+/** With its keys as written. */
+export function mappingOf(value: unknown): Mapping {
+  const mapping = decoded(value);
+  return isMapping(mapping) ? mapping : {};
+}
+
+export const snakeCase = (key: string): string =>
+  key
+    .trim()
+    .replace(/([a-z\d])([A-Z])/g, '$1_$2')
+    .replace(/[\s-]+/g, '_')
+    .toLowerCase();
+
+/** With its keys in snake case, and without those that are null or blank. */
+export function recordOf(value: unknown): Mapping {
+  const entries = Object.entries(mappingOf(value)).filter(([, item]) => isSupplied(item));
+  return Object.fromEntries(entries.map(([key, item]) => [snakeCase(key), item]));
+}
+
+/** A call in any of the usual shapes, or undefined when it names no tool. */
+export function toolOf(value: unknown): string | ExpectedTool | undefined {
+  if (!isMapping(value)) return textOf(value);
+  const outer = recordOf(value);
+  const call = isMapping(outer.function) ? recordOf(outer.function) : outer;
+  const name = textOf(call.name ?? call.tool_name ?? call.tool);
+  const args = mappingOf(call.args ?? call.arguments ?? call.input_parameters ?? call.tool_input ?? call.input);
+  return name !== undefined && hasContent(args) ? { name, args } : name;
+}

@@ -1,0 +1,99 @@
+import { InvalidInput } from '../../../input/problem.js';
+import { type Draft, type Importer, leftOut, type Source } from '../importer.js';
+import { isMapping, isSupplied, listOf, type Mapping, mappingOf, textOf, textsOf } from '../loose-values.js';
+import { userTurns } from '../messages.js';
+import { checksOf } from './assertions.js';
+import { inputVarOf } from './input-var.js';
+import { References } from './references.js';
+import { isOneTag, namesIn, render } from './template.js';
+import { type Test, testsOf } from './tests.js';
+
+const NOT_CARRIED = ['provider', 'providers', 'prompts', 'providerOutput', 'assertScoringFunction'];
+const OPTIONS_NOT_CARRIED = ['transformVars', 'storeOutputAs', 'rubricPrompt'];
+
+function draftOf(test: Test, inputVar: string | undefined, prompts: string[]): Draft {
+  const name = textOf(test.description);
+  const notes: string[] = [];
+  const vars = Object.fromEntries(
+    Object.entries(test.vars).map(([key, value]) => {
+      if (typeof value !== 'string') return [key, value];
+      const { text, unfilled } = render(value, test.vars);
+      if (unfilled) notes.push(`only promptfoo can fill ${unfilled}, which stays in ${key} as written`);
+      if (text.startsWith('file://')) notes.push(`${key} is code, media or a missing file, and was not read`);
+      return [key, text];
+    }),
+  );
+  const onlyPrompt = prompts.length === 1 && namesIn(prompts.join()).size === 0 ? prompts[0] : undefined;
+  const value = inputVar === undefined ? onlyPrompt : Object.hasOwn(vars, inputVar) ? vars[inputVar] : undefined;
+  const question = textOf(value);
+  if (question === undefined || question.startsWith('file://')) {
+    return leftOut(inputVar ? `its variable ${inputVar} holds no text to ask` : 'it has no variable to ask', name);
+  }
+  const isChat = listOf(value).some((item) => isMapping(item) && 'role' in item);
+  const { prefix, suffix, transform, postprocess } = test.options;
+  const { tags, ...metadata } = test.metadata;
+  const others = Object.entries(vars).filter(([key, item]) => key !== inputVar && isSupplied(item));
+
+  if (others.length > 0)
+    notes.push(`${inputVar} is the question; kept ${others.map(([key]) => key).join(', ')} under fields`);
+  const dropped = [
+    ...NOT_CARRIED.filter((key) => test[key]),
+    ...OPTIONS_NOT_CARRIED.filter((key) => test.options[key]),
+  ];
+  if (dropped.length > 0) notes.push(`dropped ${dropped.join(', ')}`);
+  if (isSupplied(test.threshold)) notes.push(`dropped the threshold of ${test.threshold}: every check must now pass`);
+  if (metadata.conversationId) notes.push('it is now a conversation of its own: join related cases with turns');
+  const assertions = test.assert.map((assertion) => ({ transform: transform ?? postprocess, ...mappingOf(assertion) }));
+  return {
+    name,
+    turns: isChat ? userTurns(value, notes) : [{ input: `${prefix ?? ''}${question}${suffix ?? ''}` }],
+    checks: checksOf(assertions, vars, notes),
+    fields: { ...metadata, ...Object.fromEntries(others) },
+    tags: textsOf(tags, ','),
+    notes,
+  };
+}
+
+function promptsOf({ prompts }: Mapping, references: References): string[] {
+  const written = isMapping(prompts) ? Object.keys(prompts) : [prompts ?? []].flat();
+  return written.map((prompt) => {
+    const text = isMapping(prompt) ? (prompt.raw ?? prompt.id) : prompt;
+    const file = /^[\w./-]+\.\w+(:\w+)?$/.test(String(text)) ? `file://${text}` : text;
+    return textOf(references.text(file)) ?? '';
+  });
+}
+
+function convert(source: Source, notes: string[]): Draft[] {
+  const first = mappingOf(source.records[0]);
+  const isConfig =
+    ['tests', 'scenarios', 'defaultTest'].some((key) => key in first) || ('prompts' in first && !first.vars);
+  const config = isConfig && source.records.length === 1 ? first : { tests: source.records };
+  const references = new References(source, notes);
+  const prompts = promptsOf(config, references);
+  const tests = testsOf(config, references);
+  const { inputVar } = source;
+  if (inputVar !== undefined && tests.length > 0 && !tests.some(({ vars }) => Object.hasOwn(vars, inputVar))) {
+    const names = new Set(tests.flatMap(({ vars }) => Object.keys(vars)));
+    throw new InvalidInput(
+      `No test has the variable "${inputVar}". Give --input-var one of: ${[...names].join(', ')}.`,
+    );
+  }
+  const hasVars = tests.some(({ vars }) => Object.keys(vars).length > 0);
+  if (hasVars && !prompts.every(isOneTag)) {
+    notes.push(
+      'The prompts were not imported: each case sends its question alone. Put any wording that the agent needs in agent.body.',
+    );
+  }
+  if (config.providers ?? config.targets) notes.push('The providers were not imported: the settings name the agent.');
+  if (config.redteam)
+    notes.push('The redteam section was not imported: import the tests that promptfoo generates from it.');
+  const inPrompts = namesIn(prompts.join('\n'));
+  return tests.map((test) => draftOf(test, inputVar ?? inputVarOf(test, inPrompts), prompts));
+}
+
+export const promptfoo: Importer = {
+  tool: 'promptfoo',
+  recognises: (keys) =>
+    [...keys].some((key) => /^(tests|scenarios|default_test|prompts|vars|assert|__expected\d*)$/.test(key)),
+  convert,
+};

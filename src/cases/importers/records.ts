@@ -1,0 +1,33 @@
+import { type Parsed, parseDocuments, refuseTooManyValues } from '../../input/parse.js';
+import { InvalidInput } from '../../input/problem.js';
+import { readTextFile, withUnixLineEnds } from '../../input/text-file.js';
+import { plainValue, type Scalar } from '../../input/tree.js';
+import { readTable } from '../formats/table.js';
+
+const ROW_NUMBER = '_row_number';
+
+/** The rows of a table, the lines of JSON Lines, the items of a list, or the file's one mapping. Values stay as typed. */
+export function readRecords(path: string, file: string): unknown[] {
+  const text = withUnixLineEnds(readTextFile(path, file));
+  if (/\.[ct]sv$/i.test(path)) {
+    // pandas writes its row numbers under an empty header.
+    const rows = readTable(text.replace(/^(?=[,;\t]"?\w+"?[,;\t])/, ROW_NUMBER), file);
+    return rows.map(({ cells: { [ROW_NUMBER]: _, ...cells } }) => cells);
+  }
+  const parsed = parse(text, file);
+  const problems = parsed.flatMap((part) => part.problems);
+  if (problems.length > 0) throw new InvalidInput(problems);
+  const values = parsed.flatMap(({ documents }) => documents).map((tree) => plainValue(tree, scalarValue));
+  return values.length === 1 ? values.flat() : values;
+}
+
+const scalarValue = ({ text, plain }: Scalar): string | null => (plain && /^(null|~|)$/.test(text ?? '') ? null : text);
+
+/** Tools save JSON Lines as `.json` and the reverse, so the first line decides. */
+function parse(text: string, file: string): Parsed[] {
+  const isJson = !/\.ya?ml$/i.test(file) && /^\s*[[{]/.test(text);
+  if (!isJson) return [parseDocuments(text, { file, syntax: 'YAML' })];
+  if (!/^\s*[[{].*[}\]][ \t]*\n\s*[[{]/.test(text)) return [parseDocuments(text, { file, syntax: 'JSON' })];
+  refuseTooManyValues(text, file);
+  return text.split('\n').map((line, index) => parseDocuments(line, { file, syntax: 'JSON', firstLine: index + 1 }));
+}

@@ -1,0 +1,50 @@
+import type { AddFlags } from '../../cases/appending/from-flags.js';
+import type { CommandDefinition, CommonOptions } from '../command.js';
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export const addCommand: CommandDefinition<CommonOptions & AddFlags & { file?: string }> = {
+  name: 'add',
+  summary: "Append a case, from flags or from a conversation log; keeps the file's comments and layout",
+  examples: [
+    'agent-gate add --input "How long do I have to return an order?" --must-contain "14 days"',
+    'agent-gate add --input "I want a refund." --input "Order 1042." --expected-tool start_return',
+    'agent-gate add --from logs/chat.jsonl --conversation 3 --exchange 2 --rubric "Apologises once"',
+  ],
+  declare(command): void {
+    command
+      .option('--input <text>', 'the question; repeat it for a conversation', collect)
+      .option('--from <log>', 'take the questions and tool calls from a log of OpenAI-style messages')
+      .option('--conversation <n>', 'which conversation of the log: from 1, or "last"')
+      .option('--exchange <n>', 'only this question of the conversation: from 1, or "last"')
+      .option('--keep-answer', "make the log's last answer the expected output")
+      .option('--tool-args', "expect the log's tool arguments too, not only the names")
+      .option('--no-tools', "do not expect the log's tool calls")
+      .option('--id <id>', "the case's id (default: a short hash of the question)")
+      .option('--must-contain <text>', 'a phrase that the answer must hold (repeatable)', collect)
+      .option('--must-not-contain <text>', 'a phrase that no answer may hold (repeatable)', collect)
+      .option('--rubric <text>', 'a criterion for the judge (repeatable)', collect)
+      .option('--expected-output <text>', 'the right answer')
+      .option('--context <text>', 'a fact that the answer must rest on (repeatable)', collect)
+      .option('--expected-tool <name>', 'a tool that must be called (repeatable)', collect)
+      .option('--forbidden-tool <name>', 'a tool that must not be called (repeatable)', collect)
+      .option('--agent-role <text>', 'the role that every answer must keep to')
+      .option('--max-latency <duration>', 'the longest the answer may take, such as 5s')
+      .option('--tag <tag>', 'a tag to select the case by (repeatable)', collect)
+      .option('--field <name=value>', "one of the team's own values (repeatable)", collect)
+      .option('--critical', 'one failure blocks, with or without a baseline')
+      .option('--known-failure <reason>', 'the case runs, but its failure does not block')
+      .option('--ask-once', 'never ask it twice, because it has side effects')
+      .option('--file <file>', "the case file to append to (default: the suite's only file, else cases.yml)");
+  },
+  async execute({ cwd, env }, options) {
+    const [{ addCase }, { readSettings }, { plainText }] = await Promise.all([
+      import('../../cases/appending/add-case.js'),
+      import('../../settings/read.js'),
+      import('../../report/plain.js'),
+    ]);
+    const added = await addCase(options, readSettings({ file: options.config, cwd, env }), cwd);
+    const lines = [`Added ${added.id} at ${added.file}:${added.line}`, ...added.notes];
+    return { document: added, text: () => lines.map(plainText).join('\n') };
+  },
+};

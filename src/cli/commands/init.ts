@@ -1,0 +1,26 @@
+import type { CommandDefinition, CommonOptions } from '../command.js';
+import type { StarterChoices } from '../starter/settings-text.js';
+
+export const initCommand: CommandDefinition<CommonOptions & StarterChoices> = {
+  name: 'init',
+  summary: 'Write starter settings, a first case and a workflow; overwrites nothing',
+  examples: [
+    'agent-gate init --url http://localhost:3000/api/chat',
+    'agent-gate init --url http://localhost:8000/v1 --protocol openai-chat --model support',
+  ],
+  declare(command): void {
+    command
+      .option('--url <url>', 'where the agent answers; in CI the deployment replaces its host')
+      .option(
+        '--protocol <name>',
+        'http (default), openai-chat, openai-responses, anthropic, ai-sdk, ag-ui, a2a or langgraph',
+      )
+      .option('--model <model>', 'the model to ask for, with openai-chat, openai-responses and anthropic')
+      .option('--name <name>', "the agent's name in the history, the comment and the check run");
+  },
+  async execute({ cwd }, options) {
+    const { writeStarter, describeStarter } = await import('../starter/write.js');
+    const starter = await writeStarter(cwd, options.config, options);
+    return { document: starter, text: () => describeStarter(starter) };
+  },
+};

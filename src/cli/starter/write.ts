@@ -1,0 +1,117 @@
+import { appendFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { findCaseFiles } from '../../cases/find-files.js';
+import { InvalidInput } from '../../input/problem.js';
+import { shownPath } from '../../input/shown-path.js';
+import { plainText } from '../../report/plain.js';
+import { readSettings } from '../../settings/read.js';
+import type { SettingsFile } from '../../settings/settings-file.js';
+import { CASES_TEXT } from './cases-text.js';
+import { type StarterChoices, settingsText } from './settings-text.js';
+import { workflowText } from './workflow-text.js';
+
+export interface Starter {
+  wrote: string[];
+  kept: string[];
+  notes: string[];
+  next: string[];
+}
+
+const IGNORE_LINE = /^(\/|\*\*\/)?\.agent-gate(\/\*{0,2})?\s*$/m;
+
+export async function writeStarter(cwd: string, config: string | undefined, choices: StarterChoices): Promise<Starter> {
+  const { text, notes } = settingsText(choices);
+  refuseInvalid(text);
+  const starter: Starter = { wrote: [], kept: [], notes: [], next: [] };
+  const record = (path: string, write: (path: string) => boolean): boolean => {
+    const shown = shownPath(path, cwd);
+    try {
+      const wrote = write(path);
+      starter[wrote ? 'wrote' : 'kept'].push(shown);
+      return wrote;
+    } catch (error) {
+      throw new InvalidInput([
+        { file: shown, message: `Cannot be written: ${(error as Error).message}. Mend that and run init again.` },
+      ]);
+    }
+  };
+
+  const settingsPath = resolve(cwd, readSettings({ file: config, cwd, env: {} }).file);
+  if (record(settingsPath, (path) => create(path, text))) starter.notes.push(...notes);
+  else if (choices.url ?? choices.protocol ?? choices.model ?? choices.name) {
+    starter.notes.push('The settings were there already, so the flags changed nothing. Edit the file instead.');
+  }
+
+  const settingsFile = readSettings({ file: settingsPath, cwd, env: {} });
+  const { folder, casePatterns: patterns = [] } = settingsFile;
+  const { paths } = await findCaseFiles({ patterns, folder, cwd });
+  starter.kept.push(...paths.map((path) => shownPath(path, cwd)));
+  if (paths.length === 0 && patterns.includes('agent-tests')) {
+    record(join(folder, 'agent-tests/cases.yml'), (path) => create(path, CASES_TEXT));
+  }
+
+  const root = repositoryRoot(folder) ?? cwd;
+  const secrets = secretsOf(settingsFile);
+  const workflow = join(root, '.github/workflows/agent-gate.yml');
+  const wroteWorkflow = record(workflow, (path) => create(path, workflowText(shownPath(settingsPath, root), secrets)));
+  record(join(folder, '.gitignore'), ignoreHistory);
+
+  const flag = config === undefined ? '' : ` --config ${/^[\w./-]+$/.test(config) ? config : JSON.stringify(config)}`;
+  starter.next.push(
+    ...(secrets.length > 0 ? [`Set ${secrets.join(', ')} in your shell, and as repository secrets for CI.`] : []),
+    `Add a question of your own: agent-gate add${flag} --input "..." --must-contain "..."`,
+    `Start your agent and ask it: agent-gate run${flag}`,
+    wroteWorkflow
+      ? `Replace OWNER in ${shownPath(workflow, cwd)}, then commit these files.`
+      : `See that ${shownPath(workflow, cwd)} has a step for ${shownPath(settingsPath, root)}.`,
+  );
+  return starter;
+}
+
+export function describeStarter({ wrote, kept, notes, next }: Starter): string {
+  const paragraphs = [
+    [...wrote.map((file) => `Wrote ${file}`), ...kept.map((file) => `Kept ${file} as it was`)],
+    notes,
+    ['Next:', ...next.map((step, index) => `${index + 1}. ${step}`)],
+  ];
+  return paragraphs
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.map(plainText).join('\n'))
+    .join('\n\n');
+}
+
+/** Lets the real reader judge the flags before anything is written to the project. */
+function refuseInvalid(text: string): void {
+  const cwd = mkdtempSync(join(tmpdir(), 'agent-gate-'));
+  writeFileSync(join(cwd, 'agent-gate.yml'), text);
+  const { problems } = readSettings({ cwd, env: {} });
+  rmSync(cwd, { recursive: true });
+  if (problems.length > 0) throw new InvalidInput(problems.map(({ message }) => ({ message })));
+}
+
+function secretsOf({ unset }: SettingsFile): string[] {
+  const variables = unset.flatMap(({ problem }) => problem.variable ?? []);
+  return [...new Set(variables)].filter((name) => name !== 'DEPLOYMENT_URL' && !name.startsWith('GITHUB_'));
+}
+
+/** GitHub runs only the workflows at the root of a repository. */
+function repositoryRoot(folder: string): string | undefined {
+  if (existsSync(join(folder, '.git'))) return folder;
+  return dirname(folder) === folder ? undefined : repositoryRoot(dirname(folder));
+}
+
+function create(path: string, text: string): boolean {
+  if (existsSync(path)) return false;
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text, { flag: 'wx' });
+  return true;
+}
+
+function ignoreHistory(path: string): boolean {
+  const text = existsSync(path) ? readFileSync(path, 'utf8').replace(/^\uFEFF/, '') : '';
+  if (IGNORE_LINE.test(text)) return false;
+  const newline = text.includes('\r\n') ? '\r\n' : '\n';
+  appendFileSync(path, `${text === '' || text.endsWith('\n') ? '' : newline}.agent-gate/${newline}`);
+  return true;
+}
