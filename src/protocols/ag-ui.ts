@@ -190,7 +190,7 @@ export const agUi: Protocol = {
         const payload = parseJson(input) ?? input;
         const resume = interrupts.map(({ id }) => ({ interruptId: id, status: 'resolved', payload }));
         const sent = resume.length > 0 ? messages : [...messages, { id: randomUUID(), role: 'user', content: input }];
-        let runState = state ?? body.state ?? {};
+        let runState: unknown = state ?? body.state ?? {};
         const events = await eventsUntilFinished(call, url, {
           ...{ threadId, runId: randomUUID(), messages: sent, tools: [], context: [], forwardedProps: {} },
           ...body,
