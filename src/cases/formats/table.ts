@@ -1,0 +1,108 @@
+import { CsvError, parse } from 'csv-parse/sync';
+import { refuseTooManyValues } from '../../input/parse.js';
+import { InvalidInput, type Problem } from '../../input/problem.js';
+import { bareSpelling, quoted } from '../../input/spelling.js';
+import { withUnixLineEnds } from '../../input/text-file.js';
+
+const DELIMITERS = [',', ';', '\t', '|'];
+const ROWS_ABOVE_HEADER = 50;
+const QUESTION_COLUMN = /^(input|turns|question|query|prompt|userinput)$/;
+const OTHER_COLUMN = /^(id|tags|rubric|context|reference|groundtruth|(must|expected|fields\.).*)$/;
+const BAD_QUOTES = 'The quotes in this row do not pair up. Put the whole cell in quotes, and double those inside it.';
+
+export interface Row {
+  line: number;
+  /** By header, as written. */
+  cells: Record<string, string>;
+}
+
+export interface Table {
+  headerLine: number;
+  rows: Row[];
+  problems: Problem[];
+}
+
+interface Cells {
+  line: number;
+  values: string[];
+}
+
+/** The rows of a CSV or TSV file under its header. Throws `InvalidInput` for a row that cannot be trusted. */
+export function readTable(text: string, file: string): Row[] {
+  const { rows, problems } = parseTable(text, file);
+  if (problems.length > 0) throw new InvalidInput(problems);
+  return rows;
+}
+
+export function parseTable(written: string, file: string): Table {
+  refuseTooManyValues(written, file);
+  const text = withUnixLineEnds(written);
+  const { delimiter, header } = findHeader(text, file);
+  if (!header) return { headerLine: 1, rows: [], problems: [] };
+
+  const { records, brokenLine } = split(text, delimiter);
+  const names = header.values;
+  const body = records.filter(({ line, values }) => line > header.line && values.join() !== names.join());
+  const problems = names
+    .filter((name, column) => name && names.indexOf(name) < column)
+    .map((name): Problem => ({ file, line: header.line, message: `Two columns are named ${quoted(name)}. Keep one.` }));
+  if (brokenLine) problems.push({ file, line: brokenLine, message: BAD_QUOTES });
+
+  // A delimiter after every row is a habit. After only some, it is a cell that split and pushed the others along.
+  const mayTrail = body.every(({ values }) => values.length > names.length);
+  const rows = body.flatMap(({ line, values }): Row[] => {
+    const overflows = values.length > names.length && !mayTrail;
+    if (!overflows && values.every((value, column) => !value || names[column])) {
+      const cells = names.flatMap((name, column) => (name ? [[name, values[column] ?? '']] : []));
+      return [{ line, cells: Object.fromEntries(cells) }];
+    }
+    const message = `This row has a cell with no header. Name its column, or put text that holds ${quoted(delimiter)} in quotes.`;
+    problems.push({ file, line, message });
+    return [];
+  });
+  return { headerLine: header.line, rows, problems };
+}
+
+/** The header is the early row that looks most like one under any delimiter. What is above it is a title. */
+function findHeader(text: string, file: string): { delimiter: string; header?: Cells } {
+  let best: { delimiter: string; header?: Cells; score: number } = { delimiter: ',', score: -1 };
+  for (const delimiter of /\.tsv$/i.test(file) ? new Set(['\t', ...DELIMITERS]) : DELIMITERS) {
+    const { records } = split(text, delimiter, ROWS_ABOVE_HEADER);
+    const firstOfNames = records.find(({ values }) => values.every((value) => /^[\w.-]*$/.test(value)));
+    for (const header of records) {
+      const score = 100 * knownColumns(header.values) + (header === firstOfNames ? header.values.length : 0);
+      if (score > best.score) best = { delimiter, header, score };
+    }
+  }
+  if (!best.header && text.includes('"')) throw new InvalidInput([{ file, line: 1, message: BAD_QUOTES }]);
+  return best;
+}
+
+function knownColumns(values: string[]): number {
+  const names = values.filter((value) => /^[^,;|\t]{1,60}$/.test(value)).map(bareSpelling);
+  const asks = names.some((name) => QUESTION_COLUMN.test(name));
+  return (asks ? 10 : 0) + names.filter((name) => OTHER_COLUMN.test(name)).length;
+}
+
+/** The rows that hold anything, up to the first whose quotes are broken. */
+function split(text: string, delimiter: string, to?: number): { records: Cells[]; brokenLine?: number } {
+  const records: Cells[] = [];
+  let line = 1;
+  const keep = ({ record, raw }: { record: string[]; raw: string }): null => {
+    // Stray quotes are allowed, as in 5" nail, but one that opens a cell must not swallow the rows after it.
+    const swallowed = (value: string): boolean => value.includes('\n') && !raw.includes(value.replaceAll('"', '""'));
+    if (record.some(swallowed)) throw new CsvError('CSV_QUOTE_NOT_CLOSED', BAD_QUOTES);
+    const values = record.map((value) => value.trim());
+    if (values.some(Boolean)) records.push({ line, values });
+    line += record.join('').split('\n').length;
+    return null;
+  };
+  try {
+    const lenient = { bom: true, trim: true, relax_quotes: true, relax_column_count: true };
+    parse(text, { ...lenient, delimiter, record_delimiter: '\n', to, raw: true, on_record: keep as never });
+    return { records };
+  } catch (error) {
+    if (error instanceof CsvError) return { records, brokenLine: line };
+    throw error;
+  }
+}

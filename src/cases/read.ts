@@ -1,0 +1,86 @@
+import { InvalidInput, type Problem } from '../input/problem.js';
+import { shownPath } from '../input/shown-path.js';
+import { readTextFile } from '../input/text-file.js';
+import { entryOf, type Tree } from '../input/tree.js';
+import { inLineOrder, validate } from '../input/validate.js';
+import { type CaseSearch, findCaseFiles } from './find-files.js';
+import { type CaseTrees, formatOf, unsupportedFile } from './formats/formats.js';
+import { giveDefaultIds, repeatedIds, toTestCase } from './identity.js';
+import { caseSchema } from './schema.js';
+import type { TestCase } from './test-case.js';
+
+export interface Suite {
+  /** The sound cases, also when others have problems. */
+  cases: TestCase[];
+  problems: Problem[];
+}
+
+interface FileRead extends Suite {
+  /** Those of faulty cases too. */
+  writtenIds: { id: string; file: string; line: number }[];
+}
+
+export async function readCases({ maxCases, ...search }: CaseSearch & { maxCases: number }): Promise<Suite> {
+  const found = await findCaseFiles(search);
+  const files: FileRead[] = [{ cases: [], problems: found.problems, writtenIds: [] }];
+  let count = 0;
+  for (const [index, path] of found.paths.entries()) {
+    const file = shownPath(path, search.cwd);
+    const content = await treesOf(() => readTextFile(path, file), file);
+    const firstTooMany = content.trees[maxCases - count];
+    count += content.trees.length;
+    if (firstTooMany) {
+      const size = index + 1 < found.paths.length ? `at least ${count}` : count;
+      const message = `The suite has ${size} cases, and max_cases is ${maxCases}. Raise max_cases in the settings, or remove cases.`;
+      files.push({
+        cases: [],
+        problems: [...content.problems, { file, line: firstTooMany.line, message }],
+        writtenIds: [],
+      });
+      break;
+    }
+    files.push(validateFile(content, file));
+  }
+  const suite = toSuite(files);
+  if (suite.cases.length > 0 || suite.problems.length > 0) return suite;
+  const message = `No cases were found in ${search.patterns.join(', ')}. Add one with an input and a check.`;
+  return { cases: [], problems: [{ message }] };
+}
+
+/** The cases in one file's text. The file's name gives the format. */
+export async function parseCases(text: string, file: string): Promise<Suite> {
+  return toSuite([validateFile(await treesOf(() => text, file), file)]);
+}
+
+async function treesOf(readText: () => string, file: string): Promise<CaseTrees> {
+  try {
+    return (await formatOf(file)?.(readText(), file)) ?? { trees: [], problems: [unsupportedFile(file)] };
+  } catch (error) {
+    if (error instanceof InvalidInput) return { trees: [], problems: error.problems };
+    throw error;
+  }
+}
+
+function validateFile({ trees, problems }: CaseTrees, file: string): FileRead {
+  const read = trees.map((tree) => ({ line: tree.line, ...validate(caseSchema, { file, tree, subject: 'A case' }) }));
+  return {
+    cases: read.flatMap(({ data, line }) => (data ? toTestCase(data, file, line) : [])),
+    problems: inLineOrder([...problems, ...read.flatMap((one) => one.problems)]),
+    writtenIds: trees.flatMap((tree, index) => {
+      const id = read[index]?.data ? read[index].data.id : writtenId(tree);
+      return id ? { id, file, line: tree.line } : [];
+    }),
+  };
+}
+
+function writtenId(tree: Tree): string | undefined {
+  const id = entryOf(tree, 'id')?.value;
+  return id?.kind === 'scalar' ? id.text?.trim() : undefined;
+}
+
+function toSuite(files: FileRead[]): Suite {
+  const cases = files.flatMap((file) => file.cases);
+  giveDefaultIds(cases);
+  const repeated = repeatedIds(files.flatMap((file) => file.writtenIds));
+  return { cases, problems: [...files.flatMap((file) => file.problems), ...repeated] };
+}

@@ -1,0 +1,138 @@
+import * as z from 'zod/mini';
+import { bareSpelling, nearestWord, quoted } from './spelling.js';
+import { type Reader, Refusal, refusable, UNSET } from './values.js';
+
+export type Keys = Record<string, unknown>;
+
+export interface KeyFault {
+  /** The key at fault; without one, the whole section. */
+  key?: string;
+  message: string;
+}
+
+interface SectionRules {
+  /** The key that a bare text in place of the section stands for. */
+  shorthand?: string;
+  /** Keys that people try, each with what to tell them. */
+  refused?: Record<string, string>;
+  /** Lets in `$schema`, and `x-…` keys as a place for anchors. */
+  topLevel?: boolean;
+  /** Faults between keys. It sees the values unread, so that its faults are listed beside theirs. */
+  check?(keys: Keys): KeyFault[];
+}
+
+export function isKeys(value: unknown): value is Keys {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function described<T extends z.ZodMiniType>(schema: T, description: string): T {
+  return schema.check(z.meta({ ...z.globalRegistry.get(schema), description }));
+}
+
+export function optional<T>(schema: Reader<T>, description: string): z.ZodMiniOptional<Reader<T>> {
+  return z.optional(schema).check(z.meta({ description }));
+}
+
+/** The default is given as a user would write it. */
+export function defaulted<T>(schema: Reader<T>, written: unknown, description: string): Reader<T> {
+  const asTyped = typeof written === 'object' ? written : String(written);
+  return z.prefault(schema, asTyped).check(z.meta({ description, default: written })) as Reader<T>;
+}
+
+/** A set of our own keys, in any spelling. */
+export function section<Shape extends z.core.$ZodLooseShape>(
+  shape: Shape,
+  rules: SectionRules = {},
+): Reader<z.output<z.ZodMiniObject<Shape, z.core.$strip>>> {
+  const known = Object.keys(shape);
+  const bySpelling = new Map(known.map((key) => [bareSpelling(key), key]));
+
+  const sortKeys = z.transform((input: unknown, { issues }): Keys => {
+    const written = asKeys(input, rules.shorthand);
+    if (!written) {
+      const message = `must be a set of keys, such as ${known.slice(0, 3).join(', ')}.`;
+      issues.push({ code: 'custom', input, message });
+      return z.NEVER;
+    }
+    // The one kind of issue after which zod goes on, so that a misspelt key hides no other fault.
+    const report = ({ key, message }: KeyFault): void => {
+      issues.push({
+        code: 'unrecognized_keys',
+        input: written,
+        keys: [],
+        path: key === undefined ? [] : [key],
+        message,
+      });
+    };
+    const keys: Keys = {};
+    for (const [spelt, value] of Object.entries(written)) {
+      const key = Object.hasOwn(shape, spelt) ? spelt : bySpelling.get(bareSpelling(spelt));
+      if (value === null || (rules.topLevel && /^(x-|\$schema$)/.test(spelt))) continue;
+      if (key === undefined) report({ key: spelt, message: unknownKey(spelt, known, rules) });
+      else if (key in keys) report({ key: spelt, message: `${key} is set twice, in two spellings. Keep one.` });
+      else keys[key] = value;
+    }
+    rules.check?.(keys).forEach(report);
+    return keys;
+  });
+  const { shorthand, topLevel } = rules;
+  const object = z.object(shape).check(z.meta({ section: { shorthand, topLevel } }));
+  return z.pipe(sortKeys, object as never) as never;
+}
+
+function asKeys(input: unknown, shorthand: string | undefined): Keys | undefined {
+  if (isKeys(input)) return input;
+  if (shorthand && (typeof input === 'string' || input === UNSET)) return { [shorthand]: input };
+  return input === '' || input === undefined ? {} : undefined;
+}
+
+function unknownKey(spelt: string, known: string[], { refused = {}, shorthand }: SectionRules): string {
+  const advice = Object.entries(refused).find(([key]) => bareSpelling(key) === bareSpelling(spelt))?.[1];
+  if (advice) return `${quoted(spelt)} ${advice}`;
+  const nearest = nearestWord(spelt, known);
+  if (nearest) return `Unknown key ${quoted(spelt)}. Did you mean ${nearest}?`;
+  const colon = shorthand ? ' If this is text that holds a colon, put it in quotes.' : '';
+  const ownValue = known.includes('fields') ? ' A value of your own goes under fields (in a table, fields.NAME).' : '';
+  return `Unknown key ${quoted(spelt)}.${colon}${ownValue} The keys here are ${known.join(', ')}.`;
+}
+
+interface ListRules {
+  mayBeEmpty?: boolean;
+  /** Names hold no commas, so a single text with commas or line breaks is several of them. */
+  ofNames?: boolean;
+}
+
+/** A list, or one item written alone. */
+export function oneOrMany<T>(item: Reader<T>, { mayBeEmpty = false, ofNames = false }: ListRules = {}): Reader<T[]> {
+  const asList = refusable((value): unknown[] | Refusal => {
+    if (!Array.isArray(value)) return ofNames && typeof value === 'string' ? splitNames(value) : [value];
+    return value.length > 0 || mayBeEmpty ? value : new Refusal('is an empty list. Add an item, or remove it.');
+  });
+  return z.pipe(asList, z.array(item).check(z.meta({ oneOrMany: true, minItems: mayBeEmpty ? 0 : 1 })));
+}
+
+function splitNames(typed: string): string[] {
+  // Braces and brackets keep their commas, for globs such as {get,list}_*.
+  const names = /[{([]/.test(typed) ? typed.split('\n') : typed.split(/[,;\n]/);
+  const filled = names.filter((name) => name.trim());
+  return filled.length > 0 ? filled : [typed];
+}
+
+/** The user's own keys, which are kept as written. */
+export const ownKeys = refusable((value): Keys | Refusal => {
+  if (value === '') return {};
+  return isKeys(value) ? value : new Refusal('must be a set of keys and values, as in { plan: pro }.');
+}).check(z.meta({ type: ['object', 'null'] }));
+
+/** Picks a reader by the value's shape. A union would list the faults of every option. */
+export function either<Options extends Reader<unknown>[]>(
+  options: [...Options],
+  pick: (value: unknown) => number,
+): Reader<z.output<Options[number]>> {
+  const readPicked = z.transform((input: unknown, { issues }): unknown => {
+    const result = (options[pick(input)] as Reader<unknown>).safeParse(input);
+    for (const issue of result.error?.issues ?? []) issues.push({ ...issue, input } as z.core.$ZodRawIssue);
+    return result.data;
+  });
+  return readPicked.check(z.meta({ options })) as never;
+}

@@ -1,0 +1,58 @@
+import { type Event, parseEvents, YAMLException } from 'js-yaml';
+import { InvalidInput, type Problem } from './problem.js';
+import { type Syntax, syntaxHint } from './syntax-hints.js';
+import { withUnixLineEnds } from './text-file.js';
+import type { Tree } from './tree.js';
+import { MAX_DEPTH, TOO_DEEP, TreeBuilder } from './tree-builder.js';
+
+const MAX_SEPARATORS = 1_000_000;
+
+export interface Origin {
+  file: string;
+  syntax: Syntax;
+  /** For a text that is part of a file. */
+  firstLine?: number;
+}
+
+export interface Parsed {
+  documents: Tree[];
+  problems: Problem[];
+}
+
+/** JSON goes through the YAML parser too, because `JSON.parse` loses lines, repeated keys and the 0 of `1.10`. */
+export function parseDocuments(written: string, origin: Origin): Parsed {
+  const text = withUnixLineEnds(written);
+  try {
+    refuseTooManyValues(text, origin.file);
+    return new TreeBuilder(text, eventsOf(text, origin), origin).build();
+  } catch (error) {
+    if (error instanceof InvalidInput) return { documents: [], problems: error.problems };
+    throw error;
+  }
+}
+
+/** Memory goes by the number of values, not of bytes, and a count of separators bounds it before parsing. */
+export function refuseTooManyValues(text: string, file: string): void {
+  if (text.length <= MAX_SEPARATORS) return;
+  const separator = /[\n,;:[{]|- |\S\t|\t\t/g;
+  for (let count = 1; separator.test(text); count++) {
+    if (count <= MAX_SEPARATORS) continue;
+    const message = 'This file is past the limit of a million lines and separators. Split it into several.';
+    throw new InvalidInput([{ file, message }]);
+  }
+}
+
+function eventsOf(text: string, { file, syntax, firstLine = 1 }: Origin): Event[] {
+  try {
+    // The builder holds the exact limit; this one only keeps the parser's stack short.
+    return parseEvents(text, { maxDepth: 2 * MAX_DEPTH });
+  } catch (error) {
+    if (!(error instanceof YAMLException)) throw error;
+    const lines = text.trimEnd().split('\n');
+    const index = Math.min(error.mark?.line ?? 0, lines.length - 1);
+    const message = error.reason.includes('maxDepth')
+      ? TOO_DEEP
+      : `This is not valid ${syntax} (${error.reason}). ${syntaxHint(lines[index] ?? '', syntax)}`;
+    throw new InvalidInput([{ file, line: firstLine + index, message }]);
+  }
+}

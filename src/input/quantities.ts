@@ -1,0 +1,82 @@
+import { type Reader, Refusal, scalar } from './values.js';
+
+const NUMBER_OR_TEXT = { type: ['number', 'string'], minimum: 0, pattern: '^\\s*[0-9.]|\\$\\{' };
+
+const MILLISECONDS_IN: [RegExp, number][] = [
+  [/^(ms|msecs?|milliseconds?)$/, 1],
+  [/^(s|secs?|seconds?)$/, 1000],
+  [/^(m|mins?|minutes?)$/, 60_000],
+  [/^(h|hrs?|hours?)$/, 3_600_000],
+];
+const DAY = 86_400_000;
+
+/** No commas: `1,500` is one and a half in half of the world. */
+function readNumber(typed: string): number | undefined {
+  const number = /^(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(typed.trim()) ? Number(typed) : Number.NaN;
+  return Number.isFinite(number) ? number : undefined;
+}
+
+export const amount = scalar({
+  expected: 'a plain number of 0 or more, such as 1500 or 0.05',
+  written: NUMBER_OR_TEXT,
+  standIn: 0,
+  read: readNumber,
+});
+
+export function wholeNumber(most: number): Reader<number> {
+  return scalar({
+    expected: `a whole number from 1 to ${most}`,
+    written: { ...NUMBER_OR_TEXT, type: ['integer', 'string'], minimum: 1, maximum: most },
+    standIn: most,
+    read: (typed) => (/^\s*\d+\s*$/.test(typed) && +typed >= 1 && +typed <= most ? +typed : undefined),
+  });
+}
+
+/** From 0 to 1. A bare number above 1 is a percentage. */
+export const share = scalar({
+  expected: 'a percentage from 0% to 100%, such as 80% or 0.8',
+  written: { ...NUMBER_OR_TEXT, maximum: 100 },
+  standIn: 0,
+  read(typed) {
+    const number = readNumber(typed.trim().replace(/%$/, ''));
+    if (number === undefined || number > 100) return undefined;
+    return typed.includes('%') || number > 1 ? number / 100 : number;
+  },
+});
+
+/** In milliseconds. Strict on purpose: duration libraries skip what they do not know, and read `1,5s` as 15 s. */
+function readDuration(typed: string): number | undefined {
+  let total = 0;
+  const parts = typed
+    .trim()
+    .toLowerCase()
+    .split(/(?<=[a-z])\s*(?=\d)/);
+  for (const part of parts) {
+    const [, digits = '', unit = ''] = /^([\d.]+)\s*([a-z]+)$/.exec(part) ?? [];
+    total +=
+      (readNumber(digits) ?? Number.NaN) * (MILLISECONDS_IN.find(([name]) => name.test(unit))?.[1] ?? Number.NaN);
+  }
+  return total <= DAY ? Math.round(total) : undefined;
+}
+
+export function duration({ least }: { least: 0 | 1 }): Reader<number> {
+  return scalar({
+    expected: `a duration from ${least}ms to 24h, such as 500ms, 60s or 5m`,
+    written: { type: ['string', 'integer'], maximum: 0, pattern: '^\\s*[0-9.].*[A-Za-z]\\s*$|^0$|\\$\\{' },
+    standIn: 60_000,
+    read(typed) {
+      const bare = readNumber(typed);
+      if (bare) return new Refusal('needs a unit, as in 500ms, 60s or 5m', true);
+      const milliseconds = bare ?? readDuration(typed);
+      return milliseconds !== undefined && milliseconds >= least ? milliseconds : undefined;
+    },
+  });
+}
+
+/** A bare whole number is in milliseconds, like the `latency_ms` that it is compared with. */
+export const latency = scalar({
+  expected: 'a duration such as 500ms or 2.5s, or a whole number of milliseconds',
+  written: { ...NUMBER_OR_TEXT, type: ['integer', 'string'] },
+  standIn: DAY,
+  read: (typed) => (/^\s*\d+\s*$/.test(typed) ? Number(typed) : readDuration(typed)),
+});

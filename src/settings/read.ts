@@ -1,0 +1,76 @@
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { isKeys } from '../input/collections.js';
+import type { Environment } from '../input/environment.js';
+import { parseDocuments } from '../input/parse.js';
+import { InvalidInput, type Problem } from '../input/problem.js';
+import { shownPath } from '../input/shown-path.js';
+import { bareSpelling } from '../input/spelling.js';
+import { readTextFile } from '../input/text-file.js';
+import { locate, type Tree } from '../input/tree.js';
+import { inLineOrder, validate } from '../input/validate.js';
+import { resolveSettings } from './resolve.js';
+import { outline, settingsSchema } from './schema.js';
+import type { SettingsFile } from './settings-file.js';
+import { agentName } from './values.js';
+
+const DEFAULT_FILES = ['agent-gate.yml', 'agent-gate.yaml'] as const;
+
+interface SettingsSource {
+  file?: string;
+  cwd: string;
+  env: Environment;
+}
+
+export function readSettings({ file: named, cwd, env }: SettingsSource): SettingsFile {
+  const path = resolve(cwd, named ?? DEFAULT_FILES.find((name) => existsSync(resolve(cwd, name))) ?? DEFAULT_FILES[0]);
+  const file = shownPath(path, cwd);
+  const parsed = parseFile(path, file);
+  const tree = parsed.tree ?? { kind: 'mapping', line: 1, entries: new Map() };
+  const { value, unset, secrets, problems: unresolved } = resolveSettings(tree, file, env);
+  const read = validate(settingsSchema, { file, tree, subject: 'The settings' }, value);
+
+  // No command can do without the cases, so a variable there is needed at once.
+  const unsetInCases = unset.filter((variable) => variable.path[0] === 'cases').map(({ problem }) => problem);
+  const problems = inLineOrder([
+    ...parsed.problems,
+    ...unresolved,
+    ...unsetInCases,
+    ...(parsed.tree ? read.problems : []),
+  ]);
+  const canFindCases = parsed.tree?.kind === 'mapping' && unsetInCases.length === 0;
+  return {
+    file,
+    folder: dirname(path),
+    settings: problems.length === 0 ? read.data : undefined,
+    problems,
+    agentName: agentName.safeParse(valueAt(valueAt(value, 'agent'), 'name')).data ?? 'agent',
+    casePatterns: canFindCases ? outline.cases.safeParse(valueAt(value, 'cases')).data : undefined,
+    maxCases: outline.max_cases.safeParse(valueAt(value, 'max_cases')).data ?? outline.max_cases.parse(undefined),
+    unset: unset.filter((variable) => variable.path[0] !== 'cases'),
+    secrets,
+    problemAt: (at, message) => ({ file, line: locate(tree, at).line, message }),
+  };
+}
+
+function parseFile(path: string, file: string): { tree?: Tree; problems: Problem[] } {
+  if (!existsSync(path)) {
+    const message = 'There is no such settings file. Write one with `agent-gate init`, or give its path as config.';
+    return { problems: [{ file, message }] };
+  }
+  try {
+    const { documents, problems } = parseDocuments(readTextFile(path, file), { file, syntax: 'YAML' });
+    const [tree, second] = documents;
+    if (second) problems.push({ file, line: second.line, message: 'Settings are one document. Remove the --- above.' });
+    if (!tree && problems.length === 0) problems.push({ file, line: 1, message: 'This file is empty. Add agent.url.' });
+    return { tree, problems };
+  } catch (error) {
+    if (error instanceof InvalidInput) return { problems: error.problems };
+    throw error;
+  }
+}
+
+function valueAt(keys: unknown, key: string): unknown {
+  if (!isKeys(keys)) return undefined;
+  return Object.entries(keys).find(([spelt]) => bareSpelling(spelt) === bareSpelling(key))?.[1] ?? undefined;
+}

@@ -1,0 +1,53 @@
+import { isKeys, type KeyFault, type Keys } from '../input/collections.js';
+import { bareSpelling, nearestWord, quoted } from '../input/spelling.js';
+import { UNSET } from '../input/values.js';
+import { placeholdersIn } from '../text/template.js';
+
+const NEEDS_MODEL = /^(openaichat|openairesponses|anthropic)$/;
+const PLACEHOLDERS = ['input', 'messages', 'conversation_id', 'version'];
+
+export function agentRules({ protocol = 'http', model, version, body }: Keys): KeyFault[] {
+  const spelt = typeof protocol === 'string' ? bareSpelling(protocol) : '';
+  const faults: KeyFault[] = [];
+  if (NEEDS_MODEL.test(spelt) && model === undefined) {
+    faults.push({ key: 'protocol', message: 'agent.model is missing. This protocol needs it in every request.' });
+  }
+  const hasVersionUrl = isKeys(version) && Object.keys(version).some((key) => bareSpelling(key) === 'url');
+  if ((isKeys(version) || version === '') && !hasVersionUrl && spelt !== 'a2a') {
+    faults.push({ key: 'version', message: 'agent.version.url is missing. Say where the agent reports its version.' });
+  }
+  if (spelt === 'http' && isKeys(body) && !mayAsk(body)) {
+    const message = 'agent.body never sends the question. Put "{{input}}" or "{{messages}}" in it.';
+    faults.push({ key: 'body', message });
+  }
+  return faults;
+}
+
+/** An unknown placeholder counts, because it gets a message of its own. */
+function mayAsk(body: Keys): boolean {
+  return placeholdersIn(body).some((name) => name !== 'conversation_id' && name !== 'version');
+}
+
+/** For a text of `agent.body` as it was written. */
+export function placeholderFaults(text: string): string[] {
+  return placeholdersIn(text)
+    .filter((name) => !PLACEHOLDERS.includes(name) && !/^fields(\..+)?$/.test(name))
+    .map((name) => {
+      const nearest = nearestWord(name, PLACEHOLDERS);
+      const fix = nearest ? `Did you mean {{${nearest}}}?` : `Use ${PLACEHOLDERS.join(', ')} or fields.NAME.`;
+      return `Unknown placeholder ${quoted(`{{${name}}}`)} in agent.body. ${fix}`;
+    });
+}
+
+export function priceRules(keys: Keys): KeyFault[] {
+  if ('per_million_input' in keys === 'per_million_output' in keys) return [];
+  return [
+    { message: 'A price by tokens needs both per_million_input and per_million_output. Write 0 for a free one.' },
+  ];
+}
+
+export function checkRules({ checks }: Keys): KeyFault[] {
+  const names = Array.isArray(checks) ? checks.map((check) => (isKeys(check) && check.name) || UNSET) : [];
+  const repeats = names.filter((name, index) => name !== UNSET && names.indexOf(name) < index);
+  return repeats.length > 0 ? [{ key: 'checks', message: 'Two checks have the same name. Give each its own.' }] : [];
+}
