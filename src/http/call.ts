@@ -154,22 +154,27 @@ export class Call {
   }
 
   async #follow(first: Outgoing): Promise<Incoming> {
+    const fix = `Set ${this.#service.setting}.url to the final address.`;
     let outgoing = first;
+    let hasLeft = false;
     for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
       this.#url = outgoing.url;
-      const incoming = await this.#http
-        .send(withCredentials(outgoing, this.#service), this.#ending.signal)
-        .catch((error) => {
-          throw this.#faultOf(error);
-        });
+      const sent = hasLeft ? outgoing : withCredentials(outgoing, this.#service);
+      const incoming = await this.#http.send(sent, this.#ending.signal).catch((error) => {
+        throw this.#faultOf(error);
+      });
       const next = redirected(outgoing, incoming);
       if (next === undefined) return incoming;
-      await incoming.body.dump();
+      incoming.body.on('error', () => {}).destroy();
+      hasLeft ||= next.url.origin !== first.url.origin;
+      if (hasLeft && next.body !== undefined && this.#http.holdsSecret(next.body))
+        throw this.badReply(
+          `redirected to ${shownUrl(next.url)}, another origin, and the body holds a secret. ${fix}`,
+          '',
+        );
       outgoing = next;
     }
-    throw this.badReply(
-      `redirected more than ${MAX_REDIRECTS} times. Set ${this.#service.setting}.url to the final address.`,
-    );
+    throw this.badReply(`redirected more than ${MAX_REDIRECTS} times. ${fix}`, '');
   }
 
   async *#pieces(incoming: Incoming): AsyncGenerator<string> {

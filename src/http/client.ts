@@ -2,6 +2,7 @@ import type { Dispatcher } from 'undici';
 import request from 'undici/lib/api/api-request.js';
 import Agent from 'undici/lib/dispatcher/agent.js';
 import type { Environment } from '../input/environment.js';
+import { namesSecret } from '../settings/secrets.js';
 import { proxyFor } from './proxy.js';
 
 export interface Outgoing {
@@ -17,8 +18,12 @@ export type Incoming = Dispatcher.ResponseData;
 export interface HttpClient {
   send(outgoing: Outgoing, signal: AbortSignal): Promise<Incoming>;
   usesProxy(url: URL): boolean;
+  /** Whether a JSON body holds the value of an environment variable that is named like a secret. */
+  holdsSecret(body: string): boolean;
   close(): Promise<void>;
 }
+
+const SHORTEST_SECRET = 6;
 
 // A call has one deadline of its own, which may be longer than undici's.
 const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
@@ -39,6 +44,11 @@ export function createHttpClient(env: Environment): HttpClient {
       return request.call(await dispatcher, { origin, path: url.pathname + url.search, method, headers, body, signal });
     },
     usesProxy: (url) => proxyFor(url, env) !== undefined,
+    holdsSecret: (body) =>
+      Object.entries(env).some(([name, value = '']) => {
+        const secret = JSON.stringify(value.trim()).slice(1, -1);
+        return secret.length >= SHORTEST_SECRET && namesSecret(name) && body.includes(secret);
+      }),
     async close() {
       await Promise.allSettled([...dispatchers.values()].map(async (dispatcher) => (await dispatcher).destroy()));
     },

@@ -25,7 +25,7 @@ export interface Failure {
 function keyAdvice({ setting, keySetting, url: home }: Service, { url, body, status }: Failure): string {
   if (url.origin !== new URL(home).origin)
     return `Credentials are not sent to another origin than that of ${setting}.url: set it to the final address.`;
-  if (status === undefined) return `Check ${keySetting}, and the key that it uses for its own model.`;
+  if (status !== 401 && status !== 403) return `Check ${keySetting}, and the key that it uses for its own model.`;
   if (isPage(body)) return `It shows a login page: put a token that passes it in ${setting}.headers.`;
   return `Check ${keySetting}.`;
 }
@@ -55,10 +55,14 @@ export function faultOfFailure(service: Service, failure: Failure): Fault {
       return new Fault('passing', message, { ...details, retryAfterMs, cause: 'rate_limit' });
     }
     case 'outage':
-      return new Fault('passing', `${name} failed (${how}). See its logs, or run again later.`, {
-        ...details,
-        retryAfterMs,
-      });
+      return new Fault(
+        headers['x-should-retry'] === 'false' ? 'bad_reply' : 'passing',
+        `${name} failed (${how}). See its logs, or run again later.`,
+        {
+          ...details,
+          retryAfterMs,
+        },
+      );
     case 'refusal': {
       if (status === undefined) return new Fault('bad_reply', `${name} failed (${how}). See its logs.`, details);
       const fix = status === 404 || status === 405 ? `${setting}.url` : `the settings under ${setting}`;

@@ -1,32 +1,38 @@
-import { isObject, numberOf, objectOf, parseJson } from './json.js';
+import { isObject, numberOf, objectOf, parseJson, textOf } from './json.js';
 
 export type Meaning = 'no_credit' | 'wrong_key' | 'rate_limit' | 'outage' | 'refusal';
 
 export type Headers = Record<string, string | string[] | undefined>;
 
+type Rule = [pattern: RegExp, meaning: Meaning, onlyUnder?: (number | undefined)[]];
+
+/** The status of an error inside a 200. */
+const NONE = undefined;
+
 /**
  * Read in order against an error's body, never against an answer. Matching its text and not its fields also finds a
- * provider's error that an agent or a gateway has wrapped in its own.
+ * provider's error that an agent or a gateway has wrapped in its own. Everyday words count only under some statuses,
+ * since a refused request is often echoed back with its question.
  */
-const BY_BODY: [RegExp, Meaning][] = [
+const BY_BODY: Rule[] = [
   [/openrouter_in_flight_budget/, 'rate_limit'],
-  [
-    /\b(insufficient_quota|credit_balance_exhausted|billing_error|budget_exceeded|provider_quota_exceeded)\b/,
-    'no_credit',
-  ],
-  [/spend_limit_(exceeded|reached)|billing_hard_limit_reached|InsufficientQuotaError/, 'no_credit'],
-  [/credit balance is too low|reached your specified (\w+ )?API usage limits|budget has been exceeded/i, 'no_credit'],
+  [/\b(insufficient_quota|credit_balance_exhausted|billing_error)\b|InsufficientQuotaError/, 'no_credit'],
+  [/\b(budget_exceeded|provider_quota_exceeded)\b|spend_limit_(exceeded|reached)/, 'no_credit'],
+  [/credit balance is too low|API usage limits|exceeded your current quota.{0,200}openai\.com/i, 'no_credit'],
+  [/usage limits/i, 'no_credit', [400]],
+  [/key limit exceeded/i, 'no_credit', [403, NONE]],
   // Gemini words its rate limit as OpenAI words an empty account, so its marks come first.
-  [/RESOURCE_EXHAUSTED|retryDelay|ai\.google\.dev/, 'rate_limit'],
-  [/exceeded your current quota|insufficient (credits?|balance|funds)|key limit exceeded/i, 'no_credit'],
+  [/RESOURCE_EXHAUSTED|retryDelay|ai\.google\.dev\/\S*rate-limit/, 'rate_limit'],
+  [/exceeded your current quota|insufficient credits|budget has been exceeded/i, 'no_credit', [NONE]],
   [/\b(invalid_api_key|authentication_error|API_KEY_INVALID|AuthenticationError)\b/, 'wrong_key'],
-  [/rate[_ ]?limit|\bslow_down\b|throttling_error|too[_ ]many[_ ]requests/i, 'rate_limit'],
+  [/\b(rate_limit_(exceeded|error)|RateLimitError|slow_down|throttling_error|too_many_requests)\b/, 'rate_limit'],
+  [/rate[_ ]?limit|too many requests/i, 'rate_limit', [403, NONE]],
   // OpenRouter's moderation answers 403 to one question, with a key that is fine.
   [/"flagged_input"/, 'refusal'],
 ];
 
 /** Only where no status says it. */
-const OUTAGE = /overloaded|server_error|\bapi_error\b|timeout_error|service[_ ]unavailable|ECONNRESET/i;
+const OUTAGE = /overloaded|server_error|\bapi_error\b|timeout_error|server_timeout|service[_ ]unavailable|ECONNRESET/i;
 
 function byStatus(status: number): Meaning {
   if (status === 402) return 'no_credit';
@@ -40,7 +46,7 @@ function statusWithin(body: string): number | undefined {
   const parsed = parseJson(body);
   const outer = objectOf(parsed);
   const error = isObject(outer.error) ? outer.error : outer;
-  const leading = /^(?:Error code: )?(\d{3})\b/.exec(String(typeof parsed === 'object' ? error.message : body))?.[1];
+  const leading = /^(?:Error code: )?(\d{3})\b/.exec(isObject(parsed) ? textOf(error.message) : body)?.[1];
   return [error.status, error.status_code, error.statusCode, error.code, leading]
     .map(numberOf)
     .find((status) => status !== undefined && status >= 400 && status < 600);
@@ -49,7 +55,7 @@ function statusWithin(body: string): number | undefined {
 /** What a failure means: by its body first and its status second. An error inside a 200 has no status. */
 export function meaningOf(body: string, httpStatus?: number): Meaning {
   const status = httpStatus ?? statusWithin(body);
-  const named = BY_BODY.find(([pattern]) => pattern.test(body))?.[1];
+  const named = BY_BODY.find(([pattern, , under]) => (under?.includes(httpStatus) ?? true) && pattern.test(body))?.[1];
   // Gemini's 402 carries the marks of its rate limit, and only OpenRouter's 402 passes.
   if (status === 402 && !body.includes('openrouter_in_flight_budget')) return 'no_credit';
   if (named !== undefined) return named;

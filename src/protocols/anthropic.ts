@@ -13,10 +13,13 @@ const CUT_OFF = new Map<unknown, Reply['cutOff']>([
   ['model_context_window_exceeded', 'length'],
   ['refusal', 'filter'],
   ['pause_turn', 'pause'],
+  ['compaction', 'pause'],
+  ['server_timeout', 'pause'],
+  ['schema_enforcement_failed', 'filter'],
 ]);
 
 function addDelta(block: JsonObject, delta: JsonObject): void {
-  for (const key of ['text', 'thinking', 'signature', 'partial_json']) {
+  for (const key of ['text', 'thinking', 'signature', 'partial_json', 'content', 'encrypted_content']) {
     if (typeof delta[key] === 'string') block[key] = textOf(block[key]) + delta[key];
   }
   if (delta.citation) block.citations = [...objectsOf(block.citations), delta.citation];
@@ -62,6 +65,12 @@ function textIn(blocks: JsonObject[]): string {
   }, '');
 }
 
+function resultOf({ content, is_error }: JsonObject): unknown {
+  if (is_error || objectOf(content).error_code) return [];
+  const fetchedPage = objectOf(objectOf(objectOf(content).content).source);
+  return fetchedPage.type === 'text' ? fetchedPage.data : content;
+}
+
 function read(message: JsonObject, call: Call): Reply {
   if (isFilled(message.error)) throw call.reportedError(message.error);
   const blocks = objectsOf(message.content);
@@ -87,8 +96,9 @@ function read(message: JsonObject, call: Call): Reply {
     tools: isMessage ? uses.map(({ name, input }) => ({ name: textOf(name), args: argumentsOf(input) })) : null,
     toolResults: uses.flatMap(({ id, name }) =>
       blocks
-        .filter(({ tool_use_id }) => id !== undefined && tool_use_id === id)
-        .map(({ content, is_error }) => ({ name: textOf(name), result: is_error ? [] : content })),
+        // What a web search found comes encrypted.
+        .filter(({ type, tool_use_id }) => tool_use_id === id && type !== 'web_search_tool_result')
+        .map((block) => ({ name: textOf(name), result: resultOf(block) })),
     ),
     billing,
     cutOff: CUT_OFF.get(message.stop_reason),

@@ -90,7 +90,7 @@ function read(completion: JsonObject, call: Call): Reply {
     return tool;
   });
   return {
-    text: textOf(message.refusal) || textIn(message.content),
+    text: textOf(message.refusal) || textIn(message.content ?? objectOf(message.audio).transcript),
     tools: isObject(choice.message) ? tools : null,
     billing,
     cutOff: CUT_OFF.get(choice.finish_reason),

@@ -39,8 +39,7 @@ function toolOf(item: JsonObject): ToolCall {
 
 function textIn(output: JsonObject[]): string | undefined {
   const messages = output.filter(({ type }) => type === 'message');
-  const answers = messages.filter(({ phase }) => phase !== 'commentary');
-  const texts = (answers.length > 0 ? answers : messages).map(({ content }) =>
+  const texts = messages.map(({ content }) =>
     objectsOf(content)
       .map((part) => textOf(part.text ?? part.refusal))
       .join(''),
@@ -70,7 +69,7 @@ function read(response: JsonObject, call: Call, hasFileSearch: boolean): Reply {
     tools: Array.isArray(response.output) ? calls.map(toolOf) : null,
     toolResults: calls.flatMap((item) => {
       const result = item.output ?? resultFor(item, output)?.output;
-      return result === undefined ? [] : [{ name: toolOf(item).name, result }];
+      return result === undefined || result === null ? [] : [{ name: toolOf(item).name, result }];
     }),
     retrieved: hasFileSearch || searches.length > 0 ? chunksOf(searches.map(({ results }) => results)) : undefined,
     billing: billingOf(response, counts, call),
