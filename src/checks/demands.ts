@@ -10,13 +10,11 @@ import type { Suggestion } from './plan.js';
 export function ownDemands(testCase: TestCase): { demands: Demand[]; missing: string[] } {
   const demands: Demand[] = [];
   const missing: string[] = [];
-  const places = [
-    ...testCase.turns.map((written, index) => ({ written: withOptions(written, testCase), turn: index + 1 })),
-    { written: testCase, turn: undefined },
-  ];
-  for (const { written, turn } of places) {
-    const checks = checksFor(written).filter(({ name }) => !testCase.skip.includes(name));
+  for (const [index, place] of [...testCase.turns, testCase].entries()) {
+    const checks = checksFor(place).filter(({ name }) => !testCase.skip.includes(name));
     if (checks.length === 0) continue;
+    const turn = place === testCase ? undefined : index + 1;
+    const written = turn ? withOptions(place, testCase) : place;
     const result = fillExpectations(written, placeholdersOf(written).filter(isFieldName), { fields: testCase.fields });
     if ('missing' in result) missing.push(...result.missing);
     else demands.push(...checks.map((check) => ({ check, name: check.name, expected: result.filled, turn })));

@@ -26,7 +26,7 @@ function requestProblems(cases: TestCase[], { settings }: Setup, problemAt: Prob
   return (['body', 'headers'] as const).flatMap((part) =>
     placeholdersIn(settings.agent[part]).flatMap((name) => {
       const atKey = (message: string): Problem[] => [problemAt(['agent', part], message)];
-      if (REQUEST_PLACEHOLDERS.includes(name)) return [];
+      if (REQUEST_PLACEHOLDERS.includes(name) || name === 'fields') return [];
       if (!isFieldName(name)) return atKey(unknownPlaceholder(name, `"agent.${part}"`, REQUEST_PLACEHOLDERS));
       const uses = `"agent.${part}" uses {{${name}}}`;
       const lacking = cases.filter(({ fields }) => lookUp(name, { fields }) === undefined);
@@ -40,15 +40,11 @@ function requestProblems(cases: TestCase[], { settings }: Setup, problemAt: Prob
 }
 
 function teamProblems(setup: Setup, problemAt: ProblemAt): Problem[] {
-  return setup.settings.checks.flatMap((written, index, all) => {
+  return setup.settings.checks.flatMap((written, index) => {
     const problems: Problem[] = [];
     const report = (key: string, message: string): number => problems.push(problemAt(['checks', index, key], message));
     const owner = `the check "${written.name}"`;
     const checks = checksFor(written);
-    if (all.findIndex(({ name }) => name === written.name) < index) {
-      report('name', `two checks are named "${written.name}": rename one`);
-    }
-    if (checks.length === 0) report('name', `${owner} checks nothing: give it a key such as "must_contain"`);
     for (const name of placeholdersOf(written)) {
       if (isFieldName(name) || TEAM_PLACEHOLDERS.includes(name)) continue;
       const holder = checks.find(({ field }) => placeholdersIn(written[field]).includes(name));

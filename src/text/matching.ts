@@ -41,12 +41,14 @@ export function searchIn(text: string): (phrase: string) => Match | undefined {
   const folded = evenSpaces(stripEmphasis(letters));
   let withMarks: string | undefined;
   return (phrase) => {
-    const wanted = foldText(phrase);
+    const asWritten = evenSpaces(foldLetters(phrase));
+    const wanted = evenSpaces(stripEmphasis(asWritten));
+    if (wanted === '') return undefined;
     const match = firstMatch(folded, wanted);
-    if (match || !MARKDOWN_MARK.test(wanted)) return match;
-    // A mark that is alone in the phrase, as in `**` or `_id`, may have found a partner in the text.
+    if (match || !MARKDOWN_MARK.test(asWritten)) return match;
+    // Marks may pair up on one side only, as with the phrase `**` or `_id`, so the phrase is also tried with its own.
     withMarks ??= evenSpaces(letters);
-    return firstMatch(withMarks, evenSpaces(foldLetters(phrase)));
+    return firstMatch(folded, asWritten) ?? firstMatch(withMarks, asWritten);
   };
 }
 
@@ -55,7 +57,6 @@ function evenSpaces(text: string): string {
 }
 
 function firstMatch(folded: string, wanted: string): Match | undefined {
-  if (wanted === '') return undefined;
   for (let start = folded.indexOf(wanted); start !== -1; start = folded.indexOf(wanted, start + 1)) {
     const end = start + wanted.length;
     const isWhole = !cutsNumber(folded, start) && !cutsNumber(folded, end) && !CHANGES_LETTER.test(folded.charAt(end));
