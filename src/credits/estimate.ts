@@ -52,10 +52,8 @@ export function limitOf({ budget, balance }: Pick<Credits, 'budget' | 'balance'>
   return budget === null ? undefined : { amount: budget, source: 'budget' };
 }
 
-/** Needed against available, such as `the run needs 7 credits and the balance is 0 credits`. */
+/** Needed against available, such as `The run needs 7 credits and the balance is 0 credits`. */
 export function describeShortfall({ estimate, unit }: Credits, limit: Limit): string {
-  const available = `the ${limit.source} is ${describeAmount(limit.amount, unit)}`;
-  return estimate.expected === null
-    ? available
-    : `the run needs ${describeAmount(estimate.expected, unit)} and ${available}`;
+  const needed = estimate.expected === null ? 'an unknown amount' : describeAmount(estimate.expected, unit);
+  return `The run needs ${needed} and the ${limit.source} is ${describeAmount(limit.amount, unit)}`;
 }

@@ -92,7 +92,7 @@ export class Asker {
     const amount = (value: number | null | undefined): string => describeAmount(value ?? null, unit);
     return {
       cause: 'no_credits',
-      text: `Stopped for lack of credits: the ${limit?.source} is ${amount(limit?.amount)}, of which ${amount(spent)} went; the estimate was ${amount(estimate.expected)}.`,
+      text: `The ${limit?.source} of ${amount(limit?.amount)} pays for no more: spent ${amount(spent)}, estimated ${amount(estimate.expected)}.`,
     };
   }
 

@@ -50,12 +50,12 @@ export async function quoteRun(
   const shortfall = describeShortfall(credits, limit);
   const firstCase = planned[0] && costOfCalls(callsFor(planned[0]), (kind) => prices[kind].expected);
   if (typeof firstCase === 'number' ? firstCase > Math.max(limit.amount, 0) : limit.amount <= 0) {
-    return { ...quote, refusal: `Not started, for lack of credits: ${shortfall}, which does not pay for one case.` };
+    return { ...quote, refusal: `${shortfall}, too little for one case, so it did not start.` };
   }
   if (estimate.expected === null || estimate.expected <= Math.max(limit.amount, 0)) return quote;
   return settings.credits.when_short === 'refuse'
-    ? { ...quote, refusal: `Not started, for lack of credits: ${shortfall}, and when_short is refuse.` }
-    : { ...quote, warnings: [...quote.warnings, `Short of the estimate: ${shortfall}.`] };
+    ? { ...quote, refusal: `${shortfall}, and when_short is refuse, so it did not start.` }
+    : { ...quote, warnings: [...quote.warnings, `${shortfall}, which is short of the estimate.`] };
 }
 
 export async function estimateRun(
@@ -67,7 +67,7 @@ export async function estimateRun(
   try {
     const { credits, warnings, refusal } = await quoteRun(project, world, http);
     const notices =
-      refusal === undefined ? warnings : [...warnings, refusal.replace('Not started', 'A run would not start')];
+      refusal === undefined ? warnings : [...warnings, refusal.replace('did not start', 'would not start')];
     return { cases: project.planned.length, credits, warnings: notices.map(createMask(project.settingsFile.secrets)) };
   } finally {
     await http.close();
