@@ -109,7 +109,8 @@ function replyOf(result: JsonObject, questionId: string, seen: Set<string>): Rep
     (message) => message === result || isFresh(message),
   );
   const steps = history.slice(asked + 1).filter(isFresh);
-  const artifacts = objectsOf(result.artifacts).map(({ artifactId, parts }) => ({
+  const artifacts = objectsOf(result.artifacts).map(({ artifactId, parts, metadata }) => ({
+    metadata,
     parts: objectsOf(parts).filter((part, index) => isNew([result.id, artifactId, index, part])),
   }));
 
@@ -120,7 +121,8 @@ function replyOf(result: JsonObject, questionId: string, seen: Set<string>): Rep
       ? textIn([...artifacts, ...closing])
       : textIn(artifacts) || textIn(closing) || textIn(steps.slice(-1));
   // No call in sight means none only from ADK, and only when the task's history reaches back to the question.
-  const showsCalls = asked >= 0 && Object.keys(objectOf(result.metadata)).some((key) => key.startsWith('adk_'));
+  const marks = [result, ...holders].flatMap(({ metadata }) => Object.keys(objectOf(metadata)));
+  const showsCalls = asked >= 0 && marks.some((key) => key.startsWith('adk_'));
   const tools = calls.map(({ name, args }) => ({ name: textOf(name), args: argumentsOf(args) }));
   return {
     text: text === '' && calls.length === 0 ? undefined : text,

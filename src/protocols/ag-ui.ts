@@ -73,8 +73,9 @@ class Run {
 
   reply(): Pick<Reply, 'text' | 'tools' | 'toolResults'> {
     const fresh = this.#fresh();
-    const streamedIds = new Set(this.#streamed.map(({ id }) => id));
-    const calls = [...this.#streamed, ...callsIn(fresh).filter(({ id }) => !streamedIds.has(id))];
+    const keyOf = (call: JsonObject): string => `${call.id} ${nameOf(call)}`;
+    const streamed = new Set(this.#streamed.map(keyOf));
+    const calls = [...this.#streamed, ...callsIn(fresh).filter((call) => !streamed.has(keyOf(call)))];
     const said = fresh.filter(({ role, content }) => role === 'assistant' && typeof content === 'string');
     const own = said.filter(({ subagentRunId, content }) => !subagentRunId && content);
     const texts = (own.length > 0 ? own : said).map(({ content }) => content).filter(Boolean);
@@ -111,9 +112,12 @@ class Run {
     const id = this.#idOf(event, 'toolCallId');
     const name = textOf(event.toolCallName);
     let toolCall = this.#streamed.findLast((streamed) => streamed.id === id);
-    if (event.type === 'TOOL_CALL_START' || (toolCall === undefined && name !== '')) {
+    // Providers reuse ids, so an id names the same call only under the same name and until its result.
+    const isSame = (other: JsonObject): boolean => other.id === id && nameOf(other) === name && !this.#answered.has(id);
+    if (event.type === 'TOOL_CALL_START' || (name !== '' && !isSame(toolCall ?? {}))) {
       // A resumed run announces again the call that it had stopped at.
-      if (this.#waiting.some((waiting) => waiting.id === id && nameOf(waiting) === name)) return;
+      if (this.#waiting.some(isSame)) return;
+      this.#answered.delete(id);
       toolCall = { id, type: 'function', function: { name, arguments: '' } };
       this.#streamed.push(toolCall);
       const parent = this.#message(event.parentMessageId ?? randomUUID(), 'assistant', event);
@@ -182,19 +186,23 @@ async function eventsUntilFinished(call: Call, url: string, body: JsonObject): P
 /** AG-UI over server-sent events. The client holds the thread's messages and state, and sends them with each run. */
 export const agUi: Protocol = {
   open({ url }, threadId) {
-    let messages: JsonObject[] = [];
+    let messages: JsonObject[] | undefined;
     let state: unknown;
     let interrupts: JsonObject[] = [];
     return {
       async ask({ input, body, call }) {
         const payload = parseJson(input) ?? input;
         const resume = interrupts.map(({ id }) => ({ interruptId: id, status: 'resolved', payload }));
-        const sent = resume.length > 0 ? messages : [...messages, { id: randomUUID(), role: 'user', content: input }];
+        const question = resume.length > 0 ? [] : [{ id: randomUUID(), role: 'user', content: input }];
+        const sent = [
+          ...(messages ?? objectsOf(body.messages).map((one) => ({ id: randomUUID(), ...one }))),
+          ...question,
+        ];
         let runState: unknown = state ?? body.state ?? {};
         const events = await eventsUntilFinished(call, url, {
-          ...{ threadId, runId: randomUUID(), messages: sent, tools: [], context: [], forwardedProps: {} },
+          ...{ threadId, runId: randomUUID(), tools: [], context: [], forwardedProps: {} },
           ...body,
-          ...{ state: runState, resume: resume.length > 0 ? resume : undefined },
+          ...{ messages: sent, state: runState, resume: resume.length > 0 ? resume : undefined },
         });
         const finished = objectOf(events.at(-1));
         const outcome = objectOf(finished.outcome);

@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { Billing } from '../credits/meter.js';
 import type { Call } from '../http/call.js';
-import { type JsonObject, numberOf, objectOf, textOf } from '../http/json.js';
+import { type JsonObject, objectOf, textOf } from '../http/json.js';
+import { usageOf } from './billing.js';
+import { withPreamble } from './preamble.js';
 import type { Protocol, Reply } from './protocol.js';
 import { argumentsOf } from './tool-calls.js';
 
@@ -73,8 +75,10 @@ class AssistantMessage {
   #addOutput({ type, toolCallId, output, errorText, providerMetadata }: JsonObject): void {
     const part = this.#latest.get(`tool ${textOf(toolCallId)}`);
     if (part === undefined || type === 'tool-output-denied') return;
-    const state = type === 'tool-output-available' ? 'output-available' : 'output-error';
-    Object.assign(part, { state, output, errorText, resultProviderMetadata: providerMetadata });
+    part.resultProviderMetadata = providerMetadata;
+    if (type === 'tool-output-error')
+      Object.assign(part, { state: 'output-error', output, errorText: textOf(errorText) });
+    else Object.assign(part, { state: 'output-available', output: output ?? null, errorText: undefined });
   }
 
   #addData(chunk: JsonObject): void {
@@ -88,11 +92,13 @@ class AssistantMessage {
 function billingOf(metadata: JsonObject = {}): Billing {
   const usage = objectOf(metadata.totalUsage ?? metadata.usage);
   const details = objectOf(usage.inputTokenDetails);
-  const [input_tokens, output_tokens] = [numberOf(usage.inputTokens), numberOf(usage.outputTokens)];
-  if (input_tokens === undefined || output_tokens === undefined) return {};
-  const cache_read_tokens = numberOf(details.cacheReadTokens ?? usage.cachedInputTokens);
   return {
-    usage: { input_tokens, output_tokens, cache_read_tokens, cache_write_tokens: numberOf(details.cacheWriteTokens) },
+    usage: usageOf({
+      input_tokens: usage.inputTokens,
+      output_tokens: usage.outputTokens,
+      cache_read_tokens: details.cacheReadTokens ?? usage.cachedInputTokens,
+      cache_write_tokens: details.cacheWriteTokens,
+    }),
     model: textOf(metadata.model) || undefined,
   };
 }
@@ -120,12 +126,13 @@ function replyOf(message: AssistantMessage, raw: unknown[], call: Call): Reply {
 
 /** The UI message stream of Vercel's AI SDK: the route that `useChat` posts to. */
 export const aiSdk: Protocol = {
-  open({ url }, id) {
+  open({ url, body: written }, id) {
     const history: JsonObject[] = [];
     return {
       async ask({ input, body, call }) {
         const question = { id: randomUUID(), role: 'user', parts: [{ type: 'text', text: input }] };
-        const request = { id, trigger: 'submit-message', messages: [...history, question], ...body };
+        const messages = withPreamble(written?.messages, body.messages, [...history, question]);
+        const request = { id, trigger: 'submit-message', ...body, messages };
         const message = new AssistantMessage();
         const raw: unknown[] = [];
         for await (const { data } of call.events({ url, body: request })) {

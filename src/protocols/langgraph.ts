@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Billing } from '../credits/meter.js';
 import { joinUrl } from '../http/address.js';
+import { Fault } from '../http/fault.js';
 import { isObject, type JsonObject, numberOf, objectOf, objectsOf, parseJson, textOf } from '../http/json.js';
 import type { Protocol, Reply, ToolResult } from './protocol.js';
 import { argumentsOf } from './tool-calls.js';
@@ -124,7 +125,11 @@ export const langgraph: Protocol = {
           : { input: { messages, ...objectOf(body.input) } };
         // Without `on_disconnect`, a run that timed out would go on spending.
         const request = { assistant_id, on_disconnect: 'cancel', ...body, ...turn };
-        const result = await call.json({ url: joinUrl(url, `${thread}/runs/wait`), body: request });
+        const result = await call.json({ url: joinUrl(url, `${thread}/runs/wait`), body: request }).catch((fault) => {
+          if (!(fault instanceof Fault && [404, 422].includes(fault.details.status ?? 0))) throw fault;
+          const fix = "Check agent.assistant_id, which is a graph's name or an assistant's id, and agent.body.";
+          throw call.badReply(`refused the run (HTTP ${fault.details.status}). ${fix}`);
+        });
         if (!isObject(result)) throw call.badReply('ended its run with no state. See its logs.');
         const { __error__: error, __interrupt__: stops } = result;
         // The JavaScript server puts the graph's error, as JSON text, inside one of its own.
