@@ -16,12 +16,17 @@ export interface Difference {
   version: CaseVersion;
 }
 
-interface Suites {
+export interface Surroundings {
+  cwd: string;
+  env: Environment;
+  /** Once it has fired, the search for authors is kept short. */
+  signal?: AbortSignal;
+}
+
+interface Suites extends Surroundings {
   /** Empty on a first release. */
   before: CaseVersion[];
   now: CaseVersion[];
-  cwd: string;
-  env: Environment;
 }
 
 function differencesBetween(before: CaseVersion[], now: CaseVersion[]): Difference[] {
@@ -40,12 +45,12 @@ function differencesBetween(before: CaseVersion[], now: CaseVersion[]): Differen
 }
 
 /** Each added, changed and removed case, with the commit that did it where the checkout proves which that was. */
-export async function findCaseChanges({ before, now, cwd, env }: Suites): Promise<CaseChange[]> {
+export async function findCaseChanges({ before, now, ...surroundings }: Suites): Promise<CaseChange[]> {
   const differences = differencesBetween(before, now);
   if (differences.length === 0) return [];
   const { findCommits } = await import('./authors/find.js');
   const files = [...new Set([...before, ...now].map(({ file }) => file))];
-  const commits = await findCommits(differences, files, cwd, env);
+  const commits = await findCommits(differences, files, surroundings);
   return differences.map(({ action, version: { id } }) => {
     const commit = commits.get(id);
     return { action, id, author: commit?.author || 'unknown', commit: commit?.id ?? null };

@@ -23,7 +23,7 @@ export interface CaseChange {
 
 /** One agent's runs. A history that exists but cannot be read, or cannot be written, throws `InvalidInput`. */
 export interface History {
-  /** Oldest first. */
+  /** Oldest first, as of the first read or the last `append`. */
   runs(): Promise<RunSummary[]>;
   load(runs: number[]): Promise<RunRecord[]>;
   checkWritable(): Promise<void>;

@@ -27,6 +27,7 @@ export const isSameCase = (a: CaseVersion | undefined, b: CaseVersion): boolean 
 
 /** The trails that lead on into a parent, and those that end before it. */
 async function follow(trails: Trail[], { edits }: Parent, { read, folders }: Search): Promise<[Trail[], Trail[]]> {
+  if (edits.size === 0) return [trails, []];
   const onward: Trail[] = [];
   const ended: Trail[] = [];
   let movable: Map<string, { path: string; version: CaseVersion }> | undefined;

@@ -1,12 +1,13 @@
 import { posix } from 'node:path';
-import type { Environment } from '../../input/environment.js';
-import type { CaseVersion, Difference } from '../case-changes.js';
+import type { CaseVersion, Difference, Surroundings } from '../case-changes.js';
 import { localGit } from '../git/command.js';
 import { objectReader } from '../git/objects.js';
 import { isSameCase, type Search, type Trail, traceEdits } from './edits.js';
 import { type Commit, readLog } from './log.js';
 import { pastFiles, type ReadPast } from './past-files.js';
 import { traceRemovals } from './removals.js';
+
+const TWIN_ID = /^([0-9a-f]{8})-[0-9a-f]{4}/;
 
 interface Placed {
   path: string;
@@ -29,8 +30,7 @@ async function readHead(paths: string[], read: ReadPast): Promise<Record<'byId' 
 export async function findCommits(
   differences: Difference[],
   files: string[],
-  cwd: string,
-  env: Environment,
+  { cwd, env, signal }: Surroundings,
 ): Promise<Map<string, Commit>> {
   const found = new Map<string, Commit>();
   const git = localGit(cwd, env);
@@ -40,7 +40,7 @@ export async function findCommits(
   const pathOf = (file: string): string => posix.join(log.prefix, file);
   const paths = files.map(pathOf).filter((path) => !path.startsWith('../'));
   const objects = objectReader(git);
-  const read = pastFiles(objects);
+  const read = pastFiles(objects, signal);
   const search: Search = { commits: log.commits, read, folders: new Set(paths.map(posix.dirname)), found };
   try {
     const { byId, byLine } = await readHead(paths, read);
@@ -51,11 +51,10 @@ export async function findCommits(
         if (!byId.has(version.id)) removed.push(version.id);
         continue;
       }
-      // Files are parsed one at a time here, so a twin of a case in another file goes by that case's id.
+      // Files are parsed one at a time here, so a case whose twin is in another file lacks the twin's mark on its id.
       const atLine = byLine.get(`${pathOf(version.file)}:${version.line}`);
-      const isItself = atLine?.version.id === version.id;
-      const isTwin = atLine && byId.has(atLine.version.id) && version.id.startsWith(`${atLine.version.id}-`);
-      const committed = isItself || isTwin ? atLine : byId.get(version.id);
+      const isThere = [version.id, TWIN_ID.exec(version.id)?.[1]].includes(atLine?.version.id ?? '');
+      const committed = isThere ? atLine : byId.get(version.id);
       if (committed && isSameCase(committed.version, version)) trails.push({ id: version.id, ...committed });
     }
     await traceEdits(trails, search);

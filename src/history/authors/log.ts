@@ -26,7 +26,7 @@ export interface Commit {
 export interface Log {
   /** The way from the top of the repository to the working folder. */
   prefix: string;
-  /** Children before parents. A commit at the cut of a shallow clone is left out: what it did cannot be seen. */
+  /** HEAD first, and children before parents. A commit at the cut of a shallow clone is left out: what it did cannot be seen. */
   commits: Commit[];
 }
 
@@ -47,15 +47,31 @@ async function readEdits(git: Git, commits: Commit[]): Promise<boolean> {
   return code === 0;
 }
 
-/** The commits up to HEAD that touch a file of a kind that can hold cases. Undefined when there is nothing to see. */
+/** Git's own `--topo-order` would first walk the whole history, however few commits are asked for. */
+function childrenFirst(commits: Commit[]): Commit[] {
+  const byId = new Map(commits.map((commit) => [commit.id, commit]));
+  const children = new Map<string, number>();
+  for (const { id } of commits.flatMap(({ parents }) => parents)) children.set(id, (children.get(id) ?? 0) + 1);
+  const ordered = commits.slice(0, 1);
+  for (const { parents } of ordered) {
+    for (const { id } of parents) {
+      const parent = byId.get(id);
+      children.set(id, (children.get(id) ?? 0) - 1);
+      if (parent && children.get(id) === 0) ordered.push(parent);
+    }
+  }
+  return ordered;
+}
+
+/** The latest commits, with their edits to files that can hold cases. Undefined when there is nothing to see. */
 export async function readLog(git: Git, cwd: string): Promise<Log | undefined> {
   const place = await git.run(['rev-parse', '--show-prefix', '--git-path', 'shallow']);
   if (place.code !== 0) return undefined;
   const [prefix = '', shallowFile = ''] = place.stdout.toString().split('\n');
   const cut = new Set((await readFile(resolve(cwd, shallowFile), 'utf8').catch(() => '')).split('\n'));
 
-  const options = ['--topo-order', '--parents', `--max-count=${MAX_COMMITS}`, '--encoding=UTF-8', '--format=by %aN'];
-  const listing = await git.run(['rev-list', ...options, 'HEAD', '--', ...CASE_FILES]);
+  const options = ['--parents', `--max-count=${MAX_COMMITS}`, '--encoding=UTF-8', '--format=by %aN'];
+  const listing = await git.run(['rev-list', ...options, 'HEAD', '--']);
   const commits = [...listing.stdout.toString().matchAll(/^commit (.+)\nby (.*)$/gm)]
     .map(([, ids = '', author = '']): Commit => {
       const [id = '', ...parents] = ids.split(' ');
@@ -63,5 +79,5 @@ export async function readLog(git: Git, cwd: string): Promise<Log | undefined> {
     })
     .filter(({ id }) => !cut.has(id));
   if (listing.code !== 0 || commits.length === 0) return undefined;
-  return (await readEdits(git, commits)) ? { prefix, commits } : undefined;
+  return (await readEdits(git, commits)) ? { prefix, commits: childrenFirst(commits) } : undefined;
 }

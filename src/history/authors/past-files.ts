@@ -4,6 +4,8 @@ import type { CaseVersion } from '../case-changes.js';
 import type { ObjectReader } from '../git/objects.js';
 
 const MAX_PARSED_BYTES = 8 * 1024 * 1024;
+/** A cancelled job has only seconds in which to record. */
+const MAX_WHEN_CANCELLED = 256 * 1024;
 
 /** A case file as some commit had it. */
 export interface PastFile {
@@ -17,14 +19,15 @@ export type ReadPast = (object: string | undefined, path: string) => Promise<Pas
 
 const NO_FILE: PastFile = { cases: new Map(), isBroken: false };
 
-export function pastFiles(objects: ObjectReader): ReadPast {
+export function pastFiles(objects: ObjectReader, signal: AbortSignal | undefined): ReadPast {
   const byObject = new Map<string, PastFile>();
   const byContent = new Map<string, PastFile>();
   let parsedBytes = 0;
 
   async function parse(bytes: Buffer, path: string): Promise<PastFile> {
     parsedBytes += bytes.length;
-    if (parsedBytes > MAX_PARSED_BYTES) throw new Error('Too many versions of the case files to look through.');
+    if (parsedBytes > (signal?.aborted ? MAX_WHEN_CANCELLED : MAX_PARSED_BYTES))
+      throw new Error('Too many versions of the case files to look through.');
     const { cases, problems } = await parseCases(new TextDecoder().decode(bytes), path);
     return { cases: new Map(cases.map((found) => [found.id, found])), isBroken: problems.length > 0 };
   }

@@ -1,20 +1,20 @@
 import { posix } from 'node:path';
 import type { Search } from './edits.js';
 import type { Commit, Parent } from './log.js';
+import type { PastFile } from './past-files.js';
 
 /** The ids that a parent's case files have and its child's lack. True where no error in a file can be hiding them. */
 async function droppedSince({ edits }: Parent, { read, folders }: Search): Promise<Map<string, boolean>> {
-  const before: string[][] = [];
-  const after = new Set<string>();
-  let isSure = true;
+  const dropped = new Map<string, boolean>();
+  const kept: PastFile[] = [];
   for (const [path, edit] of edits) {
     if (!folders.has(posix.dirname(path))) continue;
-    before.push([...(await read(edit.before, path)).cases.keys()]);
-    const file = await read(edit.after, path);
-    for (const id of file.cases.keys()) after.add(id);
-    if (file.isBroken) isSure = false;
+    const after = await read(edit.after, path);
+    for (const id of (await read(edit.before, path)).cases.keys()) dropped.set(id, !after.isBroken);
+    kept.push(after);
   }
-  return new Map(before.flat().flatMap((id) => (after.has(id) ? [] : [[id, isSure]])));
+  for (const { cases } of kept) for (const id of cases.keys()) dropped.delete(id);
+  return dropped;
 }
 
 /** Follows the absence of each case back, through every parent that also lacks it, to the commit that dropped it. */

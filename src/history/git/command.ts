@@ -58,7 +58,11 @@ export function gitIn(cwd: string, inherited: Environment, own: Environment = {}
       child.on('error', reject);
       child.on('close', (code) => resolve({ code, stdout: Buffer.concat(stdout), stderr: `${Buffer.concat(stderr)}` }));
       child.stdin.end(input);
-    }).catch((error: Error) => ({ code: null, stdout: Buffer.alloc(0), stderr: `git: ${error.message}` }));
+    }).catch((error: Error) => ({
+      code: null,
+      stdout: Buffer.alloc(0),
+      stderr: `git could not run: ${error.message}`,
+    }));
   }
 
   return { run, start };
