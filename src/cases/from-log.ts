@@ -67,7 +67,7 @@ export function turnsFromLog(
   if (choices.keepAnswer && answer === undefined)
     refuse('The last question has no answer to keep. Leave out --keep-answer.');
 
-  const earlier = all.findIndex((exchange) => exchange === exchanges[0]);
+  const earlier = all.indexOf(exchanges[0] as Exchange);
   const notes = [
     ...(earlier > 0
       ? [`It is asked without the ${counted(earlier, 'exchange')} before it: see that it makes sense alone.`]

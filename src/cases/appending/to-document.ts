@@ -36,9 +36,10 @@ function withFlowItem(text: string, list: YAMLSeq, written: NewCase): string {
   const hasOwnLine = text.slice(lineStart(text, startOf(last)), startOf(last)) === indent;
   const step = /\n([ \t]+)/.exec(text.slice(startOf(last), endOf(last)))?.[1]?.slice(indent.length);
   const item = JSON.stringify(written, null, step);
-  const comment = /^[ \t]+#.*/.exec(text.slice(endOf(last)))?.[0] ?? '';
   if (!hasOwnLine) return insert(text, endOf(last), `, ${item}`);
-  return insert(insert(text, endOf(last) + comment.length, `\n${indented(item, indent)}`), endOf(last), ',');
+  // A comma or a comment after the last item stays on that item's line.
+  const [tail = '', comma] = /^([ \t]*,)?([ \t]+#.*)?/.exec(text.slice(endOf(last))) ?? [];
+  return insert(insert(text, endOf(last) + tail.length, `\n${indented(item, indent)}`), endOf(last), comma ? '' : ',');
 }
 
 /** A lone case has to become the first item of a list. */

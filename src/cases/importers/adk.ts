@@ -2,6 +2,16 @@ import type { NewTurn } from '../new-case.js';
 import { type Draft, expectedTools, type Importer, inOrder, leftOut } from './importer.js';
 import { hasContent, isTrue, listOf, type Mapping, recordOf, textOf } from './loose-values.js';
 
+const KNOWN_IN_CASE =
+  /^(eval_id|name|conversation|data|session_input|initial_(session|state)|final_session_state|rubrics|creation_timestamp)$/;
+const KNOWN_IN_TURN =
+  /^(invocation_id|user_content|final_response|intermediate_data|rubrics|creation_timestamp|app_details|query|reference|expected_(tool_use|intermediate_agent_responses))$/;
+
+function noteUnknown(record: Mapping, known: RegExp, notes: string[]): void {
+  const unknown = Object.keys(record).filter((key) => !known.test(key) && hasContent(record[key]));
+  if (unknown.length > 0) notes.push(`dropped ${unknown.join(', ')}: no check here means the same`);
+}
+
 const partsOf = (content: unknown): Mapping[] => listOf(recordOf(content).parts).map(recordOf);
 
 function spokenText(content: unknown): string | undefined {
@@ -28,6 +38,7 @@ function turnsOf(invocations: unknown, notes: string[]): NewTurn[] {
       notes.push(`dropped turn ${index + 1}: it has no text to send`);
       return [];
     }
+    noteUnknown(turn, KNOWN_IN_TURN, notes);
     if (partsOf(turn.user_content).some((part) => part.inline_data ?? part.file_data)) {
       notes.push(`dropped an image or a file from turn ${index + 1}: a case sends text only`);
     }
@@ -53,6 +64,7 @@ function draftOf(evalCase: unknown): Draft {
     return leftOut('a conversation_scenario needs a simulated user; write its turns', name);
   }
   const notes: string[] = [];
+  noteUnknown(record, KNOWN_IN_CASE, notes);
   const state = recordOf(record.session_input ?? record.initial_session).state ?? record.initial_state;
   if (hasContent(state))
     notes.push('the session state is not sent; it is kept as fields.state, for {{fields.state}} in agent.body');
@@ -73,8 +85,12 @@ export const adk: Importer = {
     ['eval_cases', 'eval_id'].some((key) => keys.has(key)) ||
     (keys.has('name') && keys.has('data')) ||
     (keys.has('query') && (keys.has('expected_tool_use') || keys.has('reference'))),
-  convert({ records }) {
-    if (records.some((record) => 'query' in recordOf(record))) return [draftOf({ data: records })];
+  convert({ records, path }) {
+    if (records.some((record) => 'query' in recordOf(record))) {
+      // In ADK's older format a JSON list is one conversation. Rows and lines are separate questions.
+      const conversations = /\.([ct]sv|jsonl)$/i.test(path) ? records.map((record) => [record]) : [records];
+      return conversations.map((data) => draftOf({ data }));
+    }
     return records.flatMap((record) => recordOf(record).eval_cases ?? record).map(draftOf);
   },
 };

@@ -4,6 +4,15 @@ import { userTurns } from './messages.js';
 
 const FILLED_BY_RUN = ['actual_output', 'retrieval_context', 'tools_called', 'token_cost', 'completion_time'];
 
+/** Older versions save the turns in a cell as `user: … [retrieval_context: …]|assistant: …`. */
+function messagesOf(turns: unknown): unknown {
+  if (typeof turns !== 'string' || !/^(user|assistant):/.test(turns)) return turns;
+  return turns.split(/\|(?=(?:user|assistant):)/).map((turn) => {
+    const [role, ...content] = turn.split(':');
+    return { role, content: content.join(':').split('[retrieval_context:')[0]?.trim() };
+  });
+}
+
 function draftOf(golden: unknown): Draft {
   const {
     name,
@@ -21,7 +30,7 @@ function draftOf(golden: unknown): Draft {
   } = recordOf(golden);
   const notes: string[] = [];
   const question = textOf(input);
-  const asked = question === undefined ? userTurns(turns, notes) : [{ input: question }];
+  const asked = question === undefined ? userTurns(messagesOf(turns), notes) : [{ input: question }];
   if (asked.length === 0 && rest.scenario) {
     return leftOut('a scenario without turns needs a simulated user; write its turns', textOf(name));
   }

@@ -65,8 +65,8 @@ const keysOf = (records: unknown[]): Set<string> =>
 
 /** Teams often keep the list under a key, with a title or a version beside it. */
 function unwrapped(records: unknown[]): unknown[] {
-  const { goldens, test_cases, samples, examples, dataset, questions } = recordOf(records[0]);
-  const list = goldens ?? test_cases ?? samples ?? examples ?? dataset ?? questions;
+  const { goldens, test_cases, cases, samples, examples, dataset, questions } = recordOf(records[0]);
+  const list = goldens ?? test_cases ?? cases ?? samples ?? examples ?? dataset ?? questions;
   return records.length === 1 && Array.isArray(list) && !promptfoo.recognises(keysOf(records)) ? list : records;
 }
 
@@ -77,7 +77,7 @@ function importerFor(records: unknown[], file: string, inputVar: string | undefi
   if (importer === promptfoo || (inputVar !== undefined && records.some((record) => inputVar in mappingOf(record)))) {
     return promptfoo;
   }
-  if (keys.has('must_contain') || keys.has('must_not_contain') || keys.has('cases')) {
+  if (keys.has('must_contain') || keys.has('must_not_contain')) {
     throw refusal('This looks like a case file of agent-gate. It needs no import: put it with your other cases.');
   }
   if (keys.has('messages') && !importer)

@@ -1,5 +1,5 @@
 import type { ExpectedTool } from '../schema.js';
-import { isMapping, listOf, recordOf, textOf, toolOf } from './loose-values.js';
+import { isMapping, listOf, type Mapping, recordOf, textOf, toolOf } from './loose-values.js';
 
 export interface Message {
   role: string;
@@ -21,7 +21,9 @@ const ROLES = new Map([
 export function messageOf(value: unknown): Message {
   const message = recordOf(value);
   const content = message.content;
-  const parts = (Array.isArray(content) ? content : [content]).map((part) => (isMapping(part) ? part : { text: part }));
+  const parts = (Array.isArray(content) ? content : [content]).map(
+    (part): Mapping => (isMapping(part) ? part : { text: part }),
+  );
   const ofType = (type: RegExp): unknown[] => parts.filter((part) => type.test(String(part.type)));
   const text = parts.flatMap((part) => textOf(part.text) ?? []).join('\n') || undefined;
   const written = String(message.role ?? message.type).toLowerCase();

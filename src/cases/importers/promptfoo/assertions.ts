@@ -85,7 +85,8 @@ function carry(assertion: Mapping, vars: Mapping, checks: NewChecks, notes: stri
   const type = String(assertion.type);
   if (assertion.$ref) return `${assertion.$ref} cannot be found`;
   if (isSupplied(assertion.weight) && Number(assertion.weight) === 0) return 'with weight 0 it never fails';
-  if (assertion.transform) return 'it checks the result of a transform, not the answer';
+  if (assertion.transform && !/^(latency|cost)$|trajectory/.test(type))
+    return 'it checks the result of a transform, not the answer';
   if (type === 'assert-set') {
     if (Number(assertion.threshold ?? 1) < 1)
       return 'with its threshold only some must pass, and here every check must';
@@ -120,9 +121,6 @@ function carryAll(assertions: unknown, vars: Mapping, checks: NewChecks, notes: 
       .replace(/^(.{40}).+/su, '$1…');
     if (refusal)
       notes.push(`dropped ${textOf(assertion.type) ?? 'an assertion'}${value ? ` "${value}"` : ''}: ${refusal}`);
-    else if (/^(not-)?contains|^equals/.test(String(assertion.type))) {
-      notes.push('contains and equals now ignore letter case');
-    }
   }
 }
 

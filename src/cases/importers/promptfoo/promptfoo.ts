@@ -1,6 +1,15 @@
 import { InvalidInput } from '../../../input/problem.js';
 import { type Draft, type Importer, leftOut, type Source } from '../importer.js';
-import { isMapping, isSupplied, listOf, type Mapping, mappingOf, textOf, textsOf } from '../loose-values.js';
+import {
+  hasContent,
+  isMapping,
+  isSupplied,
+  listOf,
+  type Mapping,
+  mappingOf,
+  textOf,
+  textsOf,
+} from '../loose-values.js';
 import { userTurns } from '../messages.js';
 import { checksOf } from './assertions.js';
 import { inputVarOf } from './input-var.js';
@@ -8,11 +17,13 @@ import { References } from './references.js';
 import { isOneTag, namesIn, render } from './template.js';
 import { type Test, testsOf } from './tests.js';
 
-const NOT_CARRIED = ['provider', 'providers', 'prompts', 'providerOutput', 'assertScoringFunction'];
+const CARRIED = ['name', 'description', 'vars', 'assert', 'options', 'metadata', 'threshold'];
 const OPTIONS_NOT_CARRIED = ['transformVars', 'storeOutputAs', 'rubricPrompt'];
+/** A transform that only takes one value out of the reply does what `agent.reply.answer` does here. */
+const PICKS_THE_ANSWER = /^(output|JSON\.parse\(output\))(\??\.\w+|\[\d+\])*(\.trim\(\))?;?$/;
 
 function draftOf(test: Test, inputVar: string | undefined, prompts: string[]): Draft {
-  const name = textOf(test.description);
+  const name = textOf(test.description ?? test.name);
   const notes: string[] = [];
   const vars = Object.fromEntries(
     Object.entries(test.vars).map(([key, value]) => {
@@ -37,13 +48,19 @@ function draftOf(test: Test, inputVar: string | undefined, prompts: string[]): D
   if (others.length > 0)
     notes.push(`${inputVar} is the question; kept ${others.map(([key]) => key).join(', ')} under fields`);
   const dropped = [
-    ...NOT_CARRIED.filter((key) => test[key]),
+    ...Object.keys(test).filter((key) => !CARRIED.includes(key) && hasContent(test[key])),
     ...OPTIONS_NOT_CARRIED.filter((key) => test.options[key]),
   ];
   if (dropped.length > 0) notes.push(`dropped ${dropped.join(', ')}`);
   if (isSupplied(test.threshold)) notes.push(`dropped the threshold of ${test.threshold}: every check must now pass`);
   if (metadata.conversationId) notes.push('it is now a conversation of its own: join related cases with turns');
-  const assertions = test.assert.map((assertion) => ({ transform: transform ?? postprocess, ...mappingOf(assertion) }));
+  const code = textOf(transform ?? postprocess);
+  const isPath = code !== undefined && PICKS_THE_ANSWER.test(code.trim());
+  if (isPath) notes.push(`dropped the transform ${code}: see that agent.reply.answer picks the same text`);
+  const assertions = test.assert.map((assertion) => ({
+    transform: isPath ? undefined : code,
+    ...mappingOf(assertion),
+  }));
   return {
     name,
     turns: isChat ? userTurns(value, notes) : [{ input: `${prefix ?? ''}${question}${suffix ?? ''}` }],
@@ -87,6 +104,9 @@ function convert(source: Source, notes: string[]): Draft[] {
   if (config.providers ?? config.targets) notes.push('The providers were not imported: the settings name the agent.');
   if (config.redteam)
     notes.push('The redteam section was not imported: import the tests that promptfoo generates from it.');
+  if (tests.some(({ assert }) => /"type":"(not-)?(contains|equals)/.test(JSON.stringify(assert)))) {
+    notes.push('contains and equals heed letter case in promptfoo; here, matching ignores it.');
+  }
   const inPrompts = namesIn(prompts.join('\n'));
   return tests.map((test) => draftOf(test, inputVar ?? inputVarOf(test, inPrompts), prompts));
 }

@@ -12,7 +12,6 @@ export interface Test extends Mapping {
 }
 
 const MAX_TESTS = 100_000;
-const TEST_KEYS = ['vars', 'assert', 'description', 'options', 'provider', 'metadata'];
 
 function limit(count: number): void {
   if (count <= MAX_TESTS) return;
@@ -21,15 +20,17 @@ function limit(count: number): void {
   );
 }
 
+/** A row has promptfoo's `__` columns, or nothing but variables. */
+function isRow(entry: Mapping): boolean {
+  const keys = Object.keys(entry);
+  if (keys.some((key) => key.startsWith('__'))) return true;
+  const isStructured =
+    'vars' in entry || ['assert', 'options', 'metadata'].some((key) => typeof entry[key] === 'object');
+  return !isStructured && keys.some((key) => !/^(description|threshold|provider)$/.test(key));
+}
+
 function load(entry: unknown, references: References): Test {
-  const written = mappingOf(entry);
-  const keys = Object.keys(written);
-  const isRow =
-    keys.some((key) => key.startsWith('__')) ||
-    !keys.some(
-      (key) => TEST_KEYS.includes(key) && (typeof written[key] !== 'string' || key === 'vars' || keys.length === 1),
-    );
-  const test = isRow && !('threshold' in written && keys.length === 1) ? testOfRow(written) : written;
+  const test = isRow(mappingOf(entry)) ? testOfRow(mappingOf(entry)) : mappingOf(entry);
   const withFiles = (value: unknown): unknown => (Array.isArray(value) ? value.map(withFiles) : references.text(value));
   const assertion = (item: unknown): unknown =>
     isMapping(item) ? { ...item, value: withFiles(item.value), assert: listOf(item.assert).map(assertion) } : item;

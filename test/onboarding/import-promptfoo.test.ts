@@ -1,0 +1,142 @@
+import { resolve } from 'node:path';
+import { expect, test } from 'vitest';
+import { createProject } from '../rig/project.js';
+import { imported } from './importing.js';
+
+const importTests = (config, { files = {}, flags = [] } = {}) =>
+  imported('p.yaml', { files: { 'p.yaml': config, ...files }, flags });
+
+/** The second test keeps the suite scorable when nothing of the first carries over. */
+async function importAssertions(assert, options = {}) {
+  const other = { vars: { q: 'R' }, assert: [{ type: 'icontains', value: 'r' }] };
+  const { cases, notes } = await importTests([{ vars: { q: 'Q' }, assert, options }, other]);
+  const { id: _id, input: _input, ...checks } = cases[0];
+  return { checks, notes };
+}
+
+test('a whole config: defaults, $ref, files, list variables and scenarios', async () => {
+  const { cases, notes } = await imported(resolve('fixtures/import/promptfoo/promptfooconfig.yaml'));
+  expect(cases).toMatchObject([
+    { id: 'opening-hours', must_contain: ['09:00'], rubric: ['Is friendly'], fields: { hour: '09', tone: 'friendly' } },
+    { input: 'Do you sell tyres?', must_contain: [['yes', 'we do']], max_latency: '1500ms' },
+    { input: 'Do you sell bells?', must_not_contain: ['as an AI'] },
+    { id: 'chain-price', must_contain: ['19.90', 'euro'], rubric: ['Gives one price'], tags: ['repairs', 'prices'] },
+    { expected_output: 'Note: closed', match: 'exact', must_not_contain: ['as an AI', 'maybe'] },
+    { id: 'Delivery', input: 'Do you deliver to Porto?', must_contain: ['Porto'] },
+    { id: 'Delivery-2', input: 'Do you deliver to Ghent?', must_contain: ['Ghent'] },
+  ]);
+  expect(notes).toContain('Left out file://generate.py:tests');
+  expect(notes).toContain('opening-hours: dropped javascript');
+});
+
+const is = (type, value, more = {}) => ({ type, value, ...more });
+const USED = 'trajectory:tool-used';
+const SEQUENCE = 'trajectory:tool-sequence';
+const withArgs = (n) => is('trajectory:tool-args-match', { name: 'a', args: { n } });
+const callOf = (n) => ({ name: 'a', args: { n } });
+
+test.each([
+  [[is('contains', "{{ '{{x}}' }} {% raw %}{{y}}{% endraw %} {{ q }}")], { must_contain: ['{{x}} {{y}} Q'] }],
+  [[is('contains', 'a, b')], { must_contain: ['a, b'] }],
+  [[is('not-contains-any', ['a', 'b'])], { must_not_contain: ['a', 'b'] }],
+  [[is('factuality', 'A')], { expected_output: 'A' }],
+  [[is('g-eval', ['a', 'b'])], { rubric: ['a', 'b'] }],
+  [
+    [
+      { type: 'cost', threshold: 0.002 },
+      { type: 'cost', threshold: 1 },
+    ],
+    { max_cost: '0.002' },
+  ],
+  [
+    [is(USED, ['a', 'b']), withArgs('1'), withArgs('2')],
+    { expected_tools: [callOf('1'), 'b', callOf('2')], tool_match: 'includes' },
+  ],
+  [
+    [withArgs('1'), is(SEQUENCE, { mode: 'exact', steps: ['b', 'a'] })],
+    { expected_tools: ['b', callOf('1')], tool_match: 'ordered' },
+  ],
+  [
+    [is(`not-${USED}`, { pattern: 'delete_*' }), is(USED, { name: 'a', min: 0, max: 0 })],
+    { forbidden_tools: ['delete_*', 'a'] },
+  ],
+])('%j carries over', async (assert, expected) => {
+  expect((await importAssertions(assert)).checks).toEqual(expected);
+});
+
+test.each([
+  is('regex', 'a+'),
+  is('starts-with', 'a'),
+  is('similar', 'a'),
+  is('not-equals', 'a'),
+  is('not-contains-all', ['a', 'b']),
+  is('not-llm-rubric', 'a'),
+  is('constructor', 'a'),
+  is('equals', { a: 1 }),
+  is('contains', ' '),
+  is('contains', '\u200b'),
+  is('contains', '{{missing}}'),
+  is('contains', '{{ q | upper }}'),
+  is('contains', 'file://value.js'),
+  is('contains', 'a', { weight: 0 }),
+  is('contains', 'a', { transform: 'output.slice(5)' }),
+  is(USED, { name: 'a', min: 2 }),
+  is(USED, { pattern: 'a*' }),
+  { type: 'assert-set', threshold: 0.5, assert: [is('contains', 'a'), is('contains', 'b')] },
+  { $ref: '#/nowhere' },
+])('%j becomes no check, and is listed', async (assertion) => {
+  const { checks, notes } = await importAssertions([assertion]);
+  expect(checks).toEqual({});
+  expect(notes).toMatch(/p-1: dropped .*\np-1: it has no check/);
+});
+
+test('a pair that differs only in letter case does not become a case that can never pass', async () => {
+  const { checks, notes } = await importAssertions([is('contains', 'Dag'), is('not-contains', 'DAG')]);
+  expect(checks).toEqual({ must_contain: ['Dag'] });
+  expect(notes).toContain('dropped not-contains "DAG"');
+});
+
+test.each([
+  ['output.answer', { must_contain: ['a'], max_latency: '9ms' }],
+  ['output.split(" ")[0]', { max_latency: '9ms' }],
+])('checks under the transform %s', async (transform, expected) => {
+  const { checks, notes } = await importAssertions([is('contains', 'a'), { type: 'latency', threshold: 9 }], {
+    transform,
+  });
+  expect(checks).toEqual(expected);
+  expect(notes).toContain('transform');
+});
+
+const assert = [is('icontains', '{{b}}')];
+
+test.each([
+  [
+    'the one that the prompt uses',
+    { prompts: ['Say {{ c }}'], tests: [{ vars: { question: 'x', b: 'y', c: 'Q' }, assert }] },
+    [],
+  ],
+  ['the one with a usual name', [{ vars: { userQuery: 'Q', b: 'y', c: 'z' }, assert }], []],
+  ['the one that no assertion uses', [{ vars: { a: 'Q', b: 'y' }, assert }], []],
+  ['the one that is named', [{ vars: { question: 'x', b: 'Q' }, assert }], ['--input-var', 'b']],
+  ['read from a file', [{ vars: { a: 'file://q.txt', b: 'y' }, assert }], []],
+  ['in a file of variables', [{ vars: 'vars.yaml', assert }], []],
+  ['a column of a table', { defaultTest: { assert }, tests: 'file://rows.csv' }, []],
+  ['the only prompt', { prompts: ['Q'], tests: [{ assert: [is('icontains', 'a')] }] }, []],
+])('the question is %s', async (_, config, flags) => {
+  const files = { 'q.txt': 'Q\n', 'vars.yaml': { a: 'Q', b: 'y' }, 'rows.csv': 'a,b\nQ,y\n' };
+  expect((await importTests(config, { files, flags })).cases).toMatchObject([{ input: 'Q' }]);
+});
+
+const lists = Object.fromEntries([...'abcdef'].map((name) => [name, [...'0123456789']]));
+
+test.each([
+  ['equal variables', [{ vars: { a: 'x', b: 'y' } }], [], 'a, b. Pick one with --input-var'],
+  ['an unknown variable', [{ vars: { a: 'x' } }], ['--input-var', 'c'], 'one of: a'],
+  ['a missing file', { tests: 'file://gone.csv' }, [], 'file://gone.csv: there is no such file'],
+  ['a loop of $ref', { tests: [{ $ref: '#/tests' }] }, [], 'circle'],
+  ['a file that includes itself', [{ vars: { a: 'x' } }, 'file://p.yaml'], [], 'circle'],
+  ['a million combinations', [{ vars: lists }], [], 'over 100000 tests'],
+])('%s: refused', async (_, config, flags, message) => {
+  const result = await createProject({ files: { 'p.yaml': config } }).cli('import', 'p.yaml', ...flags);
+  expect(result).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining(message) });
+});
