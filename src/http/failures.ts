@@ -8,7 +8,9 @@ const QUOTE_LENGTH = 4000;
 
 export function quoteOf(value: unknown): string | undefined {
   const text = typeof value === 'string' ? value : JSON.stringify(value);
-  return text?.slice(0, QUOTE_LENGTH) || undefined;
+  if (!text || text.length <= QUOTE_LENGTH) return text || undefined;
+  // Half a key would escape masking, so the cut takes its last word with it.
+  return text.slice(0, QUOTE_LENGTH).replace(/[\w.+/=%-]{1,2000}$/, '');
 }
 
 export const isPage = (text: string): boolean =>
@@ -45,7 +47,7 @@ export function faultOfFailure(service: Service, failure: Failure): Fault {
         details,
       );
     case 'wrong_key':
-      return new Fault('auth', `${name} refused its key (${how}). ${keyAdvice(service, failure)}`, details);
+      return new Fault('auth', `${name} refused the key (${how}). ${keyAdvice(service, failure)}`, details);
     case 'rate_limit': {
       const fix =
         retryAfterMs !== undefined && retryAfterMs > MAX_WAIT
@@ -89,8 +91,12 @@ export function faultOfNetwork({ name, setting }: Service, url: URL, error: unkn
     `${name} could not be reached at ${shownUrl(url)}${viaProxy ? ' through the proxy' : ''}: ${cause}.`;
   const proxyStatus = /^Proxy (?:response \((\d+)\)|Authentication Required \((407)\))/.exec(message);
   if (proxyStatus) {
-    const cause = `the proxy answered HTTP ${proxyStatus[1] ?? proxyStatus[2]}`;
-    return new Fault('passing', `${unreachable(cause)} ${check}.`, unsent);
+    const status = proxyStatus[1] ?? proxyStatus[2];
+    return new Fault(
+      Number(status) >= 500 ? 'passing' : 'bad_reply',
+      `${unreachable(`the proxy answered HTTP ${status}`)} ${check}.`,
+      unsent,
+    );
   }
   const cause = UNREACHABLE[code];
   if (cause) return new Fault('passing', `${unreachable(`${cause} (${code})`)} ${check}, and that it is up.`, unsent);
