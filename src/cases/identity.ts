@@ -22,7 +22,7 @@ export function toTestCase(written: WrittenCase, file: string, line: number): Te
 export function giveDefaultIds(cases: TestCase[]): void {
   const taken = new Set(cases.map(({ id }) => id));
   const unnamed = cases.filter(({ id }) => id === '');
-  const byQuestion = groupBy(unnamed, ({ turns }) => hash(turns.map(({ input }) => input.trim())).slice(0, ID_LENGTH));
+  const byQuestion = groupBy(unnamed, ({ turns }) => hash(turns.map(({ input }) => input)).slice(0, ID_LENGTH));
   for (const [stem, twins] of byQuestion) {
     const marked = twins.length === 1 ? new Map([[stem, twins]]) : markTwins(stem, twins);
     for (const [id, copies] of marked) {
@@ -72,10 +72,11 @@ function hash(value: unknown): string {
   return createHash('sha256').update(canonical(value)).digest('hex');
 }
 
-/** The same text whatever the order of keys, and whether or not a block of text ends in a line break. */
+/** The same text whatever the order of keys, the wrapping of lines and the way that accents are coded. */
 function canonical(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(canonical)}]`;
-  if (!isKeys(value)) return JSON.stringify(typeof value === 'string' ? value.trim() : value);
+  if (!isKeys(value))
+    return JSON.stringify(typeof value === 'string' ? value.normalize().replace(/\s+/g, ' ').trim() : value);
   const keys = Object.keys(value).sort();
   return `{${keys.map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`)}}`;
 }

@@ -87,7 +87,7 @@ const knownFailure = scalar<string | false>({
 
 const id = textThat((typed) =>
   /^[^\p{Cc}\u2028\u2029]{1,200}$/u.test(typed.trim())
-    ? typed.trim()
+    ? typed.trim().normalize()
     : new Refusal('must be one line of at most 200 characters.'),
 );
 

@@ -2,11 +2,13 @@ import * as z from 'zod/mini';
 import { bareSpelling, nearestWord, quoted } from './spelling.js';
 import { type Reader, Refusal, refusable, UNSET } from './values.js';
 
+export const IGNORED_KEY = /^([xX]-|\$schema$)/;
+
 export type Keys = Record<string, unknown>;
 
 export interface KeyFault {
-  /** The key at fault; without one, the whole section. */
-  key?: string;
+  /** From the section to the key at fault; without one, the whole section. */
+  path?: (string | number)[];
   message: string;
 }
 
@@ -15,7 +17,7 @@ interface SectionRules {
   shorthand?: string;
   /** Keys that people try, each with what to tell them. */
   refused?: Record<string, string>;
-  /** Lets in `$schema`, and `x-…` keys as a place for anchors. */
+  /** Lets in `$schema`, and `x-…` keys as a place for notes and anchors. */
   topLevel?: boolean;
   /** Faults between keys. It sees the values unread, so that its faults are listed beside theirs. */
   check?(keys: Keys): KeyFault[];
@@ -23,6 +25,12 @@ interface SectionRules {
 
 export function isKeys(value: unknown): value is Keys {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** The value of one of our keys, however it is spelt, before the schema has read it. */
+export function valueAt(keys: unknown, key: string): unknown {
+  if (!isKeys(keys)) return undefined;
+  return Object.entries(keys).find(([spelt]) => bareSpelling(spelt) === bareSpelling(key))?.[1] ?? undefined;
 }
 
 export function described<T extends z.ZodMiniType>(schema: T, description: string): T {
@@ -55,23 +63,20 @@ export function section<Shape extends z.core.$ZodLooseShape>(
       return z.NEVER;
     }
     // The one kind of issue after which zod goes on, so that a misspelt key hides no other fault.
-    const report = ({ key, message }: KeyFault): void => {
-      issues.push({
-        code: 'unrecognized_keys',
-        input: written,
-        keys: [],
-        path: key === undefined ? [] : [key],
-        message,
-      });
+    const report = ({ path = [], message }: KeyFault): void => {
+      issues.push({ code: 'unrecognized_keys', input: written, keys: [], path, message });
     };
     const keys: Keys = {};
+    const isAlone = Object.keys(written).length === 1;
     for (const [spelt, value] of Object.entries(written)) {
       const key = Object.hasOwn(shape, spelt) ? spelt : bySpelling.get(bareSpelling(spelt));
-      if (value === null || (rules.topLevel && /^(x-|\$schema$)/.test(spelt))) continue;
-      if (key === undefined) report({ key: spelt, message: unknownKey(spelt, known, rules) });
-      else if (key in keys) report({ key: spelt, message: `${key} is set twice, in two spellings. Keep one.` });
+      if (value === null || (rules.topLevel && IGNORED_KEY.test(spelt))) continue;
+      if (key === undefined) report({ path: [spelt], message: unknownKey(spelt, known, rules, isAlone) });
+      else if (key in keys) report({ path: [spelt], message: `${key} is set twice, in two spellings. Keep one.` });
       else keys[key] = value;
     }
+    // What a lone misspelt key leaves missing is the same slip, and is not said twice.
+    if (isAlone && issues.length > 0) return rules.shorthand ? { [rules.shorthand]: UNSET } : keys;
     rules.check?.(keys).forEach(report);
     return keys;
   });
@@ -86,13 +91,20 @@ function asKeys(input: unknown, shorthand: string | undefined): Keys | undefined
   return input === '' || input === undefined ? {} : undefined;
 }
 
-function unknownKey(spelt: string, known: string[], { refused = {}, shorthand }: SectionRules): string {
+function unknownKey(
+  spelt: string,
+  known: string[],
+  { refused = {}, shorthand }: SectionRules,
+  isAlone: boolean,
+): string {
   const advice = Object.entries(refused).find(([key]) => bareSpelling(key) === bareSpelling(spelt))?.[1];
   if (advice) return `${quoted(spelt)} ${advice}`;
   const nearest = nearestWord(spelt, known);
   if (nearest) return `Unknown key ${quoted(spelt)}. Did you mean ${nearest}?`;
-  const colon = shorthand ? ' If this is text that holds a colon, put it in quotes.' : '';
-  const ownValue = known.includes('fields') ? ' A value of your own goes under fields (in a table, fields.NAME).' : '';
+  const colon = shorthand && isAlone ? ' If this is text that holds a colon, put it in quotes.' : '';
+  const ownValue = known.includes('fields')
+    ? ' Start the name of a note with x-, and put values of your own under fields.'
+    : '';
   return `Unknown key ${quoted(spelt)}.${colon}${ownValue} The keys here are ${known.join(', ')}.`;
 }
 

@@ -52,7 +52,7 @@ function eventsOf(text: string, { file, syntax, firstLine = 1 }: Origin): Event[
     const index = Math.min(error.mark?.line ?? 0, lines.length - 1);
     const message = error.reason.includes('maxDepth')
       ? TOO_DEEP
-      : `This is not valid ${syntax} (${error.reason}). ${syntaxHint(lines[index] ?? '', syntax)}`;
+      : `This is not valid ${syntax} (${error.reason}). ${syntaxHint(text, lines[index] ?? '', syntax)}`;
     throw new InvalidInput([{ file, line: firstLine + index, message }]);
   }
 }

@@ -10,9 +10,10 @@ const MILLISECONDS_IN: [RegExp, number][] = [
 ];
 const DAY = 86_400_000;
 
-/** No commas: `1,500` is one and a half in half of the world. */
+/** A comma is a decimal point, except in `1,500`, which could be either and is refused. */
 function readNumber(typed: string): number | undefined {
-  const number = /^(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(typed.trim()) ? Number(typed) : Number.NaN;
+  const digits = typed.trim().replace(/^(?![1-9]\d{0,2},\d{3}$)(\d+),(?=\d)/, '$1.');
+  const number = /^(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(digits) ? Number(digits) : Number.NaN;
   return Number.isFinite(number) ? number : undefined;
 }
 
@@ -52,7 +53,7 @@ function readDuration(typed: string): number | undefined {
     .toLowerCase()
     .split(/(?<=[a-z])\s*(?=\d)/);
   for (const part of parts) {
-    const [, digits = '', unit = ''] = /^([\d.]+)\s*([a-z]+)$/.exec(part) ?? [];
+    const [, digits = '', unit = ''] = /^([\d.,]+)\s*([a-z]+)$/.exec(part) ?? [];
     total +=
       (readNumber(digits) ?? Number.NaN) * (MILLISECONDS_IN.find(([name]) => name.test(unit))?.[1] ?? Number.NaN);
   }

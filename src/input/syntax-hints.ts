@@ -2,10 +2,19 @@ export type Syntax = 'YAML' | 'JSON';
 
 export const QUOTE_PLACEHOLDER = 'Put a value that starts with {{ in quotes, as in "{{fields.plan}}".';
 
+const PASTED: [RegExp, string][] = [
+  [/^(<{7}|={7}|>{7})/m, 'Resolve the merge conflict.'],
+  [/^```/m, 'Remove the ``` lines around the content.'],
+  [/^[ -]*\u00a0|:\u00a0/m, 'Replace the non-breaking spaces after colons and in indents with ordinary ones.'],
+];
+
+const JSON_HINTS: [RegExp, string][] = [
+  [/^\s*(\/[/*]|#)|[,[{]\s*\/[/*]/, 'JSON has no comments.'],
+  [/[“”]/, 'Use straight double quotes around keys and text.'],
+];
+
 const YAML_HINTS: [RegExp, string][] = [
-  [/^(<{7}|={7}|>{7})/, 'Resolve the merge conflict.'],
   [/^ *\t/, 'Indent with spaces, not tabs.'],
-  [/^ *\u00a0/, 'Indent with ordinary spaces; these are non-breaking ones.'],
   [/[:,[-]\s+\{\{/, QUOTE_PLACEHOLDER],
   [/[^$][{[][^"']*\$\{/, 'Inside { } or [ ], put a value with ${…} in quotes.'],
   [/^[\s-]*[\w ]+:\s+[^\s"'[{].*:(\s|$)/, 'Put text that holds a colon in quotes.'],
@@ -14,9 +23,13 @@ const YAML_HINTS: [RegExp, string][] = [
   [/^[\s-]*\w+:[^\s/]/, 'Put a space after the colon.'],
 ];
 
-/** The likely fix for a line that the parser stopped at. It never quotes the line, which may hold a key. */
-export function syntaxHint(line: string, syntax: Syntax): string {
-  if (syntax === 'JSON') return 'Check the quotes, commas and brackets here and just above.';
-  const hint = YAML_HINTS.find(([pattern]) => pattern.test(line.slice(0, 500)))?.[1];
-  return hint ?? 'Check the indentation, quotes and brackets here and just above.';
+/** The likely fix for the line that the parser stopped at. It never quotes the line, which may hold a key. */
+export function syntaxHint(text: string, line: string, syntax: Syntax): string {
+  const hintFor = (part: string, hints: [RegExp, string][]): string | undefined =>
+    hints.find(([pattern]) => pattern.test(part))?.[1];
+  return (
+    hintFor(text, PASTED) ??
+    hintFor(line.slice(0, 500), syntax === 'JSON' ? JSON_HINTS : YAML_HINTS) ??
+    `Check the ${syntax === 'JSON' ? 'commas' : 'indentation'}, quotes and brackets here and just above.`
+  );
 }

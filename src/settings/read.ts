@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { isKeys } from '../input/collections.js';
+import { valueAt } from '../input/collections.js';
 import type { Environment } from '../input/environment.js';
 import { parseDocuments } from '../input/parse.js';
 import { InvalidInput, type Problem } from '../input/problem.js';
 import { shownPath } from '../input/shown-path.js';
-import { bareSpelling } from '../input/spelling.js';
 import { readTextFile } from '../input/text-file.js';
 import { locate, type Tree } from '../input/tree.js';
 import { inLineOrder, validate } from '../input/validate.js';
@@ -68,9 +67,4 @@ function parseFile(path: string, file: string): { tree?: Tree; problems: Problem
     if (error instanceof InvalidInput) return { problems: error.problems };
     throw error;
   }
-}
-
-function valueAt(keys: unknown, key: string): unknown {
-  if (!isKeys(keys)) return undefined;
-  return Object.entries(keys).find(([spelt]) => bareSpelling(spelt) === bareSpelling(key))?.[1] ?? undefined;
 }

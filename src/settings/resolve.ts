@@ -1,3 +1,4 @@
+import { IGNORED_KEY } from '../input/collections.js';
 import type { Environment } from '../input/environment.js';
 import type { Problem } from '../input/problem.js';
 import { bareSpelling } from '../input/spelling.js';
@@ -24,7 +25,7 @@ export function resolveSettings(tree: Tree, file: string, env: Environment): Res
 
   const value = plainValue(tree, (scalar, writtenPath): unknown => {
     const { line, text: written } = scalar;
-    if (written === null || String(writtenPath[0]).startsWith('x-')) return written;
+    if (written === null || IGNORED_KEY.test(String(writtenPath[0]))) return written;
     const { path, under } = placeOf(writtenPath);
     const key = describePath(path);
     const { text, used, unset: missing, fault } = expandVariables(written, env, { isUrl: under === 'url' });

@@ -1,6 +1,5 @@
-import { isKeys, type KeyFault, type Keys } from '../input/collections.js';
+import { isKeys, type KeyFault, type Keys, valueAt } from '../input/collections.js';
 import { bareSpelling, nearestWord, quoted } from '../input/spelling.js';
-import { UNSET } from '../input/values.js';
 import { placeholdersIn } from '../text/template.js';
 
 const NEEDS_MODEL = /^(openaichat|openairesponses|anthropic)$/;
@@ -10,15 +9,18 @@ export function agentRules({ protocol = 'http', model, version, body }: Keys): K
   const spelt = typeof protocol === 'string' ? bareSpelling(protocol) : '';
   const faults: KeyFault[] = [];
   if (NEEDS_MODEL.test(spelt) && model === undefined) {
-    faults.push({ key: 'protocol', message: 'agent.model is missing. This protocol needs it in every request.' });
+    faults.push({ path: ['protocol'], message: 'agent.model is missing. This protocol needs it in every request.' });
   }
-  const hasVersionUrl = isKeys(version) && Object.keys(version).some((key) => bareSpelling(key) === 'url');
+  const hasVersionUrl = valueAt(version, 'url') !== undefined;
   if ((isKeys(version) || version === '') && !hasVersionUrl && spelt !== 'a2a') {
-    faults.push({ key: 'version', message: 'agent.version.url is missing. Say where the agent reports its version.' });
+    faults.push({
+      path: ['version'],
+      message: 'agent.version.url is missing. Say where the agent reports its version.',
+    });
   }
   if (spelt === 'http' && isKeys(body) && !mayAsk(body)) {
     const message = 'agent.body never sends the question. Put "{{input}}" or "{{messages}}" in it.';
-    faults.push({ key: 'body', message });
+    faults.push({ path: ['body'], message });
   }
   return faults;
 }
@@ -47,7 +49,10 @@ export function priceRules(keys: Keys): KeyFault[] {
 }
 
 export function checkRules({ checks }: Keys): KeyFault[] {
-  const names = Array.isArray(checks) ? checks.map((check) => (isKeys(check) && check.name) || UNSET) : [];
-  const repeats = names.filter((name, index) => name !== UNSET && names.indexOf(name) < index);
-  return repeats.length > 0 ? [{ key: 'checks', message: 'Two checks have the same name. Give each its own.' }] : [];
+  const names = Array.isArray(checks) ? checks.map((check) => valueAt(check, 'name')) : [];
+  return names.flatMap((name, index) =>
+    typeof name === 'string' && names.indexOf(name) < index
+      ? { path: ['checks', index, 'name'], message: 'Two checks have the same name. Give each its own.' }
+      : [],
+  );
 }

@@ -1,8 +1,17 @@
 import * as z from 'zod/mini';
 import { names, teamCheckSchema } from '../cases/schema.js';
-import { defaulted, described, either, isKeys, oneOrMany, optional, ownKeys, section } from '../input/collections.js';
+import {
+  defaulted,
+  described,
+  either,
+  isKeys,
+  oneOrMany,
+  optional,
+  ownKeys,
+  section,
+  valueAt,
+} from '../input/collections.js';
 import { amount, duration, share, wholeNumber } from '../input/quantities.js';
-import { bareSpelling } from '../input/spelling.js';
 import { choice, flag, trimmedText } from '../input/values.js';
 import { agentRules, checkRules, priceRules } from './rules.js';
 import { agentName, headers, headerValue, jsonPath, url } from './values.js';
@@ -95,7 +104,7 @@ const balance = either(
   ],
   (value) => {
     if (!isKeys(value)) return 0;
-    return Object.keys(value).some((key) => /^(provider|apikey)$/.test(bareSpelling(key))) ? 2 : 1;
+    return (valueAt(value, 'provider') ?? valueAt(value, 'api_key')) === undefined ? 1 : 2;
   },
 );
 

@@ -2,12 +2,13 @@ import { unescape as decodeLeniently } from 'node:querystring';
 
 const SECRET_WORD =
   /(^|_)(auth|authorization|bearer|cookie|credentials?|jwt|pass|pat|pwd|sig|signature)($|_)|(key|token|secret|password|passwd|bypass)($|_)/;
+const PLAIN_NAME = /_(url|type|mode)$|(cache|partition|sort|routing|idempotency)_key$/i;
 const PLAIN_HEADER = /^(accept.*|content-.*|user-agent|host|origin|referer|.*-version)$/i;
 
 /** Whether a variable, header, query parameter or body key is named like a credential. */
-export function namesSecret(name: string): boolean {
+function namesSecret(name: string): boolean {
   const words = name.replace(/([a-z])([A-Z])/g, '$1_$2').replace(/\W/g, '_');
-  return SECRET_WORD.test(words.toLowerCase());
+  return SECRET_WORD.test(words.toLowerCase()) && !PLAIN_NAME.test(words);
 }
 
 export interface Setting {
