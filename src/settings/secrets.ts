@@ -6,7 +6,7 @@ const PLAIN_NAME = /_(url|type|mode)$|(cache|partition|sort|routing|idempotency)
 const PLAIN_HEADER = /^(accept.*|content-.*|user-agent|host|origin|referer|.*-version)$/i;
 
 /** Whether a variable, header, query parameter or body key is named like a credential. */
-function namesSecret(name: string): boolean {
+export function namesSecret(name: string): boolean {
   const words = name.replace(/([a-z])([A-Z])/g, '$1_$2').replace(/\W/g, '_');
   return SECRET_WORD.test(words.toLowerCase()) && !PLAIN_NAME.test(words);
 }
