@@ -7,4 +7,6 @@ for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => ca
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
 const { argv, env, stdout, stderr } = process;
-process.exitCode = await main(argv.slice(2), { cwd: process.cwd(), env, stdout, stderr, signal: cancelling.signal });
+main(argv.slice(2), { cwd: process.cwd(), env, stdout, stderr, signal: cancelling.signal }).then((code) => {
+  process.exitCode = code;
+});
