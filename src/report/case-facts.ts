@@ -66,10 +66,17 @@ export interface Entry {
   side?: 'before' | 'after';
 }
 
-function evidenceOf({ tools_called, retrieval_context }: Exchange): Entry[] {
-  const listed = (label: string, items: string[] | null | undefined, none: string): Entry[] =>
-    items?.length === 0 ? [{ label: none, text: '(none)' }] : (items ?? []).map((text) => ({ label, text }));
-  return [...listed('Tool', tools_called?.map(describeCall), 'Tools'), ...listed('Chunk', retrieval_context, 'Chunks')];
+/** An empty list of calls or chunks is worth a line only where a check looked at it. */
+export const isCheckedBy = ({ checks }: CaseResult, check: 'tools' | 'retrieval'): boolean =>
+  checks.some(({ name }) => name === check);
+
+function evidenceOf({ tools_called, retrieval_context }: Exchange, result: CaseResult): Entry[] {
+  const listed = (label: string, items: string[] | null | undefined, isChecked: boolean): Entry[] =>
+    (items?.length === 0 && isChecked ? ['(none)'] : (items ?? [])).map((text) => ({ label, text }));
+  return [
+    ...listed('Tool', tools_called?.map(describeCall), isCheckedBy(result, 'tools')),
+    ...listed('Chunk', retrieval_context, isCheckedBy(result, 'retrieval')),
+  ];
 }
 
 /** All that was said and done in a case, in order, with the baseline's answer before the last one. */
@@ -87,7 +94,7 @@ export function transcriptOf(result: CaseResult, run: RunRecord): Entry[] {
           { label: 'Now', text: answer, side: 'after' },
         ]
       : [{ label: 'Answer', text: answer }];
-    return [question, ...evidenceOf(exchange), ...answers];
+    return [question, ...evidenceOf(exchange, result), ...answers];
   });
 }
 

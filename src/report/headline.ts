@@ -2,7 +2,7 @@ import type { RunRecord, Verdict } from '../gate/record.js';
 import { counted } from '../text/count.js';
 import { clip, plainText } from './plain.js';
 
-const LONGEST_REASON = 160;
+const LONGEST_REASON = 110;
 
 export const VERDICT_NAMES: Record<Verdict, string> = {
   passed: 'Passed',
@@ -29,33 +29,38 @@ function labelOf({ verdict, exit_code, accepted }: RunRecord): string {
 function asClause(sentence: string): string {
   return sentence
     .replace(/\.$/, '')
-    .replace(/^(An?|The|This|That|There|It|No|Not|None|Nothing|Every|All|Only|More|Far|One) /, (word) =>
+    .replace(/^(An?|The|This|That|There|It|No|Not|None|Nothing|Every|All|Only|More|Stopped) /, (word) =>
       word.toLowerCase(),
     );
 }
 
-/** The reason's first sentence, or all of it when it is short. */
-function leadOf(reason: string): string {
-  if (reason.length <= LONGEST_REASON) return reason;
-  const end = reason.indexOf('. ');
-  return clip(end > 0 ? reason.slice(0, end) : reason, LONGEST_REASON);
+/** The weightiest reason, as much of it as a heading can carry. */
+function leadOf({ verdict, reasons: [reason], cases }: RunRecord): string | undefined {
+  if (verdict === 'no_credits') {
+    const checked = cases.filter(({ status }) => status !== 'not_run').length;
+    return checked === 0
+      ? 'No case was checked.'
+      : `stopped with ${checked} of ${counted(cases.length, 'case')} checked`;
+  }
+  if (reason === undefined || reason.length <= LONGEST_REASON) return reason;
+  return clip(reason.split(/[.:] /)[0] ?? reason, LONGEST_REASON);
 }
 
 function goodNews({ baseline, rollback, score, cases, version }: RunRecord): string {
   if (rollback) return `rolled back from ${rollback.from} to ${version}`;
   if (baseline === null) return `${score.passed} of ${counted(score.total, 'case')} passed`;
   const hasExcused = cases.some(({ change }) => change === 'regressed');
-  return hasExcused ? `nothing blocks this change against ${baseline}` : `no regressions since ${baseline}`;
+  return hasExcused ? `no blocking regressions since ${baseline}` : `no regressions since ${baseline}`;
 }
 
 /** The verdict and its weightiest reason, as one plain line. */
 export function headlineOf(run: RunRecord): string {
-  const [reason] = run.reasons;
-  if (reason !== undefined) return plainText(`${labelOf(run)}: ${asClause(leadOf(reason))}`);
+  const lead = leadOf(run);
+  if (lead !== undefined) return plainText(`${labelOf(run)}: ${asClause(lead)}`);
   return plainText(run.verdict === 'passed' ? `${labelOf(run)}: ${clip(goodNews(run), LONGEST_REASON)}` : labelOf(run));
 }
 
 /** The reasons that the headline does not give in full. */
-export function furtherReasons({ reasons }: RunRecord): string[] {
-  return reasons.filter((reason, index) => index > 0 || leadOf(reason) !== reason);
+export function furtherReasons(run: RunRecord): string[] {
+  return run.reasons[0] === leadOf(run) ? run.reasons.slice(1) : run.reasons;
 }

@@ -41,6 +41,7 @@ function accept({ verdict, kind, causes, complete, whole_suite }: RunRecord): St
     const parts = ['Run again with ', { code: '--accept REASON' }, ", or with the Action's ", { code: 'accept' }];
     return [{ label, parts: [...parts, ' input, to make this version the baseline.'] }];
   }
+  if (causes.includes('none_passed')) return [];
   if (causes.includes('forbidden_tool')) {
     return [{ label, parts: ['Take the tool out of ', { code: 'forbidden_tools' }, '.'] }];
   }
@@ -49,7 +50,7 @@ function accept({ verdict, kind, causes, complete, whole_suite }: RunRecord): St
 
 function topUp({ causes }: RunRecord): Step[] {
   if (!causes.includes('no_credits')) return [];
-  return [{ label: 'To go on:', parts: ['add credits or raise ', { code: 'credits.budget' }, ', then run again.'] }];
+  return [{ label: 'To go on:', parts: ['add credits or raise the budget, then run again.'] }];
 }
 
 /** What to do about a run that did not pass. */

@@ -3,9 +3,13 @@ const LINE_END = /\r\n|[\n\v\f\r\u0085\u2028\u2029]/;
 const BIDI_CONTROL = /[\u202a-\u202e\u2066-\u2069]/g;
 const UNPRINTABLE = /(?![\t\n])[\p{Cc}\p{Cs}\ufffe\uffff]/gu;
 const CONTROL_PICTURES = 0x2400;
+const SIMPLE = /^[ -~]*$/;
+
+export const hasRightToLeft = (text: string): boolean => /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u200f]/.test(text);
 
 /** The text with `\n` line ends and nothing that steers a display: an escape character becomes `␛`. */
 export function printable(text: string): string {
+  if (SIMPLE.test(text)) return text;
   return text
     .split(LINE_END)
     .join('\n')
@@ -38,11 +42,11 @@ export function clip(text: string, length: number): string {
 const WIDE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\uff01-\uff60]/gu;
 
 /** The columns that the text takes in a terminal. */
-export function widthOf(text: string): number {
-  return /^[ -~]*$/.test(text) ? text.length : [...text.replace(/[\p{Mn}\p{Cf}]/gu, '').replace(WIDE, '  ')].length;
+function widthOf(text: string): number {
+  return SIMPLE.test(text) ? text.length : [...text.replace(/[\p{Mn}\p{Cf}]/gu, '').replace(WIDE, '  ')].length;
 }
 
-export function padded(text: string, width: number): string {
+function padded(text: string, width: number): string {
   return text + ' '.repeat(Math.max(0, width - widthOf(text)));
 }
 

@@ -47,11 +47,16 @@ export function isCulprit(result: CaseResult, { causes }: RunRecord): boolean {
   return causes.some((cause) => cause === 'any_failure' || cause === 'min_score' || cause === 'none_passed');
 }
 
+/** What blocks on sight, then confirmed failures, then suspected ones, then errors. */
+function weightOf({ called_forbidden_tool, critical, status, unconfirmed }: CaseResult): number {
+  if (called_forbidden_tool || (critical && status === 'failed')) return 3;
+  if (status === 'error') return 0;
+  return unconfirmed ? 1 : 2;
+}
+
 export function culpritsOf(run: RunRecord): CaseResult[] {
   const culprits = byStanding(run.cases.filter((result) => isCulprit(result, run)));
-  const blocksOnSight = (result: CaseResult): number =>
-    Number(result.called_forbidden_tool ?? (result.critical === true && result.status === 'failed'));
-  return culprits.sort((one, other) => blocksOnSight(other) - blocksOnSight(one));
+  return culprits.sort((one, other) => weightOf(other) - weightOf(one));
 }
 
 export interface Group {
@@ -64,7 +69,7 @@ export interface Group {
 export function groupErrors(cases: CaseResult[]): Group[] {
   const groups = new Map<unknown, Group>();
   for (const result of cases) {
-    const key = result.status === 'error' ? result.reason : result;
+    const key = result.status === 'error' ? result.reason?.replace(/^Turn \d+: /, '') : result;
     const group = groups.get(key);
     if (group) group.alike.push(result);
     else groups.set(key, { result, alike: [] });

@@ -5,6 +5,7 @@ import {
   checkTitle,
   describeCall,
   failedOnTurn,
+  isCheckedBy,
   measuresOf,
   missingAnswer,
   placeOf,
@@ -46,29 +47,39 @@ function answer(exchange: Exchange, before: string | undefined, { run, compare }
   if (now === null) return nothing(missingAnswer(exchange, run));
   if (before === undefined || before === now) return now === '' ? nothing('(empty)') : said(shortened(now));
   const [old, current] = compare(shortened(before), shortened(now));
-  return html`<div class="sides"><div><small>Before, on <bdi>${run.baseline}</bdi></small>${said(old)}</div>
-<div><small>Now, on <bdi>${run.version}</bdi></small>${said(current)}</div></div>`;
+  return html`<div class="sides"><div><small>Before</small>${said(old)}</div>
+<div><small>Now</small>${said(current)}</div></div>`;
 }
 
-function exchangeEntries(exchange: Exchange, before: string | undefined, setting: Setting): Content {
+function listed(label: string, items: Html[] | undefined, isChecked: boolean): Content {
+  if (items?.length === 0) return isChecked && entry(label, nothing('(none)'));
+  return items && entry(label, items);
+}
+
+function exchangeEntries(
+  exchange: Exchange,
+  result: CaseResult,
+  before: string | undefined,
+  setting: Setting,
+): Content {
   const calls = exchange.tools_called?.map((call) => html`<code>${shortened(describeCall(call))}</code>`);
   const chunks = exchange.retrieval_context?.map((chunk) => html`<p class="chunk" dir="auto">${shortened(chunk)}</p>`);
   return [
     entry('Question', said(shortened(exchange.input))),
-    calls && entry('Tools', calls.length > 0 ? calls : nothing('none called')),
-    chunks && entry('Chunks', chunks.length > 0 ? chunks : nothing('none fetched')),
+    listed('Tools', calls, isCheckedBy(result, 'tools')),
+    listed('Chunks', chunks, isCheckedBy(result, 'retrieval')),
     entry('Answer', answer(exchange, before, setting)),
   ];
 }
 
 function transcript(result: CaseResult, before: string | undefined, setting: Setting): Content {
   const { turns } = result;
-  if (!turns) return html`<dl>${exchangeEntries(result, before, setting)}</dl>`;
+  if (!turns) return html`<dl>${exchangeEntries(result, result, before, setting)}</dl>`;
   return turns.map((turn, index) => {
     const failed = failedOnTurn(result, index + 1);
     const facts = [...(failed ? ['failed here'] : []), ...measuresOf(turn, setting.run)].join(' · ');
     return html`<div class="turn${failed && ' at-fault'}"><h3>Turn ${index + 1} <small>${facts}</small></h3>
-<dl>${exchangeEntries(turn, index === turns.length - 1 ? before : undefined, setting)}</dl></div>`;
+<dl>${exchangeEntries(turn, result, index === turns.length - 1 ? before : undefined, setting)}</dl></div>`;
   });
 }
 
@@ -79,12 +90,14 @@ export function caseDetail(result: CaseResult, before: string | undefined, setti
     (check) =>
       html`<p class="check">${mark(check.status)}<span><b>${checkTitle(check)}</b> ${sentence(check.reason)}</span></p>`,
   );
+  const remarks = remarksOn(result);
   const results = [
     checks.length > 0 && entry('Checks', checkLines),
     reason && !isExplained && entry('Reason', sentence(reason)),
+    remarks.length > 0 && entry('Notes', remarks.join(' · ')),
     outcomes.length > 1 && entry('Attempts', html`<span class="attempts">${outcomes.map((each) => mark(each))}</span>`),
   ];
   const place = anchor(placeOf(result), setting.venue.linkTo?.(file, line));
-  const facts = joined([place, ...measuresOf(result, setting.run), ...remarksOn(result)], ' · ');
+  const facts = joined([place, ...measuresOf(result, setting.run)], ' · ');
   return html`<div class="detail">${transcript(result, before, setting)}<dl>${results}</dl><p class="muted">${facts}</p></div>`;
 }

@@ -18,7 +18,7 @@ export function verdictCard(run: RunRecord, venue: Venue): Html {
   const name = ({ id }: Mention): string => html`<a href="#${anchorOf(id)}"><bdi>${id}</bdi></a>`.markup;
   const notes = notesOf(run).map((note) => html`<li>${new Html(writeNote(note, escaped, name))}</li>`);
   const steps = nextSteps(run, venue).map(step);
-  return html`<header class="card ${toneOf(run)}"><p class="muted">agent-gate · <bdi>${run.agent}</bdi> · ${run.kind} <bdi>${run.version}</bdi></p>
+  return html`<header class="card ${toneOf(run)}"><p class="muted"><bdi>${run.agent}</bdi> · ${run.kind} <bdi>${run.version}</bdi></p>
 <h1>${headlineOf(run)}</h1><p><b>${run.score_line}</b> · ${factsOf(run).join(' · ')}</p>
 ${furtherReasons(run).map((reason) => html`<p>${sentence(reason)}</p>`)}
 ${notes.length > 0 && html`<ul>${notes}</ul>`}${steps.length > 0 && html`<div class="steps">${steps}</div>`}</header>`;

@@ -3,11 +3,13 @@ export const STYLE = `
   color-scheme: light dark;
   --page: #f6f7f9; --card: #fff; --sunk: #f3f5f7; --line: #dde1e6; --text: #1b2026; --muted: #59636e; --link: #0b5cd5;
   --good: #146c34; --good-soft: #ddf4e4; --bad: #bd1f2d; --bad-soft: #fde5e6; --warn: #855800; --warn-soft: #fcf0cd;
+  --before: #cfe2ff; --after: #ffe08a;
 }
 @media (prefers-color-scheme: dark) {
   :root {
     --page: #0e1116; --card: #161b22; --sunk: #1f252e; --line: #30363f; --text: #e6edf3; --muted: #9ba6b2; --link: #6cb0ff;
     --good: #5fd07f; --good-soft: #173423; --bad: #ff8a8a; --bad-soft: #451d22; --warn: #e8bd58; --warn-soft: #3a2f12;
+    --before: #24467a; --after: #634b0c;
   }
 }
 .good, i.passed { --tone: var(--good); --soft: var(--good-soft); }
@@ -30,7 +32,7 @@ header.card { display: grid; gap: 8px; border-top: 4px solid var(--tone); }
 header ul { padding-inline-start: 20px; }
 .steps { display: grid; gap: 4px; margin-top: 6px; padding-top: 12px; border-top: 1px solid var(--line); }
 .command { user-select: all; }
-.panels { display: grid; grid-template-columns: minmax(0, 3fr) minmax(0, 2fr); gap: 16px; }
+.panels { display: grid; grid-template-columns: minmax(0, 3fr) minmax(0, 2fr); gap: inherit; }
 dl { display: grid; grid-template-columns: 76px minmax(0, 1fr); gap: 8px 12px; align-items: baseline; }
 dl:empty { display: none; }
 .panels dl { margin-top: 10px; row-gap: 4px; }
@@ -38,7 +40,7 @@ dl:empty { display: none; }
 .chart { display: flex; justify-content: center; gap: 8px; margin-top: 12px; padding: 0; list-style: none; }
 .chart li { display: grid; grid-template-rows: auto 96px auto 1.3em; flex: 0 1 84px; min-width: 0; gap: 2px; text-align: center; font-size: .85rem; }
 .chart b { white-space: nowrap; font-size: .8rem; }
-.chart bdi, .chart small, .columns bdi, .name small { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.chart bdi, .chart small, .name small { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 .chart svg { width: 70%; height: 100%; margin: auto; border-radius: 5px; background: var(--sunk); fill: var(--tone); fill-opacity: .45; }
 .chart .now { font-weight: 600; }
 .chart .now svg { fill-opacity: 1; }
@@ -60,11 +62,11 @@ summary::-webkit-details-marker { display: none; }
 summary::before { content: ""; flex: none; width: 8px; height: 8px; border: solid var(--muted); border-width: 0 2px 2px 0; box-sizing: border-box; rotate: -45deg; }
 [open] > summary::before { rotate: 45deg; }
 .name { display: grid; flex: 1; min-width: 0; justify-items: start; }
-.name bdi { font-weight: 600; }
+.name bdi { margin-right: 8px; font-weight: 600; }
 .name small { max-width: 100%; }
-.badge { display: inline-block; margin-left: 8px; padding: 0 8px; border-radius: 10px; background: var(--soft); color: var(--tone); font-size: .78rem; font-weight: 600; }
+.badge { display: inline-block; margin-right: 4px; padding: 0 8px; border-radius: 10px; background: var(--soft); color: var(--tone); font-size: .78rem; font-weight: 600; }
 .cells { display: grid; grid-auto-flow: column; grid-auto-columns: 62px; justify-items: center; }
-.columns bdi { max-width: 100%; }
+.columns bdi { align-self: center; max-width: 100%; max-height: 2.4em; overflow: hidden; line-height: 1.2; text-align: center; }
 .columns bdi:last-child { color: var(--text); font-weight: 600; }
 i { display: inline-block; flex: none; width: 20px; height: 20px; border-radius: 5px; background: var(--soft); color: var(--tone); font: 600 13px/20px system-ui, sans-serif; text-align: center; }
 .cells i { width: 30px; height: 24px; line-height: 24px; }
@@ -79,9 +81,9 @@ i.absent { border: 1px dashed var(--line); background: none; }
 .detail dd code { display: block; width: fit-content; }
 .sides { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 10px; }
 .sides > div { display: grid; grid-template-rows: auto 1fr; gap: 2px; }
-del, ins { padding: 0 2px; border-radius: 3px; font-weight: 600; }
-del { background: var(--bad-soft); color: var(--bad); }
-ins { background: var(--warn-soft); color: var(--warn); text-underline-offset: 3px; }
+del, ins { padding: 0 3px; border-radius: 3px; font-weight: 600; text-decoration: none; }
+del { background: var(--before); }
+ins { background: var(--after); }
 .turn { display: grid; gap: 6px; margin-left: -14px; padding-left: 11px; border-left: 3px solid var(--line); }
 .at-fault { border-color: var(--bad); }
 .at-fault h3, .at-fault h3 small { color: var(--bad); }
@@ -98,7 +100,8 @@ ins { background: var(--warn-soft); color: var(--warn); text-underline-offset: 3
   .detail { padding: 4px 14px 14px; }
   .turn { margin-left: 0; }
   .columns, summary { gap: 8px; padding-inline: 14px 8px; }
-  .cells { grid-auto-columns: 42px; }
+  .cells { grid-auto-columns: 46px; }
+  .columns { font-size: .7rem; }
   .latency, .cells > :nth-last-child(n+4), .chart li:nth-last-child(n+6):not(.now) { display: none; }
   [type=search] { width: 100%; }
 }

@@ -1,4 +1,5 @@
 import { escapeMarkup } from '../markup.js';
+import { hasRightToLeft } from '../plain.js';
 
 /** Markup that is safe as it is. Anything else that goes into a page is escaped. */
 export class Html {
@@ -30,6 +31,6 @@ export const joined = (items: Content[], gap: string): Content => items.map((ite
 
 /** A sentence in which right-to-left words, quoted or not, do not reorder their neighbours. */
 export function sentence(text: string): Content {
-  if (!/[\u0590-\u08ff\ufb1d-\ufefc]/.test(text)) return text;
+  if (!hasRightToLeft(text)) return text;
   return text.split(/(["“”])/).map((part, index) => (index % 2 === 1 ? part : html`<bdi>${part}</bdi>`));
 }

@@ -1,4 +1,4 @@
-import { clip, plainLines, plainText } from '../plain.js';
+import { clip, hasRightToLeft, plainLines, plainText } from '../plain.js';
 
 const LONGEST_PROSE = 600;
 
@@ -9,10 +9,8 @@ const SYNTAX = /[\\`*[\]|~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|&(?=#?\w+;)|^[-
 const FOUND_LATER = /@|#(?=\d)|\bGH-(?=\d)|www(?=\.)|:(?=\/\/|[\w+\\-]+:)/gi;
 const JOINER = '&NoBreak;';
 
-const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u200f]/;
-
 /** Right-to-left text keeps its own punctuation, and does not reorder its neighbours. */
-const isolated = (text: string): string => (RIGHT_TO_LEFT.test(text) ? `\u2068${text}\u2069` : text);
+const isolated = (text: string): string => (hasRightToLeft(text) ? `\u2068${text}\u2069` : text);
 
 /** Math needs two dollar signs, and none that is followed by a digit can close it. */
 const withoutMath = (text: string): string =>

@@ -1,7 +1,7 @@
 import { counted } from '../../text/count.js';
 
 /** What is kept longest comes first. */
-export const RANKS = ['headline', 'summary', 'detail', 'passing', 'passing detail'] as const;
+const RANKS = ['headline', 'summary', 'detail', 'passing', 'passing detail'] as const;
 export type Rank = (typeof RANKS)[number];
 
 export interface Row {
@@ -60,7 +60,7 @@ function fill(sections: Section[], room: number): Filling[] {
     return true;
   };
   for (const rank of RANKS) {
-    if (rank === 'passing' && fillings.some(({ isFull }) => isFull)) break;
+    if (rank.startsWith('passing') && fillings.some(({ isFull }) => isFull)) break;
     for (let open = fillings; open.length > 0; ) open = open.filter((section) => take(section, rank));
   }
   return fillings;
@@ -74,10 +74,10 @@ const written = (sections: Filling[]): string =>
 
 /** The sections in at most `maxBytes` of UTF-8, with a last line that says what was left out. */
 export function fit(sections: Section[], maxBytes: number): string {
-  const whole = fill(sections, maxBytes);
-  if (leftOut(whole) === '') return written(whole).slice(0, -1);
-  const longestNote = bytes(leftOut(fill(sections, 0)));
-  if (maxBytes < 2 * longestNote) return written(whole);
+  // The blank line after the last section is not written, which frees a byte.
+  const whole = fill(sections, maxBytes + 1);
+  const longestNote = bytes(leftOut(fill(sections, -1)));
+  if (leftOut(whole) === '' || maxBytes < 2 * longestNote) return written(whole).slice(0, -1);
   const shortened = fill(sections, maxBytes - longestNote);
   return written(shortened) + leftOut(shortened);
 }

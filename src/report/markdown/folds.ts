@@ -5,7 +5,7 @@ import { checkTitle, describeLatency, type Entry, measuresOf, remarksOn, transcr
 import { VERDICT_NAMES } from '../headline.js';
 import { clip } from '../plain.js';
 import type { Report, Venue } from '../report.js';
-import { byStanding, groupErrors, type Standing, standingOf } from '../standing.js';
+import { byStanding, type Standing, standingOf } from '../standing.js';
 import { fenced, link, prose, tableHead, tableRow, wrapped } from './escape.js';
 import { folded, type Rank, type Row, type Section } from './fit.js';
 import { below, caseLink, LONGEST_NAME } from './summary.js';
@@ -126,7 +126,7 @@ function versionTable({ run, versions }: Report): Section {
 export function foldedSections(report: Report, venue: Venue): Section[] {
   const { run } = report;
   const sorted = byStanding(run.cases);
-  const asked = groupErrors(sorted.filter(({ status }) => status !== 'not_run')).map(({ result }) => result);
+  const asked = sorted.filter(({ latency_ms }) => latency_ms !== null);
   const notable = asked.filter((result) => !isQuiet(result));
   const isCompared = notable.some(({ previous_output }) => previous_output !== undefined);
   const quiet = run.answers_hidden ? [] : asked.filter(isQuiet);

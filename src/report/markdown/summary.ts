@@ -8,7 +8,7 @@ import { culpritsOf, type Group, groupErrors } from '../standing.js';
 import { fenced, link, prose, tableHead, tableRow } from './escape.js';
 import { paragraph, type Section } from './fit.js';
 
-const ROWS_ABOVE_THE_FOLD = 10;
+const ROWS_ABOVE_THE_FOLD = 6;
 export const LONGEST_NAME = 120;
 
 const ICONS: Record<Verdict, string> = {
