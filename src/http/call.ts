@@ -4,12 +4,16 @@ import type { Billing } from '../credits/meter.js';
 import { shownUrl } from './address.js';
 import { MAX_REPLY_MIB, piecesOf, TooLarge } from './body.js';
 import type { HttpClient, Incoming, Outgoing } from './client.js';
-import { faultOfFailure, faultOfNetwork, isPage, quoteOf } from './failures.js';
+import { faultOfFailure, faultOfNetwork, isPage, QUOTE_LENGTH, quoteOf } from './failures.js';
 import { cancelled, Fault } from './fault.js';
 import { MAX_NESTING, objectOf, parseJson } from './json.js';
 import type { Headers } from './meaning.js';
 import { MAX_REDIRECTS, redirected, withCredentials } from './redirects.js';
 import type { Service } from './service.js';
+
+const MAX_EVENTS = 100_000;
+/** How much of an error's body is read. */
+const ERROR_LENGTH = 65_536;
 
 export interface Request {
   url: string;
@@ -95,7 +99,7 @@ export class Call {
     this.#start = '';
     if (incoming.statusCode >= 300) {
       // The status stands even when the error's body breaks off.
-      const text = await this.#whole(incoming).catch(() => this.#start);
+      const text = await this.#whole(incoming, ERROR_LENGTH).catch(() => this.#start);
       throw faultOfFailure(this.#service, {
         url: this.#url,
         body: text,
@@ -180,7 +184,7 @@ export class Call {
   async *#pieces(incoming: Incoming): AsyncGenerator<string> {
     try {
       for await (const piece of piecesOf(incoming)) {
-        if (this.#start.length < 4000) this.#start += piece;
+        if (this.#start.length <= QUOTE_LENGTH) this.#start += piece;
         yield piece;
       }
     } catch (error) {
@@ -190,9 +194,12 @@ export class Call {
     }
   }
 
-  async #whole(incoming: Incoming): Promise<string> {
+  async #whole(incoming: Incoming, enough = Number.POSITIVE_INFINITY): Promise<string> {
     let text = '';
-    for await (const piece of this.#pieces(incoming)) text += piece;
+    for await (const piece of this.#pieces(incoming)) {
+      text += piece;
+      if (text.length > enough) break;
+    }
     return text;
   }
 
@@ -205,21 +212,27 @@ export class Call {
   async *#events(incoming: Incoming): AsyncGenerator<ServerEvent> {
     const { createParser } = await import('eventsource-parser');
     const ready: ServerEvent[] = [];
-    let seen = false;
+    let seen = 0;
     const parser = createParser({
       onEvent({ event, data }) {
-        seen = true;
+        seen += 1;
         ready.push({ event, data: parseJson(data) ?? data, text: data });
       },
     });
     for await (const piece of this.#pieces(incoming)) {
       parser.feed(piece);
+      if (seen > MAX_EVENTS)
+        throw this.badReply(
+          `sent more than the limit of ${MAX_EVENTS} events in one stream. See its logs.`,
+          undefined,
+          {},
+        );
       yield* ready.splice(0);
     }
     // Some servers leave out the blank line after the last event.
     parser.feed('\n\n');
     yield* ready;
-    if (seen || this.isStream) return;
+    if (seen > 0 || this.isStream) return;
     this.#refusePage();
     const { error } = objectOf(parseJson(this.#start));
     if (error) throw this.reportedError(error);

@@ -4,7 +4,7 @@ import { delayAsked, type Headers, meaningOf } from './meaning.js';
 import { MAX_WAIT } from './pace.js';
 import type { Service } from './service.js';
 
-const QUOTE_LENGTH = 4000;
+export const QUOTE_LENGTH = 4000;
 
 export function quoteOf(value: unknown): string | undefined {
   const text = typeof value === 'string' ? value : JSON.stringify(value);

@@ -23,6 +23,8 @@ function nestsDeeper(value: unknown, levels: number): boolean {
 
 /** Undefined for text that is not JSON, or that nests too deeply for the code after this to walk. */
 export function parseJson(text: string): unknown {
+  // Streams of plain text come here once a word, and a thrown error is slow.
+  if (!/^\s*([[{"\d-]|true|false|null)/.test(text)) return undefined;
   try {
     const value: unknown = JSON.parse(text);
     return nestsDeeper(value, MAX_NESTING) ? undefined : value;

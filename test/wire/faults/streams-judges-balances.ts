@@ -20,6 +20,14 @@ const once = { ask_once: true };
 
 export const STREAM_FAULTS = [
   [
+    'stream: too many events',
+    { agent: () => stream('a\n\ndata: a'.repeat(100_001), '[DONE]') },
+    4,
+    /100000 events/,
+    1,
+    1,
+  ],
+  [
     'stream: http without a closing event',
     { agent: () => stream({ answer: 'Fi' }, { event: 'node_finished' }), set: once },
     4,
