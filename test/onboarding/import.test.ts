@@ -97,6 +97,8 @@ test.each([
     'turns,context\nuser: a: b [retrieval_context: x]|assistant: c|user: d | e,f',
     [{ turns: ['a: b', 'd | e'], context: ['f'] }],
   ],
+  ['ragas', 'a list in curly quotes', 'a.csv', 'user_input,reference,reference_contexts\nQ,A,[‘a’]', [QA]],
+  ['promptfoo', 'capital headers', 'a.csv', 'INPUT,__EXPECTED\nQ,factuality: A', [QA]],
   ['ragas', 'row numbers', 'a.csv', ',question,ground_truth,contexts\n0,Q,A,[]', [QA]],
   ['ragas', 'columns', 'a.json', json({ question: ['Q', 'Q'], ground_truths: [['A'], ['A']] }), [QA, QA]],
   [

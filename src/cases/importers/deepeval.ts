@@ -1,4 +1,4 @@
-import { type Draft, expectedTools, type Importer, keepRest, leftOut } from './importer.js';
+import { contextOf, type Draft, expectedTools, type Importer, keepRest, leftOut } from './importer.js';
 import { hasContent, isMapping, listOf, mappingOf, recordOf, textOf, textsOf } from './loose-values.js';
 import { userTurns } from './messages.js';
 
@@ -44,7 +44,7 @@ function draftOf(golden: unknown): Draft {
     checks: {
       expected_output: textOf(expected_output),
       rubric: outcome === undefined ? [] : [`The conversation reaches this outcome: ${outcome}`],
-      context: textsOf(context, '|'),
+      context: contextOf(context, notes, '|'),
       expected_tools: expectedTools(expected_tools, notes, ';'),
       agent_role: textOf(chatbot_role),
     },

@@ -1,5 +1,6 @@
 import type { NewChecks, NewTurn } from '../new-case.js';
-import { hasContent, listOf, type Mapping, toolOf } from './loose-values.js';
+import { parseLiteral } from './literal.js';
+import { hasContent, listOf, type Mapping, textsOf, toolOf } from './loose-values.js';
 
 /** One of another tool's cases in our terms. Without turns it is left out, and its notes say why. */
 export interface Draft {
@@ -48,6 +49,12 @@ export function expectedTools(value: unknown, notes: string[], separator?: strin
   if (tools.every((tool) => tool !== undefined) && tools.every(isName)) return tools;
   notes.push('dropped the expected tools: one of them has no name that can be read');
   return undefined;
+}
+
+export function contextOf(value: unknown, notes: string[], separator?: string): string[] {
+  const isBrokenList = typeof value === 'string' && /^\[\s*["'“”‘’]/.test(value) && !parseLiteral(value);
+  if (isBrokenList) notes.push('dropped the context: its list cannot be read. Check its quotes and brackets');
+  return isBrokenList ? [] : textsOf(value, separator);
 }
 
 /** For tools that compare the whole sequence of calls. */

@@ -26,7 +26,9 @@ export function messageOf(value: unknown): Message {
   );
   const ofType = (type: RegExp): unknown[] => parts.filter((part) => type.test(String(part.type)));
   const text = parts.flatMap((part) => textOf(part.text) ?? []).join('\n') || undefined;
-  const written = String(message.role ?? message.type).toLowerCase();
+  const written = String(message.role ?? message.type)
+    .trim()
+    .toLowerCase();
   const calls = [
     ...listOf(message.tool_calls),
     ...listOf(message.function_call),

@@ -1,4 +1,4 @@
-import { type Draft, expectedTools, type Importer, inOrder, keepRest } from './importer.js';
+import { contextOf, type Draft, expectedTools, type Importer, inOrder, keepRest } from './importer.js';
 import { isMapping, listOf, recordOf, textOf, textsOf } from './loose-values.js';
 import { userTurns } from './messages.js';
 
@@ -39,7 +39,7 @@ function draftOf(sample: unknown): Draft {
       ...(isConversation && answer
         ? { rubric: [`The conversation reaches this outcome: ${answer}`] }
         : { expected_output: answer }),
-      context: textsOf(reference_contexts),
+      context: contextOf(reference_contexts, notes),
       ...inOrder(expectedTools(reference_tool_calls, notes)),
     },
     fields: keepRest(rest, FILLED_BY_RUN, notes),

@@ -23,11 +23,11 @@ export function readRecords(path: string, file: string): unknown[] {
 
 const scalarValue = ({ text, plain }: Scalar): string | null => (plain && /^(null|~|)$/.test(text ?? '') ? null : text);
 
-/** Tools save JSON Lines as `.json` and the reverse, so the first line decides. */
+/** Tools save JSON Lines as `.json` and the reverse, and logs under any name, so the first lines decide. */
 function parse(text: string, file: string): Parsed[] {
-  const isJson = !/\.ya?ml$/i.test(file) && /^\s*[[{]/.test(text);
-  if (!isJson) return [parseDocuments(text, { file, syntax: 'YAML' })];
-  if (!/^\s*[[{].*[}\]][ \t]*\n\s*[[{]/.test(text)) return [parseDocuments(text, { file, syntax: 'JSON' })];
+  const opensAsJson = !/\.ya?ml$/i.test(file) && /^\s*[[{]/.test(text);
+  const isLines = opensAsJson ? /^\s*[[{].*[}\]][ \t]*\n\s*[[{]/.test(text) : /\.jsonl$/i.test(file);
+  if (!isLines) return [parseDocuments(text, { file, syntax: opensAsJson || /\.json$/i.test(file) ? 'JSON' : 'YAML' })];
   refuseTooManyValues(text, file);
   return text.split('\n').map((line, index) => parseDocuments(line, { file, syntax: 'JSON', firstLine: index + 1 }));
 }

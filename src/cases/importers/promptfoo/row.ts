@@ -16,9 +16,11 @@ function assertionOf(cell: string): Mapping {
   return { type: type === 'grade' ? 'llm-rubric' : type, threshold, value: value?.trim() };
 }
 
+const headerOf = (written: string): string => written.trim().replace(/^__\w+/, (name) => name.toLowerCase());
+
 /** A row of a CSV file as the test that promptfoo makes of it. */
 export function testOfRow(row: Mapping): Mapping {
-  const cells = Object.entries(row).map(([header, cell]) => [header.trim(), cell] as const);
+  const cells = Object.entries(row).map(([header, cell]) => [headerOf(header), cell] as const);
   const special = new Map(cells.filter(([header, cell]) => header.startsWith('__') && isSupplied(cell)));
   const take = (header: string): unknown => {
     const cell = special.get(header);
@@ -36,7 +38,7 @@ export function testOfRow(row: Mapping): Mapping {
     assert,
     description: take('__description'),
     threshold: take('__threshold'),
-    providerOutput: take('__providerOutput'),
+    providerOutput: take('__provideroutput'),
     options: { prefix: take('__prefix'), suffix: take('__suffix') },
   };
   const metadata = [...special].map(([header, cell]) => [
