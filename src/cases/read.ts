@@ -9,6 +9,9 @@ import { giveDefaultIds, repeatedIds, toTestCase } from './identity.js';
 import { caseSchema } from './schema.js';
 import type { TestCase } from './test-case.js';
 
+/** Reading goes on this far past `max_cases`, so that the message can give the size of an ordinary suite. */
+const COUNTED_PAST_LIMIT = 5000;
+
 export interface Suite {
   /** The sound cases, also when others have problems. */
   cases: TestCase[];
@@ -26,11 +29,12 @@ export async function readCases({ maxCases, ...search }: CaseSearch & { maxCases
   let count = 0;
   for (const [index, path] of found.paths.entries()) {
     const file = shownPath(path, search.cwd);
-    const content = await treesOf(() => readTextFile(path, file), file);
+    const enough = maxCases - count + COUNTED_PAST_LIMIT;
+    const content = await treesOf(() => readTextFile(path, file), file, enough);
     const firstTooMany = content.trees[maxCases - count];
     count += content.trees.length;
     if (firstTooMany) {
-      const size = index + 1 < found.paths.length ? `at least ${count}` : count;
+      const size = index + 1 < found.paths.length || content.trees.length >= enough ? `at least ${count}` : count;
       const message = `The suite has ${size} cases, and max_cases is ${maxCases}. Raise max_cases in the settings, or remove cases.`;
       files.push({
         cases: [],
@@ -49,12 +53,12 @@ export async function readCases({ maxCases, ...search }: CaseSearch & { maxCases
 
 /** The cases in one file's text. The file's name gives the format. */
 export async function parseCases(text: string, file: string): Promise<Suite> {
-  return toSuite([validateFile(await treesOf(() => text, file), file)]);
+  return toSuite([validateFile(await treesOf(() => text, file, Number.POSITIVE_INFINITY), file)]);
 }
 
-async function treesOf(readText: () => string, file: string): Promise<CaseTrees> {
+async function treesOf(readText: () => string, file: string, enough: number): Promise<CaseTrees> {
   try {
-    return (await formatOf(file)?.(readText(), file)) ?? { trees: [], problems: [unsupportedFile(file)] };
+    return (await formatOf(file)?.(readText(), file, enough)) ?? { trees: [], problems: [unsupportedFile(file)] };
   } catch (error) {
     if (error instanceof InvalidInput) return { trees: [], problems: error.problems };
     throw error;

@@ -5,7 +5,7 @@ import { withUnixLineEnds } from './text-file.js';
 import type { Tree } from './tree.js';
 import { MAX_DEPTH, TOO_DEEP, TreeBuilder } from './tree-builder.js';
 
-const MAX_SEPARATORS = 1_000_000;
+const MAX_SEPARATORS = 500_000;
 
 export interface Origin {
   file: string;
@@ -34,10 +34,10 @@ export function parseDocuments(written: string, origin: Origin): Parsed {
 /** Memory goes by the number of values, not of bytes, and a count of separators bounds it before parsing. */
 export function refuseTooManyValues(text: string, file: string): void {
   if (text.length <= MAX_SEPARATORS) return;
-  const separator = /[\n,;:[{]|- |\S\t|\t\t/g;
+  const separator = /[\n,;|[{]|[-?] |\S\t|\t\t/g;
   for (let count = 1; separator.test(text); count++) {
     if (count <= MAX_SEPARATORS) continue;
-    const message = 'This file is past the limit of a million lines and separators. Split it into several.';
+    const message = 'This file is past the limit of 500,000 lines and separators. Split it into several.';
     throw new InvalidInput([{ file, message }]);
   }
 }

@@ -52,13 +52,22 @@ describe('limits', () => {
 
   test.each([
     ['size', () => `input: ${'a'.repeat(21 * 2 ** 20)}`, /limit of 20 MB/],
-    ['values', () => `[${'a,'.repeat(1_000_001)}]`, /lines and separators/],
+    ['values', () => `[${'a,'.repeat(500_001)}]`, /lines and separators/],
     ['nesting', () => `input: q\nfields: { a: ${'['.repeat(60)}${']'.repeat(60)} }`, /:2: .*limit of 50 levels/],
     ['nesting past the stack', () => '['.repeat(100_000), /limit of 50 levels/],
     ['nesting by aliases', () => chain(60, (alias) => `[${alias}]`), /limit of 50 levels/],
     ['an alias bomb', () => chain(12, (alias) => `[${Array(9).fill(alias)}]`), /aliases in this file expand/],
   ])('%s', async (_, text, message) => {
     expect((await read(scratchFolder({ 't/a.yml': text() }))).messages).toEqual([expect.stringMatching(message)]);
+  });
+
+  test.each([
+    ['a.csv', `input\n${'q\ninput\n'.repeat(6000)}`],
+    ['a.jsonl', '{"input": "q"}\n\n'.repeat(6000)],
+  ])('reading %s stops early only far past max_cases', async (name, text) => {
+    const folder = scratchFolder({ [`t/${name}`]: text });
+    expect((await read(folder, ['t'], 3)).messages).toEqual([expect.stringContaining('at least 5003 cases')]);
+    expect((await read(folder, ['t'], 5999)).messages).toEqual([expect.stringContaining('has 6000 cases')]);
   });
 
   test('max_cases counts across files, and points at the first case too many', async () => {

@@ -46,9 +46,15 @@ test.each([
   ['input,must_not_contain\nq,"[a, b]"', /^2: "must_not_contain" is not valid JSON/],
   ['input,must_not_contain\nq,[“a”]', /^2: "must_not_contain" is not valid JSON/],
   ['input,must_not_contain\nq,#NAME?', /^2: .*spreadsheet error/],
+  [`${'\n'.repeat(50)}input\nq`, /^1: Put the header within the first 50 lines/],
   ['input,fields,fields.a\nq,{},1', /^1: fields is set twice/],
 ])('%j is refused', async (text, message) => {
   expect(await caseMessages(text, 'a.csv')).toEqual([expect.stringMatching(message)]);
+});
+
+test('a table has a limit of columns', async () => {
+  const header = Array.from({ length: 1001 }, (_, column) => `fields.${column}`);
+  expect(await caseMessages(`input,${header}\nq`, 'a.csv')).toEqual([expect.stringContaining('1,000 columns')]);
 });
 
 test("readTable keeps another tool's headers as they are written", () => {

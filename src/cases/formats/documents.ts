@@ -17,18 +17,21 @@ export function readWholeFile(syntax: Syntax): Format {
   };
 }
 
-export function readJsonLines(text: string, file: string): CaseTrees {
+export function readJsonLines(text: string, file: string, enough: number): CaseTrees {
   refuseTooManyValues(text, file);
   const lines = withUnixLineEnds(text).split('\n');
   if (/^\s*(\[\s*\{?|\{)\s*$/.test(lines.find((line) => line.trim()) ?? '')) {
     const message = 'JSON Lines holds one whole case on each line. For indented JSON, name the file .json.';
     return { trees: [], problems: [{ file, line: 1, message }] };
   }
+  let count = 0;
   return joined(
     lines.flatMap((line, index) => {
-      if (line.trim() === '') return [];
+      if (line.trim() === '' || count >= enough) return [];
       const { documents, problems } = parseDocuments(line, { file, syntax: 'JSON', firstLine: index + 1 });
-      return { trees: documents.flatMap(itemsOf), problems };
+      const trees = documents.flatMap(itemsOf);
+      count += Math.max(trees.length, problems.length);
+      return { trees, problems };
     }),
   );
 }

@@ -9,9 +9,10 @@ export interface CaseTrees {
   problems: Problem[];
 }
 
-export type Format = (text: string, file: string) => CaseTrees | Promise<CaseTrees>;
+/** A format may stop reading once it has `enough` cases, which is more than the suite may hold. */
+export type Format = (text: string, file: string, enough: number) => CaseTrees | Promise<CaseTrees>;
 
-const readRows: Format = async (text, file) => (await import('./rows.js')).readRows(text, file);
+const readRows: Format = async (...source) => (await import('./rows.js')).readRows(...source);
 
 const FORMATS: Record<`.${string}`, Format> = {
   '.yml': readWholeFile('YAML'),

@@ -17,8 +17,8 @@ interface Cell {
 }
 
 /** One case a row. A blank cell is a key that was not supplied. */
-export function readRows(text: string, file: string): CaseTrees {
-  const { headerLine, rows, problems } = parseTable(text, file);
+export function readRows(text: string, file: string, enough: number): CaseTrees {
+  const { headerLine, rows, problems } = parseTable(text, file, enough);
   const trees = rows.map(({ line, cells }): Tree => {
     const row: Mapping = { kind: 'mapping', line, entries: new Map() };
     const fields: Mapping = { kind: 'mapping', line, entries: new Map() };

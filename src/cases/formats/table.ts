@@ -5,10 +5,14 @@ import { bareSpelling, quoted } from '../../input/spelling.js';
 import { withUnixLineEnds } from '../../input/text-file.js';
 
 const DELIMITERS = [',', ';', '\t', '|'];
-const ROWS_ABOVE_HEADER = 50;
+const MAX_COLUMNS = 1000;
+const HEADER_WITHIN_LINES = 50;
 const QUESTION_COLUMN = /^(input|turns|question|query|prompt|userinput)$/;
 const OTHER_COLUMN = /^(id|tags|rubric|context|reference|groundtruth|(must|expected|fields\.).*)$/;
 const BAD_QUOTES = 'The quotes in this row do not pair up. Put the whole cell in quotes, and double those inside it.';
+
+/** Stops the parser, whose own row limit would count the empty rows too. */
+const ENOUGH = new Error('enough rows');
 
 export interface Row {
   line: number;
@@ -34,18 +38,24 @@ export function readTable(text: string, file: string): Row[] {
   return rows;
 }
 
-export function parseTable(written: string, file: string): Table {
+export function parseTable(written: string, file: string, enough = Number.POSITIVE_INFINITY): Table {
   refuseTooManyValues(written, file);
   const text = withUnixLineEnds(written);
   const { delimiter, header } = findHeader(text, file);
   if (!header) return { headerLine: 1, rows: [], problems: [] };
 
-  const { records, brokenLine } = split(text, delimiter);
   const names = header.values;
-  const body = records.filter(({ line, values }) => line > header.line && values.join() !== names.join());
-  const problems = names
-    .filter((name, column) => name && names.indexOf(name) < column)
-    .map((name): Problem => ({ file, line: header.line, message: `Two columns are named ${quoted(name)}. Keep one.` }));
+  const columns = [...names.entries()].filter(([, name]) => name);
+  const atHeader = (message: string): Problem => ({ file, line: header.line, message });
+  if (columns.length > MAX_COLUMNS)
+    throw new InvalidInput([atHeader('This table is past the limit of 1,000 columns.')]);
+
+  const repeatsHeader = (values: string[]): boolean => columns.every(([column, name]) => values[column] === name);
+  const isRow = ({ line, values }: Cells): boolean => line > header.line && !repeatsHeader(values);
+  const { records: body, brokenLine } = split(text, delimiter, enough, isRow);
+  const problems = columns
+    .filter(([column, name]) => names.indexOf(name) < column)
+    .map(([, name]) => atHeader(`Two columns are named ${quoted(name)}. Keep one.`));
   if (brokenLine) problems.push({ file, line: brokenLine, message: BAD_QUOTES });
 
   // A delimiter after every row is a habit. After only some, it is a cell that split and pushed the others along.
@@ -53,7 +63,7 @@ export function parseTable(written: string, file: string): Table {
   const rows = body.flatMap(({ line, values }): Row[] => {
     const overflows = values.length > names.length && !mayTrail;
     if (!overflows && values.every((value, column) => !value || names[column])) {
-      const cells = names.flatMap((name, column) => (name ? [[name, values[column] ?? '']] : []));
+      const cells = columns.map(([column, name]) => [name, values[column] ?? '']);
       return [{ line, cells: Object.fromEntries(cells) }];
     }
     const message = `This row has a cell with no header. Name its column, or put text that holds ${quoted(delimiter)} in quotes.`;
@@ -65,17 +75,19 @@ export function parseTable(written: string, file: string): Table {
 
 /** The header is the early row that looks most like one under any delimiter. What is above it is a title. */
 function findHeader(text: string, file: string): { delimiter: string; header?: Cells } {
+  const top = text.split('\n', HEADER_WITHIN_LINES).join('\n');
   let best: { delimiter: string; header?: Cells; score: number } = { delimiter: ',', score: -1 };
   for (const delimiter of /\.tsv$/i.test(file) ? new Set(['\t', ...DELIMITERS]) : DELIMITERS) {
-    const { records } = split(text, delimiter, ROWS_ABOVE_HEADER);
+    const { records } = split(top, delimiter, HEADER_WITHIN_LINES);
     const firstOfNames = records.find(({ values }) => values.every((value) => /^[\w.-]*$/.test(value)));
     for (const header of records) {
       const score = 100 * knownColumns(header.values) + (header === firstOfNames ? header.values.length : 0);
       if (score > best.score) best = { delimiter, header, score };
     }
   }
-  if (!best.header && text.includes('"')) throw new InvalidInput([{ file, line: 1, message: BAD_QUOTES }]);
-  return best;
+  if (best.header || /^[\s,;|]*$/.test(text)) return best;
+  const message = top.includes('"') ? BAD_QUOTES : `Put the header within the first ${HEADER_WITHIN_LINES} lines.`;
+  throw new InvalidInput([{ file, line: 1, message }]);
 }
 
 function knownColumns(values: string[]): number {
@@ -85,7 +97,12 @@ function knownColumns(values: string[]): number {
 }
 
 /** The rows that hold anything, up to the first whose quotes are broken. */
-function split(text: string, delimiter: string, to?: number): { records: Cells[]; brokenLine?: number } {
+function split(
+  text: string,
+  delimiter: string,
+  enough: number,
+  isWanted = (_: Cells): boolean => true,
+): { records: Cells[]; brokenLine?: number } {
   const records: Cells[] = [];
   let line = 1;
   const keep = ({ record, raw }: { record: string[]; raw: string }): null => {
@@ -93,15 +110,17 @@ function split(text: string, delimiter: string, to?: number): { records: Cells[]
     const swallowed = (value: string): boolean => value.includes('\n') && !raw.includes(value.replaceAll('"', '""'));
     if (record.some(swallowed)) throw new CsvError('CSV_QUOTE_NOT_CLOSED', BAD_QUOTES);
     const values = record.map((value) => value.trim());
-    if (values.some(Boolean)) records.push({ line, values });
+    if (values.some(Boolean) && isWanted({ line, values })) records.push({ line, values });
+    if (records.length >= enough) throw ENOUGH;
     line += record.join('').split('\n').length;
     return null;
   };
   try {
     const lenient = { bom: true, trim: true, relax_quotes: true, relax_column_count: true };
-    parse(text, { ...lenient, delimiter, record_delimiter: '\n', to, raw: true, on_record: keep as never });
+    parse(text, { ...lenient, delimiter, record_delimiter: '\n', raw: true, on_record: keep as never });
     return { records };
   } catch (error) {
+    if (error === ENOUGH) return { records };
     if (error instanceof CsvError) return { records, brokenLine: line };
     throw error;
   }
