@@ -1,6 +1,6 @@
 import { type CaseResult, isOwnRegression, type RunRecord } from '../gate/record.js';
 import type { Problem } from '../input/problem.js';
-import { plainText } from '../report/plain.js';
+import { clip, plainText } from '../report/plain.js';
 
 const MOST = 200;
 const TITLE_LENGTH = 255;
@@ -15,20 +15,14 @@ export interface Annotation {
   message: string;
 }
 
-/** One line of at most `length` characters, none cut in half. */
-export function clip(text: string, length: number): string {
-  const line = plainText(text);
-  return line.length <= length ? line : `${line.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
-}
-
 function annotation(path: string, line: number, blocks: boolean, title: string, message: string): Annotation {
   return {
     path,
     start_line: line,
     end_line: line,
     annotation_level: blocks ? 'failure' : 'warning',
-    title: clip(title, TITLE_LENGTH),
-    message: clip(message, MESSAGE_LENGTH),
+    title: clip(plainText(title), TITLE_LENGTH),
+    message: clip(plainText(message), MESSAGE_LENGTH),
   };
 }
 

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { clip } from './annotations.js';
+import { clip } from '../report/plain.js';
 import type { Deployment } from './deployment.js';
 import { attempt, isOutage, ONCE } from './github.js';
 import type { Job } from './job.js';

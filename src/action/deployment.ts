@@ -23,7 +23,9 @@ function isPreview({ environment, release }: Trigger, inputs: Inputs): boolean {
 function pullsWith({ octokit, repo }: GitHubApi, commit: string): Promise<Pull[] | undefined> {
   return attempt("find the commit's pull request", 'pull-requests: read', async () => {
     const query = { ...repo, commit_sha: commit, per_page: 100 };
-    return (await octokit.rest.repos.listPullRequestsAssociatedWithCommit(query)).data;
+    const { data } = await octokit.rest.repos.listPullRequestsAssociatedWithCommit(query);
+    // Forks share their commits, so a pull request made in another repository of the network may be listed too.
+    return data.filter((pull) => pull.base.repo.full_name.toLowerCase() === `${repo.owner}/${repo.repo}`.toLowerCase());
   });
 }
 

@@ -31,7 +31,10 @@ const isOwnRef = (ref: string | undefined): ref is string => /^refs\/(heads|tags
 const branchRef = (name: string | undefined): string | undefined => name && `refs/heads/${name}`;
 const unless = (isFine: boolean, why: string): string | undefined => (isFine ? undefined : why);
 
-const pullRequest: Reader<'pull_request'> = ({ action, pull_request: pull, repository }, env) => ({
+const pullRequest: Reader<'pull_request' | 'pull_request_target'> = (
+  { action, pull_request: pull, repository },
+  env,
+) => ({
   commit: pull.head.sha,
   skip: unless(action !== 'closed' && pull.state !== 'closed', 'The pull request is closed.'),
   pullRequest: pull.number,

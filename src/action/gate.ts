@@ -36,7 +36,7 @@ function requestFor(deployment: Deployment, head: string | undefined, { env, inp
     pullRequest: deployment.pullRequest ?? undefined,
     environment: deployment.environment,
     deployment: deployment.deployment ?? env.GITHUB_RUN_ID,
-    deployedAt: deployedAt && new Date(deployedAt).toISOString(),
+    deployedAt,
     runUrl,
     accept: mayAccept ? inputs.accept : undefined,
     warnings,

@@ -8,7 +8,6 @@ import type { Venue } from '../report/report.js';
 import { readSettings } from '../settings/read.js';
 import type { SettingsFile } from '../settings/settings-file.js';
 import { createMask, maskDeep } from '../text/secrets.js';
-import { clip } from './annotations.js';
 import { checkRunFor } from './check-run.js';
 import { type Deployment, identifyDeployment } from './deployment.js';
 import { matchesEnvironment } from './environments.js';
@@ -45,7 +44,7 @@ function audienceOf({ agentName: agent }: SettingsFile, deployment: Deployment, 
 function failureOutcome(error: unknown, secrets: string[], venue: Venue): Outcome {
   const mask = createMask(secrets);
   if (error instanceof InvalidInput) return invalidOutcome(maskDeep(error.problems, mask), venue);
-  return notice('incomplete', 'Stopped by an unexpected error', clip(mask(messageOf(error)), 2000), 'failure');
+  return notice('incomplete', 'Stopped by an unexpected error', mask(messageOf(error)), 'failure');
 }
 
 async function giveUpAfterCancelling(signal: AbortSignal): Promise<Outcome> {

@@ -1,0 +1,117 @@
+import { expect, test } from 'vitest';
+import { createHostedProject } from '../rig/action.js';
+import { TOKENS } from '../rig/github.js';
+import { reply } from '../rig/servers.js';
+
+const settings = { agent: { headers: { authorization: 'Bearer ${AGENT_KEY}' } } };
+const env = { AGENT_KEY: 'key-0123456789' };
+const preview = { deployment_status: { environment: 'Preview' } };
+const fork = { full_name: 'visitor/shop' };
+
+test.each([
+  ['deployment_status', preview],
+  ['deployment_status', {}],
+  ['repository_dispatch', { client_payload: { environment: 'preview', git: { ref: 'main' } } }],
+  ['pull_request_target', { pull_request: { head: { repo: fork } } }],
+  ['pull_request_target', { pull_request: { head: { repo: null } } }],
+  ['workflow_run', { workflow_run: { event: 'pull_request', head_branch: 'main', head_repository: fork } }],
+])("a fork's commit is not run on %s (%#)", async (event, payload) => {
+  const { github, origin, tip, propose, step } = await createHostedProject({ settings });
+  const { sha, number } = await propose('fork-change');
+  const result = await step(event, { sha, payload, env: { ...env, GITHUB_SHA: tip() } });
+  expect(result).toMatchObject({ code: 0, outputs: { verdict: 'skipped' }, asked: [] });
+  expect(github.checks(sha)).toMatchObject([
+    { name: expect.stringContaining('(support'), conclusion: 'action_required' },
+  ]);
+  expect(await github.comments(number)).toMatchObject([{ body: expect.stringContaining('A maintainer can') }]);
+  expect(origin.requests).toEqual([]);
+});
+
+test("a fork's older commit, which no pull request shows, is not run either", async () => {
+  const { remote, github, propose, deploy } = await createHostedProject({ settings });
+  const { sha } = await propose('fork-change');
+  remote.commit({ more: 'later' }, { branch: 'fork-change' });
+  expect(await deploy({ sha, environment: 'Preview', env })).toMatchObject({
+    outputs: { verdict: 'skipped' },
+    asked: [],
+  });
+  expect(github.checks(sha)).toMatchObject([{ conclusion: 'action_required' }]);
+});
+
+test('a pull request that was merged inside the fork is no proof', async () => {
+  const { github, propose, deploy } = await createHostedProject({ settings });
+  const { sha, number } = await propose('fork-change');
+  const elsewhere = { ...github.pull(number), merged_at: '2026-03-02T09:00:00Z', base: { repo: fork } };
+  github.intercept = ({ path }) => (path.includes(`${sha}/pulls`) ? [elsewhere] : undefined);
+  expect(await deploy({ sha, env })).toMatchObject({ outputs: { verdict: 'skipped' }, asked: [] });
+});
+
+test("no variable is read for a fork's settings", async () => {
+  const { propose, deploy } = await createHostedProject();
+  const files = { 'agent-gate.yml': { agent: { name: '${AGENT_KEY}', url: '${DEPLOYMENT_URL}' } } };
+  const { sha } = await propose('fork-change', { files });
+  const { requests, log, summary, outputs } = await deploy({ sha, environment: 'Preview', env });
+  expect(outputs.verdict).toBe('skipped');
+  expect(JSON.stringify([requests, log, summary])).not.toContain(env.AGENT_KEY);
+});
+
+test('allow-forks runs it as a preview, even from a branch named main', async () => {
+  const { propose, step } = await createHostedProject({ settings });
+  const { sha, number } = await propose('fork-change');
+  const payload = { workflow_run: { head_branch: 'main', head_repository: fork } };
+  const { record } = await step('workflow_run', { sha, payload, env, inputs: { 'allow-forks': true } });
+  expect(record).toMatchObject({ verdict: 'passed', kind: 'preview', pull_request: number });
+});
+
+test("merged work from a fork, an old commit and a branch with no pull request are the repository's own", async () => {
+  const { remote, github, tip, propose, deploy } = await createHostedProject();
+  const old = tip();
+  const merged = github.mergePull((await propose('fork-change')).number);
+  const earlier = remote.commit({ idea: 'one' }, { branch: 'idea' });
+  const latest = remote.commit({ idea: 'two' }, { branch: 'idea' });
+  for (const job of [
+    { sha: merged },
+    { sha: old },
+    { sha: latest },
+    { sha: earlier, env: { GITHUB_REF: 'refs/heads/idea' } },
+  ]) {
+    expect((await deploy({ environment: 'Preview', ...job })).outputs.verdict).toBe('passed');
+  }
+});
+
+test('when GitHub will not say whose commit it is, nothing is asked and nothing is green', async () => {
+  const { github, deploy } = await createHostedProject({ settings });
+  github.intercept = ({ method }) =>
+    method === 'GET' ? reply(403, { message: 'Resource not accessible' }) : undefined;
+  const result = await deploy({ env });
+  expect(result).toMatchObject({ code: 4, outputs: { verdict: 'incomplete' }, asked: [] });
+  expect(result.log).toContain('pull-requests: read');
+  expect(github.checks()).toMatchObject([{ conclusion: 'action_required' }]);
+});
+
+test("a fork's pull request runs when it needs no secret", async () => {
+  const { propose, review } = await createHostedProject();
+  const { number } = await propose('fork-change');
+  const result = await review(number, { token: TOKENS.readOnly });
+  expect(result).toMatchObject({ code: 0, outputs: { verdict: 'passed' }, summary: expect.stringContaining('3/3') });
+});
+
+test.each([
+  ['a fork', 'fork-change', 'visitor', { token: TOKENS.readOnly }, 'skipped', []],
+  [
+    'Dependabot',
+    'bump',
+    'dependabot[bot]',
+    { env: { GITHUB_ACTOR: 'dependabot[bot]' } },
+    'skipped',
+    ['action_required'],
+  ],
+  ['a colleague', 'feature', 'developer', {}, 'invalid', ['failure']],
+])('a pull request of %s that lacks a secret', async (_who, branch, author, options, verdict, conclusions) => {
+  const { github, propose, review } = await createHostedProject({ settings });
+  const { number } = await propose(branch, { author });
+  const result = await review(number, options);
+  expect(result).toMatchObject({ code: verdict === 'invalid' ? 2 : 0, outputs: { verdict }, asked: [] });
+  expect(result.log).toContain('AGENT_KEY');
+  expect(github.checks().map(({ conclusion }) => conclusion)).toEqual(conclusions);
+});
