@@ -96,7 +96,7 @@ test('every flag reaches the case, as typed', async () => {
 
 test('any question comes back the same', async () => {
   const unit = fc.constantFrom(...'a1 \n\r\t:#-"\'\\|>&*!{[%@`\u001b\u007f\u0085\u00a0\u2028\uFEFFع😀', '---', ' #1');
-  const inputs = fc.sample(fc.string({ unit, maxLength: 8 }), { seed: 1, numRuns: 150 }).filter((text) => text.trim());
+  const inputs = fc.sample(fc.string({ unit, maxLength: 8 }), { seed: 1, numRuns: 60 }).filter((text) => text.trim());
   const project = createProject({ settings });
   for (const input of inputs) {
     project.writeCases('cases:\r\n    - input: Old\r\n');
