@@ -38,6 +38,7 @@ function asClause(sentence: string): string {
 function leadOf({ verdict, reasons: [reason], cases }: RunRecord): string | undefined {
   if (verdict === 'no_credits') {
     const checked = cases.filter(({ status }) => status !== 'not_run').length;
+    if (checked === cases.length) return 'stopped before the changes were confirmed';
     return checked === 0
       ? 'No case was checked.'
       : `stopped with ${checked} of ${counted(cases.length, 'case')} checked`;

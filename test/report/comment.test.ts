@@ -10,7 +10,7 @@ const steady = (markdown) =>
 
 test.each(['passed', 'blocked', 'arabic', 'out-of-credits', 'passed-with-notes'])('the comment: %s', async (name) => {
   const { report } = await SCENES[name]();
-  await expect(steady(renderMarkdown(report, ON_GITHUB))).toMatchFileSnapshot(`snapshots/${name}.md`);
+  await expect(steady(renderMarkdown(report, ON_GITHUB))).toMatchFileSnapshot(`../../fixtures/report/${name}.md`);
 });
 
 async function releasedShop(options) {

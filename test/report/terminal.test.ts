@@ -7,7 +7,7 @@ import { FAULTS, openShop } from './shop.js';
 test('a run gives each failure with its place and reason, then the verdict', async () => {
   const { report } = await SCENES.blocked();
   const [plain, coloured] = [false, true].map((colour) => renderTerminal(report, {}, { colour, everyCase: false }));
-  await expect(`${plain}\n`).toMatchFileSnapshot('snapshots/blocked.txt');
+  await expect(`${plain}\n`).toMatchFileSnapshot('../../fixtures/report/blocked.txt');
   expect(coloured).not.toBe(plain);
   expect(stripVTControlCharacters(coloured)).toBe(plain);
 });
@@ -16,7 +16,7 @@ test('show gives every case with its transcript, tools, chunks, checks, latency 
   const shop = await openShop();
   await shop.deploy(FAULTS.tool);
   const { stdout } = await shop.cli('show');
-  await expect(stdout.replace(/\d+(\.\d)? m?s\b/g, '1 ms')).toMatchFileSnapshot('snapshots/show.txt');
+  await expect(stdout.replace(/\d+(\.\d)? m?s\b/g, '1 ms')).toMatchFileSnapshot('../../fixtures/report/show.txt');
 });
 
 test('with hide_answers no report quotes a reply, not even the baseline’s from before it was set', async () => {

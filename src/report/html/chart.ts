@@ -13,7 +13,7 @@ function bar(summary: RunSummary, { run }: Report): Html {
   const outcome = accepted === null ? VERDICT_NAMES[verdict].toLowerCase() : 'accepted';
   const role = summary === run ? 'this run' : version === run.baseline ? 'baseline' : tone !== 'good' && outcome;
   const label = `${version}: ${describeScore(score)}, ${outcome}`;
-  return html`<li class="${tone}${summary === run && ' now'}" title="${label}"><b>${score.passed}/${score.total}</b>
+  return html`<li class="${tone}${summary === run && ' now'}" title="${label}"><b>${score.passed}<wbr>/${score.total}</b>
 <svg role="img" aria-label="${label}"><rect y="${(100 - share).toFixed(1)}%" width="100%" height="${share}%"/></svg>
 <bdi>${version}</bdi><small>${role}</small></li>`;
 }

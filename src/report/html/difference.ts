@@ -30,6 +30,12 @@ function stretchesOf(parts: { value: string[]; added: boolean; removed: boolean 
   return stretches;
 }
 
+function marked(tag: 'del' | 'ins', text: string): Content {
+  const words = text.trim();
+  const start = text.indexOf(words);
+  return words ? html`${text.slice(0, start)}<${tag}>${words}</${tag}>${text.slice(start + words.length)}` : text;
+}
+
 /** Marks what differs. Answers with little in common, and all once the report's time is spent, are left unmarked. */
 export function createComparer(): Compare {
   let timeLeft = MS_FOR_A_REPORT;
@@ -42,8 +48,8 @@ export function createComparer(): Compare {
     if (!parts) return [before, after];
     const stretches = stretchesOf(parts);
     return [
-      stretches.map((part) => (part.isChanged && part.before ? html`<del>${part.before}</del>` : part.before)),
-      stretches.map((part) => (part.isChanged && part.after ? html`<ins>${part.after}</ins>` : part.after)),
+      stretches.map((part) => (part.isChanged ? marked('del', part.before) : part.before)),
+      stretches.map((part) => (part.isChanged ? marked('ins', part.after) : part.after)),
     ];
   };
 }

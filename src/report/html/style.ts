@@ -37,9 +37,9 @@ dl { display: grid; grid-template-columns: 76px minmax(0, 1fr); gap: 8px 12px; a
 dl:empty { display: none; }
 .panels dl { margin-top: 10px; row-gap: 4px; }
 
-.chart { display: flex; justify-content: center; gap: 8px; margin-top: 12px; padding: 0; list-style: none; }
+.chart { display: flex; align-items: end; justify-content: center; gap: 8px; margin-top: 12px; padding: 0; list-style: none; }
 .chart li { display: grid; grid-template-rows: auto 96px auto 1.3em; flex: 0 1 84px; min-width: 0; gap: 2px; text-align: center; font-size: .85rem; }
-.chart b { white-space: nowrap; font-size: .8rem; }
+.chart b { font-size: .8rem; }
 .chart bdi, .chart small, .name small { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 .chart svg { width: 70%; height: 100%; margin: auto; border-radius: 5px; background: var(--sunk); fill: var(--tone); fill-opacity: .45; }
 .chart .now { font-weight: 600; }
