@@ -9,8 +9,8 @@ const PASTED: [RegExp, string][] = [
 ];
 
 const JSON_HINTS: [RegExp, string][] = [
-  [/^\s*(\/[/*]|#)|[,[{]\s*\/[/*]/, 'JSON has no comments.'],
-  [/[“”]/, 'Use straight double quotes around keys and text.'],
+  [/^[ \t]*\/[/*]|", \/[/*]/m, 'JSON has no comments.'],
+  [/”:|: “/, 'Use straight double quotes around keys and text.'],
 ];
 
 const YAML_HINTS: [RegExp, string][] = [
@@ -29,7 +29,7 @@ export function syntaxHint(text: string, line: string, syntax: Syntax): string {
     hints.find(([pattern]) => pattern.test(part))?.[1];
   return (
     hintFor(text, PASTED) ??
-    hintFor(line.slice(0, 500), syntax === 'JSON' ? JSON_HINTS : YAML_HINTS) ??
+    (syntax === 'JSON' ? hintFor(text, JSON_HINTS) : hintFor(line.slice(0, 500), YAML_HINTS)) ??
     `Check the ${syntax === 'JSON' ? 'commas' : 'indentation'}, quotes and brackets here and just above.`
   );
 }

@@ -128,6 +128,7 @@ describe('a slip gets one message, with its line and its fix', () => {
     ['a.json', '{\n"input": "a",\n"input": "b"}', /^3: "input" is already set on line 2/],
     ['a.json', '{\n"input": "a"\n"rubric": "b"}', /^3: This is not valid JSON/],
     ['a.json', '{\n"input": a}', /^2: This is not valid JSON/],
+    ['a.json', '// cases\n[\n  {\n    "input": "a"\n  }\n]', /comments/],
     ['a.jsonl', '{"input": "a"}\n\n{"input": "b"', /^3: This is not valid JSON/],
     ['a.jsonl', '{\n  "input": "a"\n}', /one whole case on each line/],
   ])('%s: %j', async (file, text, message) => {
