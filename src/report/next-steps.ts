@@ -4,6 +4,8 @@ import type { Venue } from './report.js';
 import { culpritsOf } from './standing.js';
 
 const CASES_IN_COMMAND = 3;
+/** An address with a query or a login. */
+const MAY_HOLD_A_SECRET = /[?@]/;
 
 export interface Step {
   label: string;
@@ -29,7 +31,7 @@ function reproduce(run: RunRecord, { config, url }: Venue): Step[] {
     ...['agent-gate', 'run', '--preview'],
     ...ids.flatMap(({ id }) => ['--case', id]),
     ...(config ? ['--config', config] : []),
-    ...(url ? ['--url', url] : []),
+    ...(url ? ['--url', MAY_HOLD_A_SECRET.test(url) ? 'URL' : url] : []),
   ];
   return [{ label: 'To reproduce:', parts: [], command: words.map(shellQuoted).join(' ') }];
 }

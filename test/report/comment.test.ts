@@ -105,7 +105,7 @@ test.skipIf(process.platform === 'win32')('the command to reproduce survives a s
   const id = `it's $HOME; "a" \`b\` *`;
   const shop = await releasedShop({ cases: [{ ...CASES[1], id }, CASES[2]] });
   const { report } = await shop.deploy(FAULTS.shipping);
-  const venue = { config: './agent-gate.yml', url: 'http://127.0.0.1/?a=1&b=2' };
+  const venue = { config: './agent-gate.yml', url: 'http://127.0.0.1/a&b' };
   const [, words] = renderMarkdown(report, venue).match(/^agent-gate run (.*)$/m);
   const flags = execFileSync('sh', ['-c', `printf '%s\\n' ${words}`], { encoding: 'utf8' })
     .trim()
@@ -113,6 +113,15 @@ test.skipIf(process.platform === 'win32')('the command to reproduce survives a s
   expect(flags).toEqual(['--preview', '--case', id, '--config', venue.config, '--url', venue.url]);
   expect((await shop.run(...flags)).cases).toMatchObject([{ id, status: 'failed' }]);
 });
+
+test.each(['http://127.0.0.1/?token=s3cret', 'http://me:s3cret@127.0.0.1/'])(
+  'the command leaves out %s',
+  async (url) => {
+    const { markdown, html } = await (await releasedShop()).deploy(FAULTS.returns, '--url', url);
+    expect(markdown).toContain('--url URL');
+    expect(markdown + html).not.toContain('s3cret');
+  },
+);
 
 test('an unknown estimate is not shown as zero', () => {
   const estimate = { answers: 5, ratings: 1, expected: null, most: null };
