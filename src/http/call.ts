@@ -44,6 +44,8 @@ export interface Response {
 export class Call {
   /** The headers of the latest reply. */
   headers: Headers = {};
+  /** The text of each body and event so far, for what a reply that breaks off has given away. */
+  readonly received: string[] = [];
   readonly #http: HttpClient;
   readonly #service: Service;
   readonly #ending = new AbortController();
@@ -200,6 +202,7 @@ export class Call {
       text += piece;
       if (text.length > enough) break;
     }
+    this.received.push(text);
     return text;
   }
 
@@ -214,8 +217,9 @@ export class Call {
     const ready: ServerEvent[] = [];
     let seen = 0;
     const parser = createParser({
-      onEvent({ event, data }) {
+      onEvent: ({ event, data }) => {
         seen += 1;
+        this.received.push(data);
         ready.push({ event, data: parseJson(data) ?? data, text: data });
       },
     });

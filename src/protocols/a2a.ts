@@ -139,6 +139,11 @@ function replyOf(result: JsonObject, questionId: string, seen: Set<string>): Rep
 
 /** A2A 1.0 or 0.3 over JSON-RPC, as the agent's card says. */
 export const a2a: Protocol = {
+  toolNamesIn({ result }) {
+    const { history, artifacts, status } = objectOf(objectOf(result).task ?? result);
+    const holders = [...objectsOf(history), ...objectsOf(artifacts), objectOf(objectOf(status).message)];
+    return adkData(holders, 'function_call').map(({ name }) => name);
+  },
   open(settings, id) {
     const seen = new Set<string>();
     let contextId: unknown;

@@ -185,6 +185,7 @@ async function eventsUntilFinished(call: Call, url: string, body: JsonObject): P
 
 /** AG-UI over server-sent events. The client holds the thread's messages and state, and sends them with each run. */
 export const agUi: Protocol = {
+  toolNamesIn: ({ toolCallName, messages }) => [toolCallName, ...callsIn(objectsOf(messages)).map(nameOf)],
   open({ url }, threadId) {
     let messages: JsonObject[] | undefined;
     let state: unknown;

@@ -22,8 +22,8 @@ export interface ConversationRequest {
 export interface Transcript {
   /** One for each input, or fewer beside a fault. */
   turns: Observation[];
-  /** Answers from conversations that had to start afresh. A forbidden call in one still counts. */
-  abandoned: Observation[];
+  /** The conversation as it stood at each fault, the broken reply included. A forbidden call in one still counts. */
+  abandoned: Observation[][];
   fault?: Fault;
 }
 

@@ -126,6 +126,7 @@ function replyOf(message: AssistantMessage, raw: unknown[], call: Call): Reply {
 
 /** The UI message stream of Vercel's AI SDK: the route that `useChat` posts to. */
 export const aiSdk: Protocol = {
+  toolNamesIn: ({ toolName }) => [toolName],
   open({ url, body: written }, id) {
     const history: JsonObject[] = [];
     return {

@@ -18,6 +18,8 @@ const CUT_OFF = new Map<unknown, Reply['cutOff']>([
   ['schema_enforcement_failed', 'filter'],
 ]);
 
+const isToolUse = ({ type }: JsonObject): boolean => textOf(type).endsWith('tool_use');
+
 function addDelta(block: JsonObject, delta: JsonObject): void {
   for (const key of ['text', 'thinking', 'signature', 'partial_json', 'content', 'encrypted_content']) {
     if (typeof delta[key] === 'string') block[key] = textOf(block[key]) + delta[key];
@@ -74,7 +76,7 @@ function resultOf({ content, is_error }: JsonObject): unknown {
 function read(message: JsonObject, call: Call): Reply {
   if (isFilled(message.error)) throw call.reportedError(message.error);
   const blocks = objectsOf(message.content);
-  const uses = blocks.filter(({ type }) => textOf(type).endsWith('tool_use'));
+  const uses = blocks.filter(isToolUse);
   const usage = objectOf(message.usage);
   const [fresh, cacheRead, cacheWrite] = [
     usage.input_tokens,
@@ -108,6 +110,8 @@ function read(message: JsonObject, call: Call): Reply {
 
 export const anthropic: Protocol<Endpoint> = {
   keyHeaders: (key) => ({ 'x-api-key': key }),
+  toolNamesIn: ({ content_block, content }) =>
+    [objectOf(content_block), ...objectsOf(content)].filter(isToolUse).map(({ name }) => name),
   open({ url, model, stream, body: written }) {
     const history: JsonObject[] = [];
     let owed: JsonObject[] = [];

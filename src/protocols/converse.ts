@@ -13,19 +13,19 @@ export async function converse(link: Link, request: ConversationRequest): Promis
     setAside -= 1;
     return meter.charge(billing);
   };
-  const start = (): Thread => new Thread(link, request, charge, abandoned);
+  const start = (): Thread => new Thread(link, request, charge);
   let thread = start();
   let retryIn: number | undefined;
 
   function prepareRetry(fault: Fault): void {
     const { billing, sent = true, mayHaveActed = true } = fault.details;
     if (billing) charge(billing);
+    abandoned.push(thread.unfinished ? [...thread.turns, thread.unfinished] : [...thread.turns]);
     retryIn = askOnce && sent ? undefined : retries.after(fault);
     if (retryIn === undefined) throw fault;
     if (!mayHaveActed) return;
     if (setAside < inputs.length) meter.extend(inputs.length - setAside);
     setAside = inputs.length;
-    abandoned.push(...thread.turns);
     thread = start();
   }
 

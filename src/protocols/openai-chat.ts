@@ -110,6 +110,11 @@ function historyOf(completion: JsonObject, text: string): JsonObject[] {
 }
 
 export const openAiChat: Protocol<Endpoint> = {
+  toolNamesIn(data) {
+    const { delta, message } = firstChoice(data);
+    const { tool_calls, function_call } = objectOf(delta ?? message);
+    return [...objectsOf(tool_calls), function_call].map((item) => toolCallOf(item)?.name);
+  },
   open({ url, model, stream, body: written }) {
     const history: JsonObject[] = [];
     return {

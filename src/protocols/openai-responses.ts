@@ -94,6 +94,8 @@ function answersTo(output: JsonObject[]): JsonObject[] {
 }
 
 export const openAiResponses: Protocol<Endpoint> = {
+  toolNamesIn: ({ item, output, response }) =>
+    [objectOf(item), ...objectsOf(output ?? objectOf(response).output)].filter(isCall).map((one) => toolOf(one).name),
   open({ url, model, stream, body: written }) {
     let previous: unknown;
     let unsent: JsonObject[] = [];

@@ -1,5 +1,6 @@
 import type { Billing } from '../credits/meter.js';
 import type { Call } from '../http/call.js';
+import type { JsonObject } from '../http/json.js';
 import type { AgentSettings } from '../settings/schema.js';
 import type { ToolCall } from './observation.js';
 
@@ -49,6 +50,8 @@ export interface Protocol<Settings = AgentSettings> {
   keyHeaders?(key: string): Record<string, string>;
   /** Sends nothing. `id` is a new UUID; `settings` is the same object for a whole run, so it can key a `WeakMap`. */
   open(settings: Settings, id: string): Conversation;
+  /** The names of the tools that one event or body shows to be called, for a reply that ends in a fault. */
+  toolNamesIn?(data: JsonObject): unknown[];
   /** Asks which version is answering, where the protocol has a way of its own. */
   version?(settings: Settings, call: Call): Promise<string>;
 }

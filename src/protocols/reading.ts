@@ -1,13 +1,13 @@
 import type { Billing } from '../credits/meter.js';
 import type { Call } from '../http/call.js';
 import type { Fault } from '../http/fault.js';
-import { isFilled, objectOf } from '../http/json.js';
+import { isFilled, objectOf, parseJson, textOf } from '../http/json.js';
 import { itemsAt, pathsWithText, valuesAt } from '../http/json-path.js';
 import type { AgentSettings, ReplyPaths } from '../settings/schema.js';
 import { amountOf, costInHeader, usageOf } from './billing.js';
 import { chunksOf, chunksOfResult } from './chunks.js';
 import type { ToolCall } from './observation.js';
-import type { Reply, ToolResult } from './protocol.js';
+import type { Protocol, Reply, ToolResult } from './protocol.js';
 import { resultIn, toolCallOf } from './tool-calls.js';
 
 export interface Reading {
@@ -47,6 +47,16 @@ export function readReply(reply: Reply, settings: AgentSettings, call: Call): Re
     billing,
     conversationId: at(paths.conversation_id).findLast(isFilled),
   };
+}
+
+/** The calls, by name, that a reply had shown when it failed. The agent may have made them all the same. */
+export function callsBeforeFault(call: Call, protocol: Protocol, { reply }: AgentSettings): ToolCall[] {
+  const received = call.received.map(parseJson).filter((data) => data !== undefined);
+  const path = call.isStream ? inEachEvent(reply).tools : reply.tools;
+  const mapped = path === undefined ? [] : (itemsAt(call.isStream ? received : (received.at(-1) ?? {}), path) ?? []);
+  const own = received.flatMap((data) => protocol.toolNamesIn?.(objectOf(data)) ?? []);
+  const names = new Set([...own, ...mapped.map((item) => toolCallOf(item)?.name)].map(textOf));
+  return [...names].filter(Boolean).map((name) => ({ name, args: {} }));
 }
 
 /** In a stream, `$.name` is read from each event, and `$[…]` from the list of them. */

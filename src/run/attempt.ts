@@ -45,9 +45,11 @@ export async function attemptCase({ testCase, checks }: PlannedCase, context: At
   });
 
   const { checked, fault } = transcript.fault
-    ? { checked: caughtOnSight(checks, transcript.turns, redaction), fault: transcript.fault }
+    ? { checked: [] as Checked[], fault: transcript.fault }
     : await runChecks(checks, { turns: transcript.turns, mask: redaction.mask }, context);
-  checked.push(...caughtOnSight(checks, transcript.abandoned, redaction));
+  const failed = new Set(checked.filter(({ finding }) => finding.status === 'failed').map(({ check }) => check));
+  const unfailed = checks.filter((check) => !failed.has(check));
+  checked.push(...caughtOnSight(unfailed, transcript.abandoned, redaction));
 
   const isConversation = inputs.length > 1;
   const results = checked.map(
@@ -101,12 +103,13 @@ async function runChecks(
 }
 
 /** What blocks on sight counts in a conversation that broke off, too. */
-function caughtOnSight(checks: PlannedCheck[], turns: Observation[], { mask }: Redaction): Checked[] {
+function caughtOnSight(checks: PlannedCheck[], conversations: Observation[][], { mask }: Redaction): Checked[] {
   return checks
-    .filter((check) => check.blocksOnSight && (check.turn ?? 1) <= turns.length)
+    .filter((check) => check.blocksOnSight)
     .flatMap((check) => {
-      const finding = check.evaluate({ turns, mask });
-      return 'status' in finding && finding.status === 'failed' ? [{ check, finding }] : [];
+      const findings = conversations.map((turns) => check.evaluate({ turns, mask }));
+      const finding = findings.find((one): one is Finding => 'status' in one && one.status === 'failed');
+      return finding ? [{ check, finding }] : [];
     });
 }
 

@@ -11,7 +11,7 @@ export interface SeenCall extends ToolCall {
 }
 
 /** A tool's name is no path: `*` crosses `/` and `.`, and `!` is a letter like any other. */
-const GLOB_OPTIONS = { bash: true, dot: true, nocase: true, nonegate: true, windows: false };
+const GLOB_OPTIONS = { bash: true, dot: true, flags: 'is', nonegate: true, windows: false };
 const matchers = new Map<string, (name: string) => boolean>();
 
 export function matchesGlob(name: string, glob: string): boolean {
