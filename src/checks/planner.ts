@@ -50,8 +50,9 @@ function unusedChecks(planned: PlannedCase[], settings: Settings): string[] {
 }
 
 /** The fields that would each add a check to a case. */
-export function suggestionsFor({ testCase, wanting = [] }: PlannedCase): Suggestion[] {
+export function suggestionsFor({ testCase, checks, wanting = [] }: PlannedCase): Suggestion[] {
   const supplied = new Set([testCase, ...testCase.turns].flatMap(checksFor));
-  const absent = CHECKS.filter((check) => !supplied.has(check) && !testCase.skip.includes(check.name));
+  const known = new Set([...checks.map(({ name }) => name), ...testCase.skip]);
+  const absent = CHECKS.filter((check) => !supplied.has(check) && !known.has(check.name));
   return [...absent.map(({ field, name }) => ({ field, check: name })), ...wanting];
 }

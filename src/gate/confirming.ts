@@ -10,13 +10,14 @@ const STEADY_AFTER = 8;
 
 /**
  * What a failure means depends on the case's track. In a steady case a few failures are news, however many passes lie
- * between them. A case that is known to fail now and then has to fail nearly every time.
+ * between them. A case that is known to fail now and then has to fail nearly every time. The numbers are tuned
+ * with `npm run bench:noise`.
  */
 export function ruleOnRegression({ passes, failures }: Tally, track: string): Ruling {
   const known = tallyOf(track);
-  if (known.failures > 0) return ruling(failures - passes >= 8, passes >= failures);
-  if (known.passes >= STEADY_AFTER) return ruling(failures >= 5, passes - failures >= 3);
-  return ruling(failures - passes >= 6, passes > failures);
+  if (known.failures > 0) return ruling(failures - passes >= 9, passes >= failures || passes >= 4);
+  if (known.passes >= STEADY_AFTER) return ruling(failures >= 6, passes - failures >= 3);
+  return ruling(failures - passes >= 6, passes > failures || passes >= 4);
 }
 
 export function ruleOnFix({ passes, failures }: Tally): Ruling {

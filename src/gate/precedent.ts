@@ -64,3 +64,14 @@ export function precedentsIn(past: Past): (testCase: Pick<TestCase, 'id' | 'fing
     };
   };
 }
+
+/** Gives a case its present id in an earlier record, where nothing but the id has changed, as when it gains a twin. */
+export function followRenames(record: RunRecord, cases: Pick<TestCase, 'id' | 'fingerprint'>[]): RunRecord {
+  const [before, now] = [new Set(record.cases.map(({ id }) => id)), new Set(cases.map(({ id }) => id))];
+  const newIds = new Map(cases.filter(({ id }) => !before.has(id)).map(({ id, fingerprint }) => [fingerprint, id]));
+  const renamed = record.cases.map((result) => {
+    const id = now.has(result.id) ? undefined : newIds.get(result.fingerprint);
+    return id !== undefined && newIds.delete(result.fingerprint) ? { ...result, id } : result;
+  });
+  return { ...record, cases: renamed };
+}

@@ -22,6 +22,8 @@ export interface Trial extends PlannedCase {
   scorable: boolean;
   precedent: Precedent;
   maxAttempts: number;
+  /** Whether a first pass has to be borne out, as a fix does. */
+  confirmsNew: boolean;
   attempts: Attempt[];
 }
 
@@ -46,7 +48,10 @@ export function settle(trial: Trial): Settlement {
     calledForbiddenTool || (testCase.critical && status === 'failed');
   const status = attempts.some(isDamning) ? 'failed' : first;
 
-  if (precedent.was === undefined) return { status, change: 'new', unconfirmed: false };
+  if (precedent.was === undefined) {
+    const ruling = trial.confirmsNew && status === 'passed' ? ruleOn(trial, 'fixed') : 'holds';
+    return { status: ruling === 'dropped' ? 'failed' : status, change: 'new', unconfirmed: ruling === 'unclear' };
+  }
   if (!isOutcome(status) || status === precedent.was) {
     return { status, change: status === first ? 'unchanged' : 'flaky', unconfirmed: false };
   }

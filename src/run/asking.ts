@@ -32,7 +32,8 @@ export async function askAndConfirm(trials: Trial[], asking: Asking): Promise<Re
       ? [{ ...asker.stop, text: `${asker.stop.text} ${text}` }]
       : [{ cause: 'errors', text: `${text} Asking again ended in errors.` }];
   }
-  await inLanes(unconfirmed(trials, 'fixed'), asking.concurrency, (trial) => confirm(trial, asking));
+  const passes = [...unconfirmed(trials, 'fixed'), ...unconfirmed(trials, 'new')];
+  await inLanes(passes, asking.concurrency, (trial) => confirm(trial, asking));
   return asker.stop?.cause === 'cancelled' ? [asker.stop] : [];
 }
 

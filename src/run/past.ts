@@ -1,5 +1,6 @@
+import type { TestCase } from '../cases/test-case.js';
 import { type Comparison, comparisonForPreview, comparisonForRelease } from '../gate/baseline.js';
-import type { Past } from '../gate/precedent.js';
+import { followRenames, type Past } from '../gate/precedent.js';
 import type { RunRecord, RunSummary } from '../gate/record.js';
 import { isGood, releasesIn } from '../gate/releases.js';
 import type { Redaction } from './redaction.js';
@@ -13,13 +14,16 @@ type Subject = Pick<RunSummary, 'kind' | 'version' | 'commit' | 'deployed_at'>;
 /** Loads the earlier runs that this one is measured against. */
 export async function loadPast(
   subject: Subject,
+  cases: TestCase[],
   runs: RunSummary[],
   world: World,
   redaction: Redaction,
 ): Promise<Past> {
   const { baseline, fixedSince, inheritsFrom, replaces } = await chooseComparison(subject, releasesIn(runs), world);
   const wanted = new Set([baseline, replaces, ...fixedSince, ...inheritsFrom].flatMap((one) => one?.run ?? []));
-  const records = (await world.history.load([...wanted])).map((record) => redaction.earlierRecord(record));
+  const records = (await world.history.load([...wanted])).map((record) =>
+    followRenames(redaction.earlierRecord(record), cases),
+  );
   const recordsOf = (summaries: (RunSummary | undefined)[]): RunRecord[] =>
     summaries.flatMap((summary) => records.find(({ run }) => run === summary?.run) ?? []);
   return {

@@ -39,9 +39,13 @@ export async function record(
 }
 
 /** The edits to cases that reach a release with this run. */
-async function caseChangesIn(run: Unplaced, runs: RunSummary[], { history, cwd, env }: World): Promise<CaseChange[]> {
+async function caseChangesIn(
+  run: Unplaced,
+  runs: RunSummary[],
+  { history, cwd, env, signal }: World,
+): Promise<CaseChange[]> {
   const previous = releasesIn(runs).at(-1);
   if (!isWholeRelease(run) || (previous && previous.deployed_at > run.deployed_at)) return [];
   const [before] = await history.load(previous ? [previous.run] : []);
-  return findCaseChanges({ before: before?.cases ?? [], now: run.cases, cwd, env });
+  return findCaseChanges({ before: before?.cases ?? [], now: run.cases, cwd, env, signal });
 }

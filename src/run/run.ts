@@ -62,7 +62,13 @@ export async function runPipeline(
     : await awaitVersion(request, watch);
   const version = arrival.version ?? labelFor(subject, runs);
 
-  const past = await loadPast({ ...subject, version }, runs, world, redaction);
+  const past = await loadPast(
+    { ...subject, version },
+    project.planned.map(({ testCase }) => testCase),
+    runs,
+    world,
+    redaction,
+  );
   const trials = trialsFor(project, past);
   const asker = new Asker({ settings, services, quote, version, redaction, signal });
   const interruptions = arrival.missed
@@ -112,6 +118,7 @@ function trialsFor({ planned, settings }: Project, past: Past): Trial[] {
     scorable: isScorable(one),
     precedent: precedentOf(one.testCase),
     maxAttempts: maxAttemptsFor(one, settings),
+    confirmsNew: settings.gate.confirm_new,
     attempts: [],
   }));
 }

@@ -15,7 +15,9 @@ const SETUPS = [
   { cases: 20, releases: 10, teams: 4000, changes: Object.keys(CHANGES) },
   { cases: 20, releases: 1, teams: 2000, changes: [NOTHING, TO_ZERO] },
   { cases: 200, releases: 10, teams: 500, changes: [NOTHING, TO_ZERO] },
-  { cases: 200, releases: 1, teams: 500, changes: [NOTHING, TO_ZERO] },
+  { cases: 200, releases: 1, teams: 1000, changes: [NOTHING, TO_ZERO] },
+  { cases: 20, releases: 1, teams: 2000, changes: [NOTHING, TO_ZERO], gate: { confirm_new: true } },
+  { cases: 200, releases: 1, teams: 1000, changes: [NOTHING, TO_ZERO], gate: { confirm_new: true } },
 ];
 
 const random = seededRandom(Number(process.argv[2] ?? 20260101));

@@ -17,14 +17,15 @@ test.each([
   ['short', 'fp', 'flaky', 3],
   ['short', 'fffp', 'flaky', 7],
   ['short', 'fpf', 'regressed', 8],
-  ['short', 'fpfpfpfpfpfpfp', 'flaky', 14],
-  ['short', 'fpfpfpfpfpfpff', 'regressed', 14],
+  ['short', 'ffpfpfpfp', 'flaky', 9],
   ['short', 'fef', 'regressed', 7],
-  ['steady', 'f', 'regressed', 5],
+  ['steady', 'f', 'regressed', 6],
   ['steady', 'fp', 'flaky', 5],
-  ['steady', 'fppfpfpfpf', 'regressed', 10],
-  ['wobbly', 'f', 'regressed', 8],
+  ['steady', 'fppfpfpfpfpf', 'regressed', 12],
+  ['wobbly', 'f', 'regressed', 9],
   ['wobbly', 'fp', 'flaky', 2],
+  ['wobbly', 'fffffffp', 'flaky', 11],
+  ['wobbly', 'ffpfpfpf', 'regressed', 14],
   ['failing', 'p', 'fixed', 3],
   ['failing', 'pf', 'flaky', 3],
   ['failing', 'f', 'unchanged', 1],
@@ -52,6 +53,27 @@ test.each([
   const { deploy, asked } = await afterReleases([{}], options);
   expect(await deploy({ a: 'fp' })).toMatchObject({ code: 1, regressions: 1 });
   expect(asked('a')).toBe(1);
+});
+
+test.each([
+  [3, 'fpf', 'regressed'],
+  [3, 'fp', 'flaky'],
+  [2, 'fp', 'flaky'],
+])('at max_attempts %i the majority decides: %s is %s', async (max_attempts, letters, change) => {
+  const { deploy } = await afterReleases([{}], { settings: { gate: { max_attempts } } });
+  expect((await deploy({ a: letters })).case('a')).toMatchObject({ change, attempts: max_attempts });
+});
+
+test('confirm_new keeps a lucky first pass out of the baseline', async () => {
+  const { deploy } = await scriptedProject({ ids: ['lucky', 'sound'], settings: { gate: { confirm_new: true } } });
+  const first = await deploy({ lucky: 'pf' });
+  expect(first).toMatchObject({ code: 0, credits: { estimate: { expected: 2 }, spent: 6 } });
+  expect(first.case('lucky')).toMatchObject({
+    status: 'failed',
+    change: 'new',
+    outcomes: ['passed', 'failed', 'failed'],
+  });
+  expect(await deploy({ lucky: 'f' })).toMatchObject({ code: 0, credits: { spent: 2 } });
 });
 
 test('first attempts come first, then regressions, then fixes', async () => {

@@ -60,6 +60,23 @@ test('a case that is edited and fails is still a regression', async () => {
   expect(run.case('b').edited).toBe(false);
 });
 
+test.each([
+  [
+    'gains a twin',
+    [
+      { input: 'a', must_contain: 'right' },
+      { input: 'a', must_not_contain: 'never' },
+    ],
+  ],
+  ['is given an id', [{ id: 'named', input: 'a', must_contain: 'right' }]],
+])('a case that %s keeps its history', async (_, changed) => {
+  const { deploy, writeCases } = await scriptedProject();
+  writeCases([{ input: 'a', must_contain: 'right' }]);
+  await deploy();
+  writeCases(changed);
+  expect(await deploy({ a: 'f' })).toMatchObject({ code: 1, regressions: 1, removed: [] });
+});
+
 test('a new failing case and a removed failing case do not block', async () => {
   const { deploy, writeCases } = await scriptedProject({ ids: ['a', 'b'] });
   await deploy({ b: 'f' });

@@ -26,7 +26,7 @@ test('only agent.url is required', () => {
       ask_once: false,
     },
     credits: { unit: 'credits', when_short: 'run' },
-    gate: { fail_on: 'regression', max_attempts: 14, forbidden_tools: [], ignore_tools: [] },
+    gate: { fail_on: 'regression', confirm_new: false, max_attempts: 14, forbidden_tools: [], ignore_tools: [] },
     checks: [],
     hide_answers: false,
   });
