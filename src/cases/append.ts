@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, extname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { writeFile as writeAtomically } from 'atomically';
 import { InvalidInput } from '../input/problem.js';
 import { readTextFile } from '../input/text-file.js';
 import { appendedToDocument, newlineOf } from './appending/to-document.js';
@@ -57,7 +57,7 @@ export async function appendCase(path: string, file: string, written: NewCase, e
     if (meaningOf({ ...added, id: expected.id }) !== meaningOf(expected)) continue;
     try {
       mkdirSync(dirname(path), { recursive: true });
-      await writeFileAtomic(path, mark + appended);
+      await writeAtomically(path, mark + appended);
     } catch (error) {
       throw refusal(`Cannot be written: ${(error as Error).message}`);
     }

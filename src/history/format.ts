@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod/mini';
 import { FORMAT, type RunRecord, type RunSummary } from '../gate/record.js';
 import { InvalidInput } from '../input/problem.js';
 import type { AuditEntry, CaseChange } from './history.js';
@@ -35,9 +35,9 @@ function damaged(file: string, fault: string, fix: string): InvalidInput {
 
 export const missingRun = (file: string): InvalidInput => damaged(file, 'is missing', GIVING_UP_A_RUN);
 
-const versioned = z.object({ format: z.int().positive() });
+const versioned = z.object({ format: z.int().check(z.positive()) });
 
-function decode<Content>(bytes: Bytes, shape: z.ZodType, file: string, fix: string): Content {
+function decode<Content>(bytes: Bytes, shape: z.ZodMiniType, file: string, fix: string): Content {
   if (bytes === undefined) throw damaged(file, 'is missing', fix);
   let content: unknown;
   try {
@@ -53,7 +53,7 @@ function decode<Content>(bytes: Bytes, shape: z.ZodType, file: string, fix: stri
   }
   const issue = (version.error ?? shape.safeParse(content).error)?.issues[0];
   if (issue === undefined) return content as Content;
-  throw damaged(file, `has the wrong shape at ${z.core.toDotPath(issue.path) || 'its top'} (${issue.message})`, fix);
+  throw damaged(file, `has the wrong shape at ${z.core.toDotPath(issue.path) || 'its top'}`, fix);
 }
 
 export function decodeIndex(bytes: Bytes, file: string): RunSummary[] {

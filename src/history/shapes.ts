@@ -1,12 +1,12 @@
-import { z } from 'zod';
+import * as z from 'zod/mini';
 
 // What a reader relies on. Other keys may be there, and are kept.
 
 const text = z.string();
 const texts = z.array(text);
 const count = z.number();
-const amount = z.number().nullable();
-const runNumber = z.int().positive();
+const amount = z.nullable(z.number());
+const runNumber = z.int().check(z.positive());
 const status = z.enum(['passed', 'failed', 'error', 'not_run', 'unscored']);
 
 const summary = z.object({
@@ -22,14 +22,14 @@ const summary = z.object({
   regressions: count,
   fixes: count,
   credits: z.object({ unit: text, estimate: z.object({ expected: amount, most: amount }), spent: amount }),
-  commit: text.nullable(),
+  commit: z.nullable(text),
   pull_request: amount,
-  environment: text.nullable(),
-  deployment: text.nullable(),
+  environment: z.nullable(text),
+  deployment: z.nullable(text),
   deployed_at: text,
   started_at: text,
   actor: text,
-  accepted: text.nullable(),
+  accepted: z.nullable(text),
 });
 
 const caseResult = z.object({
@@ -37,7 +37,7 @@ const caseResult = z.object({
   file: text,
   line: count,
   input: text,
-  actual_output: text.nullable(),
+  actual_output: z.nullable(text),
   status,
   change: text,
   outcomes: z.array(status),
@@ -48,18 +48,18 @@ const caseResult = z.object({
 
 export const indexShape = z.object({ runs: z.array(summary) });
 
-export const runShape = summary.extend({
+export const runShape = z.extend(summary, {
   finished_at: text,
   score_line: text,
   warnings: texts,
   removed: texts,
   removed_passing: texts,
-  case_changes: z.array(z.object({ action: text, id: text, author: text, commit: text.nullable() })),
+  case_changes: z.array(z.object({ action: text, id: text, author: text, commit: z.nullable(text) })),
   cases: z.array(caseResult),
 });
 
 export const auditShape = z.object({
   entries: z.array(
-    z.object({ time: text, action: text, actor: text, version: text, commit: text.nullable(), run: runNumber }),
+    z.object({ time: text, action: text, actor: text, version: text, commit: z.nullable(text), run: runNumber }),
   ),
 });
