@@ -1,0 +1,70 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { parseCases } from '../../src/cases/read.js';
+import { readSettings } from '../../src/settings/read.js';
+import { scratchFolder } from '../rig/folder.js';
+
+const PAGES = [
+  'README.md',
+  ...readdirSync('docs')
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
+];
+const action = parse(readFileSync('action.yml', 'utf8'));
+
+const EXAMPLES = {
+  settings(text) {
+    const written = parse(text);
+    const whole = written.agent?.url
+      ? text
+      : JSON.stringify({ ...written, agent: { url: 'http://127.0.0.1', ...written.agent } });
+    expect(readSettings({ cwd: scratchFolder({ 'agent-gate.yml': whole }), env: {} }).problems).toEqual([]);
+  },
+  async cases(text) {
+    expect(await parseCases(text, 'example.yml')).toMatchObject({
+      problems: [],
+      cases: expect.arrayContaining([expect.anything()]),
+    });
+  },
+  workflow(text) {
+    const steps = Object.values(parse(text).jobs).flatMap((job) => job.steps ?? []);
+    const ours = steps.filter(({ uses }) => uses?.includes('/agent-gate@'));
+    expect(ours).not.toEqual([]);
+    for (const step of ours)
+      expect(Object.keys(action.inputs)).toEqual(expect.arrayContaining(Object.keys(step.with ?? {})));
+    for (const [, output] of text.matchAll(/steps\.gate\.outputs\.([\w-]+)/g))
+      expect(action.outputs).toHaveProperty(output);
+  },
+};
+
+const KINDS = { '# agent-gate.yml': 'settings', '# agent-tests/': 'cases', '# .github/workflows/': 'workflow' };
+
+describe.each(PAGES)('%s', (page) => {
+  const content = readFileSync(page, 'utf8');
+  const blocks = [...content.matchAll(/^```yaml\n(.*?)^```/gms)].map(([, text]) => text);
+
+  test.each(blocks.map((text, index) => [index + 1, text]))('example %i loads', async (_, text) => {
+    const kind = Object.entries(KINDS).find(([start]) =>
+      text.split('\n', 2).some((line) => line.startsWith(start)),
+    )?.[1];
+    expect(kind, 'an example starts with a comment that names its file').toBeDefined();
+    await EXAMPLES[kind](text);
+  });
+
+  test('its links lead somewhere', () => {
+    const targets = [...content.matchAll(/\]\((?!https?:|#)([^)#\s]+)/g)].map(([, target]) =>
+      join(dirname(page), target),
+    );
+    expect(targets.filter((target) => !existsSync(target))).toEqual([]);
+  });
+});
+
+test.each(['Inputs', 'Outputs'])('the documented %s are those of action.yml', (heading) => {
+  const section = readFileSync('docs/action.md', 'utf8')
+    .split(/^## /m)
+    .find((text) => text.startsWith(heading));
+  const documented = [...section.matchAll(/^\| (`[^|]+) \|/gm)].flatMap(([, cell]) => cell.match(/[\w-]+/g));
+  expect(documented.sort()).toEqual(Object.keys(action[heading.toLowerCase()]).sort());
+});
