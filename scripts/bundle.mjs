@@ -2,14 +2,18 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import ncc from '@vercel/ncc';
+import { transformSync } from 'esbuild';
 
 const [target = 'dist', ...chosen] = process.argv.slice(2);
+
+// ncc's own minifier leaves the lazily loaded chunks as they are.
+const minified = (source) =>
+  transformSync(source, { minify: true, format: 'esm', legalComments: 'none', lineLimit: 500 }).code;
 
 for (const entry of chosen.length > 0 ? chosen : ['cli', 'action']) {
   const { code, assets } = await ncc(resolve(`src/${entry}/index.ts`), {
     cache: false,
     license: 'licenses.txt',
-    minify: true,
     quiet: true,
     target: 'es2022',
     transpileOnly: true,
@@ -19,6 +23,8 @@ for (const entry of chosen.length > 0 ? chosen : ['cli', 'action']) {
   for (const [name, { source }] of Object.entries({ ...assets, 'index.js': { source: code } })) {
     const file = join(folder, name);
     mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, source, { mode: entry === 'cli' && name === 'index.js' ? 0o755 : 0o644 });
+    writeFileSync(file, name.endsWith('.js') ? minified(source) : source, {
+      mode: entry === 'cli' && name === 'index.js' ? 0o755 : 0o644,
+    });
   }
 }

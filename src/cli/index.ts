@@ -1,5 +1,9 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8';
 import { main } from './main.js';
+
+// Optimising undici's WebAssembly parser takes longer than a small run, and the process waits for it before it exits.
+setFlagsFromString('--liftoff-only');
 
 const cancelling = new AbortController();
 for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => cancelling.abort());
