@@ -1,0 +1,99 @@
+// The commands that the speed benchmark times, each set up in a folder of its own.
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { stringify } from 'yaml';
+import { openHistory } from '../../src/history/open.js';
+
+const root = mkdtempSync(join(tmpdir(), 'agent-gate-speed-'));
+process.on('exit', () => rmSync(root, { recursive: true, force: true }));
+
+const CLI = resolve(process.env.AGENT_GATE_CLI ?? 'dist/cli/index.js');
+const env = { PATH: process.env.PATH, HOME: root };
+
+const suiteOf = (count) =>
+  Array.from({ length: count }, (_, index) => ({
+    id: `case-${index}`,
+    input: `How long do I have to return order ${index}?`,
+    must_contain: '14 days',
+  }));
+
+function folderWith(files) {
+  const folder = mkdtempSync(join(root, 'run-'));
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
+  return folder;
+}
+
+/** Seconds from start to exit, and peak memory by GNU time. A command that does not pass is no measurement. */
+async function timed(cwd, command, moreEnv = {}) {
+  const usage = join(root, 'usage');
+  const started = performance.now();
+  const child = spawn('/usr/bin/time', ['-f', '%M', '-o', usage, ...command], { cwd, env: { ...env, ...moreEnv } });
+  const [[code], ...output] = await Promise.all([once(child, 'exit'), text(child.stdout), text(child.stderr)]);
+  const seconds = (performance.now() - started) / 1000;
+  if (code !== 0) throw new Error(`${command.join(' ')} exited with ${code}:\n${output.join('\n')}`);
+  return { seconds, mebibytes: Number(readFileSync(usage, 'utf8')) / 1024 };
+}
+
+export function bareFetch(url, cases) {
+  const folder = folderWith({ 'cases.json': JSON.stringify(suiteOf(cases)) });
+  return () => timed(folder, [process.execPath, resolve('test/bench/bare-fetch.mjs'), url, 'cases.json']);
+}
+
+export function promptfoo(url, cases, path) {
+  const config = {
+    prompts: ['{{input}}'],
+    providers: [
+      { id: 'http', config: { url, method: 'POST', body: { input: '{{prompt}}' }, transformResponse: 'json.answer' } },
+    ],
+    tests: suiteOf(cases).map(({ input, must_contain }) => ({
+      vars: { input },
+      assert: [{ type: 'icontains', value: must_contain }],
+    })),
+  };
+  const folder = folderWith({ 'promptfooconfig.yaml': stringify(config) });
+  const quiet = { PROMPTFOO_DISABLE_TELEMETRY: '1', PROMPTFOO_DISABLE_UPDATE: '1', PROMPTFOO_CONFIG_DIR: folder };
+  const flags = ['--no-cache', '--no-table', '--no-progress-bar', '--max-concurrency', '8'];
+  return () => timed(folder, [process.execPath, path, 'eval', ...flags], quiet);
+}
+
+/** A release on YAML cases, after `earlier` recorded ones. The history is put back before each measurement. */
+export async function agentGate(url, cases, { earlier = 1, store = 'folder' } = {}) {
+  const folder = folderWith({
+    'agent-gate.yml': stringify({ cases: 'cases.yml', agent: { url } }),
+    'cases.yml': stringify(suiteOf(cases)),
+  });
+  const git = (...args) =>
+    execFileSync('git', ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.com', ...args], {
+      cwd: folder,
+      env,
+      stdio: 'ignore',
+    });
+  const run = (history) => timed(folder, [process.execPath, CLI, 'run', '--history', history]);
+  mkdirSync(join(folder, 'seed'));
+  await run('seed');
+  const history = await openHistory({ location: 'seed', folder, cwd: folder, agent: 'agent', env });
+  const [first] = await history.load([1]);
+  for (let run = 2; run <= earlier; run++) {
+    const deployed_at = new Date().toISOString();
+    await history.append(() => ({ ...first, version: `v${run}`, deployed_at, started_at: deployed_at }), []);
+  }
+  if (store === 'git') {
+    git('init');
+    git('init', '--bare', 'seed.git');
+    git('remote', 'add', 'origin', join(folder, 'live'));
+    git('--git-dir=seed.git', '--work-tree=seed', 'add', '.');
+    git('--git-dir=seed.git', '--work-tree=seed', 'commit', '-m', 'Earlier runs');
+    git('--git-dir=seed.git', 'update-ref', 'refs/agent-gate/history', 'HEAD');
+  }
+  return () => {
+    rmSync(join(folder, 'live'), { recursive: true, force: true });
+    cpSync(join(folder, store === 'git' ? 'seed.git' : 'seed'), join(folder, 'live'), { recursive: true });
+    // So that the run's own flush does not wait for that copy.
+    execFileSync('sync');
+    return run(store === 'git' ? 'git' : 'live');
+  };
+}

@@ -1,0 +1,76 @@
+// Times the built command beside a bare fetch script, and beside promptfoo when given its entry file.
+// Usage: npm run bench:speed [-- --promptfoo PATH] [--rounds N] [--only TEXT]
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { cpus, networkInterfaces } from 'node:os';
+import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
+import { agentGate, bareFetch, promptfoo } from './contenders.js';
+
+const { values: options } = parseArgs({
+  options: {
+    promptfoo: { type: 'string' },
+    rounds: { type: 'string', default: '9' },
+    only: { type: 'string', default: '' },
+  },
+});
+if (
+  options.promptfoo &&
+  Object.values(networkInterfaces())
+    .flat()
+    .some(({ internal }) => !internal)
+) {
+  throw new Error('promptfoo tries an outside address: run this in a network namespace that has only loopback.');
+}
+
+const agent = createServer(async (request, response) => {
+  const { input } = await json(request);
+  if (request.url === '/slow') await sleep(200);
+  response.setHeader('content-type', 'application/json');
+  response.end(JSON.stringify({ answer: `You asked: ${input} You can return it within 14 days of delivery.` }));
+}).listen(0, '127.0.0.1');
+await once(agent, 'listening');
+const [instant, slow] = ['instant', 'slow'].map((path) => `http://127.0.0.1:${agent.address().port}/${path}`);
+
+const againstOthers = (url, cases) => async () => ({
+  'agent-gate': await agentGate(url, cases),
+  'bare fetch': bareFetch(url, cases),
+  ...(options.promptfoo && { promptfoo: promptfoo(url, cases, options.promptfoo) }),
+});
+const againstShortHistory = (store) => async () => ({
+  'after 1,000 runs': await agentGate(instant, 20, { store, earlier: 1000 }),
+  'after 10 runs': await agentGate(instant, 20, { store, earlier: 10 }),
+});
+
+const RACES = {
+  '20 cases': againstOthers(instant, 20),
+  '2,000 cases': againstOthers(instant, 2000),
+  '200 cases at 200 ms': againstOthers(slow, 200),
+  'Suite size': async () => ({
+    '10,000 cases': await agentGate(instant, 10_000),
+    '1,000 cases': await agentGate(instant, 1000),
+  }),
+  'Folder history': againstShortHistory('folder'),
+  'Git history': againstShortHistory('git'),
+};
+
+const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+
+console.log(
+  `Node ${process.version}, ${cpus().length} × ${cpus()[0].model}, medians of ${options.rounds} interleaved rounds\n`,
+);
+console.log('| Measure | Command | Seconds | Peak MiB | Time of the first ÷ this |\n|---|---|---|---|---|');
+for (const [measure, setUp] of Object.entries(RACES).filter(([name]) => name.includes(options.only))) {
+  const contenders = Object.entries(await setUp()).map(([name, run]) => ({ name, run, results: [] }));
+  for (let round = 0; round < Number(options.rounds); round++) {
+    for (const { run, results } of contenders) results.push(await run());
+  }
+  const secondsOf = ({ results }) => median(results.map(({ seconds }) => seconds));
+  for (const one of contenders) {
+    const memory = median(one.results.map(({ mebibytes }) => mebibytes)).toFixed(0);
+    const ratio = one === contenders[0] ? '' : (secondsOf(contenders[0]) / secondsOf(one)).toPrecision(3);
+    console.log(`| ${measure} | ${one.name} | ${secondsOf(one).toFixed(3)} | ${memory} | ${ratio} |`);
+  }
+}
+agent.close();
