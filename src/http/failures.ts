@@ -2,19 +2,8 @@ import { shownUrl } from './address.js';
 import { Fault } from './fault.js';
 import { delayAsked, type Headers, meaningOf } from './meaning.js';
 import { MAX_WAIT } from './pace.js';
+import { isPage, quoteOf } from './quote.js';
 import type { Service } from './service.js';
-
-export const QUOTE_LENGTH = 4000;
-
-export function quoteOf(value: unknown): string | undefined {
-  const text = typeof value === 'string' ? value : JSON.stringify(value);
-  if (!text || text.length <= QUOTE_LENGTH) return text || undefined;
-  // Half a key would escape masking, so the cut takes its last word with it.
-  return text.slice(0, QUOTE_LENGTH).replace(/[\w.+/=%-]{1,2000}$/, '');
-}
-
-export const isPage = (text: string): boolean =>
-  /^\s*(<!--[\s\S]*?-->\s*)?<(!doctype html|html|head|body)[\s>]/i.test(text.slice(0, QUOTE_LENGTH));
 
 export interface Failure {
   url: URL;
@@ -56,15 +45,13 @@ export function faultOfFailure(service: Service, failure: Failure): Fault {
       const message = `${name} is rate limited (${how}). ${fix}`;
       return new Fault('passing', message, { ...details, retryAfterMs, cause: 'rate_limit' });
     }
-    case 'outage':
-      return new Fault(
-        headers['x-should-retry'] === 'false' ? 'bad_reply' : 'passing',
-        `${name} failed (${how}). See its logs, or run again later.`,
-        {
-          ...details,
-          retryAfterMs,
-        },
-      );
+    case 'outage': {
+      const kind = headers['x-should-retry'] === 'false' ? 'bad_reply' : 'passing';
+      return new Fault(kind, `${name} failed (${how}). See its logs, or run again later.`, {
+        ...details,
+        retryAfterMs,
+      });
+    }
     case 'refusal': {
       if (status === undefined) return new Fault('bad_reply', `${name} failed (${how}). See its logs.`, details);
       const fix = status === 404 || status === 405 ? `${setting}.url` : `the settings under ${setting}`;

@@ -19,6 +19,7 @@ const BY_BODY: Rule[] = [
   [/\b(insufficient_quota|credit_balance_exhausted|billing_error)\b|InsufficientQuotaError/, 'no_credit'],
   [/\b(budget_exceeded|provider_quota_exceeded)\b|spend_limit_(exceeded|reached)/, 'no_credit'],
   [/credit balance is too low|API usage limits|exceeded your current quota.{0,200}openai\.com/i, 'no_credit'],
+  [/Error code: 402\b/, 'no_credit', [500, 502, NONE]],
   [/usage limits/i, 'no_credit', [400]],
   [/key limit exceeded/i, 'no_credit', [403, NONE]],
   // Gemini words its rate limit as OpenAI words an empty account, so its marks come first.

@@ -1,8 +1,8 @@
 import { Call } from '../http/call.js';
 import type { HttpClient } from '../http/client.js';
-import { quoteOf } from '../http/failures.js';
 import { Fault } from '../http/fault.js';
 import { Pace } from '../http/pace.js';
+import { quoteOf, withoutBrokenWord } from '../http/quote.js';
 import { Retries } from '../http/retries.js';
 import { serviceOf } from '../protocols/credentials.js';
 import type { Reply } from '../protocols/protocol.js';
@@ -26,7 +26,7 @@ function noVerdict({ cutOff, text, raw }: Reply, { protocol }: JudgeSettings): F
         ? 'its provider’s content filter stopped it. Try another judge.model'
         : 'its reply holds no reason and rating of its own. Check judge.url, or try a stronger judge.model';
   return new Fault('bad_reply', `The judge gave no verdict, though asked twice: ${cause}.`, {
-    quote: quoteOf(text || raw),
+    quote: quoteOf((cutOff && text ? withoutBrokenWord(text) : text) || raw),
   });
 }
 

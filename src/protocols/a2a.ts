@@ -1,20 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import type { Call } from '../http/call.js';
+import type { Call, Request } from '../http/call.js';
 import { Fault } from '../http/fault.js';
-import { isObject, type JsonObject, objectOf, objectsOf, textOf } from '../http/json.js';
+import { isObject, type JsonObject, objectOf, textOf } from '../http/json.js';
 import type { AgentSettings } from '../settings/schema.js';
 import { fetchCard, findEndpoint, type RpcEndpoint, rpcRequest, taskRequest } from './a2a-card.js';
-import type { Protocol, Reply } from './protocol.js';
-import { argumentsOf } from './tool-calls.js';
+import { replyOf, requireAnswer, stateOf, toolNamesIn } from './a2a-task.js';
+import type { Protocol } from './protocol.js';
 
 const METHOD_NOT_FOUND = -32601;
 const VERSION_NOT_SUPPORTED = -32009;
-
-const UNANSWERED = new Map([
-  ['rejected', 'rejected the task. See its logs.'],
-  ['canceled', 'cancelled the task. See its logs.'],
-  ['auth-required', 'needs further authorization for the task. Grant it beforehand, or send it in agent.headers.'],
-]);
 
 const cards = new WeakMap<AgentSettings, JsonObject>();
 const endpoints = new WeakMap<AgentSettings, Promise<RpcEndpoint>>();
@@ -36,22 +30,33 @@ function endpointOf(settings: AgentSettings, call: Call): Promise<RpcEndpoint> {
   return endpoint;
 }
 
+function messageRequest(endpoint: RpcEndpoint, text: string, params: JsonObject): Request {
+  const message = objectOf(params.message);
+  if (endpoint.version === '1.0')
+    return rpcRequest(endpoint, 'SendMessage', {
+      ...params,
+      message: { role: 'ROLE_USER', parts: [{ text }], ...message },
+    });
+  return rpcRequest(endpoint, 'message/send', {
+    ...params,
+    message: { kind: 'message', role: 'user', parts: [{ kind: 'text', text }], ...message },
+    configuration: { blocking: true, ...objectOf(params.configuration) },
+  });
+}
+
+function isWrongVersion(reply: unknown): boolean {
+  const { code } = objectOf(objectOf(reply).error);
+  return code === METHOD_NOT_FOUND || code === VERSION_NOT_SUPPORTED;
+}
+
 /** The task or the message in a JSON-RPC reply: 1.0 wraps it, and 0.3 does not. */
 function resultOf(reply: unknown, call: Call): JsonObject {
   const { result, error } = objectOf(reply);
-  const { code } = objectOf(error);
-  if (code === METHOD_NOT_FOUND || code === VERSION_NOT_SUPPORTED)
-    throw call.badReply('does not speak the version of A2A that its card names. Correct the card.', error);
+  if (isWrongVersion(reply))
+    throw call.badReply('speaks neither A2A 1.0 nor 0.3 at the address in its card. Correct the card.', error);
   if (error) throw call.reportedError(error);
   if (!isObject(result)) throw call.badReply("sent no JSON-RPC result. Check the endpoint's address in its card.");
   return objectOf(result.task ?? result.message ?? result);
-}
-
-/** In 0.3's spelling, such as `input-required`. A message is a whole answer, and has no state. */
-function stateOf(result: JsonObject): string {
-  if (Array.isArray(result.parts)) return 'completed';
-  const state = textOf(objectOf(result.status).state);
-  return state.replace('TASK_STATE_', '').replace('_', '-').toLowerCase();
 }
 
 async function settled(first: JsonObject, endpoint: RpcEndpoint, call: Call): Promise<JsonObject> {
@@ -68,103 +73,31 @@ async function settled(first: JsonObject, endpoint: RpcEndpoint, call: Call): Pr
   return task;
 }
 
-const partsOf = (holder: unknown): JsonObject[] => objectsOf(objectOf(holder).parts);
-const adkTypeOf = (part: JsonObject): unknown => objectOf(part.metadata).adk_type;
-
-/** The text of some messages or artifacts, or where they have none, their data as JSON. */
-function textIn(holders: unknown[]): string {
-  const shown = holders.map((holder) =>
-    partsOf(holder).filter((part) => !adkTypeOf(part) && !objectOf(part.metadata).adk_thought),
-  );
-  // A streamed artifact has a part for each piece of its text.
-  const texts = shown.map((parts) => parts.map(({ text }) => textOf(text)).join('')).filter(Boolean);
-  const data = shown.flat().flatMap((part) => (part.data === undefined ? [] : JSON.stringify(part.data)));
-  return (texts.length > 0 ? texts : data).join('\n\n');
-}
-
-/** A2A has no field for tool calls. Google's ADK sends them as marked data parts, some in more than one place. */
-function adkData(holders: JsonObject[], type: string): JsonObject[] {
-  const marked = holders.flatMap(partsOf).filter((part) => adkTypeOf(part) === type);
-  const all = marked.map((part) => objectOf(part.data));
-  return [...new Map(all.map((data) => [data.id ? JSON.stringify(data) : data, data])).values()];
-}
-
-function requireAnswer(result: JsonObject, call: Call): void {
-  const state = stateOf(result);
-  if (state === 'completed' || state === 'input-required') return;
-  const message = textIn([objectOf(result.status).message]);
-  if (state === 'failed') throw call.reportedError(message || result.status);
-  const problem = UNANSWERED.get(state) ?? 'sent neither a message nor a task in a known state. See its logs.';
-  throw call.badReply(problem, message || result);
-}
-
-/** A task that goes on over several turns comes back whole each time. `seen` holds what earlier turns have read. */
-function replyOf(result: JsonObject, questionId: string, seen: Set<string>): Reply {
-  const isNew = (key: unknown): boolean => !seen.has(JSON.stringify(key)) && Boolean(seen.add(JSON.stringify(key)));
-  const history = objectsOf(result.history);
-  const asked = history.findLastIndex(({ messageId }) => messageId === questionId);
-  const isFresh = (message: JsonObject): boolean =>
-    !/user/i.test(textOf(message.role)) && isNew([result.id, message.messageId, message.parts]);
-  const closing = objectsOf([Array.isArray(result.parts) ? result : objectOf(result.status).message]).filter(
-    (message) => message === result || isFresh(message),
-  );
-  const steps = history.slice(asked + 1).filter(isFresh);
-  const artifacts = objectsOf(result.artifacts).map(({ artifactId, parts, metadata }) => ({
-    metadata,
-    parts: objectsOf(parts).filter((part, index) => isNew([result.id, artifactId, index, part])),
-  }));
-
-  const holders = [...steps, ...artifacts, ...closing];
-  const calls = adkData(holders, 'function_call');
-  const text =
-    stateOf(result) === 'input-required'
-      ? textIn([...artifacts, ...closing])
-      : textIn(artifacts) || textIn(closing) || textIn(steps.slice(-1));
-  // No call in sight means none only from ADK, and only when the task's history reaches back to the question.
-  const marks = [result, ...holders].flatMap(({ metadata }) => Object.keys(objectOf(metadata)));
-  const showsCalls = asked >= 0 && marks.some((key) => key.startsWith('adk_'));
-  const tools = calls.map(({ name, args }) => ({ name: textOf(name), args: argumentsOf(args) }));
-  return {
-    text: text === '' && calls.length === 0 ? undefined : text,
-    tools: showsCalls || calls.length > 0 ? tools : null,
-    // ADK wraps a result that is no object in `{ result }`.
-    toolResults: adkData(holders, 'function_response').map(({ name, response }) => ({
-      name: textOf(name),
-      result: objectOf(response).result ?? response,
-    })),
-    billing: {},
-    raw: result,
-  };
-}
-
 /** A2A 1.0 or 0.3 over JSON-RPC, as the agent's card says. */
 export const a2a: Protocol = {
-  toolNamesIn({ result }) {
-    const { history, artifacts, status } = objectOf(objectOf(result).task ?? result);
-    const holders = [...objectsOf(history), ...objectsOf(artifacts), objectOf(objectOf(status).message)];
-    return adkData(holders, 'function_call').map(({ name }) => name);
-  },
+  toolNamesIn,
   open(settings, id) {
     const seen = new Set<string>();
     let contextId: unknown;
     let taskId: unknown;
     return {
       async ask({ input, body, call }) {
-        const endpoint = await endpointOf(settings, call);
-        const isOld = endpoint.version === '0.3';
         const messageId = randomUUID();
-        const question = isOld
-          ? { kind: 'message', role: 'user', parts: [{ kind: 'text', text: input }] }
-          : { role: 'ROLE_USER', parts: [{ text: input }] };
         // The first context is ours, since many agents remember by context and yet name none in their reply.
-        const message = { ...question, contextId: id, ...objectOf(body.message), messageId, taskId };
-        const request = rpcRequest(endpoint, isOld ? 'message/send' : 'SendMessage', {
-          ...body,
-          message: { ...message, contextId: contextId ?? message.contextId },
-          configuration: isOld ? { blocking: true, ...objectOf(body.configuration) } : body.configuration,
-        });
-        const result = await settled(resultOf(await call.json(request), call), endpoint, call);
+        const { contextId: firstContext = id, ...written } = objectOf(body.message);
+        const message = { ...written, messageId, taskId, contextId: contextId ?? firstContext };
+        const send = (to: RpcEndpoint): Promise<unknown> => call.json(messageRequest(to, input, { ...body, message }));
+        let endpoint = await endpointOf(settings, call);
+        let reply = await send(endpoint);
+        if (isWrongVersion(reply)) {
+          // A card may name the wrong version, and a method that was not found has cost nothing.
+          endpoint = { ...endpoint, version: endpoint.version === '1.0' ? '0.3' : '1.0' };
+          reply = await send(endpoint);
+          if (!isWrongVersion(reply)) endpoints.set(settings, Promise.resolve(endpoint));
+        }
+        const result = await settled(resultOf(reply, call), endpoint, call);
         requireAnswer(result, call);
+        if (taskId === undefined) seen.clear();
         contextId = result.contextId || contextId;
         taskId = stateOf(result) === 'input-required' ? result.id : undefined;
         return replyOf(result, messageId, seen);

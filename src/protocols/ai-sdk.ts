@@ -3,9 +3,10 @@ import type { Billing } from '../credits/meter.js';
 import type { Call } from '../http/call.js';
 import { type JsonObject, objectOf, textOf } from '../http/json.js';
 import { usageOf } from './billing.js';
+import { joinTexts } from './content.js';
 import { withPreamble } from './preamble.js';
 import type { Protocol, Reply } from './protocol.js';
-import { argumentsOf } from './tool-calls.js';
+import { argumentsOf, NOT_RUN } from './tool-calls.js';
 
 const CUT_OFF = new Map<unknown, Reply['cutOff']>([
   ['length', 'length'],
@@ -21,6 +22,10 @@ class AssistantMessage {
   finish: JsonObject | undefined;
   /** Providers reuse ids from step to step, so an id names the latest part that had it. */
   readonly #latest = new Map<string, JsonObject>();
+
+  get text(): string | undefined {
+    return joinTexts(this.parts.filter(({ type }) => type === 'text').map(({ text }) => textOf(text)));
+  }
 
   add(chunk: JsonObject): void {
     const type = textOf(chunk.type);
@@ -63,7 +68,7 @@ class AssistantMessage {
     if (part === undefined || 'input' in part) {
       const kind = dynamic ? { type: 'dynamic-tool', toolName: name } : { type: `tool-${name}` };
       // Until an output comes: the SDK refuses a conversation in which a call has none.
-      part = this.#start(key, { ...kind, toolCallId, state: 'output-error', errorText: 'The tool was not run.' });
+      part = this.#start(key, { ...kind, toolCallId, state: 'output-error', errorText: NOT_RUN });
       this.calls.push({ name, part });
     }
     if (chunk.type !== 'tool-input-start') part.input = chunk.input;
@@ -104,16 +109,15 @@ function billingOf(metadata: JsonObject = {}): Billing {
 }
 
 function replyOf(message: AssistantMessage, raw: unknown[], call: Call): Reply {
-  const { finish, calls, parts } = message;
+  const { finish, calls, text } = message;
   const billing = billingOf(message.metadata);
-  if (finish === undefined) throw call.cutShort('a finish event', billing);
+  if (finish === undefined) throw call.cutShort('a finish event', text, billing);
   if (finish.finishReason === 'error') throw call.reportedError(finish);
   // These are what the SDK reports when the model's own stream broke off.
   if (finish.finishReason === 'other' || finish.finishReason === 'unknown')
-    throw call.cutShort("the model's finish reason", billing);
-  const texts = parts.filter((part) => part.type === 'text').map((part) => textOf(part.text));
+    throw call.cutShort("the model's finish reason", text, billing);
   return {
-    text: texts.length + calls.length === 0 ? undefined : texts.filter(Boolean).join('\n\n'),
+    text,
     tools: calls.map(({ name, part }) => ({ name, args: argumentsOf(part.input) })),
     toolResults: calls
       .filter(({ part }) => part.state === 'output-available')
@@ -140,7 +144,9 @@ export const aiSdk: Protocol = {
           if (data === '[DONE]') break;
           const chunk = objectOf(data);
           if (chunk.type === 'error') throw call.reportedError(chunk.errorText ?? chunk);
-          if (chunk.type === 'abort') throw call.cutShort('a finish event', billingOf(message.metadata));
+          if (chunk.type === 'abort') throw call.cutShort('a finish event', message.text, billingOf(message.metadata));
+          if (chunk.type === 'text-delta' && typeof chunk.delta !== 'string')
+            throw call.badReply('sent a text-delta with no delta. See its logs.', chunk, {});
           raw.push(data);
           message.add(chunk);
         }

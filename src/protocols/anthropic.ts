@@ -1,7 +1,9 @@
 import { joinUrl } from '../http/address.js';
-import type { Call, Response } from '../http/call.js';
+import type { Call } from '../http/call.js';
 import { isFilled, type JsonObject, numberOf, objectOf, objectsOf, textOf } from '../http/json.js';
+import type { Response } from '../http/response.js';
 import { billingOf, usageOf } from './billing.js';
+import { isTextPart, textOfContent } from './content.js';
 import { withPreamble } from './preamble.js';
 import type { Endpoint, Protocol, Reply } from './protocol.js';
 import { argumentsOf, NOT_RUN } from './tool-calls.js';
@@ -56,14 +58,18 @@ async function assemble(response: Response, call: Call): Promise<JsonObject> {
     );
     return { ...message, content };
   }
-  throw call.cutShort('message_stop');
+  throw call.cutShort('message_stop', textIn([...blocks.values()]));
 }
 
+const blocksOf = ({ content }: JsonObject): JsonObject[] =>
+  typeof content === 'string' ? [{ type: 'text', text: content }] : objectsOf(content);
+
 /** Citations cut one sentence into several text blocks, so only a block of another kind starts a new paragraph. */
-function textIn(blocks: JsonObject[]): string {
+function textIn(blocks: JsonObject[]): string | undefined {
+  if (textOfContent(blocks) === undefined) return undefined;
   return blocks.reduce((text, block, index) => {
-    if (block.type !== 'text') return text;
-    return text + (text !== '' && blocks[index - 1]?.type !== 'text' ? '\n\n' : '') + textOf(block.text);
+    if (!isTextPart(block)) return text;
+    return text + (text !== '' && !isTextPart(blocks[index - 1]) ? '\n\n' : '') + textOf(block.text);
   }, '');
 }
 
@@ -75,7 +81,7 @@ function resultOf({ content, is_error }: JsonObject): unknown {
 
 function read(message: JsonObject, call: Call): Reply {
   if (isFilled(message.error)) throw call.reportedError(message.error);
-  const blocks = objectsOf(message.content);
+  const blocks = blocksOf(message);
   const uses = blocks.filter(isToolUse);
   const usage = objectOf(message.usage);
   const [fresh, cacheRead, cacheWrite] = [
@@ -89,10 +95,7 @@ function read(message: JsonObject, call: Call): Reply {
     cache_read_tokens: cacheRead,
     cache_write_tokens: cacheWrite,
   });
-  const billing = billingOf(message, counts, call);
-  const nameless = uses.find(({ name }) => textOf(name) === '');
-  if (nameless) throw call.badReply('sent a tool call with no name. See its logs.', nameless, billing);
-  const isMessage = Array.isArray(message.content);
+  const isMessage = Array.isArray(message.content) || blocks.length > 0;
   return {
     text: isMessage ? textIn(blocks) : undefined,
     tools: isMessage ? uses.map(({ name, input }) => ({ name: textOf(name), args: argumentsOf(input) })) : null,
@@ -102,7 +105,7 @@ function read(message: JsonObject, call: Call): Reply {
         .filter(({ type, tool_use_id }) => tool_use_id === id && type !== 'web_search_tool_result')
         .map((block) => ({ name: textOf(name), result: resultOf(block) })),
     ),
-    billing,
+    billing: billingOf(message, counts, call),
     cutOff: CUT_OFF.get(message.stop_reason),
     raw: message,
   };
@@ -127,9 +130,7 @@ export const anthropic: Protocol<Endpoint> = {
         const message = response.isStream ? await assemble(response, call) : objectOf(await response.json());
         const reply = read(message, call);
         // The API refuses an empty text block, and a message with no blocks.
-        const content = objectsOf(message.content).filter(
-          ({ type, text }) => type !== 'text' || textOf(text).trim() !== '',
-        );
+        const content = blocksOf(message).filter((block) => !isTextPart(block) || textOf(block.text).trim() !== '');
         history.push(question, ...(content.length > 0 ? [{ role: 'assistant', content }] : []));
         owed = content
           .filter(({ type }) => type === 'tool_use')

@@ -16,6 +16,22 @@ export function usageOf(counts: { [Key in keyof Usage]: unknown }): Usage | unde
   return { input_tokens, output_tokens, cache_read_tokens, cache_write_tokens: amountOf(counts.cache_write_tokens) };
 }
 
+/** For a turn of several model calls. Unknown unless each gives its tokens: a part of the sum would pass for the whole. */
+export function billingOfSteps(steps: { usage: Usage | undefined; model: unknown }[]): Billing {
+  if (steps.length === 0 || steps.some(({ usage }) => usage === undefined)) return {};
+  const sum = (key: keyof Usage): number => steps.reduce((total, { usage }) => total + (usage?.[key] ?? 0), 0);
+  const models = new Set(steps.map(({ model }) => textOf(model)));
+  return {
+    usage: {
+      input_tokens: sum('input_tokens'),
+      output_tokens: sum('output_tokens'),
+      cache_read_tokens: sum('cache_read_tokens'),
+      cache_write_tokens: sum('cache_write_tokens'),
+    },
+    model: (models.size === 1 && [...models][0]) || undefined,
+  };
+}
+
 /** For the model APIs, to which OpenRouter and Vercel add `usage.cost`, and LiteLLM a header. */
 export function billingOf(reply: JsonObject, usage: Usage | undefined, call: Call): Billing {
   const cost = amountOf(objectOf(reply.usage).cost) ?? costInHeader(call);

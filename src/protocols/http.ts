@@ -1,7 +1,9 @@
-import type { Call, Response, ServerEvent } from '../http/call.js';
+import type { Call } from '../http/call.js';
 import { isFilled, objectOf, parseJson, textOf } from '../http/json.js';
+import type { Response, ServerEvent } from '../http/response.js';
 import type { ReplyPaths } from '../settings/schema.js';
 import type { Protocol, Reply } from './protocol.js';
+import { answerInEvents, HTTP_ANSWER } from './reading.js';
 
 const CLOSING = /(^|[._-])(done|end|finish(ed)?|complete(d)?|stop|close)$/i;
 /** These end a part of the reply, such as `node_finished` or `text-end`. */
@@ -25,27 +27,34 @@ function refuseError(body: unknown, paths: ReplyPaths, call: Call): void {
 
 async function readStream(response: Response, paths: ReplyPaths, call: Call): Promise<Pick<Reply, 'text' | 'raw'>> {
   const raw: unknown[] = [];
-  let text = '';
-  let closed = false;
+  const texts: string[] = [];
+  let closedAfter = 0;
   for await (const event of response.events()) {
     if (namesOf(event).includes('error')) throw call.reportedError(event.data);
     refuseError(event.data, paths, call);
     raw.push(event.data);
-    if (isClosing(event)) closed = true;
-    else text += typeof event.data === 'string' ? event.data : event.text;
+    if (isClosing(event)) closedAfter = raw.length;
+    texts.push(closedAfter === raw.length ? '' : typeof event.data === 'string' ? event.data : event.text);
     if (event.text === '[DONE]') break;
   }
-  if (!closed) throw call.cutShort('a closing event, such as [DONE] or one named done or end');
-  return { text, raw };
+  const { answer = HTTP_ANSWER } = paths;
+  const saidBy = (count: number): string | undefined =>
+    answer === '$' ? texts.slice(0, count).join('') : answerInEvents(raw.slice(0, count), answer);
+  // An event such as `retrieval_complete` does not vouch for the text that follows it.
+  if (closedAfter === 0 || (closedAfter < raw.length && saidBy(closedAfter) !== saidBy(raw.length)))
+    throw call.cutShort('a closing event, such as [DONE] or one named done or end', saidBy(raw.length));
+  return { text: answer === '$' ? texts.join('') : undefined, raw };
 }
 
 async function readWhole(response: Response, paths: ReplyPaths, call: Call): Promise<Pick<Reply, 'text' | 'raw'>> {
   const text = await response.text();
   const raw = parseJson(text);
   refuseError(raw, paths, call);
-  if (paths.answer !== '$' && raw === undefined && /^\s*[^\s[{]/.test(text))
+  if (paths.answer !== '$') {
+    if (raw !== undefined) return { text: undefined, raw };
+    if (!/^\s*[^\s[{]/.test(text)) throw response.notJson();
     throw call.badReply('sent text that is not JSON. If that text is the answer, set agent.reply.answer to $.');
-  if (paths.answer !== '$') return { text: undefined, raw: raw ?? call.parse(text) };
+  }
   const isQuoted = typeof raw === 'string' && String(call.headers['content-type']).includes('json');
   return { text: isQuoted ? raw : text, raw: raw ?? text };
 }

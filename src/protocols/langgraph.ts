@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import type { Billing } from '../credits/meter.js';
+import type { Usage } from '../credits/meter.js';
 import { joinUrl } from '../http/address.js';
 import { Fault } from '../http/fault.js';
-import { isObject, type JsonObject, numberOf, objectOf, objectsOf, parseJson, textOf } from '../http/json.js';
+import { isObject, type JsonObject, objectOf, objectsOf, parseJson, textOf } from '../http/json.js';
+import { billingOfSteps, usageOf } from './billing.js';
+import { joinTexts, textOfContent } from './content.js';
 import type { Protocol, Reply, ToolResult } from './protocol.js';
-import { argumentsOf } from './tool-calls.js';
+import { toolCallIn } from './tool-calls.js';
 
 /** Each provider's own word, which LangChain passes on. */
 const CUT_OFF: [RegExp, Reply['cutOff']][] = [
@@ -17,10 +19,7 @@ const isFromUser = ({ type, role }: JsonObject): boolean => type === 'human' || 
 const isFromModel = ({ type, role }: JsonObject): boolean =>
   type === 'ai' || type === 'AIMessageChunk' || role === 'assistant';
 
-function textIn({ content }: JsonObject): string {
-  if (!Array.isArray(content)) return textOf(content);
-  return content.map((block) => (objectOf(block).type === 'text' ? textOf(block.text) : textOf(block))).join('');
-}
+const textIn = ({ content }: JsonObject): string | undefined => textOfContent(content);
 
 /** Calls that LangChain could not parse were asked for all the same. */
 const callsOf = (message: JsonObject): JsonObject[] => [
@@ -36,23 +35,13 @@ function resultOf(message: JsonObject, thread: JsonObject[]): ToolResult {
   return { name: textOf(name), result: pages.length > 0 ? pages : textIn(message) || message.content };
 }
 
-/** Unknown unless every model message gives its tokens: a part of the sum would pass for the whole. */
-function billingOf(said: JsonObject[]): Billing {
-  const usages = said.map((message) => objectOf(message.usage_metadata));
-  if (usages.length === 0 || !usages.every((usage) => Number.isFinite(usage.input_tokens))) return {};
-  const details = usages.map((usage) => objectOf(usage.input_token_details));
-  const sum = (all: JsonObject[], field: string): number =>
-    all.reduce((total, one) => total + (numberOf(one[field]) ?? 0), 0);
-  const about = said.map((message) => objectOf(message.response_metadata));
-  const models = new Set(about.map(({ model_name, model }) => textOf(model_name ?? model)));
+function stepOf(message: JsonObject): { usage: Usage | undefined; model: unknown } {
+  const { input_tokens, output_tokens, input_token_details } = objectOf(message.usage_metadata);
+  const { cache_read: cache_read_tokens, cache_creation: cache_write_tokens } = objectOf(input_token_details);
+  const { model_name, model } = objectOf(message.response_metadata);
   return {
-    usage: {
-      input_tokens: sum(usages, 'input_tokens'),
-      output_tokens: sum(usages, 'output_tokens'),
-      cache_read_tokens: sum(details, 'cache_read'),
-      cache_write_tokens: sum(details, 'cache_creation'),
-    },
-    model: (models.size === 1 && [...models][0]) || undefined,
+    usage: usageOf({ input_tokens, output_tokens, cache_read_tokens, cache_write_tokens }),
+    model: model_name ?? model,
   };
 }
 
@@ -68,16 +57,15 @@ function cutOffOf(last: JsonObject, interrupts: JsonObject[] | undefined): Reply
 function replyOf(state: JsonObject, fresh: JsonObject[], interrupts: JsonObject[] | undefined): Reply {
   const said = fresh.filter(isFromModel);
   const questions = (interrupts ?? []).map(({ value }) => (typeof value === 'string' ? value : JSON.stringify(value)));
-  const texts = [...said.map(textIn), ...questions];
-  const calls = said.flatMap(callsOf).map(({ name, args }) => ({ name: textOf(name), args: argumentsOf(args) }));
+  const calls = said.flatMap(callsOf).map(toolCallIn);
   return {
-    text: texts.length === 0 ? undefined : texts.filter(Boolean).join('\n\n'),
+    text: joinTexts([...said.map(textIn), ...questions]),
     // Only LangChain's own model messages list their calls.
-    tools: said.some((message) => Array.isArray(message.tool_calls)) ? calls : null,
+    tools: said.some(({ type, tool_calls }) => type === 'ai' || Array.isArray(tool_calls)) ? calls : null,
     toolResults: fresh
       .filter(({ type, status }) => type === 'tool' && status !== 'error')
       .map((message) => resultOf(message, objectsOf(state.messages))),
-    billing: billingOf(said),
+    billing: billingOfSteps(said.map(stepOf)),
     cutOff: cutOffOf(said.at(-1) ?? {}, interrupts),
     raw: state,
   };
@@ -100,9 +88,12 @@ export const langgraph: Protocol = {
     const seen = new Set<unknown>();
 
     /** What follows the question, or the last human message in a graph that rewrites its thread, and is new. */
-    function takeFresh(messages: JsonObject[]): JsonObject[] {
-      const asked = messages.findLastIndex((message) => message.id === questionId);
-      const after = messages.slice((asked < 0 ? messages.findLastIndex(isFromUser) : asked) + 1);
+    function takeFresh(messages: JsonObject[], question: string | undefined): JsonObject[] {
+      const byId = messages.findLastIndex((message) => message.id === questionId);
+      const asked = byId < 0 ? messages.findLastIndex(isFromUser) : byId;
+      // All that follows this turn's own question is new, even under an id that was used before.
+      if (question !== undefined && (byId >= 0 || textIn(messages[asked] ?? {}) === question)) seen.clear();
+      const after = messages.slice(asked + 1);
       const keys = after.map((message, index) => message.id ?? `${questionId} ${index}`);
       const fresh = after.filter((_, index) => !seen.has(keys[index]));
       for (const key of keys) seen.add(key);
@@ -141,7 +132,7 @@ export const langgraph: Protocol = {
           const saved = await call.json({ url: joinUrl(url, `${thread}/state`) });
           state = { ...objectOf(objectOf(saved).values), ...result };
         }
-        return replyOf(state, takeFresh(objectsOf(state.messages)), interrupts);
+        return replyOf(state, takeFresh(objectsOf(state.messages), resumes ? undefined : input), interrupts);
       },
     };
   },

@@ -1,10 +1,12 @@
 import { joinUrl } from '../http/address.js';
-import type { Call, Response } from '../http/call.js';
-import { isFilled, isObject, type JsonObject, objectOf, objectsOf, textOf } from '../http/json.js';
+import type { Call } from '../http/call.js';
+import { isFilled, isObject, type JsonObject, objectOf, objectsOf, parseJson, textOf } from '../http/json.js';
+import type { Response } from '../http/response.js';
 import { billingOf, usageOf } from './billing.js';
+import { textOfContent } from './content.js';
 import { withPreamble } from './preamble.js';
 import type { Endpoint, Protocol, Reply } from './protocol.js';
-import { NOT_RUN, toolCallOf } from './tool-calls.js';
+import { NOT_RUN, toolCallIn } from './tool-calls.js';
 
 const CUT_OFF = new Map<unknown, Reply['cutOff']>([
   ['length', 'length'],
@@ -16,16 +18,6 @@ const firstChoice = (completion: JsonObject): JsonObject =>
 const withoutNulls = (object: JsonObject): JsonObject =>
   Object.fromEntries(Object.entries(object).filter(([, value]) => value !== null));
 
-/** Some servers send a list of parts, among them the model's reasoning. */
-const textIn = (content: unknown): string | undefined =>
-  Array.isArray(content)
-    ? objectsOf(content)
-        .map((part) => (part.type === 'text' ? textOf(part.text) : textOf(part.refusal)))
-        .join('')
-    : typeof content === 'string'
-      ? content
-      : undefined;
-
 function refuseError(completion: JsonObject, call: Call): void {
   const choice = firstChoice(completion);
   const error = [completion.error, choice.error].find(isFilled);
@@ -34,9 +26,16 @@ function refuseError(completion: JsonObject, call: Call): void {
     throw call.reportedError({ type: 'server_error', finish_reason: choice.finish_reason });
 }
 
+/** Gemini numbers all its calls alike and may give no id, so another id, or a name out of turn, also starts a call. */
+function continues(open: JsonObject, piece: JsonObject): boolean {
+  if (open.index !== piece.index || (piece.id && open.id && piece.id !== open.id)) return false;
+  const [known, more] = [objectOf(open.function), objectOf(piece.function)];
+  if (!known.name || !more.name) return true;
+  return known.name === more.name && !(more.arguments && isObject(parseJson(textOf(known.arguments))));
+}
+
 function addToolPiece(calls: JsonObject[], piece: JsonObject): void {
-  // Gemini numbers all its calls alike, so a new id also starts a new call.
-  const open = calls.findLast(({ index, id }) => index === piece.index && (!piece.id || !id || id === piece.id));
+  const open = calls.findLast((other) => continues(other, piece));
   if (open === undefined) return void calls.push(piece);
   const [known, more] = [objectOf(open.function), objectOf(piece.function)];
   open.id ||= piece.id;
@@ -60,13 +59,13 @@ async function assemble(response: Response, call: Call): Promise<JsonObject> {
     const { content, refusal, tool_calls, function_call, ...rest } = withoutNulls(objectOf(choice.delta));
     completion = { ...completion, ...withoutNulls(data) };
     message = { ...message, ...rest };
-    if (content !== undefined) message.content = textOf(message.content) + (textIn(content) ?? '');
+    if (content !== undefined) message.content = textOf(message.content) + (textOfContent(content) ?? '');
     if (refusal !== undefined) message.refusal = textOf(message.refusal) + textOf(refusal);
     for (const piece of objectsOf(tool_calls)) addToolPiece(calls, piece);
     if (function_call) addToolPiece(calls, { function: function_call });
     finish_reason = choice.finish_reason || finish_reason;
   }
-  if (!done && !finish_reason) throw call.cutShort('a finish_reason or [DONE]');
+  if (!done && !finish_reason) throw call.cutShort('a finish_reason or [DONE]', textOf(message.content));
   const tool_calls = calls.map(({ index: _, ...rest }) => ({ type: 'function', ...rest }));
   return { ...completion, choices: [{ index: 0, message: { ...message, tool_calls }, finish_reason }] };
 }
@@ -83,16 +82,11 @@ function read(completion: JsonObject, call: Call): Reply {
     cache_read_tokens: cache.cached_tokens,
     cache_write_tokens: cache.cache_write_tokens,
   });
-  const billing = billingOf(completion, counts, call);
-  const tools = [message.tool_calls ?? [], message.function_call ?? []].flat().map((item) => {
-    const tool = toolCallOf(item);
-    if (tool === undefined) throw call.badReply('sent a tool call with no name. See its logs.', item, billing);
-    return tool;
-  });
+  const tools = [message.tool_calls ?? [], message.function_call ?? []].flat().map(toolCallIn);
   return {
-    text: textOf(message.refusal) || textIn(message.content ?? objectOf(message.audio).transcript),
+    text: textOf(message.refusal) || textOfContent(message.content ?? objectOf(message.audio).transcript),
     tools: isObject(choice.message) ? tools : null,
-    billing,
+    billing: billingOf(completion, counts, call),
     cutOff: CUT_OFF.get(choice.finish_reason),
     raw: completion,
   };
@@ -113,7 +107,7 @@ export const openAiChat: Protocol<Endpoint> = {
   toolNamesIn(data) {
     const { delta, message } = firstChoice(data);
     const { tool_calls, function_call } = objectOf(delta ?? message);
-    return [...objectsOf(tool_calls), function_call].map((item) => toolCallOf(item)?.name);
+    return [...objectsOf(tool_calls), function_call].map((item) => toolCallIn(item).name);
   },
   open({ url, model, stream, body: written }) {
     const history: JsonObject[] = [];

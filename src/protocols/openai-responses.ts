@@ -1,8 +1,10 @@
 import { joinUrl } from '../http/address.js';
-import type { Call, Response } from '../http/call.js';
+import type { Call } from '../http/call.js';
 import { isFilled, type JsonObject, objectOf, objectsOf, textOf } from '../http/json.js';
+import type { Response } from '../http/response.js';
 import { billingOf, usageOf } from './billing.js';
 import { chunksOf } from './chunks.js';
+import { joinTexts, textOfContent } from './content.js';
 import type { ToolCall } from './observation.js';
 import { withPreamble } from './preamble.js';
 import type { Endpoint, Protocol, Reply } from './protocol.js';
@@ -10,19 +12,24 @@ import { argumentsOf, NOT_RUN } from './tool-calls.js';
 
 const CLOSING_EVENTS = ['response.completed', 'response.failed', 'response.incomplete'];
 
+/** The response in a stream's closing event. Some servers do not repeat there what they have streamed. */
 async function lastOf(response: Response, call: Call): Promise<JsonObject> {
-  const items: unknown[] = [];
+  const done: JsonObject[] = [];
+  const begun: JsonObject[] = [];
+  let text: string | undefined;
   for await (const { event, data } of response.events()) {
-    const { type = event, error, item, response: whole } = objectOf(data);
+    const { type = event, error, item, delta, response: whole } = objectOf(data);
     if (type === 'error' || isFilled(error)) throw call.reportedError(data);
-    if (type === 'response.output_item.done') items.push(item);
+    if (type === 'response.output_text.delta' && typeof delta === 'string') text = (text ?? '') + delta;
+    if (type === 'response.output_item.added') begun.push(objectOf(item));
+    if (type === 'response.output_item.done') done.push(objectOf(item));
     if (!CLOSING_EVENTS.includes(textOf(type))) continue;
-    // Some servers do not repeat the items in the closing event.
     const { output } = objectOf(whole);
+    const streamed = [...done, ...begun.filter(isCall).slice(done.filter(isCall).length)];
     const status = textOf(type).slice('response.'.length);
-    return { status, ...objectOf(whole), output: objectsOf(output).length > 0 ? output : items };
+    return { status, output_text: text, ...objectOf(whole), output: objectsOf(output).length > 0 ? output : streamed };
   }
-  throw call.cutShort('response.completed');
+  throw call.cutShort('response.completed', text);
 }
 
 const isCall = ({ type }: JsonObject): boolean => textOf(type).endsWith('_call') || type === 'mcp_approval_request';
@@ -37,14 +44,13 @@ function toolOf(item: JsonObject): ToolCall {
   };
 }
 
-function textIn(output: JsonObject[]): string | undefined {
-  const messages = output.filter(({ type }) => type === 'message');
-  const texts = messages.map(({ content }) =>
-    objectsOf(content)
-      .map((part) => textOf(part.text ?? part.refusal))
-      .join(''),
-  );
-  return texts.length > 0 ? texts.join('\n\n') : undefined;
+const isMessage = ({ type = 'message' }: JsonObject): boolean => type === 'message';
+
+/** Some servers give the answer only in `output_text`, which OpenAI's own SDKs fill in. */
+function outputOf({ output, output_text }: JsonObject): JsonObject[] {
+  const items = objectsOf(output);
+  if (items.some(isMessage) || textOf(output_text) === '') return items;
+  return [...items, { type: 'message', role: 'assistant', content: output_text }];
 }
 
 function read(response: JsonObject, call: Call, hasFileSearch: boolean): Reply {
@@ -52,7 +58,7 @@ function read(response: JsonObject, call: Call, hasFileSearch: boolean): Reply {
   if (isFilled(error) || status === 'failed' || status === 'cancelled') throw call.reportedError(error ?? { status });
   if (status === 'queued' || status === 'in_progress')
     throw call.badReply('has not finished its response. Remove background from agent.body.', { status }, {});
-  const output = objectsOf(response.output);
+  const output = outputOf(response);
   const calls = output.filter(isCall);
   const usage = objectOf(response.usage);
   const cache = objectOf(usage.input_tokens_details);
@@ -65,8 +71,8 @@ function read(response: JsonObject, call: Call, hasFileSearch: boolean): Reply {
   const searches = calls.filter(({ type, results }) => type === 'file_search_call' && Array.isArray(results));
   const isFiltered = objectOf(response.incomplete_details).reason === 'content_filter';
   return {
-    text: textIn(output),
-    tools: Array.isArray(response.output) ? calls.map(toolOf) : null,
+    text: joinTexts(output.filter(isMessage).map(({ content }) => textOfContent(content))),
+    tools: Array.isArray(response.output) || output.length > 0 ? calls.map(toolOf) : null,
     toolResults: calls.flatMap((item) => {
       const result = item.output ?? resultFor(item, output)?.output;
       return result === undefined || result === null ? [] : [{ name: toolOf(item).name, result }];
@@ -115,7 +121,7 @@ export const openAiResponses: Protocol<Endpoint> = {
         const response = await call.send({ url: joinUrl(url, '/responses'), body: request });
         const whole = response.isStream ? await lastOf(response, call) : objectOf(await response.json());
         const reply = read(whole, call, hasFileSearch);
-        const output = objectsOf(whole.output);
+        const output = outputOf(whole);
         // A server that stores nothing is sent the whole conversation again.
         previous = body.store === false || whole.store === false ? undefined : whole.id;
         unsent = [...(previous === undefined ? [...items, ...output] : []), ...answersTo(output)];

@@ -8,7 +8,9 @@ import { amountOf, costInHeader, usageOf } from './billing.js';
 import { chunksOf, chunksOfResult } from './chunks.js';
 import type { ToolCall } from './observation.js';
 import type { Protocol, Reply, ToolResult } from './protocol.js';
-import { resultIn, toolCallOf } from './tool-calls.js';
+import { resultIn, toolCallIn } from './tool-calls.js';
+
+export const HTTP_ANSWER = '$.answer';
 
 export interface Reading {
   /** A fault is handed back, not thrown, so that the reply's cost and tool calls are still booked. */
@@ -22,7 +24,7 @@ export interface Reading {
 /** A reply as its protocol read it, overridden by the `reply` paths of the settings. */
 export function readReply(reply: Reply, settings: AgentSettings, call: Call): Reading {
   const isEvents = call.isStream && Array.isArray(reply.raw);
-  const written = settings.protocol === 'http' ? { answer: '$.answer', ...settings.reply } : settings.reply;
+  const written = settings.protocol === 'http' ? { answer: HTTP_ANSWER, ...settings.reply } : settings.reply;
   const paths = isEvents ? inEachEvent(written) : written;
   const at = (path: string | undefined): unknown[] => (path === undefined ? [] : valuesAt(reply.raw, path));
 
@@ -31,8 +33,13 @@ export function readReply(reply: Reply, settings: AgentSettings, call: Call): Re
 
   const billing = billingAt(reply.billing, paths, at, isEvents);
   billing.cost ??= paths.cost === undefined ? costInHeader(call) : undefined;
-  const mapped = paths.tools === undefined ? undefined : toolsAt(reply.raw, paths.tools, call, billing);
+  const mapped = paths.tools === undefined ? undefined : toolsAt(reply.raw, paths.tools);
   const tools = (mapped ?? reply).tools ?? (settings.omits_empty_tools ? [] : null);
+  const nameless = tools?.find(({ name }) => name === '');
+  if (nameless) {
+    const fix = mapped ? 'Point agent.reply.tools at the calls or their names.' : 'See its logs.';
+    throw call.badReply(`sent a tool call with no name that can be read. ${fix}`, nameless.args, billing);
+  }
   const results = mapped?.results.length ? mapped.results : (reply.toolResults ?? []);
   const chunks = paths.retrieved === undefined ? undefined : itemsAt(reply.raw, paths.retrieved);
   const isMapped = paths.answer !== undefined && written.answer !== '$';
@@ -55,13 +62,19 @@ export function callsBeforeFault(call: Call, protocol: Protocol, { reply }: Agen
   const path = call.isStream ? inEachEvent(reply).tools : reply.tools;
   const mapped = path === undefined ? [] : (itemsAt(call.isStream ? received : (received.at(-1) ?? {}), path) ?? []);
   const own = received.flatMap((data) => protocol.toolNamesIn?.(objectOf(data)) ?? []);
-  const names = new Set([...own, ...mapped.map((item) => toolCallOf(item)?.name)].map(textOf));
+  const names = new Set([...own, ...mapped.map((item) => toolCallIn(item).name)].map(textOf));
   return [...names].filter(Boolean).map((name) => ({ name, args: {} }));
 }
 
 /** In a stream, `$.name` is read from each event, and `$[…]` from the list of them. */
+const inEvents = (path: string): string => path.replace(/^\$(?=\.\w)/, () => '$[*]');
+
 const inEachEvent = (paths: ReplyPaths): ReplyPaths =>
-  Object.fromEntries(Object.entries(paths).map(([key, path]) => [key, path?.replace(/^\$(?=\.\w)/, () => '$[*]')]));
+  Object.fromEntries(Object.entries(paths).map(([key, path]) => [key, path && inEvents(path)]));
+
+/** The answer that a list of events holds at a `reply` path. */
+export const answerInEvents = (events: unknown[], path: string): string | undefined =>
+  textAt(valuesAt(events, inEvents(path)), '');
 
 function textAt(found: unknown[], separator: string): string | undefined {
   const parts = found
@@ -89,26 +102,10 @@ function noAnswer(raw: unknown, path: string | undefined, call: Call): Fault {
   );
 }
 
-function toolsAt(
-  raw: unknown,
-  path: string,
-  call: Call,
-  billing: Billing,
-): { tools: ToolCall[] | null; results: ToolResult[] } {
-  const results: ToolResult[] = [];
-  const tools = itemsAt(raw, path)?.map((item) => {
-    const tool = toolCallOf(item);
-    if (tool === undefined)
-      throw call.badReply(
-        `sent a tool call with no name that can be read. Point agent.reply.tools at the calls or their names.`,
-        item,
-        billing,
-      );
-    const result = resultIn(item);
-    if (result !== undefined) results.push({ name: tool.name, result });
-    return tool;
-  });
-  return { tools: tools ?? null, results };
+function toolsAt(raw: unknown, path: string): { tools: ToolCall[] | null; results: ToolResult[] } {
+  const items = itemsAt(raw, path);
+  const results = (items ?? []).map((item) => ({ name: toolCallIn(item).name, result: resultIn(item) }));
+  return { tools: items?.map(toolCallIn) ?? null, results: results.filter(({ result }) => result !== undefined) };
 }
 
 function retrievedBy(names: string[], tools: ToolCall[] | null, results: ToolResult[], reply: Reply): string[] | null {

@@ -3,6 +3,7 @@ import type { Meter } from '../credits/meter.js';
 import { Call } from '../http/call.js';
 import type { HttpClient } from '../http/client.js';
 import type { Pace } from '../http/pace.js';
+import { withoutBrokenWord } from '../http/quote.js';
 import type { Service } from '../http/service.js';
 import type { AgentSettings } from '../settings/schema.js';
 import type { ConversationRequest } from './agent.js';
@@ -79,7 +80,7 @@ export class Thread {
     const { settings } = this.#link;
     const { answer, tools, retrieved, billing, conversationId } = readReply(reply, settings, call);
     const observation: Observation = {
-      actual_output: typeof answer === 'string' ? answer : '',
+      actual_output: typeof answer !== 'string' ? '' : reply.cutOff ? withoutBrokenWord(answer) : answer,
       tools_called: tools,
       retrieval_context: retrieved,
       latency_ms,

@@ -28,11 +28,13 @@ export function serviceForVersion(agent: Service, version: VersionSettings | und
 }
 
 export async function readVersion(call: Call, url: string, path: string): Promise<string> {
-  const text = (await (await call.send({ url })).text()).trim();
-  if (path !== '$') call.parse(text);
+  const response = await call.send({ url });
+  const text = (await response.text()).trim();
+  const isJson = parseJson(text) !== undefined;
+  if (path !== '$' && !isJson) throw response.notJson();
   // Numbers are quoted before parsing, so that 1.10 does not become 1.1.
   const quoted = (): string => text.replace(STRING_OR_NUMBER, (token) => (token[0] === '"' ? token : `"${token}"`));
-  const body = parseJson(text) === undefined ? text : parseJson(quoted());
+  const body = isJson ? parseJson(quoted()) : text;
   const [version] = valuesAt(body, path);
   if (typeof version === 'string' && /^.{1,200}$/.test(version.trim())) return version.trim();
   const paths = pathsWithText(body).filter((other) => other !== path);

@@ -184,10 +184,10 @@ describe('the card', () => {
   test.each([
     ['1.0', '0.3'],
     ['0.3', '1.0'],
-  ])('that names %s for a server of %s gives an error', async (protocolVersion, version) => {
+  ])('that names %s for a server of %s is forgiven', async (protocolVersion, version) => {
     const server = await startA2a(version, { script: hello });
     const home = await cardOnly(offering(`${server.url}/rpc`, { protocolVersion }));
-    expectError(await ask(agentAt(home), lenient()), /version of A2A/);
+    expect(await ask(agentAt(home), lenient())).toMatchObject({ code: 0, status: 'passed' });
   });
 });
 

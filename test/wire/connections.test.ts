@@ -25,6 +25,7 @@ describe('redirects', () => {
 
   test.each([
     [307, 'POST'],
+    [301, 'POST'],
     [302, 'GET'],
   ])('by %i to another origin carry no configured header', async (status, method) => {
     const other = await serve(() => reply(401, {}));
@@ -35,14 +36,14 @@ describe('redirects', () => {
     expect(result.reason).not.toContain('ticket');
   });
 
-  test('to another origin are not followed with a secret in the body', async () => {
+  test.each([
+    ['body', '', { body: { q: '{{input}}', pass: '${AGENT_KEY}' } }],
+    ['address', `/?key=${KEY}`, keyed.agent],
+  ])('to another origin are not followed with a secret in the %s', async (_, path, agent) => {
     const other = await serve(fine);
-    const { result } = await askOne(redirect(307, other.url), {
-      ...keyed,
-      agent: { body: { q: '{{input}}', pass: '${AGENT_KEY}' } },
-    });
+    const { result } = await askOne(redirect(307, other.url + path), { ...keyed, agent });
     expect(other.requests).toEqual([]);
-    expect(result.reason).toContain('the body holds a secret');
+    expect(result.reason).toContain('holds a secret');
   });
 });
 

@@ -35,6 +35,7 @@ const NO_CREDIT = [
   ['a quota error inside a 200', () => ({ error: { type: 'insufficient_quota' } })],
   ['a 402 inside a 200', () => ({ error: { code: 402, message: 'Pay up.' } })],
   ['a quota error inside a stream', () => stream(chatChunk({ content: 'Fi' }), { error: { code: 402 } })],
+  ['a 402 wrapped in a 500', () => reply(500, { detail: 'Error code: 402 - Insufficient Balance' })],
   ['a quota error wrapped in a 500', () => reply(500, { detail: "Error code: 429 - {'type': 'insufficient_quota'}" })],
 ];
 
