@@ -50,7 +50,8 @@ const checksOf = (written: NewCase): NewChecks[] => [
 export function adviceOn(cases: NewCase[], settings: Settings | undefined): string[] {
   return NEEDS.flatMap(({ usedBy, metBy, advice }) => {
     const count = cases.filter((written) => checksOf(written).some(usedBy)).length;
-    return count === 0 || (settings && metBy(settings)) ? [] : [`For ${counted(count, 'case')}: ${advice}`];
+    if (count === 0 || (settings && metBy(settings))) return [];
+    return `${cases.length === 1 ? 'Note' : `For ${counted(count, 'case')}`}: ${advice}`;
   });
 }
 

@@ -4,7 +4,7 @@ import { writeFile as writeAtomically } from 'atomically';
 import { InvalidInput } from '../input/problem.js';
 import { readTextFile } from '../input/text-file.js';
 import { appendedToDocument, newlineOf } from './appending/to-document.js';
-import { rowsFor } from './appending/to-table.js';
+import { rowFor } from './appending/to-table.js';
 import type { NewCase } from './new-case.js';
 import { parseCases } from './read.js';
 import type { TestCase } from './test-case.js';
@@ -18,7 +18,7 @@ function withLine(text: string, line: string): string {
 
 const toYaml: Appender = (text, _, written) => appendedToDocument(text, written, false);
 const toLines: Appender = (text, _, written) => [withLine(text, JSON.stringify(written))];
-const toTable: Appender = (text, file, written) => rowsFor(text, file, written).map((row) => withLine(text, row));
+const toTable: Appender = (text, file, written) => [withLine(text, rowFor(text, file, written))];
 
 const APPENDERS = new Map<string, Appender>([
   ['.yml', toYaml],

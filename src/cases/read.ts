@@ -1,8 +1,9 @@
 import { InvalidInput, type Problem } from '../input/problem.js';
+import { ProblemList } from '../input/problem-list.js';
 import { shownPath } from '../input/shown-path.js';
 import { readTextFile } from '../input/text-file.js';
 import { entryOf, type Tree } from '../input/tree.js';
-import { inLineOrder, validate } from '../input/validate.js';
+import { validate } from '../input/validate.js';
 import { type CaseSearch, findCaseFiles } from './find-files.js';
 import { type CaseTrees, formatOf, unsupportedFile } from './formats/formats.js';
 import { giveDefaultIds, repeatedIds, toTestCase } from './identity.js';
@@ -65,16 +66,19 @@ async function treesOf(readText: () => string, file: string, enough: number): Pr
   }
 }
 
-function validateFile({ trees, problems }: CaseTrees, file: string): FileRead {
-  const read = trees.map((tree) => ({ line: tree.line, ...validate(caseSchema, { file, tree, subject: 'A case' }) }));
-  return {
-    cases: read.flatMap(({ data, line }) => (data ? toTestCase(data, file, line) : [])),
-    problems: inLineOrder([...problems, ...read.flatMap((one) => one.problems)]),
-    writtenIds: trees.flatMap((tree, index) => {
-      const id = read[index]?.data ? read[index].data.id : writtenId(tree);
-      return id ? { id, file, line: tree.line } : [];
-    }),
-  };
+function validateFile({ trees, problems: unparsed }: CaseTrees, file: string): FileRead {
+  const problems = new ProblemList(unparsed);
+  const cases: TestCase[] = [];
+  const writtenIds: FileRead['writtenIds'] = [];
+  for (const tree of trees) {
+    if (problems.isFull) break;
+    const { data, problems: faults } = validate(caseSchema, { file, tree, subject: 'A case' });
+    const id = data ? data.id : writtenId(tree);
+    if (data) cases.push(toTestCase(data, file, tree.line));
+    if (id) writtenIds.push({ id, file, line: tree.line });
+    problems.add(faults);
+  }
+  return { cases, problems: problems.inLineOrder(), writtenIds };
 }
 
 function writtenId(tree: Tree): string | undefined {

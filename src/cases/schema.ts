@@ -1,5 +1,6 @@
 import type * as z from 'zod/mini';
 import {
+  adviceFor,
   defaulted,
   described,
   either,
@@ -11,10 +12,13 @@ import {
   section,
 } from '../input/collections.js';
 import { amount, latency } from '../input/quantities.js';
+import { nearestWord } from '../input/spelling.js';
 import { choice, flag, Refusal, readFlag, scalar, text, textThat, trimmedText } from '../input/values.js';
 import { foldText } from '../text/matching.js';
 
 const FILLED_BY_THE_RUN = 'is filled in by the run, so a case cannot set it.';
+
+const QUESTION_KEYS = ['question', 'prompt', 'query', 'user_input', 'message'];
 
 const refused = {
   actual_output: `${FILLED_BY_THE_RUN} For the answer that you want, use expected_output.`,
@@ -22,10 +26,20 @@ const refused = {
   tools_called: `${FILLED_BY_THE_RUN} For the calls that you want, use expected_tools.`,
   latency_ms: `${FILLED_BY_THE_RUN} For a limit, use max_latency.`,
   cost: `${FILLED_BY_THE_RUN} For a limit, use max_cost.`,
-  question: 'is not a key. The question goes in input; put text that holds a colon in quotes.',
-  prompt: 'is not a key. The question goes in input.',
-  query: 'is not a key. The question goes in input.',
-  answer: 'is not a key. Use expected_output, or must_contain for a part of the answer.',
+  ...adviceFor(QUESTION_KEYS, 'is not a key. The question goes in input.'),
+  ...adviceFor(
+    ['answer', 'expected', 'expected_answer', 'expected_response', 'ground_truth', 'reference'],
+    'is not a key. Use expected_output, or must_contain for a part of the answer.',
+  ),
+};
+
+const refusedInCase = {
+  ...refused,
+  ...adviceFor(['name', 'title'], 'is not a key. Use id.'),
+  ...adviceFor(
+    ['note', 'notes', 'comment', 'comments', 'remarks', 'description'],
+    'is not a key. To keep it as a note, start its name with x-, as in x-notes.',
+  ),
 };
 
 const phrase = textThat((typed) => {
@@ -91,13 +105,17 @@ const id = textThat((typed) =>
     : new Refusal('must be one line of at most 200 characters.'),
 );
 
-function oneQuestion(keys: Keys): KeyFault[] {
+function oneQuestion(keys: Keys, unknown: string[]): KeyFault[] {
   if ('input' in keys && 'turns' in keys) {
     return [
       { message: 'This case has both input and turns. Keep input for one question, or turns for a conversation.' },
     ];
   }
-  return 'input' in keys || 'turns' in keys ? [] : [{ message: 'This case asks nothing. Give it input or turns.' }];
+  // A question under the wrong key has its own message: in a table, one for the header and not one a row.
+  const isMisnamed = (key: string): boolean => nearestWord(key, ['input', 'turns', ...QUESTION_KEYS]) !== undefined;
+  return 'input' in keys || 'turns' in keys || unknown.some(isMisnamed)
+    ? []
+    : [{ message: 'This case asks nothing. Give it input or turns.' }];
 }
 
 export const caseSchema = section(
@@ -113,7 +131,7 @@ export const caseSchema = section(
     known_failure: optional(knownFailure, 'Why this case is known to fail. It runs and is scored, but does not block.'),
     ask_once: defaulted(flag, false, 'For a case with side effects: never asked again or retried.'),
   },
-  { refused, check: oneQuestion, topLevel: true },
+  { refused: refusedInCase, check: oneQuestion, topLevel: true },
 );
 
 const MODIFIERS = ['name', 'match', 'tool_match', 'ignore_tools'];

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { MAX_PROBLEMS } from './problem-list.js';
 import { bareSpelling, nearestWord, quoted } from './spelling.js';
 import { type Reader, Refusal, refusable, UNSET } from './values.js';
 
@@ -20,7 +21,7 @@ interface SectionRules {
   /** Lets in `$schema`, and `x-…` keys as a place for notes and anchors. */
   topLevel?: boolean;
   /** Faults between keys. It sees the values unread, so that its faults are listed beside theirs. */
-  check?(keys: Keys): KeyFault[];
+  check?(keys: Keys, unknown: string[]): KeyFault[];
 }
 
 export function isKeys(value: unknown): value is Keys {
@@ -67,17 +68,19 @@ export function section<Shape extends z.core.$ZodLooseShape>(
       issues.push({ code: 'unrecognized_keys', input: written, keys: [], path, message });
     };
     const keys: Keys = {};
+    const unknown: string[] = [];
     const isAlone = Object.keys(written).length === 1;
     for (const [spelt, value] of Object.entries(written)) {
       const key = Object.hasOwn(shape, spelt) ? spelt : bySpelling.get(bareSpelling(spelt));
       if (value === null || (rules.topLevel && IGNORED_KEY.test(spelt))) continue;
-      if (key === undefined) report({ path: [spelt], message: unknownKey(spelt, known, rules, isAlone) });
+      if (key === undefined) unknown.push(spelt);
       else if (key in keys) report({ path: [spelt], message: `${key} is set twice, in two spellings. Keep one.` });
       else keys[key] = value;
     }
+    unknownKeys(unknown.slice(0, MAX_PROBLEMS + 1), known, rules, isAlone).forEach(report);
     // What a lone misspelt key leaves missing is the same slip, and is not said twice.
     if (isAlone && issues.length > 0) return rules.shorthand ? { [rules.shorthand]: UNSET } : keys;
-    rules.check?.(keys).forEach(report);
+    rules.check?.(keys, unknown).forEach(report);
     return keys;
   });
   const { shorthand, topLevel } = rules;
@@ -91,22 +94,33 @@ function asKeys(input: unknown, shorthand: string | undefined): Keys | undefined
   return input === '' || input === undefined ? {} : undefined;
 }
 
-function unknownKey(
-  spelt: string,
+function unknownKeys(
+  unknown: string[],
   known: string[],
   { refused = {}, shorthand }: SectionRules,
   isAlone: boolean,
-): string {
-  const advice = Object.entries(refused).find(([key]) => bareSpelling(key) === bareSpelling(spelt))?.[1];
-  if (advice) return `${quoted(spelt)} ${advice}`;
-  const nearest = nearestWord(spelt, known);
-  if (nearest) return `Unknown key ${quoted(spelt)}. Did you mean ${nearest}?`;
+): KeyFault[] {
   const colon = shorthand && isAlone ? ' If this is text that holds a colon, put it in quotes.' : '';
   const ownValue = known.includes('fields')
     ? ' Start the name of a note with x-, and put values of your own under fields.'
     : '';
-  return `Unknown key ${quoted(spelt)}.${colon}${ownValue} The keys here are ${known.join(', ')}.`;
+  let listed = 0;
+  const messageFor = (spelt: string): string => {
+    const advice = Object.entries(refused).find(([key]) => bareSpelling(key) === bareSpelling(spelt))?.[1];
+    if (advice) return `${quoted(spelt)} ${advice}${colon}`;
+    const nearest = nearestWord(spelt, known);
+    if (nearest) return `Unknown key ${quoted(spelt)}. Did you mean ${nearest}?`;
+    const keys = listed++ === 0 ? ` The keys here are ${known.join(', ')}.` : '';
+    return `Unknown key ${quoted(spelt)}.${colon}${ownValue}${keys}`;
+  };
+  return unknown.map((spelt) => ({ path: [spelt], message: messageFor(spelt) }));
 }
+
+/** The same advice for each of the keys, for `refused`. */
+export const adviceFor = (keys: string[], advice: string): Record<string, string> =>
+  Object.fromEntries(keys.map((key) => [key, advice]));
+
+const MAX_ITEMS = 10_000;
 
 interface ListRules {
   mayBeEmpty?: boolean;
@@ -118,6 +132,7 @@ interface ListRules {
 export function oneOrMany<T>(item: Reader<T>, { mayBeEmpty = false, ofNames = false }: ListRules = {}): Reader<T[]> {
   const asList = refusable((value): unknown[] | Refusal => {
     if (!Array.isArray(value)) return ofNames && typeof value === 'string' ? splitNames(value) : [value];
+    if (value.length > MAX_ITEMS) return new Refusal('is past the limit of 10,000 items. Shorten it.');
     return value.length > 0 || mayBeEmpty ? value : new Refusal('is an empty list. Add an item, or remove it.');
   });
   return z.pipe(asList, z.array(item).check(z.meta({ oneOrMany: true, minItems: mayBeEmpty ? 0 : 1 })));

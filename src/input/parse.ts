@@ -34,7 +34,7 @@ export function parseDocuments(written: string, origin: Origin): Parsed {
 /** Memory goes by the number of values, not of bytes, and a count of separators bounds it before parsing. */
 export function refuseTooManyValues(text: string, file: string): void {
   if (text.length <= MAX_SEPARATORS) return;
-  const separator = /[\n,;|[{]|[-?] |\S\t|\t\t/g;
+  const separator = /[,{[]\n?|[\n;|]|[-?:] |":|\S\t|\t\t/g;
   for (let count = 1; separator.test(text); count++) {
     if (count <= MAX_SEPARATORS) continue;
     const message = 'This file is past the limit of 500,000 lines and separators. Split it into several.';

@@ -5,6 +5,13 @@ export function bareSpelling(key: string): string {
   return key.toLowerCase().replace(/[\s_\-\p{Cf}]/gu, '');
 }
 
+export const snakeCase = (key: string): string =>
+  key
+    .trim()
+    .replace(/([a-z\d])([A-Z])/g, '$1_$2')
+    .replace(/[\s-]+/g, '_')
+    .toLowerCase();
+
 /** The known word that was probably meant, if one is near enough. */
 export function nearestWord(written: string, known: readonly string[]): string | undefined {
   const bare = bareSpelling(written);

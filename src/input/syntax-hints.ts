@@ -1,6 +1,7 @@
 export type Syntax = 'YAML' | 'JSON';
 
-export const QUOTE_PLACEHOLDER = 'Put a value that starts with {{ in quotes, as in "{{fields.plan}}".';
+export const quotePlaceholder = (name: string): string =>
+  `Put a value that starts with {{ in quotes, as in "{{${name}}}".`;
 
 const PASTED: [RegExp, string][] = [
   [/^(<{7}|={7}|>{7})/m, 'Resolve the merge conflict.'],
@@ -15,7 +16,7 @@ const JSON_HINTS: [RegExp, string][] = [
 
 const YAML_HINTS: [RegExp, string][] = [
   [/^ *\t/, 'Indent with spaces, not tabs.'],
-  [/[:,[-]\s+\{\{/, QUOTE_PLACEHOLDER],
+  [/[:,[-]\s+\{\{/, quotePlaceholder('input')],
   [/[^$][{[][^"']*\$\{/, 'Inside { } or [ ], put a value with ${…} in quotes.'],
   [/^[\s-]*[\w ]+:\s+[^\s"'[{].*:(\s|$)/, 'Put text that holds a colon in quotes.'],
   [/:\s+"[^"]*\\/, 'In double quotes, write a backslash as \\\\, or use single quotes.'],

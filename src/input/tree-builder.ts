@@ -1,8 +1,9 @@
 import { EVENT_ID, type Event, getScalarValue, SCALAR_STYLE, type ScalarEvent } from 'js-yaml';
 import type { Origin, Parsed } from './parse.js';
-import { InvalidInput, type Problem } from './problem.js';
+import { InvalidInput } from './problem.js';
+import { ProblemList } from './problem-list.js';
 import { quoted } from './spelling.js';
-import { QUOTE_PLACEHOLDER } from './syntax-hints.js';
+import { quotePlaceholder } from './syntax-hints.js';
 import type { Entry, List, Mapping, Scalar, Tree } from './tree.js';
 
 export const MAX_DEPTH = 50;
@@ -19,9 +20,15 @@ interface Anchor {
   height: number;
 }
 
+/** YAML reads an unquoted `{{name}}` as a set of keys whose own key is `{name}`. */
+function placeholderName(key: List | Mapping): string {
+  const [name = ''] = key.kind === 'mapping' ? key.entries.keys() : [];
+  return /^[a-z_]+(\.\w+)*$/.test(name) ? name : 'input';
+}
+
 /** Turns the parser's events into trees. An alias shares its anchor's tree, and is weighed as if it were a copy. */
 export class TreeBuilder {
-  private readonly problems: Problem[] = [];
+  private readonly problems = new ProblemList();
   private readonly anchors = new Map<string, Anchor>();
   private index = 0;
   private line: number;
@@ -44,7 +51,10 @@ export class TreeBuilder {
     while (this.events[this.index++]) {
       while (!this.closes()) documents.push(this.value(0));
     }
-    return { documents: documents.filter((tree) => tree.kind !== 'scalar' || tree.text), problems: this.problems };
+    return {
+      documents: documents.filter((tree) => tree.kind !== 'scalar' || tree.text),
+      problems: this.problems.inLineOrder(),
+    };
   }
 
   private closes(): boolean {
@@ -97,22 +107,22 @@ export class TreeBuilder {
   private mapping(depth: number): Tree {
     const mapping: Mapping = { kind: 'mapping', line: this.line, entries: new Map() };
     const merged: Tree[] = [];
-    let isPlaceholder = false;
+    let placeholder: string | undefined;
     while (!this.closes()) {
       const key = this.value(depth);
       const line = this.line;
       const value = this.value(depth);
-      if (key.kind !== 'scalar') isPlaceholder = true;
+      if (key.kind !== 'scalar') placeholder = placeholderName(key);
       else if (key.plain && key.text === '<<') merged.push(value);
       else this.add(mapping, String(key.text), { line, value });
     }
     for (const source of merged.flatMap((tree) => (tree.kind === 'list' ? tree.items : tree))) {
       this.merge(mapping, source);
     }
-    if (!isPlaceholder) return mapping;
-    this.report(QUOTE_PLACEHOLDER, mapping.line);
+    if (!placeholder) return mapping;
+    this.report(quotePlaceholder(placeholder), mapping.line);
     // Text in its place spares the author a second message about the same slip.
-    return { kind: 'scalar', line: mapping.line, text: 'placeholder', plain: false };
+    return { kind: 'scalar', line: mapping.line, text: `{{${placeholder}}}`, plain: false };
   }
 
   private add({ entries }: Mapping, key: string, entry: Entry): void {
@@ -152,11 +162,12 @@ export class TreeBuilder {
   }
 
   private report(message: string, line = this.line): void {
-    this.problems.push({ file: this.origin.file, line, message });
+    this.problems.add([{ file: this.origin.file, line, message }]);
+    if (this.problems.isFull) throw new InvalidInput(this.problems.inLineOrder());
   }
 
   private stop(message: string): never {
     this.report(message);
-    throw new InvalidInput(this.problems);
+    throw new InvalidInput(this.problems.inLineOrder());
   }
 }

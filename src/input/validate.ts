@@ -1,5 +1,6 @@
 import type * as z from 'zod/mini';
 import type { Problem } from './problem.js';
+import { MAX_PROBLEMS } from './problem-list.js';
 import { quoted } from './spelling.js';
 import { describePath, locate, plainValue, type Tree, type TreePath } from './tree.js';
 import type { Reader } from './values.js';
@@ -18,7 +19,8 @@ export function validate<T>(
   value: unknown = plainValue(written.tree),
 ): { data: T | undefined; problems: Problem[] } {
   const result = schema.safeParse(value);
-  return { data: result.data, problems: result.error?.issues.map((issue) => problemOf(issue, written)) ?? [] };
+  const issues = result.error?.issues.slice(0, MAX_PROBLEMS + 1) ?? [];
+  return { data: result.data, problems: issues.map((issue) => problemOf(issue, written)) };
 }
 
 function problemOf(issue: z.core.$ZodIssue, { file, tree, subject }: Written): Problem {
@@ -32,10 +34,4 @@ function problemOf(issue: z.core.$ZodIssue, { file, tree, subject }: Written): P
   // The tree holds ${NAME} as written, so this shows no variable's value.
   const found = value.kind === 'scalar' ? `; found ${quoted(String(value.text))}` : '';
   return { file, line: valueLine, message: `${message}${found}.` };
-}
-
-/** One file's problems from top to bottom. A faulty header or anchor is met many times and listed once. */
-export function inLineOrder(problems: Problem[]): Problem[] {
-  const distinct = new Map(problems.map((problem) => [`${problem.line} ${problem.message}`, problem]));
-  return [...distinct.values()].sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
 }

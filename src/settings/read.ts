@@ -4,10 +4,11 @@ import { valueAt } from '../input/collections.js';
 import type { Environment } from '../input/environment.js';
 import { parseDocuments } from '../input/parse.js';
 import { InvalidInput, type Problem } from '../input/problem.js';
+import { ProblemList } from '../input/problem-list.js';
 import { shownPath } from '../input/shown-path.js';
 import { readTextFile } from '../input/text-file.js';
 import { locate, type Tree } from '../input/tree.js';
-import { inLineOrder, validate } from '../input/validate.js';
+import { validate } from '../input/validate.js';
 import { resolveSettings } from './resolve.js';
 import { outline, settingsSchema } from './schema.js';
 import type { SettingsFile } from './settings-file.js';
@@ -19,24 +20,26 @@ interface SettingsSource {
   file?: string;
   cwd: string;
   env: Environment;
+  /** Read in place of the file, for settings that are not saved yet. */
+  text?: string;
 }
 
-export function readSettings({ file: named, cwd, env }: SettingsSource): SettingsFile {
+export function readSettings({ file: named, cwd, env, text }: SettingsSource): SettingsFile {
   const path = resolve(cwd, named ?? DEFAULT_FILES.find((name) => existsSync(resolve(cwd, name))) ?? DEFAULT_FILES[0]);
   const file = shownPath(path, cwd);
-  const parsed = parseFile(path, file);
+  const parsed = parseFile(path, file, text);
   const tree = parsed.tree ?? { kind: 'mapping', line: 1, entries: new Map() };
-  const { value, unset, secrets, problems: unresolved } = resolveSettings(tree, file, env);
+  const { value, unset, secrets, variables, problems: unresolved } = resolveSettings(tree, file, env);
   const read = validate(settingsSchema, { file, tree, subject: 'The settings' }, value);
 
   // No command can do without the cases, so a variable there is needed at once.
   const unsetInCases = unset.filter((variable) => variable.path[0] === 'cases').map(({ problem }) => problem);
-  const problems = inLineOrder([
+  const problems = new ProblemList([
     ...parsed.problems,
     ...unresolved,
     ...unsetInCases,
     ...(parsed.tree ? read.problems : []),
-  ]);
+  ]).inLineOrder();
   const canFindCases = parsed.tree?.kind === 'mapping' && unsetInCases.length === 0;
   return {
     file,
@@ -48,17 +51,19 @@ export function readSettings({ file: named, cwd, env }: SettingsSource): Setting
     maxCases: outline.max_cases.safeParse(valueAt(value, 'max_cases')).data ?? outline.max_cases.parse(undefined),
     unset: unset.filter((variable) => variable.path[0] !== 'cases'),
     secrets,
+    variables,
     problemAt: (at, message) => ({ file, line: locate(tree, at).line, message }),
   };
 }
 
-function parseFile(path: string, file: string): { tree?: Tree; problems: Problem[] } {
-  if (!existsSync(path)) {
-    const message = 'There is no such settings file. Write one with `agent-gate init`, or give its path as config.';
+function parseFile(path: string, file: string, text?: string): { tree?: Tree; problems: Problem[] } {
+  if (text === undefined && !existsSync(path)) {
+    const message =
+      "There is no such settings file. Write one with `agent-gate init`, or name yours with --config or the Action's config input.";
     return { problems: [{ file, message }] };
   }
   try {
-    const { documents, problems } = parseDocuments(readTextFile(path, file), { file, syntax: 'YAML' });
+    const { documents, problems } = parseDocuments(text ?? readTextFile(path, file), { file, syntax: 'YAML' });
     const [tree, second] = documents;
     if (second) problems.push({ file, line: second.line, message: 'Settings are one document. Remove the --- above.' });
     if (!tree && problems.length === 0) problems.push({ file, line: 1, message: 'This file is empty. Add agent.url.' });

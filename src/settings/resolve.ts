@@ -1,7 +1,7 @@
 import { IGNORED_KEY } from '../input/collections.js';
 import type { Environment } from '../input/environment.js';
 import type { Problem } from '../input/problem.js';
-import { bareSpelling } from '../input/spelling.js';
+import { bareSpelling, snakeCase } from '../input/spelling.js';
 import { describePath, plainValue, type Scalar, type Tree, type TreePath } from '../input/tree.js';
 import { JSON_LITERAL } from '../input/tree-builder.js';
 import { UNSET } from '../input/values.js';
@@ -13,7 +13,7 @@ import { expandVariables, unsetMessage } from './variables.js';
 /** The keys below these are the user's own, and keep their spelling. */
 const OWN_KEYS = ['headers', 'body', 'args'];
 
-export interface Resolved extends Pick<SettingsFile, 'unset' | 'secrets' | 'problems'> {
+export interface Resolved extends Pick<SettingsFile, 'unset' | 'secrets' | 'variables' | 'problems'> {
   value: unknown;
 }
 
@@ -21,6 +21,7 @@ export interface Resolved extends Pick<SettingsFile, 'unset' | 'secrets' | 'prob
 export function resolveSettings(tree: Tree, file: string, env: Environment): Resolved {
   const unset: Resolved['unset'] = [];
   const secrets = new Set<string>();
+  const variables = new Set<string>();
   const problems: Problem[] = [];
 
   const value = plainValue(tree, (scalar, writtenPath): unknown => {
@@ -37,6 +38,7 @@ export function resolveSettings(tree: Tree, file: string, env: Environment): Res
     for (const variable of new Set(missing)) {
       unset.push({ path, problem: { file, line, variable, message: unsetMessage(variable, key) } });
     }
+    for (const [name] of used) variables.add(name);
     const known = { under, key: String(path.at(-1)), text: missing.length > 0 ? '' : text, variables: used };
     for (const secret of secretsIn(known)) secrets.add(secret);
 
@@ -46,7 +48,7 @@ export function resolveSettings(tree: Tree, file: string, env: Environment): Res
     // `${NAME:-}` makes a key optional, and `checks:` with nothing under it is no check.
     return text === '' && (written !== '' || key === 'checks') ? null : text;
   });
-  return { value, unset, secrets: [...secrets], problems };
+  return { value, unset, secrets: [...secrets], variables, problems };
 }
 
 function placeOf(written: TreePath): { path: TreePath; under: Setting['under'] } {
@@ -55,13 +57,6 @@ function placeOf(written: TreePath): { path: TreePath; under: Setting['under'] }
   const path = written.map((step, index) => (typeof step === 'string' && index <= last ? snakeCase(step) : step));
   const setting = bareSpelling(String(written[last]));
   return { path, under: (['url', 'apikey', 'headers', 'body'] as const).find((name) => name === setting) };
-}
-
-function snakeCase(key: string): string {
-  return key
-    .replace(/([a-z])([A-Z])/g, '$1_$2')
-    .replace(/[\s-]+/g, '_')
-    .toLowerCase();
 }
 
 /** Only a request body has JSON types. A number that JSON would change, such as `007` or a long id, stays text. */

@@ -3,7 +3,7 @@ import { bareSpelling, nearestWord, quoted } from '../input/spelling.js';
 import { placeholdersIn } from '../text/template.js';
 
 const NEEDS_MODEL = /^(openaichat|openairesponses|anthropic)$/;
-const PLACEHOLDERS = ['input', 'messages', 'conversation_id', 'version'];
+export const REQUEST_PLACEHOLDERS = ['input', 'messages', 'conversation_id', 'version'];
 
 export function agentRules({ protocol = 'http', model, version, body }: Keys): KeyFault[] {
   const spelt = typeof protocol === 'string' ? bareSpelling(protocol) : '';
@@ -33,10 +33,10 @@ function mayAsk(body: Keys): boolean {
 /** For a text of `agent.body` as it was written. */
 export function placeholderFaults(text: string): string[] {
   return placeholdersIn(text)
-    .filter((name) => !PLACEHOLDERS.includes(name) && !/^fields(\..+)?$/.test(name))
+    .filter((name) => !REQUEST_PLACEHOLDERS.includes(name) && !/^fields(\..+)?$/.test(name))
     .map((name) => {
-      const nearest = nearestWord(name, PLACEHOLDERS);
-      const fix = nearest ? `Did you mean {{${nearest}}}?` : `Use ${PLACEHOLDERS.join(', ')} or fields.NAME.`;
+      const nearest = nearestWord(name, REQUEST_PLACEHOLDERS);
+      const fix = nearest ? `Did you mean {{${nearest}}}?` : `Use ${REQUEST_PLACEHOLDERS.join(', ')} or fields.NAME.`;
       return `Unknown placeholder ${quoted(`{{${name}}}`)} in agent.body. ${fix}`;
     });
 }
@@ -52,7 +52,7 @@ export function checkRules({ checks }: Keys): KeyFault[] {
   const names = Array.isArray(checks) ? checks.map((check) => valueAt(check, 'name')) : [];
   return names.flatMap((name, index) =>
     typeof name === 'string' && names.indexOf(name) < index
-      ? { path: ['checks', index, 'name'], message: 'Two checks have the same name. Give each its own.' }
+      ? { path: ['checks', index, 'name'], message: `Two checks are named ${quoted(name)}. Give each its own name.` }
       : [],
   );
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { names, teamCheckSchema } from '../cases/schema.js';
 import {
+  adviceFor,
   defaulted,
   described,
   either,
@@ -27,16 +28,19 @@ const price = section(
   { shorthand: 'per_call', check: priceRules },
 );
 
-const replyPaths = section({
-  answer: optional(jsonPath, 'The answer. On http the default is $.answer; $ takes a plain-text reply.'),
-  tools: optional(jsonPath, 'The tool calls.'),
-  retrieved: optional(jsonPath, 'The chunks that the agent fetched.'),
-  cost: optional(jsonPath, 'What the call cost.'),
-  input_tokens: optional(jsonPath, 'The number of input tokens.'),
-  output_tokens: optional(jsonPath, 'The number of output tokens.'),
-  conversation_id: optional(jsonPath, 'The id of a conversation that the agent makes.'),
-  error: optional(jsonPath, 'An error inside a 200 reply.'),
-});
+const replyPaths = section(
+  {
+    answer: optional(jsonPath, 'The answer. On http the default is $.answer; $ takes a plain-text reply.'),
+    tools: optional(jsonPath, 'The tool calls.'),
+    retrieved: optional(jsonPath, 'The chunks that the agent fetched.'),
+    cost: optional(jsonPath, 'What the call cost.'),
+    input_tokens: optional(jsonPath, 'The number of input tokens.'),
+    output_tokens: optional(jsonPath, 'The number of output tokens.'),
+    conversation_id: optional(jsonPath, 'The id of a conversation that the agent makes.'),
+    error: optional(jsonPath, 'An error inside a 200 reply.'),
+  },
+  { shorthand: 'answer' },
+);
 
 const version = section({
   url: optional(url, 'Where the agent reports its version. Optional for a2a, whose card holds it.'),
@@ -65,7 +69,7 @@ const agent = section(
     url: described(url, 'The endpoint. For the OpenAI and Anthropic protocols, the base URL.'),
     model: optional(trimmedText, 'The model. The OpenAI and Anthropic protocols need it.'),
     ...connection,
-    reply: defaulted(replyPaths, {}, 'JSONPaths into the reply.'),
+    reply: defaulted(replyPaths, {}, 'JSONPaths into the reply. A path alone is that of the answer.'),
     stream: defaulted(flag, false, 'Asks for a streamed reply; the same as body: { stream: true }.'),
     assistant_id: defaulted(trimmedText, 'agent', 'For langgraph: the graph or assistant to run.'),
     version: optional(version, 'How to tell that the new version is the one that answers.'),
@@ -73,7 +77,18 @@ const agent = section(
     omits_empty_tools: defaulted(flag, false, 'A reply without the tools field means that no tool was called.'),
     ask_once: defaulted(flag, false, 'No case is asked again, or retried once its request was sent.'),
   },
-  { check: agentRules },
+  {
+    check: agentRules,
+    refused: {
+      ...adviceFor(['endpoint', 'base_url'], 'is not a key. Use url.'),
+      ...adviceFor(['request', 'payload'], 'is not a key. The request goes in body.'),
+      ...adviceFor(
+        ['response', 'output'],
+        'is not a key. Say where the answer is with reply, as in reply: { answer: $.text }.',
+      ),
+      ...adviceFor(['answer', 'tools', 'retrieved'], 'belongs under reply. Indent it there.'),
+    },
+  },
 );
 
 const judge = z.pipe(
@@ -130,9 +145,6 @@ export const outline = {
   max_cases: defaulted(wholeNumber(1_000_000), 10_000, 'A larger suite is refused.'),
 };
 
-const BELONGS_TO_AGENT = 'belongs under agent. Indent it there.';
-const BELONGS_TO_GATE = 'belongs under gate. Indent it there.';
-
 export const settingsSchema = section(
   {
     ...outline,
@@ -152,13 +164,9 @@ export const settingsSchema = section(
     topLevel: true,
     check: checkRules,
     refused: {
-      url: BELONGS_TO_AGENT,
-      headers: BELONGS_TO_AGENT,
-      timeout: BELONGS_TO_AGENT,
-      budget: 'belongs under credits. Indent it there.',
-      fail_on: BELONGS_TO_GATE,
-      min_score: BELONGS_TO_GATE,
-      forbidden_tools: BELONGS_TO_GATE,
+      ...adviceFor(['url', 'protocol', 'headers', 'body', 'reply', 'timeout'], 'belongs under agent. Indent it there.'),
+      ...adviceFor(['budget', 'balance'], 'belongs under credits. Indent it there.'),
+      ...adviceFor(['fail_on', 'min_score', 'max_attempts', 'forbidden_tools'], 'belongs under gate. Indent it there.'),
     },
   },
 );

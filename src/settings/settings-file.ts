@@ -18,6 +18,8 @@ export interface SettingsFile {
   maxCases: number;
   /** Variables that have no value. Each is a problem only for a command that needs the key at `path`. */
   unset: { path: SettingsPath; problem: Problem }[];
+  /** The names of the variables whose values were used. */
+  variables: Set<string>;
   /** Values that must never be shown or stored. */
   secrets: string[];
   /** A problem placed at the key, or at its nearest written parent. */

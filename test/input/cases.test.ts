@@ -190,3 +190,18 @@ describe('ids and fingerprints', () => {
     expect(others.map(({ fingerprint }) => fingerprint === plain.fingerprint)).toEqual([true, false, false, false]);
   });
 });
+
+test('the known keys are listed once, however many are unknown', async () => {
+  const messages = await caseMessages('input: q\nowner: a\nsprint: b');
+  expect(messages.map((message) => message.includes('The keys here are'))).toEqual([true, false]);
+});
+
+test.each([
+  ['repeated keys', () => 'a: b'],
+  ['unknown keys', (n) => `a${n}: b`],
+  ['faulty cases', () => '- rubric: b'],
+])('a flood of %s is cut off after 1,000 problems', async (_, line) => {
+  const messages = await caseMessages(Array.from({ length: 3000 }, (_, n) => line(n)).join('\n'));
+  expect(messages).toHaveLength(1001);
+  expect(messages.filter((message) => message.includes('more than 1,000 problems'))).toEqual([messages.at(-1)]);
+});

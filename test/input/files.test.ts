@@ -53,6 +53,8 @@ describe('limits', () => {
   test.each([
     ['size', () => `input: ${'a'.repeat(21 * 2 ** 20)}`, /limit of 20 MB/],
     ['values', () => `[${'a,'.repeat(500_001)}]`, /lines and separators/],
+    ['pairs', () => 'a: b\n'.repeat(250_001), /lines and separators/],
+    ['items', () => `input: q\nrubric: [${'a,'.repeat(10_001)}]`, /:2: rubric .*10,000 items/],
     ['nesting', () => `input: q\nfields: { a: ${'['.repeat(60)}${']'.repeat(60)} }`, /:2: .*limit of 50 levels/],
     ['nesting past the stack', () => '['.repeat(100_000), /limit of 50 levels/],
     ['nesting by aliases', () => chain(60, (alias) => `[${alias}]`), /limit of 50 levels/],

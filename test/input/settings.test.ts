@@ -50,6 +50,7 @@ test.each([
     },
   ],
   ['judge: { protocol: Anthropic, model: m }', { judge: { url: 'https://api.anthropic.com', timeout: 60_000 } }],
+  ['  reply: $.text', { agent: { reply: { answer: '$.text' } } }],
   ['credits: { balance: 0 }', { credits: { balance: 0 } }],
   [
     'credits: { balance: { provider: vercel, apiKey: k } }',
@@ -91,9 +92,13 @@ test.each([
   ['credits: { budget: -1 }', /^3: credits.budget must be a plain number/],
   ['credits:\n  budget:', /^4: credits.budget is blank/],
   ['gate: { min_score: 120 }', /^3: gate.min_score must be a percentage/],
+  ['  body:\n    q: {{input}}', /^4: Put a value that starts with {{ in quotes, as in "{{input}}"/],
+  ['  response: $.text', /^3: "response" is not a key. Say where the answer is with reply/],
+  ['  answer: $.text', /^3: "answer" belongs under reply/],
+  ['reply: { answer: $.text }', /^3: "reply" belongs under agent/],
   ['min_score: 80%', /^3: "min_score" belongs under gate/],
   ['concurrency: 1.5', /^3: concurrency must be a whole number/],
-  ['checks:\n  - { name: a, rubric: r }\n  - { Name: a, rubric: s }', /^5: Two checks have the same name/],
+  ['checks:\n  - { name: a, rubric: r }\n  - { Name: a, rubric: s }', /^5: Two checks are named "a"/],
   ['checks:\n  - { name: a, match: exact }', /^4: This check tests nothing/],
   ['---\ngate: {}', /^4: Settings are one document/],
 ])('refuses %j', (text, message) => {

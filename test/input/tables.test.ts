@@ -13,6 +13,9 @@ test.each([
   ['a delimiter after every row', 'input,must_contain\n"Hi, there",a,', 2],
   ['padding', ' input , must_contain \n "Hi, there" , a ', 2],
   ['a repeated header', 'input,must_contain\ninput,must_contain\n"Hi, there",a', 3],
+  ['row numbers, as pandas writes them', ',input,must_contain\n0,"Hi, there",a', 2],
+  ['empty lines between the rows', '\ntitle\n\ninput,must_contain\n\n  \n,\n\n"Hi, there",a\n\n', 9],
+  ['a code fence', '```csv\ninput,must_contain\n"Hi, there",a\n```', 3],
   ['a column of notes', 'input,must_contain,x-notes\n"Hi, there",a,ask sales', 2],
 ])('a table with %s', async (_, text, line) => {
   expect(await casesOf(text, 'a.csv')).toMatchObject([{ line, turns: [{ input: 'Hi, there' }], must_contain: ['a'] }]);
@@ -35,6 +38,13 @@ test.each([
 
 test.each([
   ['input,must_contian\nq,a\nr,b', /^1: Unknown key "must_contian"/],
+  ['Question,rubric\nq,a\nr,b', /^1: "Question" is not a key. The question goes in input.$/],
+  ['imput,rubric\nq,a\nr,b', /^1: Unknown key "imput"/],
+  ['input,Expected answer\nq,a', /^1: "Expected answer" is not a key. Use expected_output/],
+  ['input,Notes\nq,a', /^1: "Notes" is not a key. .*x-notes/],
+  [',input\n14 days,q', /^2: This row has a cell with no header/],
+  ['\ninput,rubric\n\n"q\n\nq",a\n\n"r,b\n\ns,c', /^8: The quotes in this row do not pair up/],
+  ['input,rubric\n\n\n"q,a\nr,"b"\ns,c', /^4: The quotes in this row do not pair up/],
   ['input,critical\n"q\nq",no\nr,maybe', /^4: critical must be true or false/],
   ['input,rubric,rubric\nq,a,b', /^1: Two columns are named "rubric"/],
   ['input,rubric,Rubric\nq,a,b', /^1: rubric is set twice/],

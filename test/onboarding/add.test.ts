@@ -161,3 +161,13 @@ test.each([
   expect(await project.cli('add', ...flags)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
   for (const [name, text] of Object.entries(files)) expect(project.read(name)).toBe(text);
 });
+
+test.each([
+  ['only a header', 'Input;Must contain\n', 'q;a\n'],
+  ['row numbers', ',input,must_contain\n0,p,b\n', ',q,a\n'],
+  ['vertical bars', 'input|must_contain\np|b\n', 'q|a\n'],
+])('a table with %s gets a row in its own shape', async (_, text, row) => {
+  const { cli, read } = createProject({ files: { 't.csv': text } });
+  await cli('add', '--file', 't.csv', '--input', 'q', '--must-contain', 'a');
+  expect(read('t.csv')).toBe(text + row);
+});

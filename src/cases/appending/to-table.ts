@@ -1,6 +1,6 @@
 import { InvalidInput } from '../../input/problem.js';
-import { readTable } from '../formats/table.js';
-import { snakeCase } from '../importers/loose-values.js';
+import { snakeCase } from '../../input/spelling.js';
+import { parseTable } from '../formats/table.js';
 import type { NewCase } from '../new-case.js';
 
 const isOneLine = (item: unknown): boolean => typeof item === 'string' && /^[^\s[]([^\r\n]*\S)?$/.test(item);
@@ -13,21 +13,19 @@ function cellOf(value: unknown): string {
 const columnOf = (header: string): string =>
   /^fields\./i.test(header) ? `fields.${header.slice(7)}` : snakeCase(header);
 
-/** The case as a row under the table's own headers, once for each separator that the table might use. */
-export function rowsFor(text: string, file: string, { fields = {}, ...written }: NewCase): string[] {
+/** The case as a row under the table's own headers. */
+export function rowFor(text: string, file: string, { fields = {}, ...written }: NewCase): string {
   const values = new Map<string, unknown>(Object.entries(written));
   for (const [name, value] of Object.entries(fields)) values.set(`fields.${name}`, value);
-  const [first] = readTable(text, file);
-  const columns = Object.keys(first?.cells ?? {}).map((header) => columnOf(header.trim()));
+  const { headers, delimiter } = parseTable(text, file, 1);
+  const columns = headers.map(columnOf);
   const missing = [...values.keys()].filter((key) => !columns.includes(key));
   if (missing.length > 0) {
-    const fix = first
-      ? `It has no column for ${missing.join(', ')}. Add that to the header`
-      : 'It has no rows yet. Write its header and first row';
-    throw new InvalidInput([{ file, message: `${fix}, or name a YAML file with --file.` }]);
+    const message = `It has no column for ${missing.join(', ')}. Add that to the header, or name a YAML file with --file.`;
+    throw new InvalidInput([{ file, message }]);
   }
   const cells = columns
     .map((column) => cellOf(values.get(column)))
-    .map((cell) => (/[",;\t\r\n]|^\s|\s$/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell));
-  return [',', ';', '\t'].map((separator) => cells.join(separator));
+    .map((cell) => (/[",;|\t\r\n]|^\s|\s$/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell));
+  return cells.join(delimiter);
 }

@@ -1,4 +1,4 @@
-import { CsvError, parse } from 'csv-parse/sync';
+import { CsvError, type Info, parse } from 'csv-parse/sync';
 import { refuseTooManyValues } from '../../input/parse.js';
 import { InvalidInput, type Problem } from '../../input/problem.js';
 import { bareSpelling, quoted } from '../../input/spelling.js';
@@ -22,6 +22,9 @@ export interface Row {
 
 export interface Table {
   headerLine: number;
+  /** As written, with an empty text for a column that has none. */
+  headers: string[];
+  delimiter: string;
   rows: Row[];
   problems: Problem[];
 }
@@ -42,7 +45,7 @@ export function parseTable(written: string, file: string, enough = Number.POSITI
   refuseTooManyValues(written, file);
   const text = withUnixLineEnds(written);
   const { delimiter, header } = findHeader(text, file);
-  if (!header) return { headerLine: 1, rows: [], problems: [] };
+  if (!header) return { headerLine: 1, headers: [], delimiter, rows: [], problems: [] };
 
   const names = header.values;
   const columns = [...names.entries()].filter(([, name]) => name);
@@ -51,8 +54,10 @@ export function parseTable(written: string, file: string, enough = Number.POSITI
     throw new InvalidInput([atHeader('This table is past the limit of 1,000 columns.')]);
 
   const repeatsHeader = (values: string[]): boolean => columns.every(([column, name]) => values[column] === name);
-  const isRow = ({ line, values }: Cells): boolean => line > header.line && !repeatsHeader(values);
-  const { records: body, brokenLine } = split(text, delimiter, enough, isRow);
+  // A pasted code block opens above the header, like a title, and closes below the last row.
+  const isSkipped = (values: string[]): boolean =>
+    repeatsHeader(values) || (values.length === 1 && values[0] === '```');
+  const { records: body, brokenLine } = split(text, delimiter, enough, header.line, isSkipped);
   const problems = columns
     .filter(([column, name]) => names.indexOf(name) < column)
     .map(([, name]) => atHeader(`Two columns are named ${quoted(name)}. Keep one.`));
@@ -60,9 +65,10 @@ export function parseTable(written: string, file: string, enough = Number.POSITI
 
   // A delimiter after every row is a habit. After only some, it is a cell that split and pushed the others along.
   const mayTrail = body.every(({ values }) => values.length > names.length);
+  const hasRowNumbers = areRowNumbers(body.flatMap(({ values }) => values[0] || []));
   const rows = body.flatMap(({ line, values }): Row[] => {
     const overflows = values.length > names.length && !mayTrail;
-    if (!overflows && values.every((value, column) => !value || names[column])) {
+    if (!overflows && values.every((value, column) => !value || names[column] || (column === 0 && hasRowNumbers))) {
       const cells = columns.map(([column, name]) => [name, values[column] ?? '']);
       return [{ line, cells: Object.fromEntries(cells) }];
     }
@@ -70,8 +76,12 @@ export function parseTable(written: string, file: string, enough = Number.POSITI
     problems.push({ file, line, message });
     return [];
   });
-  return { headerLine: header.line, rows, problems };
+  return { headerLine: header.line, headers: names, delimiter, rows, problems };
 }
+
+/** pandas and R write them first, under an empty header. */
+const areRowNumbers = (cells: string[]): boolean =>
+  cells.every((cell) => /^\d+$/.test(cell)) && new Set(cells).size === cells.length;
 
 /** The header is the early row that looks most like one under any delimiter. What is above it is a title. */
 function findHeader(text: string, file: string): { delimiter: string; header?: Cells } {
@@ -96,32 +106,38 @@ function knownColumns(values: string[]): number {
   return (asks ? 10 : 0) + names.filter((name) => OTHER_COLUMN.test(name)).length;
 }
 
-/** The rows that hold anything, up to the first whose quotes are broken. */
+/**
+ * The rows that hold anything, up to the first whose quotes are broken. The parser builds an error for each row that is
+ * not as wide as its first, which is slow, so it is shown neither the title nor empty lines.
+ */
 function split(
   text: string,
   delimiter: string,
   enough: number,
-  isWanted = (_: Cells): boolean => true,
+  firstLine = 1,
+  isSkipped = (_: string[]): boolean => false,
 ): { records: Cells[]; brokenLine?: number } {
   const records: Cells[] = [];
-  let line = 1;
-  const keep = ({ record, raw }: { record: string[]; raw: string }): null => {
+  let filledLines = 0;
+  const lineAt = ({ empty_lines }: Pick<Info, 'empty_lines'>): number => firstLine + filledLines + empty_lines;
+  const keep = ({ record, raw }: { record: string[]; raw: string }, info: Info): null => {
     // Stray quotes are allowed, as in 5" nail, but one that opens a cell must not swallow the rows after it.
     const swallowed = (value: string): boolean => value.includes('\n') && !raw.includes(value.replaceAll('"', '""'));
-    if (record.some(swallowed)) throw new CsvError('CSV_QUOTE_NOT_CLOSED', BAD_QUOTES);
+    if (record.some(swallowed)) throw new CsvError('CSV_QUOTE_NOT_CLOSED', BAD_QUOTES, undefined, info);
     const values = record.map((value) => value.trim());
-    if (values.some(Boolean) && isWanted({ line, values })) records.push({ line, values });
+    if (values.some(Boolean) && !isSkipped(values)) records.push({ line: lineAt(info), values });
     if (records.length >= enough) throw ENOUGH;
-    line += record.join('').split('\n').length;
+    filledLines += record.join('').split('\n').length;
     return null;
   };
   try {
-    const lenient = { bom: true, trim: true, relax_quotes: true, relax_column_count: true };
-    parse(text, { ...lenient, delimiter, record_delimiter: '\n', raw: true, on_record: keep as never });
+    const lenient = { bom: true, trim: true, relax_quotes: true, relax_column_count: true, skip_empty_lines: true };
+    const below = text.replace(new RegExp(`^([^\n]*\n){${firstLine - 1}}`), '');
+    parse(below, { ...lenient, delimiter, record_delimiter: '\n', raw: true, on_record: keep as never });
     return { records };
   } catch (error) {
     if (error === ENOUGH) return { records };
-    if (error instanceof CsvError) return { records, brokenLine: line };
+    if (error instanceof CsvError) return { records, brokenLine: lineAt(error as CsvError & Info) };
     throw error;
   }
 }

@@ -1,5 +1,6 @@
+import { isKeys } from '../../input/collections.js';
 import { contextOf, type Draft, expectedTools, type Importer, keepRest, leftOut } from './importer.js';
-import { hasContent, isMapping, listOf, mappingOf, recordOf, textOf, textsOf } from './loose-values.js';
+import { hasContent, listOf, mappingOf, recordOf, textOf, textsOf } from './loose-values.js';
 import { userTurns } from './messages.js';
 
 const FILLED_BY_RUN = ['actual_output', 'retrieval_context', 'tools_called', 'token_cost', 'completion_time'];
@@ -34,7 +35,7 @@ function draftOf(golden: unknown): Draft {
   if (asked.length === 0 && rest.scenario) {
     return leftOut('a scenario without turns needs a simulated user; write its turns', textOf(name));
   }
-  if (listOf(expected_tools).some((tool) => isMapping(tool) && hasContent(tool.output))) {
+  if (listOf(expected_tools).some((tool) => isKeys(tool) && hasContent(tool.output))) {
     notes.push("dropped the expected tools' output: only names and arguments are checked");
   }
   const outcome = textOf(expected_outcome);
@@ -60,7 +61,7 @@ function draftOf(golden: unknown): Draft {
 
 function metadataOf(key: string, value: unknown): object {
   const mapping = mappingOf(value);
-  return hasContent(mapping) || listOf(value).every(isMapping) ? mapping : { [key]: value };
+  return hasContent(mapping) || listOf(value).every(isKeys) ? mapping : { [key]: value };
 }
 
 export const deepeval: Importer = {

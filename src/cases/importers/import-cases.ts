@@ -1,5 +1,6 @@
 import { basename, resolve } from 'node:path';
 import { InvalidInput } from '../../input/problem.js';
+import { snakeCase } from '../../input/spelling.js';
 import type { SettingsFile } from '../../settings/settings-file.js';
 import { adviceOn, hasCheck } from '../advice.js';
 import { asked, caseAsYaml, casesAsYaml, type NewCase, supplied } from '../new-case.js';
@@ -9,7 +10,7 @@ import { adk } from './adk.js';
 import { deepeval } from './deepeval.js';
 import { idDispenser, slugOf } from './ids.js';
 import type { Draft, Importer } from './importer.js';
-import { mappingOf, recordOf, snakeCase } from './loose-values.js';
+import { mappingOf, recordOf } from './loose-values.js';
 import { openaiEvals } from './openai-evals.js';
 import { promptfoo } from './promptfoo/promptfoo.js';
 import { ragas } from './ragas.js';
@@ -85,7 +86,7 @@ function importerFor(records: unknown[], file: string, inputVar: string | undefi
   if (!importer) {
     const found = keys.size === 0 ? 'It holds no cases.' : `Its keys are ${[...keys].slice(0, 12).join(', ')}.`;
     throw refusal(
-      `Not a file of ${IMPORTERS.map(({ tool }) => tool).join(', ')}. ${found} For a table of promptfoo variables, name the question's column with --input-var.`,
+      `Not a file of any tool that can be imported (${IMPORTERS.map(({ tool }) => tool).join(', ')}). ${found} For a table of promptfoo variables, name the question's column with --input-var.`,
     );
   }
   if (inputVar !== undefined)

@@ -1,12 +1,11 @@
+import { isKeys } from '../../input/collections.js';
+import { snakeCase } from '../../input/spelling.js';
 import type { ExpectedTool } from '../schema.js';
 import { parseLiteral } from './literal.js';
 
 // Other tools' files follow no schema of ours: any value may be missing, null, or spelled as text inside a cell.
 
 export type Mapping = Record<string, unknown>;
-
-export const isMapping = (value: unknown): value is Mapping =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 export const isSupplied = (value: unknown): boolean =>
   value !== undefined && value !== null && (typeof value !== 'string' || value.trim() !== '');
@@ -40,15 +39,8 @@ export const textsOf = (value: unknown, separator?: string): string[] =>
 /** With its keys as written. */
 export function mappingOf(value: unknown): Mapping {
   const mapping = decoded(value);
-  return isMapping(mapping) ? mapping : {};
+  return isKeys(mapping) ? mapping : {};
 }
-
-export const snakeCase = (key: string): string =>
-  key
-    .trim()
-    .replace(/([a-z\d])([A-Z])/g, '$1_$2')
-    .replace(/[\s-]+/g, '_')
-    .toLowerCase();
 
 /** With its keys in snake case, and without those that are null or blank. */
 export function recordOf(value: unknown): Mapping {
@@ -58,9 +50,9 @@ export function recordOf(value: unknown): Mapping {
 
 /** A call in any of the usual shapes, or undefined when it names no tool. */
 export function toolOf(value: unknown): string | ExpectedTool | undefined {
-  if (!isMapping(value)) return textOf(value);
+  if (!isKeys(value)) return textOf(value);
   const outer = recordOf(value);
-  const call = isMapping(outer.function) ? recordOf(outer.function) : outer;
+  const call = isKeys(outer.function) ? recordOf(outer.function) : outer;
   const name = textOf(call.name ?? call.tool_name ?? call.tool);
   const args = mappingOf(call.args ?? call.arguments ?? call.input_parameters ?? call.tool_input ?? call.input);
   return name !== undefined && hasContent(args) ? { name, args } : name;

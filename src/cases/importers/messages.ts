@@ -1,5 +1,6 @@
+import { isKeys } from '../../input/collections.js';
 import type { ExpectedTool } from '../schema.js';
-import { isMapping, listOf, type Mapping, recordOf, textOf, toolOf } from './loose-values.js';
+import { listOf, type Mapping, recordOf, textOf, toolOf } from './loose-values.js';
 
 export interface Message {
   role: string;
@@ -22,7 +23,7 @@ export function messageOf(value: unknown): Message {
   const message = recordOf(value);
   const content = message.content;
   const parts = (Array.isArray(content) ? content : [content]).map(
-    (part): Mapping => (isMapping(part) ? part : { text: part }),
+    (part): Mapping => (isKeys(part) ? part : { text: part }),
   );
   const ofType = (type: RegExp): unknown[] => parts.filter((part) => type.test(String(part.type)));
   const text = parts.flatMap((part) => textOf(part.text) ?? []).join('\n') || undefined;

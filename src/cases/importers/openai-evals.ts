@@ -1,6 +1,7 @@
+import { isKeys } from '../../input/collections.js';
 import type { NewChecks } from '../new-case.js';
 import { type Draft, type Importer, keepRest } from './importer.js';
-import { isMapping, listOf, recordOf, textOf, textsOf } from './loose-values.js';
+import { listOf, recordOf, textOf, textsOf } from './loose-values.js';
 import { type Message, messageOf } from './messages.js';
 
 /** Phrases are searched without word boundaries, so nearly every answer contains "A" or "no". */
@@ -19,7 +20,7 @@ function checksOf(ideal: unknown, notes: string[]): NewChecks {
 function draftOf(sample: unknown): Draft {
   const { input, ideal, ...rest } = recordOf(sample);
   const notes: string[] = [];
-  const isChat = listOf(input).some((item) => isMapping(item) && 'role' in item);
+  const isChat = listOf(input).some((item) => isKeys(item) && 'role' in item);
   const messages = isChat ? listOf(input).map(messageOf) : [messageOf({ role: 'user', content: textOf(input) })];
   // Many evals put the whole question in a system message.
   const question = messages.findLast(({ role }) => role === 'user') ?? messages.at(-1);

@@ -1,5 +1,6 @@
+import { isKeys } from '../../input/collections.js';
 import { contextOf, type Draft, expectedTools, type Importer, inOrder, keepRest } from './importer.js';
-import { isMapping, listOf, recordOf, textOf, textsOf } from './loose-values.js';
+import { listOf, recordOf, textOf, textsOf } from './loose-values.js';
 import { userTurns } from './messages.js';
 
 const FILLED_BY_RUN = [
@@ -25,7 +26,7 @@ function draftOf(sample: unknown): Draft {
   } = recordOf(sample);
   const notes: string[] = [];
   const asked = user_input ?? question;
-  const isConversation = listOf(asked).some((message) => isMapping(message) && 'content' in message);
+  const isConversation = listOf(asked).some((message) => isKeys(message) && 'content' in message);
   const input = textOf(asked);
   const truth = reference ?? ground_truth;
   const truths = typeof truth === 'string' ? [truth] : textsOf(truth ?? ground_truths);
@@ -51,7 +52,7 @@ function draftOf(sample: unknown): Draft {
 function rowsOf(records: unknown[]): unknown[] {
   const columns = recordOf(records[0]);
   const questions = columns.user_input ?? columns.question;
-  if (records.length > 1 || !Array.isArray(questions) || questions.some(isMapping)) return records;
+  if (records.length > 1 || !Array.isArray(questions) || questions.some(isKeys)) return records;
   return questions.map((_, row) =>
     Object.fromEntries(Object.entries(columns).map(([key, cells]) => [key, Array.isArray(cells) ? cells[row] : cells])),
   );

@@ -4,16 +4,10 @@ import { readTextFile, withUnixLineEnds } from '../../input/text-file.js';
 import { plainValue, type Scalar } from '../../input/tree.js';
 import { readTable } from '../formats/table.js';
 
-const ROW_NUMBER = '_row_number';
-
 /** The rows of a table, the lines of JSON Lines, the items of a list, or the file's one mapping. Values stay as typed. */
 export function readRecords(path: string, file: string): unknown[] {
   const text = withUnixLineEnds(readTextFile(path, file));
-  if (/\.[ct]sv$/i.test(path)) {
-    // pandas writes its row numbers under an empty header.
-    const rows = readTable(text.replace(/^(?=[,;\t]"?\w+"?[,;\t])/, ROW_NUMBER), file);
-    return rows.map(({ cells: { [ROW_NUMBER]: _, ...cells } }) => cells);
-  }
+  if (/\.[ct]sv$/i.test(path)) return readTable(text, file).map(({ cells }) => cells);
   const parsed = parse(text, file);
   const problems = parsed.flatMap((part) => part.problems);
   if (problems.length > 0) throw new InvalidInput(problems);

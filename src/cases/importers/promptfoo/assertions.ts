@@ -1,6 +1,7 @@
+import { isKeys } from '../../../input/collections.js';
 import { containsText } from '../../../text/matching.js';
 import type { NewChecks } from '../../new-case.js';
-import { isMapping, isSupplied, listOf, type Mapping, mappingOf, textOf } from '../loose-values.js';
+import { isSupplied, listOf, type Mapping, mappingOf, textOf } from '../loose-values.js';
 import { render } from './template.js';
 import { TOOL_ASSERTIONS } from './tool-assertions.js';
 
@@ -72,7 +73,7 @@ const JUDGED = /rubric|closedqa|g-eval/;
 
 function filled(value: unknown, vars: Mapping, unfilled: string[]): unknown {
   if (Array.isArray(value)) return value.map((item) => filled(item, vars, unfilled));
-  if (isMapping(value)) {
+  if (isKeys(value)) {
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, filled(item, vars, unfilled)]));
   }
   if (typeof value !== 'string') return value;

@@ -1,5 +1,5 @@
 import { InvalidInput } from '../../../input/problem.js';
-import { snakeCase } from '../loose-values.js';
+import { snakeCase } from '../../../input/spelling.js';
 import { namesIn } from './template.js';
 import type { Test } from './tests.js';
 

@@ -1,15 +1,7 @@
+import { isKeys } from '../../../input/collections.js';
 import { InvalidInput } from '../../../input/problem.js';
 import { type Draft, type Importer, leftOut, type Source } from '../importer.js';
-import {
-  hasContent,
-  isMapping,
-  isSupplied,
-  listOf,
-  type Mapping,
-  mappingOf,
-  textOf,
-  textsOf,
-} from '../loose-values.js';
+import { hasContent, isSupplied, listOf, type Mapping, mappingOf, textOf, textsOf } from '../loose-values.js';
 import { userTurns } from '../messages.js';
 import { checksOf } from './assertions.js';
 import { inputVarOf } from './input-var.js';
@@ -40,7 +32,7 @@ function draftOf(test: Test, inputVar: string | undefined, prompts: string[]): D
   if (question === undefined || question.startsWith('file://')) {
     return leftOut(inputVar ? `its variable ${inputVar} holds no text to ask` : 'it has no variable to ask', name);
   }
-  const isChat = listOf(value).some((item) => isMapping(item) && 'role' in item);
+  const isChat = listOf(value).some((item) => isKeys(item) && 'role' in item);
   const { prefix, suffix, transform, postprocess } = test.options;
   const { tags, ...metadata } = test.metadata;
   const others = Object.entries(vars).filter(([key, item]) => key !== inputVar && isSupplied(item));
@@ -72,9 +64,9 @@ function draftOf(test: Test, inputVar: string | undefined, prompts: string[]): D
 }
 
 function promptsOf({ prompts }: Mapping, references: References): string[] {
-  const written = isMapping(prompts) ? Object.keys(prompts) : [prompts ?? []].flat();
+  const written = isKeys(prompts) ? Object.keys(prompts) : [prompts ?? []].flat();
   return written.map((prompt) => {
-    const text = isMapping(prompt) ? (prompt.raw ?? prompt.id) : prompt;
+    const text = isKeys(prompt) ? (prompt.raw ?? prompt.id) : prompt;
     const file = /^[\w./-]+\.\w+(:\w+)?$/.test(String(text)) ? `file://${text}` : text;
     return textOf(references.text(file)) ?? '';
   });

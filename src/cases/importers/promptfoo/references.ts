@@ -1,11 +1,11 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
+import { isKeys } from '../../../input/collections.js';
 import { InvalidInput } from '../../../input/problem.js';
 import { shownPath } from '../../../input/shown-path.js';
 import { readTextFile } from '../../../input/text-file.js';
 import type { Source } from '../importer.js';
-import { isMapping } from '../loose-values.js';
 import { readRecords } from '../records.js';
 
 const DATA_FILE = /\.(ya?ml|jsonl?|csv|tsv)$/i;
@@ -28,9 +28,7 @@ export class References {
   /** The entries of a list, with each file's entries in place of its name. */
   entries(value: unknown, depth = 0): unknown[] {
     return [this.resolved(value ?? [], depth)].flat().flatMap((entry) => {
-      const file = isMapping(entry)
-        ? (entry.$values ?? entry.$expand ?? /^file:.*/.exec(String(entry.path))?.[0])
-        : entry;
+      const file = isKeys(entry) ? (entry.$values ?? entry.$expand ?? /^file:.*/.exec(String(entry.path))?.[0]) : entry;
       return typeof file === 'string' ? this.entriesOfFiles(file, depth) : [entry];
     });
   }
@@ -57,7 +55,7 @@ export class References {
       throw new InvalidInput([{ file: this.shown(this.source.path), message }]);
     }
     if (typeof value !== 'object' || value === null) return value;
-    const target = isMapping(value) && typeof value.$ref === 'string' ? this.target(value.$ref) : undefined;
+    const target = isKeys(value) && typeof value.$ref === 'string' ? this.target(value.$ref) : undefined;
     if (target !== undefined) return this.resolved(target, depth + 1);
     if (Array.isArray(value)) return value.map((item) => this.resolved(item, depth + 1));
     // Deeper in an assertion's value, a $ref belongs to a JSON Schema.
@@ -105,4 +103,4 @@ export class References {
   }
 }
 
-const isRef = (value: unknown): boolean => isMapping(value) && '$ref' in value;
+const isRef = (value: unknown): boolean => isKeys(value) && '$ref' in value;

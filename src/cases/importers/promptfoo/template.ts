@@ -1,4 +1,5 @@
-import { isMapping, type Mapping } from '../loose-values.js';
+import { isKeys } from '../../../input/collections.js';
+import type { Mapping } from '../loose-values.js';
 
 const TAG =
   /\{%-?\s*raw\s*-?%\}(.*?)\{%-?\s*endraw\s*-?%\}|\{\{-?\s*('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^{}]*?)\s*-?\}\}|\{%[^%]*%\}/gs;
@@ -13,7 +14,7 @@ export interface Rendered {
 function valueAt(path: string, vars: Mapping): unknown {
   return path
     .split('.')
-    .reduce<unknown>((value, key) => (isMapping(value) && Object.hasOwn(value, key) ? value[key] : undefined), vars);
+    .reduce<unknown>((value, key) => (isKeys(value) && Object.hasOwn(value, key) ? value[key] : undefined), vars);
 }
 
 /** Fills the part of Nunjucks that is only data: variables, quoted text and raw blocks. No code is run. */
@@ -22,7 +23,7 @@ export function render(template: string, vars: Mapping): Rendered {
   const text = template.replace(TAG, (tag, raw: string | undefined, expression: string | undefined = '') => {
     const quoted = QUOTED.exec(expression)?.[2]?.replace(/\\(.)/gs, (_, char) => (char === 'n' ? '\n' : char));
     const value = raw ?? quoted ?? valueAt(expression, vars);
-    if (value !== undefined && !isMapping(value)) return String(value ?? '');
+    if (value !== undefined && !isKeys(value)) return String(value ?? '');
     unfilled ??= tag;
     return tag;
   });

@@ -1,5 +1,6 @@
+import { isKeys } from '../../../input/collections.js';
 import { InvalidInput } from '../../../input/problem.js';
-import { isMapping, isTrue, listOf, type Mapping, mappingOf } from '../loose-values.js';
+import { isTrue, listOf, type Mapping, mappingOf } from '../loose-values.js';
 import type { References } from './references.js';
 import { testOfRow } from './row.js';
 
@@ -33,8 +34,8 @@ function load(entry: unknown, references: References): Test {
   const test = isRow(mappingOf(entry)) ? testOfRow(mappingOf(entry)) : mappingOf(entry);
   const withFiles = (value: unknown): unknown => (Array.isArray(value) ? value.map(withFiles) : references.text(value));
   const assertion = (item: unknown): unknown =>
-    isMapping(item) ? { ...item, value: withFiles(item.value), assert: listOf(item.assert).map(assertion) } : item;
-  const varSets = isMapping(test.vars) ? [test.vars] : references.entries(test.vars);
+    isKeys(item) ? { ...item, value: withFiles(item.value), assert: listOf(item.assert).map(assertion) } : item;
+  const varSets = isKeys(test.vars) ? [test.vars] : references.entries(test.vars);
   const vars = varSets.flatMap((set) => Object.entries(mappingOf(set)));
   return {
     ...test,

@@ -1,6 +1,7 @@
+import { isKeys } from '../../../input/collections.js';
 import type { NewChecks } from '../../new-case.js';
 import type { ExpectedTool } from '../../schema.js';
-import { hasContent, isMapping, listOf, mappingOf, textOf } from '../loose-values.js';
+import { hasContent, listOf, mappingOf, textOf } from '../loose-values.js';
 import type { Carry } from './assertions.js';
 
 const PATTERN = 'only a tool named in full can be expected';
@@ -8,7 +9,7 @@ const PATTERN = 'only a tool named in full can be expected';
 const nameOf = (tool: string | ExpectedTool): string => (typeof tool === 'string' ? tool : tool.name);
 
 function namesOf(steps: unknown): string[] | undefined {
-  const names = listOf(steps).map((step) => textOf(isMapping(step) ? step.name : step));
+  const names = listOf(steps).map((step) => textOf(isKeys(step) ? step.name : step));
   return names.length > 0 && names.every((name) => name !== undefined) ? names : undefined;
 }
 
@@ -63,7 +64,7 @@ export const TOOL_ASSERTIONS: Record<string, Carry> = {
     const { name, mode, ...rest } = mappingOf(value);
     const args = mappingOf(rest.args ?? rest.arguments);
     if (typeof name !== 'string' || !hasContent(args)) return 'it needs a name and a mapping of arguments';
-    const described = (checks.expected_tools ?? []).filter((tool) => isMapping(tool) && tool.name === name);
+    const described = (checks.expected_tools ?? []).filter((tool) => isKeys(tool) && tool.name === name);
     const refusal = include(checks, [name, ...described.map(nameOf)]);
     if (refusal) return refusal;
     checks.expected_tools?.splice(checks.expected_tools.indexOf(name), 1, { name, args });
