@@ -37,6 +37,19 @@ const FIRST_STEPS = [
   'agent-gate run',
 ];
 
+/** What was probably meant, after one of the parser's errors. */
+const SLIPS: [RegExp, string][] = [
+  [/too many arguments for 'add'/, 'Give the question with --input, and put text that holds spaces in quotes.'],
+  [
+    /too many arguments for '(run|estimate)'/,
+    'Choose cases with --case or --tag, and put text that holds spaces in quotes.',
+  ],
+  [/too many arguments for 'init'/, "Give the agent's address with --url."],
+  [/too many arguments for 'validate'/, 'The settings say where the cases are. Name other settings with --config.'],
+  [/unknown option '--version[=']/, 'The version under test is run --agent-version.'],
+  [/unknown option '--(config|json)[=']/, 'Put it after the command.'],
+];
+
 /** Runs one command line and returns its exit code. */
 export async function main(args: string[], terminal: Terminal): Promise<number> {
   let wantsJson = args.includes('--json');
@@ -83,6 +96,7 @@ function createProgram(
     .configureOutput({
       writeOut: (text) => terminal.stdout.write(text),
       writeErr: (text) => terminal.stderr.write(text),
+      outputError: (text, write) => write(text + ended(SLIPS.find(([slip]) => slip.test(text))?.[1] ?? '')),
     })
     .showHelpAfterError('Add --help for the options and examples.')
     .addHelpText(

@@ -47,8 +47,8 @@ export function declareHistory(command: Command): Command {
 
 export function declareSuite(command: Command): Command {
   return declareHistory(command)
-    .option('--url <url>', 'the deployment to ask; fills ${DEPLOYMENT_URL} in the settings', someText)
-    .option('--case <id>', 'only this case; repeatable', repeatable)
-    .option('--tag <tag>', 'only cases with this tag; repeatable', repeatable)
+    .option('--url <url>', "the deployment's base address; fills ${DEPLOYMENT_URL} in the settings", someText)
+    .option('--case <id>', 'only this case (repeatable)', repeatable)
+    .option('--tag <tag>', 'only cases with this tag (repeatable)', repeatable)
     .option('--budget <amount>', 'the most that the run may spend', amount);
 }

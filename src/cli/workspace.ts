@@ -6,15 +6,19 @@ import { readSettings } from '../settings/read.js';
 import type { SettingsFile } from '../settings/settings-file.js';
 import type { HistoryOptions, SuiteOptions } from './options.js';
 import type { Terminal } from './terminal.js';
+import { urlWarnings, wholeUrl } from './url-option.js';
 
-export function projectFor({ cwd, env }: Terminal, options: SuiteOptions): Promise<Project> {
+export async function projectFor({ cwd, env }: Terminal, options: SuiteOptions): Promise<Project> {
+  if (options.url !== undefined) wholeUrl(options.url);
   const settingsFile = readSettings({
     file: options.config,
     cwd,
     env: { ...env, DEPLOYMENT_URL: options.url ?? env.DEPLOYMENT_URL },
   });
   const { budget, concurrency } = options;
-  return loadProject(settingsFile, { cwd, budget, concurrency, ids: options.case, tags: options.tag });
+  const project = await loadProject(settingsFile, { cwd, budget, concurrency, ids: options.case, tags: options.tag });
+  if (options.url !== undefined) project.warnings.push(...urlWarnings(options.url, project));
+  return project;
 }
 
 /** For commands that read the history and need no cases. */

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { main } from '../../src/cli/main.js';
 import { createProject } from '../rig/project.js';
 import { casesNamed, scriptedProject } from '../rig/scripted.js';
 import { reply, startAgent, startJudge } from '../rig/servers.js';
@@ -29,6 +30,7 @@ test.each([
   [['run', '--deployed-at', 'yesterday'], 'Give a time'],
   [['run', '--config', 'missing.yml'], 'missing.yml'],
   [['run', '--html', 'agent-gate.yml/report.html'], '--html: cannot write'],
+  [['run', '--url', 'localhost:3000'], '--url needs a whole address'],
   [['show', 'v9'], 'No run is recorded'],
 ])('%j is invalid, and --json still prints one document', async (args, message) => {
   const { cli, agent } = await scriptedProject();
@@ -37,6 +39,44 @@ test.each([
   expect(stderr).toContain(message);
   expect(JSON.parse(stdout)).toMatchObject({ verdict: 'invalid', reasons: [expect.stringContaining(message)] });
   expect(agent.requests).toEqual([]);
+});
+
+test.each([
+  [['add', '--input', 'a', '--must-contain', '14', 'days'], 'in quotes'],
+  [['run', 'agent-tests/cases.yml'], '--case or --tag'],
+  [['init', 'http://localhost:3000'], 'with --url'],
+  [['run', '--version', 'v3'], '--agent-version'],
+  [['--config', 'a.yml', 'run'], 'after the command'],
+])('%j is told what was meant', async (args, hint) => {
+  expect(await createProject().cli(...args)).toMatchObject({ code: 2, stderr: expect.stringContaining(hint) });
+});
+
+test.each(['run', 'estimate'])('%s warns of a --url that is not the address asked', async (command) => {
+  const agent = await startAgent(() => 'right');
+  const warned = async (url, flag) =>
+    (await createProject({ settings: { agent: { url } }, cases: casesNamed(['a']) }).cli(command, '--url', flag))
+      .stdout;
+  expect(await warned(agent.url, `${agent.url}/new`)).toContain('--url changes nothing');
+  expect(await warned('${DEPLOYMENT_URL}/chat', `${agent.url}/chat/`)).toContain('there twice');
+  expect(await warned('${DEPLOYMENT_URL}/chat', `${agent.url}/preview`)).not.toContain('--url');
+});
+
+test('in a narrow terminal, validate puts the fields that would add a check under their case', async () => {
+  const cases = [...casesNamed(['full']), { id: 'bare', input: 'a' }];
+  const { folder } = createProject({ settings: { agent: { url: '${DEPLOYMENT_URL}' } }, cases });
+  let printed = '';
+  const stdout = { columns: 50, write: (text) => (printed += text) };
+  await main(['validate'], { cwd: folder, env: {}, stdout, stderr: stdout });
+  expect(printed).toMatch(/bare +agent-tests\/cases.yml:4 +none\n {2}could add must_contain\n/);
+});
+
+test('history lists every run, and the reasons of the latest ten', async () => {
+  const { deploy, cli } = await scriptedProject();
+  for (let run = 1; run <= 12; run++) await deploy({}, '--budget', '0');
+  const { stdout } = await cli('history');
+  expect(stdout.match(/^\d+ /gm)).toHaveLength(12);
+  expect(stdout.match(/^Run \d+/gm)).toEqual([12, 11, 10, 9, 8, 7, 6, 5, 4, 3].map((run) => `Run ${run}`));
+  expect(stdout).toContain('2 earlier runs');
 });
 
 test('errors in the settings and in the cases are listed at once', async () => {
@@ -70,8 +110,9 @@ test('validate lists what each case gets and what would add a check, and writes 
   writeCases([...casesNamed(['full']), { id: 'bare', input: 'a' }]);
   const { code, stdout } = await cli('validate');
   expect(code).toBe(0);
-  expect(stdout).toMatch(/full +agent-tests\/cases.yml:1 +must_contain +must_not_contain, rubric/);
-  expect(stdout).toMatch(/bare +agent-tests\/cases.yml:4 +none +must_contain/);
+  expect(stdout).toMatch(/full +agent-tests\/cases.yml:1 +must_contain\n/);
+  expect(stdout).toMatch(/bare +agent-tests\/cases.yml:4 +none +must_contain\n/);
+  expect(stdout).toContain('would add a check to any case: must_not_contain, rubric');
   expect(stdout).toContain('Valid: 2 cases, 1 unscored.');
   expect(existsSync(join(folder, '.agent-gate'))).toBe(false);
 });
@@ -92,6 +133,7 @@ test('history names the version to go back to, and show finds each run', async (
   expect(await json('show', 'v3')).toMatchObject({ code: 0, run: 3 });
   expect(await json('show', '--run', '1')).toMatchObject({ version: 'v1' });
   expect((await cli('show', 'v1')).stdout).toContain('missing "right"; the answer says "wrong"');
+  expect((await cli('show', '2')).stderr).toContain('use --run 2');
   expect((await cli('show', 'v9')).stderr).toContain('The latest versions are v3, v2, v1');
 });
 

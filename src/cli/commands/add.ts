@@ -1,4 +1,6 @@
 import type { AddFlags } from '../../cases/appending/from-flags.js';
+import { plainText } from '../../report/plain.js';
+import { readSettings } from '../../settings/read.js';
 import type { CommandDefinition, CommonOptions } from '../command.js';
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -38,11 +40,7 @@ export const addCommand: CommandDefinition<CommonOptions & AddFlags & { file?: s
       .option('--file <file>', "the case file to append to (default: the suite's only file, else cases.yml)");
   },
   async execute({ cwd, env }, options) {
-    const [{ addCase }, { readSettings }, { plainText }] = await Promise.all([
-      import('../../cases/appending/add-case.js'),
-      import('../../settings/read.js'),
-      import('../../report/plain.js'),
-    ]);
+    const { addCase } = await import('../../cases/appending/add-case.js');
     const added = await addCase(options, readSettings({ file: options.config, cwd, env }), cwd);
     const lines = [`Added ${added.id} at ${added.file}:${added.line}`, ...added.notes];
     return { document: added, text: () => lines.map(plainText).join('\n') };

@@ -2,11 +2,15 @@ import { describeAmount } from '../../credits/amount.js';
 import { FORMAT, type RunSummary } from '../../gate/record.js';
 import { isGood, releasesIn, versionsIn, versionToGoBackTo } from '../../gate/releases.js';
 import { describeScore, scoreLine } from '../../gate/score.js';
-import { plainText, renderTable } from '../../report/plain.js';
+import { clip, plainText, renderTable } from '../../report/plain.js';
+import { counted } from '../../text/count.js';
 import type { CommandDefinition } from '../command.js';
 import { shortTime } from '../display.js';
 import { declareHistory, type HistoryOptions } from '../options.js';
 import { settingsFor, withHistory } from '../workspace.js';
+
+const RUNS_EXPLAINED = 10;
+const LONGEST_REASON = 400;
 
 export const historyCommand: CommandDefinition<HistoryOptions> = {
   name: 'history',
@@ -32,7 +36,7 @@ export const historyCommand: CommandDefinition<HistoryOptions> = {
           ...runs.toReversed().map(runRow),
         ]),
         '',
-        ...runs.toReversed().flatMap(whyLine),
+        ...whyLines(runs),
         plainText(
           baseline ? `Baseline: ${baseline.version}.` : 'No baseline yet: no release has run whole and passed.',
         ),
@@ -82,7 +86,13 @@ const runRow = (run: RunSummary): string[] => [
   describeAmount(run.credits.spent, run.credits.unit),
 ];
 
-function whyLine({ run, version, reasons, accepted, actor }: RunSummary): string[] {
-  const acceptance = accepted === null ? [] : [`Accepted by ${actor}: ${accepted}`];
-  return reasons.length > 0 ? [plainText(`Run ${run}, ${version}: ${[...reasons, ...acceptance].join(' ')}`)] : [];
+function whyLines(runs: RunSummary[]): string[] {
+  const withReasons = runs.filter(({ reasons }) => reasons.length > 0).reverse();
+  const lines = withReasons.slice(0, RUNS_EXPLAINED).map(({ run, version, reasons, accepted, actor }) => {
+    const acceptance = accepted === null ? '' : ` Accepted by ${actor}: ${accepted}`;
+    return plainText(`Run ${run}, ${version}: ${clip(reasons.join(' '), LONGEST_REASON)}${acceptance}`);
+  });
+  const earlier = withReasons.length - lines.length;
+  if (earlier > 0) lines.push(`For the reasons of ${counted(earlier, 'earlier run')}: agent-gate show --run NUMBER`);
+  return lines;
 }

@@ -1,3 +1,6 @@
+import { plainText } from '../../report/plain.js';
+import { readSettings } from '../../settings/read.js';
+import { counted } from '../../text/count.js';
 import type { CommandDefinition, CommonOptions } from '../command.js';
 
 export const importCommand: CommandDefinition<CommonOptions & { inputVar?: string }> = {
@@ -13,12 +16,9 @@ export const importCommand: CommandDefinition<CommonOptions & { inputVar?: strin
       .option('--input-var <name>', 'which promptfoo variable holds the question');
   },
   async execute({ cwd, env, stderr }, { config, inputVar }, [file = '']) {
-    const [{ importCases }, { casesAsYaml }, { readSettings }, { plainText }, { counted }] = await Promise.all([
+    const [{ importCases }, { casesAsYaml }] = await Promise.all([
       import('../../cases/importers/import-cases.js'),
       import('../../cases/new-case.js'),
-      import('../../settings/read.js'),
-      import('../../report/plain.js'),
-      import('../../text/count.js'),
     ]);
     const settingsFile = readSettings({ file: config, cwd, env });
     const { tool, cases, notes } = await importCases({ file, cwd, inputVar }, settingsFile);

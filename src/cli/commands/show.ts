@@ -53,6 +53,9 @@ function choose(runs: RunSummary[], version?: string, number?: number): RunSumma
 function describeMissing(runs: RunSummary[], version?: string, number?: number): string {
   if (runs.length === 0)
     return "No run is recorded here yet. Start with agent-gate run, or add --history git for the Action's history.";
+  if (number === undefined && runs.some(({ run }) => String(run) === version)) {
+    return `No version is named ${version}. For the run with that number, use --run ${version}.`;
+  }
   const latest = [...new Set(runs.toReversed().map((run) => run.version))].slice(0, 10).join(', ');
   const asked = [number, version && `of ${version}`].filter(Boolean).join(' ');
   return `No run ${asked} is recorded. The latest versions are ${latest}; agent-gate history lists them all.`;

@@ -33,7 +33,7 @@ export const validateCommand: CommandDefinition = {
     const unset = [...new Set(settingsFile.unset.flatMap(({ problem }) => problem.variable ?? []))];
     const text = (): string =>
       [
-        renderTable([['Case', 'Where', 'Checks', 'Fields that would add one'], ...cases.map(rowOf)]),
+        coverageTable(cases, terminal.stdout.columns),
         '',
         ...warnings.map((warning) => `Warning: ${plainText(warning)}`),
         ...(unset.length > 0 ? [plainText(`Not set here, and needed for a run: ${unset.join(', ')}.`)] : []),
@@ -57,8 +57,28 @@ function coverageOf(planned: PlannedCase): Coverage {
   };
 }
 
-function rowOf({ id, file, line, checks, not_applicable, would_add }: Coverage): string[] {
+const fieldsOf = ({ would_add }: Coverage): string[] => [...new Set(would_add.map(({ field }) => field))];
+
+function rowOf({ id, file, line, checks, not_applicable }: Coverage): string[] {
   const off = not_applicable.length > 0 ? ` (not applicable: ${not_applicable.join(', ')})` : '';
-  const fields = new Set(would_add.map(({ field }) => field));
-  return [id, `${file}:${line}`, `${checks.join(', ') || 'none'}${off}`, [...fields].join(', ')];
+  return [id, `${file}:${line}`, `${checks.join(', ') || 'none'}${off}`];
+}
+
+/** Fields that no case has are said once. In a narrow terminal the others go under their row. */
+function coverageTable(cases: Coverage[], columns = Number.POSITIVE_INFINITY): string {
+  const fields = cases.map(fieldsOf);
+  const common = (fields[0] ?? []).filter((field) => fields.every((own) => own.includes(field)));
+  const own = fields.map((all) => all.filter((field) => !common.includes(field)).join(', '));
+  const rows = [['Case', 'Where', 'Checks'], ...cases.map(rowOf)];
+  const lastColumn = [own.some(Boolean) ? 'Fields that would add one' : '', ...own];
+
+  let lines = renderTable(rows.map((row, index) => [...row, lastColumn[index] ?? ''])).split('\n');
+  if (lines.some((line) => line.length > columns)) {
+    const under = (added = ''): string[] => (added ? [plainText(`  could add ${added}`)] : []);
+    lines = renderTable(rows)
+      .split('\n')
+      .flatMap((line, index) => [line, ...under(own[index - 1])]);
+  }
+  if (common.length > 0) lines.push('', plainText(`Fields that would add a check to any case: ${common.join(', ')}.`));
+  return lines.join('\n');
 }

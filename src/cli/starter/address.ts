@@ -1,4 +1,4 @@
-import { InvalidInput } from '../../input/problem.js';
+import { wholeUrl } from '../url-option.js';
 
 /** A URL taken apart, so that a deployment can replace its origin and no credential reaches a file. */
 export interface Address {
@@ -16,12 +16,7 @@ const SECRET_NAME = /key|token|secret|pass|pwd|auth|sig|code|credential|jwt|sess
 const SECRET_LOOKING = /^(?=.*\d)(?=.*[a-z]).{20,}$|^(sk|pk)[-_]/i;
 
 export function readAddress(written: string): Address {
-  const url = URL.canParse(written) ? new URL(written) : undefined;
-  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') {
-    throw new InvalidInput(
-      '--url needs a whole address that starts with http:// or https://, such as http://localhost:3000/chat.',
-    );
-  }
+  const url = wholeUrl(written);
   const hasLogin = url.username !== '' || url.password !== '';
   const notes = hasLogin
     ? [`The URL's user name and password were not written down. Set ${LOGIN_VARIABLE} to USER:PASSWORD in Base64.`]

@@ -1,5 +1,4 @@
-import { appendFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { findCaseFiles } from '../../cases/find-files.js';
 import { InvalidInput } from '../../input/problem.js';
@@ -22,7 +21,9 @@ const IGNORE_LINE = /^(\/|\*\*\/)?\.agent-gate(\/\*{0,2})?\s*$/m;
 
 export async function writeStarter(cwd: string, config: string | undefined, choices: StarterChoices): Promise<Starter> {
   const { text, notes } = settingsText(choices);
-  refuseInvalid(text);
+  // The real reader judges the flags before anything is written.
+  const { problems } = readSettings({ cwd, env: {}, text });
+  if (problems.length > 0) throw new InvalidInput(problems.map(({ message }) => ({ message })));
   const starter: Starter = { wrote: [], kept: [], notes: [], next: [] };
   const record = (path: string, write: (path: string) => boolean): boolean => {
     const shown = shownPath(path, cwd);
@@ -38,7 +39,8 @@ export async function writeStarter(cwd: string, config: string | undefined, choi
   };
 
   const settingsPath = resolve(cwd, readSettings({ file: config, cwd, env: {} }).file);
-  if (record(settingsPath, (path) => create(path, text))) starter.notes.push(...notes);
+  const wroteSettings = record(settingsPath, (path) => create(path, text));
+  if (wroteSettings) starter.notes.push(...notes);
   else if (choices.url ?? choices.protocol ?? choices.model ?? choices.name) {
     starter.notes.push('The settings were there already, so the flags changed nothing. Edit the file instead.');
   }
@@ -59,7 +61,10 @@ export async function writeStarter(cwd: string, config: string | undefined, choi
 
   const flag = config === undefined ? '' : ` --config ${/^[\w./-]+$/.test(config) ? config : JSON.stringify(config)}`;
   starter.next.push(
-    ...(secrets.length > 0 ? [`Set ${secrets.join(', ')} in your shell, and as repository secrets for CI.`] : []),
+    ...(secrets.length > 0 ? [`Set ${secrets.join(', ')} in your shell, and in the repository's secrets for CI.`] : []),
+    ...(wroteSettings && settingsFile.settings?.agent.protocol === 'http'
+      ? [`Match body and reply in ${settingsFile.file} to what your agent takes and returns.`]
+      : []),
     `Add a question of your own: agent-gate add${flag} --input "..." --must-contain "..."`,
     `Start your agent and ask it: agent-gate run${flag}`,
     wroteWorkflow
@@ -79,15 +84,6 @@ export function describeStarter({ wrote, kept, notes, next }: Starter): string {
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.map(plainText).join('\n'))
     .join('\n\n');
-}
-
-/** Lets the real reader judge the flags before anything is written to the project. */
-function refuseInvalid(text: string): void {
-  const cwd = mkdtempSync(join(tmpdir(), 'agent-gate-'));
-  writeFileSync(join(cwd, 'agent-gate.yml'), text);
-  const { problems } = readSettings({ cwd, env: {} });
-  rmSync(cwd, { recursive: true });
-  if (problems.length > 0) throw new InvalidInput(problems.map(({ message }) => ({ message })));
 }
 
 function secretsOf({ unset }: SettingsFile): string[] {
