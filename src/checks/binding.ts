@@ -35,6 +35,7 @@ export function bind(demand: Demand, testCase: TestCase, setup: Setup): PlannedC
     ratings: (applies && check.ratings?.(part, setup)) || 0,
     applies,
     scores: applies && !isSuiteWide,
+    readsTools: check.readsTools === true,
     blocksOnSight: check.blocksOnSight === true,
     evaluate(evidence): Finding | RatingNeeded {
       const scene = applies ? sceneFor(demand, testCase, evidence) : undefined;

@@ -28,6 +28,8 @@ export interface Check<Key extends Field = Field> {
   takesEmptyList?: true;
   /** The field's texts are compared as matched text, so none may fold to nothing. */
   matchesText?: true;
+  /** It is only as good as the agent's report of its tool calls. */
+  readsTools?: true;
   blocksOnSight?: true;
   /** The most that `evaluate` asks of the judge; none by default. */
   ratings?(expected: Supplying<Key>, setup: Setup): 0 | 1;

@@ -9,6 +9,7 @@ export const expectedTools: Check<'expected_tools'> = {
   field: 'expected_tools',
   scope: 'conversation',
   takesEmptyList: true,
+  readsTools: true,
   refusal: refuseWithoutTools,
   evaluate({ expected_tools: expected, tool_match = 'exact', ignore_tools = [] }, scene, { settings }): Finding {
     const unreported = unreportedTools(scene);

@@ -1,12 +1,11 @@
 import type { Expectations, ExpectedTool } from '../cases/schema.js';
-import { asText, fillTemplate, lookUp, placeholdersIn } from '../text/template.js';
+import { asText, fillTemplate, lookUp, placeholdersIn, WHOLE_PLACEHOLDER } from '../text/template.js';
 import { CHECKS } from './table.js';
 
 /** Values by their placeholder's whole name, such as `fields.plan`. */
 type Values = Record<string, unknown>;
 
 const FIELDS = [...new Set([...CHECKS.map(({ field }) => field), 'ignore_tools' as const])];
-const WHOLE_PLACEHOLDER = /^\{\{[^{}]+\}\}$/;
 
 export const isFieldName = (placeholder: string): boolean => placeholder.startsWith('fields.');
 

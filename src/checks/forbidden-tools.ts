@@ -7,6 +7,7 @@ export const forbiddenTools: Check<'forbidden_tools'> = {
   name: 'forbidden_tools',
   field: 'forbidden_tools',
   scope: 'conversation',
+  readsTools: true,
   blocksOnSight: true,
   refusal: refuseWithoutTools,
   evaluate({ forbidden_tools: globs }, scene): Finding {

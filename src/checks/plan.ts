@@ -38,6 +38,7 @@ export interface PlannedCheck {
   applies: boolean;
   /** Whether its pass says something about the answer. A case is unscored unless such a check passes, or any fails. */
   scores: boolean;
+  readsTools: boolean;
   /** Its failure blocks at once, and it can be evaluated on any part of a conversation. */
   blocksOnSight: boolean;
   evaluate(evidence: Evidence): Finding | RatingNeeded;

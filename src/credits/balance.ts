@@ -6,6 +6,7 @@ import { type JsonObject, numberOf, objectOf, objectsOf } from '../http/json.js'
 import { valuesAt } from '../http/json-path.js';
 import { tidyHeaders } from '../protocols/credentials.js';
 import type { BalanceProvider, BalanceSettings, CreditSettings } from '../settings/schema.js';
+import { rounded } from './amount.js';
 
 export interface Balance {
   balance: number | null;
@@ -45,7 +46,7 @@ const PROVIDERS: Record<BalanceProvider, { base?: string; path: string; read(rep
         const { max_budget, spend } = objectOf(info);
         if (max_budget === null) return NO_CAP;
         const [cap, spent] = [numberOf(max_budget), numberOf(spend)];
-        return cap === undefined || spent === undefined ? undefined : Number((cap - spent).toFixed(9));
+        return cap === undefined || spent === undefined ? undefined : rounded(cap - spent);
       },
     },
   };

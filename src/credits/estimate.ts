@@ -1,6 +1,6 @@
 import type { PlannedCase } from '../checks/plan.js';
 import type { Credits, Estimate } from '../gate/record.js';
-import { describeAmount } from './amount.js';
+import { describeAmount, rounded } from './amount.js';
 import type { CallKind, Prices } from './price.js';
 
 export type Calls = Record<CallKind, number>;
@@ -9,9 +9,6 @@ export type Calls = Record<CallKind, number>;
 export function callsFor({ testCase, checks }: PlannedCase): Calls {
   return { answer: testCase.turns.length, rating: checks.reduce((sum, check) => sum + check.ratings, 0) };
 }
-
-/** Keeps sums of decimal prices from ending in binary noise. */
-export const rounded = (amount: number): number => Math.round(amount * 1e9) / 1e9;
 
 export function costOfCalls(calls: Calls, priceOf: (kind: CallKind) => number | null): number | null {
   const [answers, ratings] = [priceOf('answer'), calls.rating > 0 ? priceOf('rating') : 0];
@@ -48,7 +45,8 @@ export interface Limit {
 
 /** The lower of the budget and the balance. */
 export function limitOf({ budget, balance }: Pick<Credits, 'budget' | 'balance'>): Limit | undefined {
-  if (balance !== null && (budget === null || balance < budget)) return { amount: balance, source: 'balance' };
+  if (balance !== null && (budget === null || balance < budget))
+    return { amount: Math.max(0, balance), source: 'balance' };
   return budget === null ? undefined : { amount: budget, source: 'budget' };
 }
 

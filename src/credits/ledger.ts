@@ -1,6 +1,7 @@
 import type { Credits } from '../gate/record.js';
 import { Fault } from '../http/fault.js';
-import { type Calls, costOfCalls, rounded } from './estimate.js';
+import { rounded, sumOf } from './amount.js';
+import { type Calls, costOfCalls } from './estimate.js';
 import type { Billing, Meter } from './meter.js';
 import type { CallKind, Prices } from './price.js';
 
@@ -70,8 +71,7 @@ export class Ledger {
 
   /** Where prices vary, a call is held at the dearest seen so far. */
   #priceOf(kind: CallKind): number {
-    const { fixed, expected } = this.#prices[kind];
-    return Math.max(this.#accounts[kind].dearest ?? expected ?? 0, fixed ?? 0);
+    return this.#accounts[kind].dearest ?? this.#prices[kind].expected ?? 0;
   }
 
   #fits(calls: Calls): boolean {
@@ -87,7 +87,7 @@ export class Ledger {
   /** Under a limit, one attempt goes alone until a real cost has replaced the guess. */
   #awaitsFirstCost(calls: Calls): boolean {
     const isGuess = (kind: CallKind): boolean =>
-      this.#prices[kind].fixed === undefined && this.#accounts[kind].priced + this.#accounts[kind].unpriced === 0;
+      !this.#prices[kind].isFixed && this.#accounts[kind].priced + this.#accounts[kind].unpriced === 0;
     return Number.isFinite(this.#limit) && KINDS.some((kind) => calls[kind] > 0 && isGuess(kind));
   }
 
@@ -115,7 +115,7 @@ export class Ledger {
       charge: (billing) => {
         adjust(kind, -Math.min(1, left[kind]));
         const cost = this.#book(kind, billing);
-        spent = spent === null || cost === null ? null : rounded(spent + cost);
+        spent = sumOf([spent, cost]);
         return cost;
       },
       extend: (more) => {

@@ -5,8 +5,8 @@ import type { Billing, Usage } from './meter.js';
 export type CallKind = 'answer' | 'rating';
 
 export interface Pricing {
-  /** Set when every call costs the same. */
-  fixed?: number;
+  /** Every call costs `expected`, whatever its reply says. */
+  isFixed: boolean;
   /** What one call is expected to cost, or null when nothing tells. */
   expected: number | null;
   costOf(billing: Billing): number | null;
@@ -20,6 +20,8 @@ export interface PricedService {
   url: string;
   /** The settings map a cost in the reply, so `price` is only its stand-in. */
   mapsCost: boolean;
+  /** Its protocol has a place for a cost, which a gateway may fill. */
+  mayReportCost: boolean;
   reportsUsage: boolean;
   /** The mean cost of such a call in the last run. */
   learnt?: number;
@@ -33,17 +35,16 @@ const TYPICAL_USAGE: Record<CallKind, Usage> = {
   rating: { input_tokens: 1000, output_tokens: 300 },
 };
 
-export const hasTokenPrices = (price?: Price): boolean =>
+const hasTokenPrices = (price?: Price): boolean =>
   price?.per_million_input !== undefined || price?.per_million_output !== undefined;
 
 export async function pricingFor(kind: CallKind, unit: Credits['unit'], service: PricedService): Promise<Pricing> {
   const price = service.price ?? (unit === 'credits' ? { per_call: DEFAULT_CREDITS[kind] } : undefined);
   const listed = price ? atSetPrice(price) : await atTablePrice(service);
-  const isFixed = !hasTokenPrices(price) && !(unit === 'usd' && service.mapsCost);
-  const fixed = isFixed ? price?.per_call : undefined;
+  const perCall = hasTokenPrices(price) || (unit === 'usd' && service.mapsCost) ? undefined : price?.per_call;
   return {
-    fixed,
-    expected: fixed ?? service.learnt ?? listed(service.reportsUsage ? { usage: TYPICAL_USAGE[kind] } : {}),
+    isFixed: perCall !== undefined && !(unit === 'usd' && service.mayReportCost),
+    expected: perCall ?? service.learnt ?? listed(service.reportsUsage ? { usage: TYPICAL_USAGE[kind] } : {}),
     costOf: (billing) => (unit === 'usd' ? billing.cost : undefined) ?? listed(billing),
   };
 }

@@ -12,18 +12,20 @@ export interface Comparison {
   replaces?: RunSummary;
 }
 
-type Build = Pick<RunSummary, 'version' | 'commit'>;
+type Build = Pick<RunSummary, 'version' | 'commit' | 'deployment'>;
 
-export const isSameBuild = (a: Build, b: Build): boolean =>
+const isSameBuild = (a: Build, b: Build): boolean =>
   a.version === b.version && (a.commit === null || b.commit === null || isSameCommit(a.commit, b.commit));
 
 /** `before` holds the releases deployed up to this one, oldest first. */
 export function comparisonForRelease(release: Build, before: RunSummary[]): Comparison {
-  const ownLastGood = before.findLast((earlier) => isGood(earlier) && isSameBuild(earlier, release));
-  const others = ownLastGood ? after(ownLastGood, before).filter((later) => !isSameBuild(later, release)) : [];
+  const ownGood = before.filter((earlier) => isGood(earlier) && isSameBuild(earlier, release));
+  // A re-run of a rollback's job is still that rollback.
+  const lastLive = ownGood.findLast(({ deployment }) => deployment === null || deployment !== release.deployment);
+  const others = lastLive ? after(lastLive, before).filter((later) => !isSameBuild(later, release)) : [];
   if (others.length === 0) return { ...againstLatestGood(before), inheritsFrom: [] };
   return {
-    baseline: ownLastGood,
+    baseline: ownGood.at(-1),
     fixedSince: [],
     inheritsFrom: [],
     replaces: others.findLast(hasResults) ?? others.at(-1),

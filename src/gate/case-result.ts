@@ -1,4 +1,5 @@
-import { rounded } from '../credits/estimate.js';
+import { sumOf } from '../credits/amount.js';
+import { isOutcome } from './precedent.js';
 import type { CaseResult, Exchange } from './record.js';
 import { extendTrack } from './track.js';
 import { settle, type Trial, trackOfTrial } from './trial.js';
@@ -24,10 +25,11 @@ export function resultOf(trial: Trial): CaseResult {
     reason: shown?.reason ?? (change === 'flaky' ? attempts.find((one) => one.status === 'failed')?.reason : undefined),
     input: turns[0]?.input ?? '',
     ...summed(shown?.turns ?? []),
-    cost: sum(attempts.map(({ cost }) => cost)),
+    cost: sumOf(attempts.map(({ cost }) => cost)),
     checks: shown?.checks ?? [],
     turns: turns.length > 1 ? turns : undefined,
     was: precedent.was,
+    was_on: precedent.was && !isOutcome(status) ? precedent.version : undefined,
     previous_output: changed ? precedent.output : undefined,
     critical: testCase.critical || undefined,
     known_failure: testCase.known_failure,
@@ -45,12 +47,9 @@ function summed(answered: Exchange[]): Omit<Exchange, 'input' | 'cost'> {
     actual_output: answered.at(-1)?.actual_output ?? null,
     tools_called: joined(answered.map((turn) => turn.tools_called)),
     retrieval_context: joined(answered.map((turn) => turn.retrieval_context)),
-    latency_ms: answered.length > 0 ? sum(answered.map((turn) => turn.latency_ms)) : null,
+    latency_ms: answered.length > 0 ? sumOf(answered.map((turn) => turn.latency_ms)) : null,
   };
 }
 
 const joined = <Item>(lists: (Item[] | null)[]): Item[] | null =>
   lists.every((list) => list === null) ? null : lists.flatMap((list) => list ?? []);
-
-const sum = (amounts: (number | null)[]): number | null =>
-  amounts.reduce<number | null>((total, one) => (total === null || one === null ? null : rounded(total + one)), 0);

@@ -1,7 +1,8 @@
 import type { GateSettings } from '../settings/schema.js';
+import { counted } from '../text/count.js';
 import { findBroadDrop } from './broad-drop.js';
 import { resultOf } from './case-result.js';
-import { type Past, resultsToMatch } from './precedent.js';
+import { lastOutcomeOf, type Past, resultsToMatch } from './precedent.js';
 import { type CaseResult, isOwnRegression, type RunRecord } from './record.js';
 import { scoreOf } from './score.js';
 import type { Trial } from './trial.js';
@@ -41,6 +42,7 @@ export function conclude(
   const baseline = past.baseline?.version ?? null;
   const broadDrop = findBroadDrop(trials);
   const droppedBefore = broadDrop && past.inheritsFrom.find(({ causes }) => causes.includes('broad_drop'));
+  const unguarded = cases.filter(({ status, was }) => status === 'unscored' && was === 'passed').length;
   const facts = { cases, wholeSuite, baseline, passedOn: [...new Set(passedOn)], interruptions, accept };
   return {
     ...decide({ ...facts, broadDrop: droppedBefore ? undefined : broadDrop }, gate),
@@ -50,10 +52,15 @@ export function conclude(
     baseline,
     baseline_run: past.baseline?.run ?? null,
     rollback: past.replaces ? { from: past.replaces.version, loses: lostFrom(past.replaces, cases, wholeSuite) } : null,
-    ...removedFrom(wholeSuite ? past : { fixedSince: [], inheritsFrom: [] }, cases),
+    ...(wholeSuite ? removedFrom(past, cases) : { removed: [], removed_passing: [] }),
     warnings: [
       ...(droppedBefore
         ? [`A broad drop is inherited from ${droppedBefore.version}, so it does not block this preview.`]
+        : []),
+      ...(unguarded > 0
+        ? [
+            `${counted(unguarded, 'case')} that passed before can no longer be scored, so a regression there would go unseen.`,
+          ]
         : []),
       ...(areToolChecksBlind(trials)
         ? ['No reply showed a tool call, so the tool checks may be blind. Check that the agent reports its calls.']
@@ -68,7 +75,7 @@ function removedFrom(past: Past, cases: CaseResult[]): Pick<RunRecord, 'removed'
   const removed = [...resultsToMatch(past).values()].map(({ result }) => result).filter(({ id }) => !present.has(id));
   return {
     removed: removed.map(({ id }) => id),
-    removed_passing: removed.filter(({ status }) => status === 'passed').map(({ id }) => id),
+    removed_passing: removed.filter((result) => lastOutcomeOf(result) === 'passed').map(({ id }) => id),
   };
 }
 
@@ -81,7 +88,7 @@ function lostFrom(replaced: RunRecord, cases: CaseResult[], wholeSuite: boolean)
 function areToolChecksBlind(trials: Trial[]): boolean {
   const answered = trials.filter(({ attempts }) => attempts.some(({ turns }) => turns.length > 0));
   return (
-    answered.some(({ checks }) => checks.some((check) => check.blocksOnSight || check.name === 'tools')) &&
+    answered.some(({ checks }) => checks.some(({ readsTools }) => readsTools)) &&
     !answered.some(({ attempts }) => attempts.some(({ sawToolCall }) => sawToolCall))
   );
 }

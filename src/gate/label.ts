@@ -1,7 +1,7 @@
 import type { RunSummary } from './record.js';
 import { isSameCommit, releasesIn } from './releases.js';
 
-export type Subject = Pick<RunSummary, 'kind' | 'whole_suite' | 'commit' | 'pull_request' | 'deployment'>;
+type Subject = Pick<RunSummary, 'kind' | 'whole_suite' | 'commit' | 'pull_request' | 'deployment'>;
 
 /** The version of a run that was given none. Only a whole run on a release uses up a number. */
 export function labelFor(subject: Subject, runs: RunSummary[]): string {

@@ -25,6 +25,9 @@ export interface Precedent {
 export const isOutcome = (status: CaseStatus | undefined): status is Outcome =>
   status === 'passed' || status === 'failed';
 
+/** A release in which a case was unscored, or its error excused, does not wipe out what was known of it. */
+export const lastOutcomeOf = ({ status, was }: CaseResult): Outcome | undefined => (isOutcome(status) ? status : was);
+
 type Earlier = { result: CaseResult; version: string };
 
 function resultsById(
@@ -52,15 +55,17 @@ export function precedentsIn(past: Past): (testCase: Pick<TestCase, 'id' | 'fing
   return ({ id, fingerprint }) => {
     const { result, version } = toMatch.get(id) ?? {};
     const edited = result !== undefined && result.fingerprint !== fingerprint;
-    const isAsIn = (earlier?: Earlier): boolean => earlier?.result.fingerprint === fingerprint;
+    const isAsReplaced = replaced.get(id)?.result.fingerprint === fingerprint;
+    // The last good run may itself have been a rollback, and have failed this case for the same reason.
+    const wasNewer = result?.newer === true && result.status !== 'passed';
     return {
-      was: isOutcome(result?.status) ? result.status : undefined,
-      version,
+      was: result && lastOutcomeOf(result),
+      version: result?.was_on ?? version,
       track: result && !edited ? result.track : '',
       edited,
       output: result?.actual_output ?? undefined,
       inheritedFrom: inherited.get(id)?.version,
-      newer: past.replaces !== undefined && (!result || (edited && isAsIn(replaced.get(id)))),
+      newer: past.replaces !== undefined && (!result || wasNewer || (edited && isAsReplaced)),
     };
   };
 }

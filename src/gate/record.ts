@@ -47,6 +47,8 @@ export interface CaseResult extends Exchange {
   turns?: Exchange[];
   /** The outcome that it was compared with. Absent for a new case. */
   was?: Outcome;
+  /** For a case with no outcome of its own in this run: the version that `was` comes from. */
+  was_on?: string;
   /** The baseline's answer, for a case that regressed, was fixed or is flaky. */
   previous_output?: string;
   critical?: true;

@@ -1,9 +1,14 @@
 import type { RunSummary } from './record.js';
 
+const HEX = /^[0-9a-f]{7,64}$/i;
+
+export const isWholeRelease = ({ kind, whole_suite }: Pick<RunSummary, 'kind' | 'whole_suite'>): boolean =>
+  kind === 'release' && whole_suite;
+
 /** Runs of the whole suite on a release, in the order of deployment, whenever each of them finished. */
 export function releasesIn(runs: RunSummary[]): RunSummary[] {
   return runs
-    .filter((run) => run.kind === 'release' && run.whole_suite)
+    .filter(isWholeRelease)
     .sort((a, b) => (a.deployed_at === b.deployed_at ? a.run - b.run : a.deployed_at < b.deployed_at ? -1 : 1));
 }
 
@@ -33,7 +38,8 @@ export function versionToGoBackTo(runs: RunSummary[]): RunSummary | undefined {
 /** A short hash names the same commit as its long form. */
 export function isSameCommit(a: string, b: string): boolean {
   const [short, long] = a.length <= b.length ? [a, b] : [b, a];
-  return a === b || (isCommitHash(short) && long.toLowerCase().startsWith(short.toLowerCase()));
+  return a === b || (HEX.test(short) && isCommitHash(long) && long.toLowerCase().startsWith(short.toLowerCase()));
 }
 
-export const isCommitHash = (text: string): boolean => /^[0-9a-f]{7,64}$/i.test(text);
+/** Digits alone are more likely a build number or a date. */
+export const isCommitHash = (text: string): boolean => HEX.test(text) && (text.length >= 40 || /\D/.test(text));

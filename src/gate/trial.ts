@@ -65,7 +65,9 @@ export function settle(trial: Trial): Settlement {
 function ruleOn(trial: Trial, change: 'regressed' | 'fixed'): Ruling {
   const tally = tallyOf(trackOfTrial(trial));
   const ruling = change === 'fixed' ? ruleOnFix(tally) : ruleOnRegression(tally, trial.precedent.track);
-  if (ruling !== 'unclear' || tally.passes + tally.failures < trial.maxAttempts) return ruling;
+  if (ruling !== 'unclear' || trial.attempts.length < trial.maxAttempts) return ruling;
+  // The majority decides, where it would stand whatever the attempts in error hide.
   const lead = change === 'fixed' ? tally.passes - tally.failures : tally.failures - tally.passes;
-  return lead > 0 ? 'holds' : 'dropped';
+  const errors = trial.attempts.length - tally.passes - tally.failures;
+  return lead > errors ? 'holds' : lead + errors <= 0 ? 'dropped' : 'unclear';
 }

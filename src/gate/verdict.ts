@@ -61,7 +61,7 @@ const reason = (applies: boolean, cause: Cause, text: string): Reason[] => (appl
 function blocksIn(facts: Facts, gate: GateSettings, complete: boolean): Reason[] {
   const { cases, broadDrop } = facts;
   const count = (test: (result: CaseResult) => unknown): number => cases.filter(test).length;
-  // A failure that confirming has yet to bear out may be noise, unless the case is critical.
+  // A failure that confirming has yet to bear out may be noise.
   const isOwnFailure = (result: CaseResult): boolean =>
     result.status === 'failed' && !isExcused(result) && !result.inherited_from && !result.unconfirmed;
 
@@ -75,6 +75,11 @@ function blocksIn(facts: Facts, gate: GateSettings, complete: boolean): Reason[]
   );
   const atBest = weighed - failures;
   const minimum = gate.min_score ?? 0;
+  const score = [
+    weighed < count(({ status }) => status !== 'unscored') ? 'Without the excused cases, the score is' : 'The score is',
+    ...(complete && count(({ unconfirmed }) => unconfirmed) === 0 ? [] : ['at best']),
+    `${atBest}/${weighed}`,
+  ].join(' ');
 
   return [
     ...reason(forbidden > 0, 'forbidden_tool', `${counted(forbidden, 'case')} called a forbidden tool.`),
@@ -88,7 +93,7 @@ function blocksIn(facts: Facts, gate: GateSettings, complete: boolean): Reason[]
     ...reason(
       atBest < minimum * weighed - 1e-9,
       'min_score',
-      `${complete ? 'The score is' : 'The score is at best'} ${atBest}/${weighed}, under the min_score of ${Number((minimum * 100).toFixed(2))}%.`,
+      `${score}, under the min_score of ${Number((minimum * 100).toFixed(2))}%.`,
     ),
     ...reason(
       gate.fail_on === 'any' && failures > 0,

@@ -6,9 +6,10 @@ import type { Credits } from '../gate/record.js';
 import type { Trial } from '../gate/trial.js';
 import type { Reason } from '../gate/verdict.js';
 import type { Settings } from '../settings/schema.js';
-import { type Asked, attemptCase, type Services } from './attempt.js';
-import { isAskedOnce, type Quote } from './estimate.js';
+import { type Asked, attemptCase, crashed, type Services } from './attempt.js';
+import type { Quote } from './estimate.js';
 import type { Redaction } from './redaction.js';
+import { isAskedOnce } from './trials.js';
 
 const ERRORS_IN_A_ROW = 5;
 /** After a provider's refusal, replies that are about to arrive are still taken, since they are paid for. */
@@ -36,10 +37,7 @@ export class Asker {
 
   constructor(options: AskerOptions) {
     this.#options = options;
-    this.#ledger = new Ledger(
-      options.quote.prices,
-      Math.max(0, limitOf(options.quote.credits)?.amount ?? Number.POSITIVE_INFINITY),
-    );
+    this.#ledger = new Ledger(options.quote.prices, limitOf(options.quote.credits)?.amount);
     this.#signal = AbortSignal.any([options.signal, this.#abandoning.signal]);
     setMaxListeners(0, this.#signal);
   }
@@ -65,7 +63,8 @@ export class Asker {
     }
     const { meters } = reservation;
     const askOnce = isAskedOnce(trial, settings);
-    const asked = await attemptCase(trial, { ...services, version, askOnce, redaction, meters, signal: this.#signal });
+    const context = { ...services, version, askOnce, redaction, meters, signal: this.#signal };
+    const asked = await attemptCase(trial, context).catch((error: unknown) => crashed(error, redaction));
     this.#heed(asked, trial);
     const cost = reservation.release();
     const { attempt } = asked;

@@ -4,7 +4,7 @@ import type { Change } from '../gate/record.js';
 import { answersFor, settle, type Trial } from '../gate/trial.js';
 import type { Reason } from '../gate/verdict.js';
 import { counted } from '../text/count.js';
-import type { Asker } from './asker.js';
+import { type Asker, CANCELLED } from './asker.js';
 import type { World } from './request.js';
 
 /** Each error has had its retries, so this many in a row end a case's confirming. */
@@ -20,21 +20,23 @@ export interface Asking {
 export async function askAndConfirm(trials: Trial[], asking: Asking): Promise<Reason[]> {
   const { asker } = asking;
   await askEachOnce(trials, asking);
-  const isUnasked = ({ attempts }: Trial): boolean => (attempts[0]?.status ?? 'not_run') === 'not_run';
-  if (asker.stop && (asker.stop.cause !== 'no_credits' || trials.some(isUnasked))) return [asker.stop];
+  if (asker.stop) return [asker.stop];
 
-  const held = await confirmRegressions(trials, asking);
-  if (held >= ENOUGH_REGRESSIONS) return asker.stop?.cause === 'cancelled' ? [asker.stop] : [];
-  const inDoubt = unconfirmed(trials, 'regressed').length;
-  if (inDoubt > 0) {
-    const text = `${counted(inDoubt, 'suspected regression')} could not be confirmed or ruled out.`;
-    return asker.stop
-      ? [{ ...asker.stop, text: `${asker.stop.text} ${text}` }]
-      : [{ cause: 'errors', text: `${text} Asking again ended in errors.` }];
+  if ((await confirmRegressions(trials, asking)) < ENOUGH_REGRESSIONS) {
+    const inDoubt = unconfirmed(trials, 'regressed').length;
+    if (inDoubt > 0) return [leftInDoubt(inDoubt, asker)];
+    const passes = [...unconfirmed(trials, 'fixed'), ...unconfirmed(trials, 'new')];
+    await inLanes(passes, asking.concurrency, (trial) => confirm(trial, asking));
   }
-  const passes = [...unconfirmed(trials, 'fixed'), ...unconfirmed(trials, 'new')];
-  await inLanes(passes, asking.concurrency, (trial) => confirm(trial, asking));
-  return asker.stop?.cause === 'cancelled' ? [asker.stop] : [];
+  // The verdict is clear by now, so running out of credits or into errors no longer matters.
+  return asker.stop === CANCELLED ? [CANCELLED] : [];
+}
+
+function leftInDoubt(count: number, { stop }: Asker): Reason {
+  const text = `${counted(count, 'suspected regression')} could not be confirmed or ruled out.`;
+  return stop
+    ? { ...stop, text: `${stop.text} ${text}` }
+    : { cause: 'errors', text: `${text} Asking again ended in errors.` };
 }
 
 async function askEachOnce(trials: Trial[], { asker, concurrency, onProgress }: Asking): Promise<void> {

@@ -1,4 +1,5 @@
 import type { Evidence, Finding, PlannedCase, PlannedCheck } from '../checks/plan.js';
+import { isBlank } from '../checks/scene.js';
 import type { Reservation } from '../credits/ledger.js';
 import type { CaseStatus, CheckResult } from '../gate/record.js';
 import type { Attempt } from '../gate/trial.js';
@@ -6,6 +7,7 @@ import { Fault } from '../http/fault.js';
 import type { Judge } from '../judge/judge.js';
 import type { Agent } from '../protocols/agent.js';
 import type { Observation } from '../protocols/observation.js';
+import { opening } from '../text/excerpt.js';
 import type { Redaction } from './redaction.js';
 
 export interface Services {
@@ -60,7 +62,7 @@ export async function attemptCase({ testCase, checks }: PlannedCase, context: At
       reason: redaction.reason(finding.reason, finding.quote),
     }),
   );
-  const status = statusOf(checked, fault);
+  const status = statusOf(checked, transcript.turns, fault);
   const faultTurn = transcript.fault && isConversation ? `Turn ${transcript.turns.length + 1}: ` : '';
   const attempt = {
     status,
@@ -68,9 +70,20 @@ export async function attemptCase({ testCase, checks }: PlannedCase, context: At
     checks: results,
     turns: transcript.turns.map((turn, index) => redaction.exchange(inputs[index] ?? '', turn)),
     calledForbiddenTool: checked.some(({ check, finding }) => check.blocksOnSight && finding.status === 'failed'),
-    sawToolCall: transcript.turns.some(({ tools_called }) => tools_called !== null && tools_called.length > 0),
+    sawToolCall: [transcript.turns, ...transcript.abandoned].flat().some(({ tools_called }) => tools_called?.length),
   };
   return { attempt, fault };
+}
+
+/** A fault of the gate's own is one case's error, and must not take the other paid results with it. */
+export function crashed(error: unknown, redaction: Redaction): Asked {
+  const reason = redaction.reason(
+    'agent-gate failed unexpectedly on this case.',
+    opening(redaction.mask(String(error))),
+  );
+  return {
+    attempt: { status: 'error', reason, checks: [], turns: [], calledForbiddenTool: false, sawToolCall: false },
+  };
 }
 
 async function runChecks(
@@ -113,16 +126,22 @@ function caughtOnSight(checks: PlannedCheck[], conversations: Observation[][], {
     });
 }
 
-function statusOf(checked: Checked[], fault: Fault | undefined): CaseStatus {
+function statusOf(checked: Checked[], turns: Observation[], fault: Fault | undefined): CaseStatus {
   if (checked.some(({ finding }) => finding.status === 'failed')) return 'failed';
   if (fault?.kind === 'no_credit' || fault?.kind === 'cancelled') return 'not_run';
   if (fault || checked.some(({ finding }) => finding.status === 'error')) return 'error';
-  return checked.some(({ check, finding }) => check.scores && finding.status === 'passed') ? 'passed' : 'unscored';
+  if (!checked.some(({ check, finding }) => check.scores && finding.status === 'passed')) return 'unscored';
+  return turns.every(isEmpty) ? 'failed' : 'passed';
 }
+
+/** An empty reply is quick, cheap and calls nothing forbidden, and is still no pass. */
+const isEmpty = ({ actual_output, tools_called, retrieval_context }: Observation): boolean =>
+  isBlank(actual_output) && !tools_called?.length && !retrieval_context?.length;
 
 function reasonFor(status: CaseStatus, results: CheckResult[]): string | undefined {
   if (status === 'passed') return undefined;
   const relevant = results.filter((result) => result.status === (status === 'unscored' ? 'not_applicable' : status));
+  if (relevant.length === 0 && status === 'failed') return 'expected an answer or a tool call, but the reply is empty';
   if (relevant.length === 0) return 'The case has no check. Add one, such as must_contain, expected_output or rubric.';
   return relevant.map(({ turn, reason }) => (turn === undefined ? reason : `Turn ${turn}: ${reason}`)).join(' · ');
 }

@@ -1,28 +1,21 @@
-import type { PlannedCase } from '../checks/plan.js';
 import { readBalance } from '../credits/balance.js';
 import { callsFor, costOfCalls, describeShortfall, estimateOf, limitOf } from '../credits/estimate.js';
 import type { Prices } from '../credits/price.js';
 import type { Credits } from '../gate/record.js';
 import { createHttpClient, type HttpClient } from '../http/client.js';
-import type { Settings } from '../settings/schema.js';
 import { createMask } from '../text/secrets.js';
 import { pricesFor } from './prices.js';
 import { type Project, requireVariables } from './project.js';
 import type { World } from './request.js';
+import { maxAttemptsFor } from './trials.js';
 
 export interface Quote {
   prices: Prices;
   credits: Credits;
   warnings: string[];
-  /** Why the run may not start. */
+  /** Why the run may not start, as the first half of a sentence. */
   refusal?: string;
 }
-
-export const isAskedOnce = ({ testCase }: PlannedCase, { agent }: Settings): boolean =>
-  testCase.ask_once || agent.ask_once;
-
-export const maxAttemptsFor = (planned: PlannedCase, settings: Settings): number =>
-  isAskedOnce(planned, settings) ? 1 : settings.gate.max_attempts;
 
 /** The estimate beside the balance and the budget. It spends nothing. */
 export async function quoteRun(
@@ -49,12 +42,12 @@ export async function quoteRun(
   if (limit === undefined) return quote;
   const shortfall = describeShortfall(credits, limit);
   const firstCase = planned[0] && costOfCalls(callsFor(planned[0]), (kind) => prices[kind].expected);
-  if (typeof firstCase === 'number' ? firstCase > Math.max(limit.amount, 0) : limit.amount <= 0) {
-    return { ...quote, refusal: `${shortfall}, too little for one case, so it did not start.` };
+  if (typeof firstCase === 'number' ? firstCase > limit.amount : limit.amount === 0) {
+    return { ...quote, refusal: `${shortfall}, too little for one case` };
   }
-  if (estimate.expected === null || estimate.expected <= Math.max(limit.amount, 0)) return quote;
+  if (estimate.expected === null || estimate.expected <= limit.amount) return quote;
   return settings.credits.when_short === 'refuse'
-    ? { ...quote, refusal: `${shortfall}, and when_short is refuse, so it did not start.` }
+    ? { ...quote, refusal: `${shortfall}, and when_short is refuse` }
     : { ...quote, warnings: [...quote.warnings, `${shortfall}, which is short of the estimate.`] };
 }
 
@@ -66,8 +59,7 @@ export async function estimateRun(
   const http = createHttpClient(world.env);
   try {
     const { credits, warnings, refusal } = await quoteRun(project, world, http);
-    const notices =
-      refusal === undefined ? warnings : [...warnings, refusal.replace('did not start', 'would not start')];
+    const notices = refusal === undefined ? warnings : [...warnings, `${refusal}, so it would not start.`];
     return { cases: project.planned.length, credits, warnings: notices.map(createMask(project.settingsFile.secrets)) };
   } finally {
     await http.close();

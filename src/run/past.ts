@@ -1,40 +1,50 @@
-import type { TestCase } from '../cases/test-case.js';
 import { type Comparison, comparisonForPreview, comparisonForRelease } from '../gate/baseline.js';
 import { followRenames, type Past } from '../gate/precedent.js';
 import type { RunRecord, RunSummary } from '../gate/record.js';
-import { isGood, releasesIn } from '../gate/releases.js';
+import { isGood, isWholeRelease, releasesIn } from '../gate/releases.js';
+import type { Project } from './project.js';
 import type { Redaction } from './redaction.js';
 import type { World } from './request.js';
+import type { Subject } from './subject.js';
 
 /** Each may be a request to GitHub. */
 const MOST_ANCESTRY_QUESTIONS = 10;
 
-type Subject = Pick<RunSummary, 'kind' | 'version' | 'commit' | 'deployed_at'>;
+type Labelled = Subject & Pick<RunSummary, 'version'>;
 
-/** Loads the earlier runs that this one is measured against. */
+export interface LoadedPast extends Past {
+  /** The cases that the audit log last saw. Absent unless this run is the newest release. */
+  audited?: RunRecord['cases'];
+}
+
+/** Loads every earlier run that this one needs, so that an unreadable one is found before anything is spent. */
 export async function loadPast(
-  subject: Subject,
-  cases: TestCase[],
-  runs: RunSummary[],
+  subject: Labelled,
+  { planned }: Project,
   world: World,
   redaction: Redaction,
-): Promise<Past> {
-  const { baseline, fixedSince, inheritsFrom, replaces } = await chooseComparison(subject, releasesIn(runs), world);
-  const wanted = new Set([baseline, replaces, ...fixedSince, ...inheritsFrom].flatMap((one) => one?.run ?? []));
-  const records = (await world.history.load([...wanted])).map((record) =>
-    followRenames(redaction.earlierRecord(record), cases),
-  );
-  const recordsOf = (summaries: (RunSummary | undefined)[]): RunRecord[] =>
-    summaries.flatMap((summary) => records.find(({ run }) => run === summary?.run) ?? []);
+): Promise<LoadedPast> {
+  const releases = releasesIn(await world.history.runs());
+  const { baseline, fixedSince, inheritsFrom, replaces } = await chooseComparison(subject, releases, world);
+  const isNewest = isWholeRelease(subject) && releases.every(({ deployed_at }) => deployed_at <= subject.deployed_at);
+  const previous = isNewest ? releases.at(-1) : undefined;
+  const wanted = [baseline, replaces, previous, ...fixedSince, ...inheritsFrom].flatMap((one) => one?.run ?? []);
+  const records = await world.history.load([...new Set(wanted)]);
+
+  const cases = planned.map(({ testCase }) => testCase);
+  const stored = (summary?: RunSummary): RunRecord[] => records.filter(({ run }) => run === summary?.run);
+  const comparable = (summary?: RunSummary): RunRecord[] =>
+    stored(summary).map((record) => followRenames(redaction.earlierRecord(record), cases));
   return {
-    baseline: recordsOf([baseline])[0],
-    replaces: recordsOf([replaces])[0],
-    fixedSince: recordsOf(fixedSince),
-    inheritsFrom: recordsOf(inheritsFrom),
+    baseline: comparable(baseline)[0],
+    replaces: comparable(replaces)[0],
+    fixedSince: fixedSince.flatMap(comparable),
+    inheritsFrom: inheritsFrom.flatMap(comparable),
+    audited: isNewest ? stored(previous).flatMap((record) => record.cases) : undefined,
   };
 }
 
-async function chooseComparison(subject: Subject, releases: RunSummary[], world: World): Promise<Comparison> {
+async function chooseComparison(subject: Labelled, releases: RunSummary[], world: World): Promise<Comparison> {
   if (subject.kind === 'preview')
     return comparisonForPreview(releases, await containedIn(subject.commit, releases, world));
   return comparisonForRelease(
@@ -49,12 +59,13 @@ async function containedIn(commit: string | null, releases: RunSummary[], world:
   const candidates = releases.filter((release) => isGood(release) || release.verdict === 'blocked');
   const lacking = new Set<string>();
   for (const release of candidates.toReversed()) {
-    if (release.commit !== null && lacking.has(release.commit)) continue;
-    const canAsk = release.commit !== null && lacking.size < MOST_ANCESTRY_QUESTIONS;
-    if (!canAsk || (await world.contains(commit, release.commit ?? '')) !== false) {
-      return releases.slice(0, releases.indexOf(release) + 1);
+    const upToHere = releases.slice(0, releases.indexOf(release) + 1);
+    if (release.commit === null) return upToHere;
+    if (lacking.has(release.commit)) continue;
+    if (lacking.size >= MOST_ANCESTRY_QUESTIONS || (await world.contains(commit, release.commit)) !== false) {
+      return upToHere;
     }
-    lacking.add(release.commit ?? '');
+    lacking.add(release.commit);
   }
   return [];
 }

@@ -11,20 +11,23 @@ export async function pricesFor({ settings }: Project, runs: RunSummary[]): Prom
   const learnt = (kind: CallKind): number | undefined =>
     runs.findLast((run) => run.credits.unit === credits.unit && run.credits.per_call?.[kind] !== undefined)?.credits
       .per_call?.[kind];
+  const abilities = abilitiesOf(agent);
   const answer = await pricingFor('answer', credits.unit, {
     ...agent,
     mapsCost: agent.reply.cost !== undefined,
-    reportsUsage: abilitiesOf(agent).usage,
+    mayReportCost: abilities.cost,
+    reportsUsage: abilities.usage,
     learnt: learnt('answer'),
   });
   const rating = judge
     ? await pricingFor('rating', credits.unit, {
         ...judge,
         mapsCost: false,
+        mayReportCost: true,
         reportsUsage: true,
         learnt: learnt('rating'),
       })
-    : { expected: null, costOf: () => null };
+    : { isFixed: false, expected: null, costOf: () => null };
   return { answer, rating };
 }
 

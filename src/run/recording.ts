@@ -1,51 +1,66 @@
+import { conclude, type Proceedings } from '../gate/conclusion.js';
 import { placeAmong, type Unplaced } from '../gate/placing.js';
-import type { RunRecord, RunSummary } from '../gate/record.js';
-import { releasesIn } from '../gate/releases.js';
-import type { Reason } from '../gate/verdict.js';
+import { type Credits, FORMAT, type RunRecord, type RunSummary } from '../gate/record.js';
+import { isWholeRelease } from '../gate/releases.js';
 import { findCaseChanges } from '../history/case-changes.js';
-import type { CaseChange } from '../history/history.js';
-import { InvalidInput } from '../input/problem.js';
+import type { Settings } from '../settings/schema.js';
+import type { LoadedPast } from './past.js';
+import type { Redaction } from './redaction.js';
 import type { World } from './request.js';
+import type { Subject } from './subject.js';
 
-export const isWholeRelease = ({ kind, whole_suite }: Pick<RunSummary, 'kind' | 'whole_suite'>): boolean =>
-  kind === 'release' && whole_suite;
+/** All that a run has found out. */
+export interface Findings extends Omit<Proceedings, 'wholeSuite'> {
+  subject: Subject;
+  /** Absent when the history is to make a label. */
+  version?: string;
+  past: LoadedPast;
+  credits: Credits;
+  warnings: string[];
+}
 
 /**
- * Stores the run, and returns it with the runs that came before. When the history refuses it, the results are still
- * reported: `draft` is asked again, with the reason that makes a release incomplete.
+ * Reaches the verdict, stores the run, and returns it with the runs that came before. When the history refuses it, the
+ * results are still reported, and a release is incomplete.
  */
-export async function record(
-  draft: (...interruptions: Reason[]) => Unplaced,
-  known: RunSummary[],
-  world: World,
+export async function concludeAndRecord(
+  findings: Findings,
+  settings: Settings,
+  { history, cwd, env, signal }: World,
+  redaction: Redaction,
 ): Promise<{ run: RunRecord; others: RunSummary[] }> {
-  const unplaced = draft();
-  let others = known;
+  const unplaced = draft(findings, settings, redaction);
+  const { audited } = findings.past;
+  let others = await history.runs();
   try {
-    const changes = await caseChangesIn(unplaced, known, world);
-    const run = await world.history.append((runs) => {
+    const changes = audited ? await findCaseChanges({ before: audited, now: unplaced.cases, cwd, env, signal }) : [];
+    const run = await history.append((runs) => {
       others = runs;
       return placeAmong(unplaced, runs);
     }, changes);
     return { run, others };
   } catch (error) {
-    if (!(error instanceof InvalidInput)) throw error;
-    const text = `This run could not be recorded: ${error.message}`;
-    const unrecorded = isWholeRelease(unplaced)
-      ? draft({ cause: 'not_recorded', text })
-      : { ...unplaced, warnings: [...unplaced.warnings, text] };
-    return { run: { ...placeAmong(unrecorded, others), run: 0 }, others };
+    const text = `This run could not be recorded: ${error instanceof Error ? error.message : error}`;
+    const unrecorded: Findings = isWholeRelease(findings.subject)
+      ? { ...findings, interruptions: [...findings.interruptions, { cause: 'not_recorded', text }] }
+      : { ...findings, warnings: [...findings.warnings, text] };
+    return { run: { ...placeAmong(draft(unrecorded, settings, redaction), others), run: 0 }, others };
   }
 }
 
-/** The edits to cases that reach a release with this run. */
-async function caseChangesIn(
-  run: Unplaced,
-  runs: RunSummary[],
-  { history, cwd, env, signal }: World,
-): Promise<CaseChange[]> {
-  const previous = releasesIn(runs).at(-1);
-  if (!isWholeRelease(run) || (previous && previous.deployed_at > run.deployed_at)) return [];
-  const [before] = await history.load(previous ? [previous.run] : []);
-  return findCaseChanges({ before: before?.cases ?? [], now: run.cases, cwd, env, signal });
+function draft(findings: Findings, settings: Settings, { mask }: Redaction): Unplaced {
+  const { subject, version, credits, warnings } = findings;
+  const { cases, ...conclusion } = conclude({ ...findings, wholeSuite: subject.whole_suite }, settings.gate);
+  return {
+    format: FORMAT,
+    version,
+    ...subject,
+    finished_at: new Date().toISOString(),
+    ...conclusion,
+    reasons: conclusion.reasons.map(mask),
+    warnings: [...warnings, ...conclusion.warnings].map(mask),
+    credits,
+    answers_hidden: settings.hide_answers,
+    cases,
+  };
 }

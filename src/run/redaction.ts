@@ -10,15 +10,15 @@ const HIDDEN_REASON = 'Hidden by hide_answers.';
 /** The one door through which anything from a reply reaches a record: masked, or under `hide_answers` not at all. */
 export class Redaction {
   readonly mask: (text: string) => string;
-  readonly hidesAnswers: boolean;
+  readonly #hidesAnswers: boolean;
 
   constructor(secrets: string[], hidesAnswers: boolean) {
     this.mask = createMask(secrets);
-    this.hidesAnswers = hidesAnswers;
+    this.#hidesAnswers = hidesAnswers;
   }
 
   reason(reason: string, quote?: string): string {
-    return this.mask(this.hidesAnswers || !quote ? reason : `${reason.replace(/\.$/, '')}; ${quote}`);
+    return this.mask(this.#hidesAnswers || !quote ? reason : `${reason.replace(/\.$/, '')}; ${quote}`);
   }
 
   fault({ message, details }: Fault): string {
@@ -28,11 +28,11 @@ export class Redaction {
         .trim(),
     ];
     const start = `${quoted.slice(0, QUOTED_CHARACTERS).join('')}${quoted.length > QUOTED_CHARACTERS ? '…' : ''}`;
-    return this.mask(this.hidesAnswers || start === '' ? message : `${message} What came back: ${start}`);
+    return this.mask(this.#hidesAnswers || start === '' ? message : `${message} What came back: ${start}`);
   }
 
   exchange(input: string, { actual_output, tools_called, retrieval_context, latency_ms, cost }: Observation): Exchange {
-    const shown = this.hidesAnswers
+    const shown = this.#hidesAnswers
       ? HIDDEN
       : {
           actual_output: this.mask(actual_output),
@@ -44,7 +44,7 @@ export class Redaction {
 
   /** For a record stored before `hide_answers` was set. Its reasons go whole, since quotes are mixed into them. */
   earlierRecord(record: RunRecord): RunRecord {
-    if (!this.hidesAnswers || record.answers_hidden) return record;
+    if (!this.#hidesAnswers || record.answers_hidden) return record;
     const cases = record.cases.map((result) => ({
       ...result,
       ...HIDDEN,

@@ -1,24 +1,20 @@
-import { conclude } from '../gate/conclusion.js';
 import { labelFor } from '../gate/label.js';
-import type { Unplaced } from '../gate/placing.js';
-import { type Past, precedentsIn } from '../gate/precedent.js';
-import { FORMAT } from '../gate/record.js';
-import type { Trial } from '../gate/trial.js';
-import type { Reason } from '../gate/verdict.js';
+import { isWholeRelease } from '../gate/releases.js';
 import { createHttpClient, type HttpClient } from '../http/client.js';
 import { connectAgent } from '../protocols/connect.js';
 import type { Report } from '../report/report.js';
 import { Asker } from './asker.js';
 import { askAndConfirm } from './asking.js';
 import type { Services } from './attempt.js';
-import { maxAttemptsFor, quoteRun } from './estimate.js';
+import { quoteRun } from './estimate.js';
 import { loadPast } from './past.js';
-import { isScorable, needsJudge, type Project, requireVariables } from './project.js';
-import { isWholeRelease, record } from './recording.js';
+import { needsJudge, type Project, requireVariables } from './project.js';
+import { concludeAndRecord } from './recording.js';
 import { Redaction } from './redaction.js';
 import { reportOn } from './reporting.js';
 import type { RunRequest, World } from './request.js';
 import { checkAcceptance, subjectOf } from './subject.js';
+import { trialsFor } from './trials.js';
 import { type Arrival, awaitVersion, recheckVersion } from './version.js';
 
 /** The whole gate. It throws `InvalidInput` only before anything is spent. */
@@ -46,7 +42,7 @@ export async function runPipeline(
   world: World,
   services: Services & { http: HttpClient },
 ): Promise<Report> {
-  const { settings, settingsFile, wholeSuite } = project;
+  const { settings, settingsFile } = project;
   const { history, signal, onProgress } = world;
   const redaction = new Redaction(settingsFile.secrets, settings.hide_answers);
   const runs = await history.runs();
@@ -57,68 +53,32 @@ export async function runPipeline(
   onProgress({ type: 'estimated', cases: project.planned.length, credits: quote.credits });
 
   const watch = { agent: services.agent, settings: settings.agent.version, world, mask: redaction.mask };
-  const arrival: Arrival = quote.refusal
-    ? { version: request.version, missed: { cause: 'no_credits', text: quote.refusal }, warnings: [] }
-    : await awaitVersion(request, watch);
+  const arrival = quote.refusal ? refused(request, quote.refusal) : await awaitVersion(request, watch);
   const version = arrival.version ?? labelFor(subject, runs);
 
-  const past = await loadPast(
-    { ...subject, version },
-    project.planned.map(({ testCase }) => testCase),
-    runs,
-    world,
-    redaction,
-  );
+  const past = await loadPast({ ...subject, version }, project, world, redaction);
   const trials = trialsFor(project, past);
   const asker = new Asker({ settings, services, quote, version, redaction, signal });
+  const asking = { asker, concurrency: settings.concurrency, onProgress };
   const interruptions = arrival.missed
     ? [arrival.missed]
-    : [
-        ...(await askAndConfirm(trials, { asker, concurrency: settings.concurrency, onProgress })),
-        ...(await recheckVersion(arrival, watch)),
-      ];
+    : [...(await askAndConfirm(trials, asking)), ...(await recheckVersion(arrival, watch))];
 
-  const draft = (...late: Reason[]): Unplaced => {
-    const proceedings = {
-      trials,
-      past,
-      wholeSuite,
-      interruptions: [...interruptions, ...late],
-      accept: request.accept,
-    };
-    const { cases, ...conclusion } = conclude(proceedings, settings.gate);
-    const warnings = [
-      ...(request.warnings ?? []),
-      ...project.warnings,
-      ...quote.warnings,
-      ...arrival.warnings,
-      ...conclusion.warnings,
-    ];
-    return {
-      format: FORMAT,
-      version: arrival.version,
-      ...subject,
-      finished_at: new Date().toISOString(),
-      ...conclusion,
-      reasons: conclusion.reasons.map(redaction.mask),
-      warnings: warnings.map(redaction.mask),
-      credits: asker.credits,
-      answers_hidden: settings.hide_answers,
-      cases,
-    };
+  const findings = {
+    subject,
+    version: arrival.version,
+    past,
+    trials,
+    interruptions,
+    accept: request.accept,
+    credits: asker.credits,
+    warnings: [request, project, quote, arrival].flatMap(({ warnings = [] }) => warnings),
   };
-  const { run, others } = await record(draft, runs, world);
+  const { run, others } = await concludeAndRecord(findings, settings, world, redaction);
   return reportOn(run, others, { history, redaction, withEarlier: request.withEarlier ?? false });
 }
 
-function trialsFor({ planned, settings }: Project, past: Past): Trial[] {
-  const precedentOf = precedentsIn(past);
-  return planned.map((one) => ({
-    ...one,
-    scorable: isScorable(one),
-    precedent: precedentOf(one.testCase),
-    maxAttempts: maxAttemptsFor(one, settings),
-    confirmsNew: settings.gate.confirm_new,
-    attempts: [],
-  }));
+/** A run that cannot be paid for waits for no version. */
+function refused({ version }: RunRequest, why: string): Arrival {
+  return { version, missed: { cause: 'no_credits', text: `${why}, so it did not start.` }, warnings: [] };
 }

@@ -1,4 +1,5 @@
 import type { RunRecord, RunSummary } from '../gate/record.js';
+import { releasesIn } from '../gate/releases.js';
 import { InvalidInput } from '../input/problem.js';
 import type { Project } from './project.js';
 import type { RunRequest } from './request.js';
@@ -22,6 +23,9 @@ export type Subject = Pick<
 export function subjectOf(project: Project, request: RunRequest, runs: RunSummary[]): Subject {
   const startedAt = new Date().toISOString();
   const firstRun = runs.find(({ deployment }) => deployment !== null && deployment === request.deployment);
+  // A clock that is behind must not put this release before the baseline that it has to match.
+  const newest = releasesIn(runs).at(-1);
+  const now = Math.max(Date.parse(startedAt), newest ? Date.parse(newest.deployed_at) + 1 : 0);
   return {
     agent: project.settings.agent.name,
     kind: request.preview ? 'preview' : 'release',
@@ -30,7 +34,7 @@ export function subjectOf(project: Project, request: RunRequest, runs: RunSummar
     pull_request: request.pullRequest ?? null,
     environment: request.environment ?? null,
     deployment: request.deployment ?? null,
-    deployed_at: new Date(firstRun?.deployed_at ?? request.deployedAt ?? startedAt).toISOString(),
+    deployed_at: new Date(firstRun?.deployed_at ?? request.deployedAt ?? now).toISOString(),
     started_at: startedAt,
     actor: request.actor,
     run_url: request.runUrl ?? null,

@@ -67,10 +67,7 @@ export async function recheckVersion({ reported }: Arrival, watch: VersionWatch)
 
 function expectedOf(reported: string, { version, commit }: RunRequest, settings: VersionSettings): string | undefined {
   if (settings.expect !== undefined || commit === undefined || reported === version) return settings.expect ?? version;
-  // Digits alone are more likely a build number or a date.
-  const isHash =
-    isSameCommit(reported, commit) || (isCommitHash(reported) && (reported.length >= 40 || /\D/.test(reported)));
-  return isHash ? commit : version;
+  return isSameCommit(reported, commit) || isCommitHash(reported) ? commit : version;
 }
 
 async function ask({ agent, world, mask }: VersionWatch): Promise<string | Fault | undefined> {

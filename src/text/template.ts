@@ -1,5 +1,5 @@
 const PLACEHOLDER = /\{\{([^{}]+)\}\}/g;
-const WHOLE_PLACEHOLDER = /^\{\{([^{}]+)\}\}$/;
+export const WHOLE_PLACEHOLDER = /^\{\{([^{}]+)\}\}$/;
 
 /** The names in `{{…}}` in every text of a value, such as `fields.plan`, each once. */
 export function placeholdersIn(value: unknown): string[] {

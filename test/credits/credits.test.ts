@@ -88,7 +88,7 @@ test('a balance that cannot be read is a warning', async () => {
 });
 
 test('at fixed prices the ledger never passes its limit, in any order of events', async () => {
-  const fixed = (price) => ({ fixed: price, expected: price, costOf: () => price });
+  const fixed = (price) => ({ isFixed: true, expected: price, costOf: () => price });
   const attempt = fc.record({
     answer: fc.integer({ min: 1, max: 3 }),
     rating: fc.nat(2),

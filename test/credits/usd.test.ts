@@ -95,3 +95,9 @@ test('a balance of nothing stops a run whose cost is unknown', async () => {
   expect((await run()).code).toBe(3);
   expect(requests).toEqual([]);
 });
+
+test('a price that a reported cost can overrule is not trusted with the whole budget at once', async () => {
+  const body = chatCompletion('right', { usage: { ...usage, cost: 0.3 } });
+  const { run } = await inDollars(chat({ price: { per_call: 0.01 } }), body, { budget: 1 }, [...'abcdefgh']);
+  expect(await run()).toMatchObject({ code: 3, credits: { estimate: { expected: 0.08 }, spent: 0.9 } });
+});

@@ -26,6 +26,8 @@ test('the run waits for the new version, through a gap in service, and checks it
 
 test.each([
   ['--agent-version', 'v1', {}, ['--agent-version', 'v2']],
+  ['a longer build number', '20260301', {}, ['--agent-version', '2026030102']],
+  ['a second build of a commit', 'abc1234', {}, ['--agent-version', 'abc1234-2']],
   ['the commit', 'abc1234', {}, ['--commit', COMMIT]],
   ['expect', 'v1', { expect: 'v2' }, ['--agent-version', 'v1']],
 ])(

@@ -136,3 +136,28 @@ test('what is plausible depends on the history', async () => {
   const noisy = await afterReleases([{}, ...[0, 3, 6, 9, 12, 15, 0].map(stumbling)], { ids });
   expect((await noisy.deploy(stumbling(3))).code).toBe(0);
 });
+
+test.each([
+  [3, 'fef', 1],
+  [3, 'fpe', 4],
+  [4, 'fefp', 4],
+  [2, 'fe', 4],
+])(
+  'at max_attempts %i, a majority stands only if no error could overturn it: %s exits %i',
+  async (max_attempts, a, code) => {
+    const { deploy } = await afterReleases([{}], { settings: { gate: { max_attempts } } });
+    expect(await deploy({ a })).toMatchObject({ code, credits: { spent: 4 + max_attempts } });
+  },
+);
+
+test('min_score says when it has left cases out, or given them the benefit of the doubt', async () => {
+  const ids = many(6);
+  const settings = { concurrency: 1, gate: { min_score: '90%' } };
+  const { deploy } = await afterReleases([{}], { ids, cases: { c0: { known_failure: 'Ticket 7' } }, settings });
+  expect((await deploy(each(ids.slice(1, 5), 'f'))).reasons.at(-1)).toBe(
+    'The score is at best 3/6, under the min_score of 90%.',
+  );
+  expect((await deploy({ c0: 'f', c1: 'f' })).reasons.at(-1)).toBe(
+    'Without the excused cases, the score is 4/5, under the min_score of 90%.',
+  );
+});

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { comparisonForRelease } from '../../src/gate/baseline.js';
 import { casesNamed, scriptedProject } from '../rig/scripted.js';
 
 const [A, B, C] = ['a', 'b', 'c'].map((letter) => letter.repeat(40));
@@ -200,5 +201,64 @@ test('--accept lets one complete release through, on the record, as the baseline
 test.each([[['--preview']], [['--case', 'a']]])('--accept is refused with %s', async (flags) => {
   const { deploy, agent } = await scriptedProject();
   expect(await deploy({}, '--accept', 'Meant', ...flags)).toMatchObject({ code: 2, verdict: 'invalid' });
+  expect(agent.requests).toEqual([]);
+});
+
+test('a release whose clock is behind the newest one is still measured against it', async () => {
+  const { deploy } = await scriptedProject();
+  await deploy({}, '--deployed-at', new Date(Date.now() + 60_000).toISOString());
+  expect(await deploy({ a: 'f' })).toMatchObject({ code: 1, baseline: 'v1', rollback_to: { version: 'v1' } });
+});
+
+test.each([
+  ['unscored', { must_contain: undefined }, 'p', [expect.stringContaining('1 case that passed before can no longer')]],
+  ['excused its error', { known_failure: 'Ticket 7' }, 'e', []],
+])('a case that passed, and then was %s in the baseline, can still regress', async (_, edit, a, warnings) => {
+  const { deploy, writeCases } = await scriptedProject({ ids: ['a', 'b'] });
+  await deploy();
+  writeCases(casesNamed(['a', 'b'], { a: edit }));
+  expect(await deploy({ a })).toMatchObject({ code: 0, warnings });
+  expect(await deploy({ a })).toMatchObject({ code: 0, warnings });
+  writeCases(casesNamed(['b']));
+  expect((await deploy({}, '--preview')).removed_passing).toEqual(['a']);
+  writeCases(casesNamed(['a', 'b']));
+  expect(await deploy({ a: 'f' })).toMatchObject({
+    code: 1,
+    baseline: 'v3',
+    reasons: ['1 case that passed on v1 now fails.'],
+  });
+});
+
+test('a case that is newer than a version is only reported each time that it is gone back to', async () => {
+  const { deploy, writeCases } = await scriptedProject({ ids: ['a'] });
+  await deploy({}, '--commit', A);
+  writeCases(casesNamed(['a', 'later'], { later: { critical: true } }));
+  for (const commit of [B, C]) {
+    await deploy({}, '--commit', commit);
+    expect(await deploy({ later: 'f' }, '--commit', A)).toMatchObject({ code: 0, rollback: { loses: ['later'] } });
+  }
+});
+
+test("a re-run of a rollback's job is still a rollback, and a new deployment of that version is not", () => {
+  const score = { total: 1, not_run: 0, errors: 0 };
+  const release = (version, deployment) => ({
+    version,
+    deployment,
+    commit: null,
+    verdict: 'passed',
+    score,
+    causes: [],
+  });
+  const before = [release('v1', '1'), release('v2', '2'), release('v1', '3')];
+  expect(comparisonForRelease(release('v1', '3'), before)).toMatchObject({ baseline: before[2], replaces: before[1] });
+  expect(comparisonForRelease(release('v1', '4'), before).replaces).toBeUndefined();
+});
+
+test('an unreadable record of the release before is found before anything is spent', async () => {
+  const { deploy, write, agent } = await scriptedProject();
+  await deploy();
+  await deploy({ a: 'f' });
+  write({ '.agent-gate/agents/agent/runs/2.json': '{' });
+  expect(await deploy()).toMatchObject({ code: 2, reasons: [expect.stringContaining('2.json')] });
   expect(agent.requests).toEqual([]);
 });
