@@ -1,4 +1,3 @@
-import type { GetResponseDataTypeFromEndpointMethod } from '@octokit/types';
 import { containsOnGitHub } from './ancestry.js';
 import { matchesEnvironment } from './environments.js';
 import type { Trigger } from './event.js';
@@ -6,7 +5,7 @@ import { attempt, type GitHubApi } from './github.js';
 import type { Inputs } from './inputs.js';
 import type { Job } from './job.js';
 
-type Pull = GetResponseDataTypeFromEndpointMethod<GitHubApi['octokit']['rest']['pulls']['list']>[number];
+type Pull = Awaited<ReturnType<GitHubApi['octokit']['rest']['pulls']['list']>>['data'][number];
 
 /** A trigger, completed by the inputs and by what GitHub knows. `fork` stays undefined if GitHub could not be asked. */
 export interface Deployment extends Trigger {

@@ -16,7 +16,7 @@ test('each agent has its own comment, check run, history and files', async () =>
   const sales = { inputs: { config: 'sales.yml' } };
   const support = await review(number);
   const [ours] = await github.comments(number);
-  const quoting = await review(number, { ...sales, answers: { 'hours?': ours.body } });
+  const quoting = await review(number, { ...sales, answers: { 'hours?': ours.body.split('\n')[0] } });
   await review(number);
   expect(await github.comments(number)).toMatchObject([
     { id: ours.id, body: expect.stringContaining('Passed') },

@@ -37,7 +37,7 @@ test('with no credits the agent is not asked, and the comment, the check run and
   expect(check.conclusion).toBe('failure');
   const history = remote.git('log', '--patch', 'refs/agent-gate/history');
   for (const text of [await comment(), check.output.summary, result.summary, history])
-    expect(text).toContain('lack of credits');
+    expect(text).toMatch(/needs 3 credits.*balance is 0/);
 });
 
 test('a budget for two of three cases keeps two results', async () => {
