@@ -1,0 +1,61 @@
+import { expect, test } from 'vitest';
+import { casesNamed, scriptedProject } from '../rig/scripted.js';
+import { serve } from '../rig/servers.js';
+
+test('a fix that was never confirmed does not have to last', async () => {
+  const { deploy } = await scriptedProject();
+  await deploy({ a: 'f' });
+  expect((await deploy({}, '--budget', '3')).case('a')).toMatchObject({ change: 'fixed', unconfirmed: true });
+  expect(await deploy({ a: 'f' })).toMatchObject({ code: 0, baseline: 'v1' });
+});
+
+test('a fix seen while the version changed does not have to last', async () => {
+  const reported = ['v1', 'v1', 'v2', 'other', 'v3', 'v3'];
+  const { url } = await serve(() => ({ version: reported.shift() }));
+  const { deploy } = await scriptedProject({ settings: { agent: { version: { url } } } });
+  await deploy({ a: 'f' });
+  expect(await deploy()).toMatchObject({ causes: ['version_mismatch'], fixes: 1 });
+  expect(await deploy({ a: 'f' })).toMatchObject({ code: 0, baseline: 'v1' });
+});
+
+test('at max_attempts a majority of passes is a fix', async () => {
+  const { deploy } = await scriptedProject({ settings: { gate: { max_attempts: 3 } } });
+  await deploy({ a: 'f', b: 'f' });
+  const run = await deploy({ a: 'pfp', b: 'pff' });
+  expect([run.case('a').change, run.case('b').change]).toEqual(['fixed', 'flaky']);
+});
+
+test('a critical case that fails while its fix is confirmed blocks', async () => {
+  const { deploy } = await scriptedProject({ cases: { a: { critical: true } } });
+  await deploy({ a: 'f' }, '--accept', 'Meant');
+  const run = await deploy({ a: 'pfp' });
+  expect(run).toMatchObject({ code: 1, causes: ['critical'] });
+  expect(run.case('a')).toMatchObject({ status: 'failed', attempts: 2 });
+});
+
+test('editing a wobbly case clears its track', async () => {
+  const { deploy, writeCases } = await scriptedProject();
+  await deploy();
+  await deploy({ a: 'fp', b: 'fp' });
+  writeCases(casesNamed([...'abc'], { a: { must_contain: 'righ' } }));
+  const run = await deploy({ a: 'f', b: 'f' });
+  expect([run.case('a').attempts, run.case('b').attempts]).toEqual([6, 9]);
+  expect(run.reasons).toEqual(['2 cases that passed on v2 now fail.']);
+});
+
+test('a fix clears the track only of a case that had never passed', async () => {
+  const { deploy } = await scriptedProject();
+  await deploy({ a: 'f' });
+  await deploy({ a: 'f', b: 'f' }, '--accept', 'Meant');
+  await deploy();
+  const run = await deploy({ a: 'f', b: 'f' });
+  expect([run.case('a').attempts, run.case('b').attempts]).toEqual([6, 9]);
+});
+
+test("a copy of a case under a new id does not take the original's history", async () => {
+  const { deploy, writeCases } = await scriptedProject({ ids: ['a'] });
+  await deploy();
+  writeCases(casesNamed(['a', 'copy'], { copy: { input: 'a' } }));
+  const run = await deploy();
+  expect([run.case('a').change, run.case('copy').change]).toEqual(['unchanged', 'new']);
+});
