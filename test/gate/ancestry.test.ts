@@ -45,3 +45,14 @@ test('while a broken release is live, an older branch inherits the break too', a
   expect(run.code).toBe(0);
   expect(run.case('a').inherited_from).toBe('v2');
 });
+
+test('a release with no commit counts as contained', async () => {
+  const { deploy, previewFrom } = await releasedFromGit([{}]);
+  await deploy();
+  expect((await previewFrom(1)).baseline).toBe('v2');
+});
+
+test('only the ten newest commits are asked about, and the next counts as contained', async () => {
+  const { previewFrom } = await releasedFromGit(Array(12).fill({}));
+  expect((await previewFrom(1)).baseline).toBe('v2');
+});

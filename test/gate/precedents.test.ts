@@ -59,3 +59,18 @@ test("a copy of a case under a new id does not take the original's history", asy
   const run = await deploy();
   expect([run.case('a').change, run.case('copy').change]).toEqual(['unchanged', 'new']);
 });
+
+test('a failing case that loses its checks leaves nothing unguarded', async () => {
+  const { deploy, writeCases } = await scriptedProject({ ids: ['a', 'b'] });
+  await deploy({ a: 'f' });
+  writeCases(casesNamed(['a', 'b'], { a: { must_contain: undefined } }));
+  expect((await deploy()).warnings.join()).not.toContain('can no longer be scored');
+});
+
+test('a run cancelled while it confirms a fix is not green', async () => {
+  const answers = ['wrong', 'right'];
+  const { url } = await serve(() => (answers.length > 0 ? { answer: answers.shift() } : project.cancel()));
+  const project = await scriptedProject({ ids: ['a'], settings: { agent: { url } } });
+  await project.run('--accept', 'Meant');
+  expect(await project.run()).toMatchObject({ code: 4, causes: ['cancelled'], score: { passed: 1 } });
+});

@@ -61,3 +61,13 @@ test('the version to go back to is never the live one or a blocked one, and an i
   expect((await deploy({ a: 'f' })).rollback_to).toMatchObject({ version: 'v2' });
   expect(await deploy({ a: 'e' })).toMatchObject({ code: 4, rollback_to: null });
 });
+
+test('a newer case that passed in one rollback has to pass in the next', async () => {
+  const { deploy, writeCases } = await scriptedProject({ ids: ['a'] });
+  await deploy();
+  writeCases(casesNamed(['a', 'later']));
+  await deploy();
+  expect((await deploy({}, ...V1)).case('later')).toMatchObject({ status: 'passed', newer: true });
+  await deploy();
+  expect(await deploy({ later: 'f' }, ...V1)).toMatchObject({ code: 1, rollback: { from: 'v3' }, regressions: 1 });
+});
