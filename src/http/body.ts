@@ -1,11 +1,12 @@
-import { pipeline, type Readable } from 'node:stream';
-import type { Incoming } from './client.js';
+import { pipeline } from 'node:stream';
+import type { Incoming } from './exchange.js';
 
 export const MAX_REPLY_MIB = 16;
+export const MAX_REPLY_BYTES = MAX_REPLY_MIB * 2 ** 20;
 
 export class TooLarge extends Error {}
 
-async function decompressed({ headers, body }: Incoming): Promise<Readable> {
+async function decompressed({ headers, body }: Incoming): Promise<AsyncIterable<Buffer>> {
   const encoding = String(headers['content-encoding']).toLowerCase();
   if (!['gzip', 'deflate', 'br'].includes(encoding)) return body;
   const { createBrotliDecompress, createUnzip } = await import('node:zlib');
@@ -19,7 +20,7 @@ export async function* piecesOf(incoming: Incoming): AsyncGenerator<string> {
   let bytes = 0;
   for await (const chunk of await decompressed(incoming)) {
     bytes += chunk.length;
-    if (bytes > MAX_REPLY_MIB * 2 ** 20) throw new TooLarge();
+    if (bytes > MAX_REPLY_BYTES) throw new TooLarge();
     yield decoder.decode(chunk, { stream: true });
   }
   yield decoder.decode();

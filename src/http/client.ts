@@ -1,8 +1,8 @@
 import type { Dispatcher } from 'undici';
-import request from 'undici/lib/api/api-request.js';
-import Agent from 'undici/lib/dispatcher/agent.js';
+import Pool from 'undici/lib/dispatcher/pool.js';
 import type { Environment } from '../input/environment.js';
 import { namesSecret } from '../settings/secrets.js';
+import { exchange, type Incoming } from './exchange.js';
 import { proxyFor } from './proxy.js';
 
 export interface Outgoing {
@@ -11,8 +11,6 @@ export interface Outgoing {
   headers: Record<string, string>;
   body?: string;
 }
-
-export type Incoming = Dispatcher.ResponseData;
 
 /** The run's connections. Everything else about a request is `Call`'s. */
 export interface HttpClient {
@@ -28,8 +26,8 @@ const SHORTEST_SECRET = 6;
 // A call has one deadline of its own, which may be longer than undici's.
 const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
 
-async function dispatcherFor(proxy: string | undefined): Promise<Dispatcher> {
-  if (proxy === undefined) return new Agent(NO_TIMEOUTS);
+async function dispatcherFor(origin: string, proxy: string | undefined): Promise<Dispatcher> {
+  if (proxy === undefined) return new Pool(origin, NO_TIMEOUTS);
   const { ProxyAgent } = await import('undici');
   return new ProxyAgent({ ...NO_TIMEOUTS, uri: proxy, proxyTunnel: false });
 }
@@ -39,9 +37,9 @@ export function createHttpClient(env: Environment): HttpClient {
   return {
     async send({ url, method, headers, body }, signal) {
       const { origin } = url;
-      const dispatcher = dispatchers.get(origin) ?? dispatcherFor(proxyFor(url, env));
+      const dispatcher = dispatchers.get(origin) ?? dispatcherFor(origin, proxyFor(url, env));
       dispatchers.set(origin, dispatcher);
-      return request.call(await dispatcher, { origin, path: url.pathname + url.search, method, headers, body, signal });
+      return exchange(await dispatcher, { origin, path: url.pathname + url.search, method, headers, body }, signal);
     },
     usesProxy: (url) => proxyFor(url, env) !== undefined,
     holdsSecret: (body) =>

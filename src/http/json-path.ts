@@ -1,6 +1,18 @@
 import { exec, type JsonValue, query } from 'jsonpath-rfc9535';
+import { isObject } from './json.js';
 
-export const valuesAt = (value: unknown, path: string): unknown[] => query(value as JsonValue, path);
+const PLAIN_NAMES = /^\$(\.[A-Za-z_]\w*)*$/;
+
+/** The library parses a path anew on every call, so the usual kind, `$.a.b`, is followed here. */
+export function valuesAt(value: unknown, path: string): unknown[] {
+  if (!PLAIN_NAMES.test(path)) return query(value as JsonValue, path);
+  let reached = value;
+  for (const name of path.split('.').slice(1)) {
+    if (!isObject(reached) || !Object.hasOwn(reached, name)) return [];
+    reached = reached[name];
+  }
+  return [reached];
+}
 
 const splitPaths = new Map<string, string[]>();
 

@@ -1,6 +1,7 @@
 import { unescape as decode } from 'node:querystring';
 import { basicAuthorization, shownUrl } from './address.js';
-import type { HttpClient, Incoming, Outgoing } from './client.js';
+import type { HttpClient, Outgoing } from './client.js';
+import type { Incoming } from './exchange.js';
 import { Fault } from './fault.js';
 import type { Service } from './service.js';
 
@@ -11,7 +12,13 @@ function withCredentials(outgoing: Outgoing, service: Service): Outgoing {
   const home = new URL(service.url);
   if (outgoing.url.origin !== home.origin) return outgoing;
   const authorization = basicAuthorization(home);
-  return { ...outgoing, headers: { ...outgoing.headers, ...(authorization && { authorization }), ...service.headers } };
+  const { url, method, body } = outgoing;
+  return {
+    url,
+    method,
+    body,
+    headers: Object.assign({}, outgoing.headers, authorization && { authorization }, service.headers),
+  };
 }
 
 /** The request that a redirect asks for; undefined for any other reply. */
@@ -41,7 +48,7 @@ export async function follow(
     const incoming = await send(hasLeft ? outgoing : withCredentials(outgoing, service));
     const next = redirected(outgoing, incoming);
     if (next === undefined) return incoming;
-    incoming.body.on('error', () => {}).destroy();
+    incoming.discard();
     hasLeft ||= next.url.origin !== first.url.origin;
     if (
       hasLeft &&

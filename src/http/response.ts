@@ -1,6 +1,6 @@
 import { piecesOf } from './body.js';
 import type { Call } from './call.js';
-import type { Incoming } from './client.js';
+import type { Incoming } from './exchange.js';
 import type { Fault } from './fault.js';
 import { MAX_NESTING, objectOf, parseJson } from './json.js';
 import { isPage, QUOTE_LENGTH, withoutBrokenWord } from './quote.js';

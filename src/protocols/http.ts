@@ -65,7 +65,8 @@ export const http: Protocol = {
     async ask({ body, call }) {
       const response = await call.send({ url, body: stream ? { stream, ...body } : body });
       const read = response.isStream ? readStream : readWhole;
-      return { ...(await read(response, paths, call)), tools: null, billing: {} };
+      const { text, raw } = await read(response, paths, call);
+      return { text, raw, tools: null, billing: {} };
     },
   }),
 };

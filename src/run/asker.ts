@@ -63,12 +63,12 @@ export class Asker {
     }
     const { meters } = reservation;
     const askOnce = isAskedOnce(trial, settings);
-    const context = { ...services, version, askOnce, redaction, meters, signal: this.#signal };
+    const context = { services, version, askOnce, redaction, meters, signal: this.#signal };
     const asked = await attemptCase(trial, context).catch((error: unknown) => crashed(error, redaction));
     this.#heed(asked, trial);
     const cost = reservation.release();
     const { attempt } = asked;
-    if (attempt.status !== 'not_run' || attempt.turns.length > 0) trial.attempts.push({ ...attempt, cost });
+    if (attempt.status !== 'not_run' || attempt.turns.length > 0) trial.attempts.push(Object.assign(attempt, { cost }));
   }
 
   #heed({ attempt, fault }: Asked, { testCase }: Trial): void {

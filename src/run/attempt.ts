@@ -15,7 +15,8 @@ export interface Services {
   judge?: Judge;
 }
 
-export interface AttemptContext extends Services {
+export interface AttemptContext {
+  services: Services;
   version: string;
   askOnce: boolean;
   redaction: Redaction;
@@ -35,9 +36,9 @@ interface Checked {
 
 /** Holds one conversation with the agent, and checks it. */
 export async function attemptCase({ testCase, checks }: PlannedCase, context: AttemptContext): Promise<Asked> {
-  const { agent, version, askOnce, redaction, meters, signal } = context;
+  const { services, version, askOnce, redaction, meters, signal } = context;
   const inputs = testCase.turns.map(({ input }) => input);
-  const transcript = await agent.converse({
+  const transcript = await services.agent.converse({
     inputs,
     fields: testCase.fields,
     version,
@@ -70,7 +71,9 @@ export async function attemptCase({ testCase, checks }: PlannedCase, context: At
     checks: results,
     turns: transcript.turns.map((turn, index) => redaction.exchange(inputs[index] ?? '', turn)),
     calledForbiddenTool: checked.some(({ check, finding }) => check.blocksOnSight && finding.status === 'failed'),
-    sawToolCall: [transcript.turns, ...transcript.abandoned].flat().some(({ tools_called }) => tools_called?.length),
+    sawToolCall: [transcript.turns, ...transcript.abandoned].some((turns) =>
+      turns.some(({ tools_called }) => tools_called?.length),
+    ),
   };
   return { attempt, fault };
 }
@@ -91,7 +94,8 @@ async function runChecks(
   evidence: Evidence,
   context: AttemptContext,
 ): Promise<{ checked: Checked[]; fault?: Fault }> {
-  const { judge, meters, signal, redaction } = context;
+  const { meters, signal, redaction } = context;
+  const { judge } = context.services;
   const checked: Checked[] = [];
   let fault: Fault | undefined;
   for (const check of checks) {

@@ -14,7 +14,8 @@ export const maxAttemptsFor = (planned: PlannedCase, settings: Settings): number
 export function trialsFor({ planned, settings }: Project, past: Past): Trial[] {
   const precedentOf = precedentsIn(past);
   return planned.map((one) => ({
-    ...one,
+    testCase: one.testCase,
+    checks: one.checks,
     scorable: isScorable(one),
     precedent: precedentOf(one.testCase),
     maxAttempts: maxAttemptsFor(one, settings),
