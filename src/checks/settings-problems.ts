@@ -1,5 +1,6 @@
 import type { TestCase } from '../cases/test-case.js';
 import type { Problem } from '../input/problem.js';
+import { REQUEST_PLACEHOLDERS } from '../settings/rules.js';
 import type { SettingsFile } from '../settings/settings-file.js';
 import { lookUp, placeholdersIn } from '../text/template.js';
 import { checksFor } from './binding.js';
@@ -9,8 +10,6 @@ import { isFieldName, placeholdersOf } from './filling.js';
 import { forbiddenTools } from './forbidden-tools.js';
 
 type ProblemAt = SettingsFile['problemAt'];
-
-const REQUEST_PLACEHOLDERS = ['input', 'messages', 'conversation_id', 'version'];
 
 /** What the settings ask for and cannot have, each said once. */
 export function settingsProblems(cases: TestCase[], setup: Setup, problemAt: ProblemAt): Problem[] {

@@ -1,5 +1,4 @@
-import { describeProgress, progressLines } from '../report/progress.js';
-import type { Progress } from '../run/request.js';
+import { describeProgress, type Progress, progressLines } from '../report/progress.js';
 import type { Terminal } from './terminal.js';
 
 const CLEAR_LINE = '\r\x1b[K';

@@ -2,11 +2,12 @@ import type { History } from '../history/history.js';
 import { openHistory } from '../history/open.js';
 import { InvalidInput } from '../input/problem.js';
 import { loadProject, type Project, requireVariables } from '../run/project.js';
+import { urlWarnings } from '../run/url-warnings.js';
 import { readSettings } from '../settings/read.js';
 import type { SettingsFile } from '../settings/settings-file.js';
 import type { HistoryOptions, SuiteOptions } from './options.js';
 import type { Terminal } from './terminal.js';
-import { urlWarnings, wholeUrl } from './url-option.js';
+import { wholeUrl } from './url-option.js';
 
 export async function projectFor({ cwd, env }: Terminal, options: SuiteOptions): Promise<Project> {
   if (options.url !== undefined) wholeUrl(options.url);
@@ -17,7 +18,7 @@ export async function projectFor({ cwd, env }: Terminal, options: SuiteOptions):
   });
   const { budget, concurrency } = options;
   const project = await loadProject(settingsFile, { cwd, budget, concurrency, ids: options.case, tags: options.tag });
-  if (options.url !== undefined) project.warnings.push(...urlWarnings(options.url, project));
+  if (options.url !== undefined) project.warnings.push(...urlWarnings(options.url, '--url', project));
   return project;
 }
 

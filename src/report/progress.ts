@@ -1,8 +1,13 @@
 import { describeAmount } from '../credits/amount.js';
 import type { Credits } from '../gate/record.js';
-import type { Progress } from '../run/request.js';
 import { counted } from '../text/count.js';
 import { plainText } from './plain.js';
+
+export type Progress =
+  | { type: 'estimated'; cases: number; credits: Credits }
+  | { type: 'waiting'; text: string }
+  | { type: 'checked'; done: number; total: number; failed: number }
+  | { type: 'confirming'; id: string; attempt: number };
 
 const QUIET_MS = 5000;
 

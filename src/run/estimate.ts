@@ -60,7 +60,11 @@ export async function estimateRun(
   try {
     const { credits, warnings, refusal } = await quoteRun(project, world, http);
     const notices = refusal === undefined ? warnings : [...warnings, `${refusal}, so it would not start.`];
-    return { cases: project.planned.length, credits, warnings: notices.map(createMask(project.settingsFile.secrets)) };
+    return {
+      cases: project.planned.length,
+      credits,
+      warnings: [...project.warnings, ...notices].map(createMask(project.settingsFile.secrets)),
+    };
   } finally {
     await http.close();
   }

@@ -56,7 +56,9 @@ async function chooseComparison(subject: Labelled, releases: RunSummary[], world
 /** The releases up to the newest that the commit contains. One about which nothing can be found out counts as contained. */
 async function containedIn(commit: string | null, releases: RunSummary[], world: World): Promise<RunSummary[]> {
   if (commit === null) return releases;
-  const candidates = releases.filter((release) => isGood(release) || release.verdict === 'blocked');
+  const candidates = releases.filter(
+    (release) => isGood(release) || release.verdict === 'blocked' || release.fixes > 0,
+  );
   const lacking = new Set<string>();
   for (const release of candidates.toReversed()) {
     const upToHere = releases.slice(0, releases.indexOf(release) + 1);

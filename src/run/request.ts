@@ -1,6 +1,6 @@
-import type { Credits } from '../gate/record.js';
 import type { History } from '../history/history.js';
 import type { Environment } from '../input/environment.js';
+import type { Progress } from '../report/progress.js';
 
 /** What an entry knows about the run that it asks for. */
 export interface RunRequest {
@@ -21,12 +21,6 @@ export interface RunRequest {
   /** Whether to load `Report.earlier`. */
   withEarlier?: boolean;
 }
-
-export type Progress =
-  | { type: 'estimated'; cases: number; credits: Credits }
-  | { type: 'waiting'; text: string }
-  | { type: 'checked'; done: number; total: number; failed: number }
-  | { type: 'confirming'; id: string; attempt: number };
 
 /** What an entry hands to the engine. */
 export interface World {

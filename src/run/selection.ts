@@ -1,6 +1,6 @@
-import { closest } from 'fastest-levenshtein';
 import type { PlannedCase } from '../checks/plan.js';
 import type { Problem } from '../input/problem.js';
+import { nearestWord } from '../input/spelling.js';
 
 export interface Selection {
   ids?: string[];
@@ -37,7 +37,8 @@ function unknown(what: 'id' | 'tag', asked: string[], known: string[]): Problem[
   return asked
     .filter((name) => !known.includes(name))
     .map((name) => {
-      const hint = known.length > 0 ? `The nearest is "${closest(name, known)}".` : 'Give the cases tags first.';
+      const nearest = nearestWord(name, known);
+      const hint = nearest ? `The nearest is "${nearest}".` : `Check the ${what}s in the case files.`;
       return { message: `No case has the ${what} "${name}". ${hint}` };
     });
 }

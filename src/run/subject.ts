@@ -34,7 +34,7 @@ export function subjectOf(project: Project, request: RunRequest, runs: RunSummar
     pull_request: request.pullRequest ?? null,
     environment: request.environment ?? null,
     deployment: request.deployment ?? null,
-    deployed_at: new Date(firstRun?.deployed_at ?? request.deployedAt ?? now).toISOString(),
+    deployed_at: new Date(request.deployedAt ?? firstRun?.deployed_at ?? now).toISOString(),
     started_at: startedAt,
     actor: request.actor,
     run_url: request.runUrl ?? null,

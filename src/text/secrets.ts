@@ -6,15 +6,23 @@ export const MASKED = '***';
 /** Masking a shorter value, such as `1` or `true`, would garble ordinary text and protect nothing. */
 const SHORTEST_SECRET = 6;
 
+/** This much of a key is its own, past a provider's prefix such as `sk-ant-api03-`. */
+const TELLING_START = /^[\w-]{16}/;
+
 const unmasked: Mask = (text) => text;
 
-/** Replaces each secret with `***`: as it is, JSON-escaped, URL-encoded and in base64. */
+/** Replaces each secret with `***`: as it is, JSON-escaped, URL-encoded in base64, and cut short. */
 export function createMask(secrets: string[]): Mask {
   const values = secrets.map((secret) => secret.trim()).filter(isLongEnough);
   if (values.length === 0) return unmasked;
   // Longest first, or a secret that holds another would keep its ends.
   const forms = [...new Set(values.flatMap(formsOf))].filter(isLongEnough).sort((a, b) => b.length - a.length);
-  return (text) => forms.reduce((rest, form) => (rest.includes(form) ? rest.replaceAll(form, MASKED) : rest), text);
+  const starts = values.flatMap((secret) => TELLING_START.exec(secret)?.[0] ?? []);
+  const cutShort = starts.length > 0 && new RegExp(`(?:${starts.join('|')})[\\w-]*`, 'g');
+  return (text) => {
+    const masked = forms.reduce((rest, form) => (rest.includes(form) ? rest.replaceAll(form, MASKED) : rest), text);
+    return cutShort ? masked.replace(cutShort, MASKED) : masked;
+  };
 }
 
 function isLongEnough(value: string): boolean {

@@ -20,6 +20,11 @@ test('a preview answers for a fix only if its branch has it', async () => {
   expect(await previewFrom(2, { a: 'f' })).toMatchObject({ code: 1, baseline: 'v2' });
 });
 
+test('a preview answers for a fix from a release that was incomplete', async () => {
+  const { previewFrom } = await releasedFromGit([{ a: 'f' }, { b: 'e' }]);
+  expect(await previewFrom(2, { a: 'f' })).toMatchObject({ code: 1, baseline: 'v1' });
+});
+
 test('a branch older than every baseline is measured against the first', async () => {
   const { previewFrom } = await releasedFromGit([{ a: 'f' }, {}]);
   expect(await previewFrom(0, { a: 'f', b: 'f' })).toMatchObject({ code: 1, baseline: 'v1', regressions: 1 });

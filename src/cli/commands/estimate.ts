@@ -13,10 +13,9 @@ export const estimateCommand: CommandDefinition<SuiteOptions> = {
   declare: declareSuite,
   async execute(terminal, options) {
     const project = await projectFor(terminal, options);
-    const { cases, credits, ...estimate } = await withHistory(terminal, project.settingsFile, options, (history) =>
+    const { cases, credits, warnings } = await withHistory(terminal, project.settingsFile, options, (history) =>
       estimateRun(project, { ...terminal, history }),
     );
-    const warnings = [...project.warnings, ...estimate.warnings];
     return {
       document: { format: FORMAT, agent: project.settings.agent.name, cases, credits, warnings },
       text: () =>
