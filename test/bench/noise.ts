@@ -11,26 +11,30 @@ const CHANGES = {
 };
 const [NOTHING, TO_ZERO] = Object.keys(CHANGES);
 
+const BRIEF = [NOTHING, TO_ZERO];
+const CONFIRM_NEW = { confirm_new: true };
 const SETUPS = [
   { cases: 20, releases: 10, teams: 4000, changes: Object.keys(CHANGES) },
-  { cases: 20, releases: 1, teams: 2000, changes: [NOTHING, TO_ZERO] },
-  { cases: 200, releases: 10, teams: 500, changes: [NOTHING, TO_ZERO] },
-  { cases: 200, releases: 1, teams: 1000, changes: [NOTHING, TO_ZERO] },
-  { cases: 20, releases: 1, teams: 2000, changes: [NOTHING, TO_ZERO], gate: { confirm_new: true } },
-  { cases: 200, releases: 1, teams: 1000, changes: [NOTHING, TO_ZERO], gate: { confirm_new: true } },
+  { cases: 200, releases: 10, teams: 500, changes: BRIEF },
+  { cases: 20, releases: 1, teams: 2000, changes: BRIEF },
+  { cases: 20, releases: 1, teams: 2000, changes: BRIEF, gate: CONFIRM_NEW },
+  { cases: 200, releases: 1, teams: 500, changes: BRIEF },
+  { cases: 200, releases: 1, teams: 500, changes: BRIEF, gate: CONFIRM_NEW },
+  { cases: 20, releases: 10, teams: 1000, changes: BRIEF, accepts: false },
+  { cases: 20, releases: 10, teams: 1000, changes: BRIEF, accepts: false, gate: CONFIRM_NEW },
 ];
 
 const random = seededRandom(Number(process.argv[2] ?? 20260101));
 
-async function simulate({ cases, releases, teams, changes, gate = {} }) {
+async function simulate({ cases, releases, teams, changes, gate = {}, accepts = true }) {
   const project = await loadSuite(cases, gate);
   const rows = changes.map((name) => ({ name, once: 0, twoOfThree: 0, gate: 0, calls: 0 }));
   for (let team = 0; team < teams; team++) {
     const rates = passRates(cases, random);
     const records = [];
-    // A team whose release is blocked on noise accepts it and moves on.
+    // A team whose release is blocked on noise accepts it and moves on, unless the setup says otherwise.
     while (records.length < releases)
-      records.push(await gateRelease(project, records, rates, random, { accept: 'noise' }));
+      records.push(await gateRelease(project, records, rates, random, accepts ? { accept: 'noise' } : {}));
     for (const row of rows) {
       const now = CHANGES[row.name](rates);
       const run = await gateRelease(project, records, now, random);
@@ -44,11 +48,12 @@ async function simulate({ cases, releases, teams, changes, gate = {} }) {
 }
 
 for (const setup of SETUPS) {
-  const { cases, releases, teams, gate } = setup;
+  const { cases, releases, teams, gate, accepts = true } = setup;
+  const remarks = [gate && 'confirm_new', !accepts && 'no release is ever accepted'].filter(Boolean);
   const rows = await simulate(setup);
   const share = (count) => `${((100 * count) / teams).toFixed(1)}%`;
   console.log(
-    `\n${cases} cases, ${releases} earlier release(s), ${teams} simulated teams${gate ? `, gate: ${JSON.stringify(gate)}` : ''}\n`,
+    `\n${cases} cases, ${releases} earlier release(s), ${teams} simulated teams${remarks.map((remark) => `, ${remark}`).join('')}\n`,
   );
   console.log('| Deploys blocked | Ask once | Two of three | agent-gate |\n|---|---|---|---|');
   for (const row of rows)
