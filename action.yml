@@ -20,7 +20,7 @@ inputs:
     default: auto
   environments:
     description: The environments to test, as globs separated by commas or lines. A deployment to any other is skipped.
-    default: '*'
+    default: "*"
   release-environments:
     description: The environments whose deployments are releases, as globs separated by commas or lines.
     default: production*
@@ -33,16 +33,16 @@ inputs:
     default: git
   comment:
     description: Whether to comment on the pull request.
-    default: 'true'
+    default: "true"
   check:
     description: Whether to publish a check run on the deployed commit.
-    default: 'true'
+    default: "true"
   allow-forks:
     description: Whether to run a fork's commit on an event that has secrets. A fork's settings can send them anywhere.
-    default: 'false'
+    default: "false"
   estimate-only:
     description: Whether to report what a run would cost, and ask nothing.
-    default: 'false'
+    default: "false"
 
 outputs:
   verdict:
