@@ -61,7 +61,7 @@ export function culpritsOf(run: RunRecord): CaseResult[] {
 
 export interface Group {
   result: CaseResult;
-  /** Further cases that ended in the very same error. */
+  /** Further cases that ended in the same error, whatever turn it came in and whatever reply it quotes. */
   alike: CaseResult[];
 }
 
@@ -69,7 +69,7 @@ export interface Group {
 export function groupErrors(cases: CaseResult[]): Group[] {
   const groups = new Map<unknown, Group>();
   for (const result of cases) {
-    const key = result.status === 'error' ? result.reason?.replace(/^Turn \d+: /, '') : result;
+    const key = result.status === 'error' ? result.reason?.replace(/^Turn \d+: | What came back: .*/gs, '') : result;
     const group = groups.get(key);
     if (group) group.alike.push(result);
     else groups.set(key, { result, alike: [] });

@@ -55,7 +55,9 @@ function inFull(result: CaseResult, run: RunRecord, paint: Paint): string[] {
   const transcript = transcriptOf(result, run).flatMap(({ label, text }) =>
     plainLines(text).map((line, index) => `    ${paint('dim', `${(index === 0 ? label : '').padEnd(9)} │`)} ${line}`),
   );
-  const isExplained = result.status === 'failed' && result.checks.some(({ status }) => status === 'failed');
+  const isExplained = result.checks.some(
+    ({ status, reason }) => status === result.status && (status === 'failed' || reason === result.reason),
+  );
   return [
     titleOf(result, paint),
     ...transcript,
