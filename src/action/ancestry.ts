@@ -1,4 +1,5 @@
-import { attempt, type GitHubApi, statusOf } from './github.js';
+import { attempt, type GitHubApi, unlessMissing } from './github.js';
+import { messageOf } from './log.js';
 
 /** Whether `tip`, a commit or a ref, has `ancestor` in its past. Undefined when GitHub cannot be asked. */
 export function containsOnGitHub(github: GitHubApi, tip: string, ancestor: string): Promise<boolean | undefined> {
@@ -11,9 +12,8 @@ export function containsOnGitHub(github: GitHubApi, tip: string, ancestor: strin
       });
       return data.status === 'ahead' || data.status === 'identical';
     } catch (error) {
-      // One of the two is gone, as after a force push.
-      if (statusOf(error) === 404) return undefined;
-      throw error;
+      // Both are a 404: unrelated histories, and a commit that is gone, as after a force push.
+      return /^No common ancestor/i.test(messageOf(error)) ? false : unlessMissing(error);
     }
   });
 }

@@ -1,6 +1,7 @@
 import { type CaseResult, isOwnRegression, type RunRecord } from '../gate/record.js';
 import type { Problem } from '../input/problem.js';
 import { clip, plainText } from '../report/plain.js';
+import { isCulprit, standingOf } from '../report/standing.js';
 
 const MOST = 200;
 const TITLE_LENGTH = 255;
@@ -28,20 +29,15 @@ function annotation(path: string, line: number, blocks: boolean, title: string, 
 
 function stateOf(result: CaseResult): string {
   if (result.status === 'error') return 'could not be checked';
-  if (result.known_failure !== undefined) return 'is a known failure';
+  if (standingOf(result) === 'known failure') return 'is a known failure';
   if (result.inherited_from) return `already fails on ${result.inherited_from}`;
   return isOwnRegression(result) ? 'regressed' : 'failed';
 }
 
 /** The cases that block come first, so that the cap drops the others. */
 export function annotateCases(run: RunRecord): Annotation[] {
-  const everyFailureCounts = run.causes.some((cause) => ['any_failure', 'min_score', 'none_passed'].includes(cause));
   const blocks = (result: CaseResult): boolean =>
-    run.verdict === 'blocked' &&
-    result.status === 'failed' &&
-    (Boolean(result.called_forbidden_tool) ||
-      isOwnRegression(result) ||
-      (result.known_failure === undefined && (Boolean(result.critical) || everyFailureCounts)));
+    run.verdict === 'blocked' && result.status === 'failed' && isCulprit(result, run);
   return run.cases
     .filter(({ status }) => status === 'failed' || status === 'error')
     .sort((a, b) => Number(blocks(b)) - Number(blocks(a)))

@@ -43,7 +43,7 @@ export function checkRunFor(agent: string, { commit, preview }: Deployment, { gi
   }
 
   async function complete(outcome: Outcome, conclusion: Conclusion): Promise<true> {
-    const check_run_id = await (opening ?? create());
+    const check_run_id = await (opening?.catch(create) ?? create());
     // GitHub ignores `details_url` for GITHUB_TOKEN.
     const link = `\n\n[The job's log](${runUrl})\n`;
     const summary = outcome.markdown(SUMMARY_BYTES - Buffer.byteLength(link)) + link;
@@ -65,7 +65,7 @@ export function checkRunFor(agent: string, { commit, preview }: Deployment, { gi
   return {
     open() {
       opening = create();
-      // Reported when it is closed.
+      // Tried again, and reported, when it is closed.
       opening.catch(() => {});
     },
     close: async (outcome, conclusion) =>

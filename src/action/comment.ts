@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
+import type { SettingsFile } from '../settings/settings-file.js';
 import type { Deployment } from './deployment.js';
-import { attempt, type GitHubApi, isOutage, ONCE, statusOf } from './github.js';
+import { attempt, type GitHubApi, isOutage, ONCE, statusOf, unlessMissing } from './github.js';
 import type { Job } from './job.js';
 import { say } from './log.js';
 import type { Outcome } from './outcome.js';
@@ -22,34 +23,28 @@ async function ownLogin({ octokit }: GitHubApi): Promise<string | undefined> {
   try {
     return (await octokit.rest.users.getAuthenticated()).data.login;
   } catch (error) {
-    if (statusOf(error) === 403) return undefined;
-    throw error;
+    return statusOf(error) === 403 ? undefined : unlessMissing(error);
   }
 }
 
-/** Anyone can paste or quote a marker, so it counts only at the very start of a comment of our own. */
-async function findComment(
-  github: GitHubApi,
-  pull: number,
-  start: string,
-): Promise<(Subject & { id: number }) | undefined> {
+/** A deleted account is null. A comment that names no author at all has only its marker to go by. */
+function isOwn(user: { login?: string; type?: string } | null | undefined, login: string | undefined): boolean {
+  if (!user) return user === undefined;
+  return login === undefined ? user.type === 'Bot' || Boolean(user.login?.endsWith('[bot]')) : user.login === login;
+}
+
+/** Oldest first. Anyone can paste or quote a marker, so it counts only at the very start of a comment of our own. */
+async function findComments(github: GitHubApi, pull: number, starts: string[]): Promise<(Subject & { id: number })[]> {
   const { octokit, repo } = github;
-  const pages = octokit.paginate.iterator(octokit.rest.issues.listComments, {
-    ...repo,
-    issue_number: pull,
-    per_page: 100,
-  });
-  let asking: Promise<string | undefined> | undefined;
-  for await (const { data } of pages) {
-    for (const { id, body, user } of data) {
-      if (!body?.startsWith(start)) continue;
-      asking ??= ownLogin(github);
-      const login = await asking;
-      const [kind = '', commit = ''] = body.slice(start.length).split(' ', 2);
-      if (login === undefined ? user?.type === 'Bot' : user?.login === login) return { id, kind, commit };
-    }
-  }
-  return undefined;
+  const all = await octokit.paginate(octokit.rest.issues.listComments, { ...repo, issue_number: pull, per_page: 100 });
+  const marked = all.filter(({ body }) => starts.some((start) => body?.startsWith(start)));
+  const login = marked.length > 0 ? await ownLogin(github) : undefined;
+  return marked
+    .filter(({ user }) => isOwn(user, login))
+    .map(({ id, body = '' }) => {
+      const [kind = '', commit = ''] = body.split(' ', 5).slice(3);
+      return { id, kind, commit };
+    });
 }
 
 /** Whether the comment that is there says more about the pull request as it is now. */
@@ -61,8 +56,9 @@ async function isSuperseded(
 ): Promise<boolean> {
   if (mine.commit === shown.commit) return mine.kind === 'estimate' && shown.kind !== 'estimate';
   if (mine.kind === 'release' || mine.kind === 'queue') return false;
-  const { data } = await octokit.rest.pulls.get({ ...repo, pull_number: pull });
-  return shown.commit === data.head.sha || (shown.kind === 'release' && data.merged);
+  // Where the pull request cannot be read, the later run is the better guess.
+  const now = await octokit.rest.pulls.get({ ...repo, pull_number: pull }).catch(() => undefined);
+  return shown.commit === now?.data.head?.sha || (shown.kind === 'release' && now?.data.merged === true);
 }
 
 function kindOf({ conclusion }: Outcome, { preview }: Deployment, { env }: Job): string {
@@ -71,22 +67,34 @@ function kindOf({ conclusion }: Outcome, { preview }: Deployment, { env }: Job):
   return preview ? 'preview' : 'release';
 }
 
-export async function publishComment(outcome: Outcome, agent: string, deployment: Deployment, job: Job): Promise<void> {
+export async function publishComment(
+  outcome: Outcome,
+  { agentName, settings }: SettingsFile,
+  deployment: Deployment,
+  job: Job,
+): Promise<void> {
   const { pullRequest: pull, commit } = deployment;
   if (!pull) return;
   const { github } = job;
   const { issues } = github.octokit.rest;
   const mine = { kind: kindOf(outcome, deployment, job), commit };
-  const start = markerStart(agent);
-  const marker = `${start}${mine.kind} ${commit} -->\n`;
+  // Broken settings may not tell the agent's name, so their comment goes by the file, where the mended run finds it.
+  const [byAgent, byFile] = [markerStart(agentName), markerStart(`file:${job.inputs.config}`)];
+  const marker = `${settings ? byAgent : byFile}${mine.kind} ${commit} -->\n`;
   const body = marker + outcome.markdown(BODY_BYTES - Buffer.byteLength(marker));
 
   const write = async (): Promise<unknown> => {
-    const shown = await findComment(github, pull, start);
+    const [shown, ...doubles] = await findComments(github, pull, [byAgent, byFile]);
     if (!shown) return issues.createComment({ ...github.repo, issue_number: pull, body, request: ONCE });
-    if (await isSuperseded(mine, shown, pull, github))
-      return say(`The comment on #${pull} is more current, so it stays.`);
-    return issues.updateComment({ ...github.repo, comment_id: shown.id, body });
+    for (const other of [shown, ...doubles]) {
+      if (await isSuperseded(mine, other, pull, github))
+        return say(`The comment on #${pull} is more current, so it stays.`);
+    }
+    await issues.updateComment({ ...github.repo, comment_id: shown.id, body });
+    // Left by runs that raced or could not tell the name, they would show an old verdict for ever.
+    return Promise.all(
+      doubles.map(({ id }) => issues.deleteComment({ ...github.repo, comment_id: id }).catch(unlessMissing)),
+    );
   };
   await attempt(`comment on pull request #${pull}`, 'pull-requests: write', () =>
     // After an outage the comment may exist, so look again before making another.

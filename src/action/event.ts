@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import type { Environment } from '../input/environment.js';
 import { InvalidInput } from '../input/problem.js';
-import type { Payloads } from './payloads.js';
+import type { Common, Payloads } from './payloads.js';
+import { isForeign } from './pulls.js';
 
 /** What an event says about the deployment that it announces. */
 export interface Trigger {
@@ -27,37 +28,43 @@ export interface Trigger {
 
 type Reader<Name extends keyof Payloads> = (payload: Payloads[Name], env: Environment) => Trigger;
 
-const isOwnRef = (ref: string | undefined): ref is string => /^refs\/(heads|tags)\//.test(ref ?? '');
-const branchRef = (name: string | undefined): string | undefined => name && `refs/heads/${name}`;
+const isOwnRef = (ref: string): boolean => /^refs\/(heads|tags)\//.test(ref);
+const branchRef = (name: string): string => (isOwnRef(name) ? name : `refs/heads/${name}`);
 const unless = (isFine: boolean, why: string): string | undefined => (isFine ? undefined : why);
 
-const pullRequest: Reader<'pull_request' | 'pull_request_target'> = (
-  { action, pull_request: pull, repository },
-  env,
-) => ({
+function defaultRef({ repository }: Common, env: Environment): string {
+  return branchRef(repository?.default_branch ?? (env.GITHUB_REF === 'refs/heads/master' ? 'master' : 'main'));
+}
+
+/** For an event that runs on the default branch's tip, whichever commit it is about. */
+function isOnDefault(branch: string | null | undefined, commit: string, payload: Common, env: Environment): boolean {
+  return branch ? branchRef(branch) === defaultRef(payload, env) : commit === env.GITHUB_SHA;
+}
+
+const pullRequest: Reader<'pull_request' | 'pull_request_target'> = ({ action, pull_request: pull }, env) => ({
   commit: pull.head.sha,
   skip: unless(action !== 'closed' && pull.state !== 'closed', 'The pull request is closed.'),
   pullRequest: pull.number,
   author: pull.user?.login,
   mergeCommit: env.GITHUB_EVENT_NAME === 'pull_request' ? env.GITHUB_SHA : (pull.merge_commit_sha ?? undefined),
-  // A deleted fork leaves `repo` null.
-  fork: pull.head.repo?.full_name !== (repository?.full_name ?? env.GITHUB_REPOSITORY),
+  fork: isForeign(pull.head.repo, env.GITHUB_REPOSITORY),
 });
 
-const onRef: Reader<'workflow_dispatch'> = ({ repository }, env) => ({
+const onRef: Reader<'workflow_dispatch'> = (payload, env) => ({
   commit: env.GITHUB_SHA ?? '',
-  release: env.GITHUB_REF === branchRef(repository?.default_branch),
+  release: env.GITHUB_REF === defaultRef(payload, env),
   fork: false,
 });
 
 const READERS: { [Name in keyof Payloads]: Reader<Name> } = {
-  deployment_status: ({ deployment, deployment_status: status, repository }, env) => ({
+  deployment_status: ({ deployment, deployment_status: status, ...payload }, env) => ({
+    ...onRef(payload, env),
     commit: deployment.sha,
     skip: unless(status.state === 'success', `The deployment's state is "${status.state}", not "success".`),
     url: status.environment_url || undefined,
     environment: status.environment || deployment.environment,
     fork: undefined,
-    refs: [branchRef(repository?.default_branch), env.GITHUB_REF].filter(isOwnRef),
+    refs: [defaultRef(payload, env), env.GITHUB_REF ?? ''].filter(isOwnRef),
     deployment: deployment.id?.toString(),
     deployedAt: deployment.created_at,
   }),
@@ -74,48 +81,51 @@ const READERS: { [Name in keyof Payloads]: Reader<Name> } = {
   release: (payload, env) => ({
     ...onRef(payload, env),
     skip: unless(
-      !payload.release.draft && !['edited', 'deleted', 'unpublished'].includes(payload.action),
+      !payload.release?.draft && !['edited', 'deleted', 'unpublished'].includes(payload.action ?? ''),
       `The release was ${payload.action}, not published.`,
     ),
     release: true,
-    deployedAt: payload.release.published_at ?? undefined,
+    deployedAt: payload.release?.published_at ?? undefined,
   }),
-  workflow_run: ({ workflow_run: run, repository }, env) => {
-    const fork = run.head_repository?.full_name !== (repository?.full_name ?? env.GITHUB_REPOSITORY);
-    const isReview = run.event.startsWith('pull_request');
+  workflow_run: ({ workflow_run: run, ...payload }, env) => {
+    const fork = isForeign(run.head_repository, env.GITHUB_REPOSITORY);
     // The list also holds pull requests that other repositories have opened from this branch.
-    const listed = run.pull_requests?.find((pull) => pull.base.repo.id === repository?.id);
+    const listed = run.pull_requests?.find(({ base }) => [undefined, payload.repository?.id].includes(base?.repo?.id));
+    const isReview = run.event?.startsWith('pull_request') ?? listed !== undefined;
+    const isOut = run.event === 'release' || isOnDefault(run.head_branch, run.head_sha, payload, env);
+    const { conclusion = 'success' } = run;
     return {
       commit: run.head_sha,
-      skip: unless(
-        run.conclusion === 'success',
-        `The deploying workflow has not succeeded: ${run.conclusion ?? run.status}.`,
-      ),
-      release: !fork && !isReview && (run.event === 'release' || run.head_branch === repository?.default_branch),
+      skip: unless(conclusion === 'success', `The deploying workflow has not succeeded: ${conclusion ?? run.status}.`),
+      release: !fork && !isReview && isOut,
       pullRequest: isReview ? listed?.number : undefined,
       fork,
+      refs: [defaultRef(payload, env)],
       deployedAt: run.updated_at,
     };
   },
   merge_group: ({ action, merge_group: group }) => ({
     commit: group.head_sha,
     skip: unless(action !== 'destroyed', 'The merge group is gone.'),
-    pullRequest: Number(/\/pr-(\d+)-[^/]*$/.exec(group.head_ref)?.[1]) || null,
+    pullRequest: Number(/\/pr-(\d+)-[^/]*$/.exec(group.head_ref ?? '')?.[1]) || null,
     // Someone with write access put it in the queue.
     fork: false,
   }),
-  repository_dispatch: ({ action, client_payload: sent, repository }, env) => {
+  repository_dispatch: ({ action = '', client_payload: sent, ...payload }, env) => {
     const commit = sent?.git?.sha ?? env.GITHUB_SHA ?? '';
-    const isDefaultTip = commit === env.GITHUB_SHA;
+    const branch = sent?.git?.ref;
+    if ([sent?.url, sent?.environment, branch].some((value) => typeof (value ?? '') !== 'string')) {
+      throw new InvalidInput('In the event\'s client_payload, "url", "environment" and "git.ref" must be text.');
+    }
     const isLive = !action.startsWith('vercel.') || /^vercel\.deployment\.(success|promoted)$/.test(action);
     return {
       commit,
       skip: unless(isLive, `"${action}" is not a successful deployment.`),
       url: sent?.url,
       environment: sent?.environment,
-      release: sent?.git?.ref === undefined ? isDefaultTip : sent.git.ref === repository?.default_branch,
-      fork: isDefaultTip ? false : undefined,
-      refs: [branchRef(repository?.default_branch), branchRef(sent?.git?.ref)].filter(isOwnRef),
+      release: isOnDefault(branch, commit, payload, env),
+      fork: commit === env.GITHUB_SHA ? false : undefined,
+      refs: [defaultRef(payload, env), ...(branch ? [branchRef(branch)] : [])],
       // Promoting an old deployment makes it the newest release, so it must not keep its old place.
       deployment: action === 'vercel.deployment.promoted' ? undefined : sent?.id?.toString(),
     };

@@ -15,8 +15,8 @@ export function refuseFork({ fork }: Deployment, { env, inputs }: Job): Outcome 
     return notice('skipped', "Not run: a fork's commit", text, 'action_required');
   }
   const text =
-    'GitHub could not be asked whether this commit comes from a fork, and this job has secrets. Give the job the ' +
-    'permissions contents: read and pull-requests: read, or re-run it if GitHub was down.';
+    'Neither GitHub nor git could tell whether this commit comes from a fork, and this job has secrets. Give the job ' +
+    'the permissions contents: read and pull-requests: read, or re-run it if GitHub was down.';
   return notice('incomplete', "Not run: the commit's origin is unknown", text, 'action_required');
 }
 

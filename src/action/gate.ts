@@ -5,9 +5,10 @@ import { InvalidInput } from '../input/problem.js';
 import { progressLines } from '../report/progress.js';
 import type { Venue } from '../report/report.js';
 import { estimateRun } from '../run/estimate.js';
-import { loadProject } from '../run/project.js';
+import { loadProject, type Project } from '../run/project.js';
 import type { RunRequest, World } from '../run/request.js';
 import { runGate } from '../run/run.js';
+import { urlWarnings } from '../run/url-warnings.js';
 import type { SettingsFile } from '../settings/settings-file.js';
 import { containsOnGitHub } from './ancestry.js';
 import type { Deployment } from './deployment.js';
@@ -44,6 +45,18 @@ function requestFor(deployment: Deployment, head: string | undefined, { env, inp
   };
 }
 
+/** The settings may send the cases to another agent than the one that was deployed. */
+function warnAboutAddress(project: Project, { url, preview }: Deployment, { inputs }: Job): void {
+  if (inputs.url !== undefined) {
+    const warnings = urlWarnings(inputs.url, 'The input "url"', project);
+    project.warnings.push(...warnings);
+    warnings.forEach(warn);
+  } else if (preview && url && URL.canParse(url) && !project.settings.agent.url.startsWith(new URL(url).origin)) {
+    // Only in the log: an agent may rightly be served apart from the site that the event names.
+    urlWarnings(url, "The preview's address", project).forEach(warn);
+  }
+}
+
 /** Hands the deployment to the engine. */
 export async function gate(
   settingsFile: SettingsFile,
@@ -56,6 +69,7 @@ export async function gate(
     throw error instanceof InvalidInput ? new InvalidInput([...inputProblems, ...error.problems]) : error;
   });
   if (inputProblems.length > 0) throw new InvalidInput(inputProblems);
+  warnAboutAddress(project, deployment, job);
 
   const location = /^git(:|$)/.test(inputs.history) ? inputs.history : resolve(job.workspace, inputs.history);
   const { folder, agentName: agent } = settingsFile;

@@ -43,6 +43,11 @@ export const statusOf = (error: unknown): number => (error as { status?: number 
 /** True for a 5xx or a lost connection, after which it is unknown whether GitHub acted. */
 export const isOutage = (error: unknown): boolean => statusOf(error) >= 500;
 
+/** For a question about something that may not be there. */
+export function unlessMissing(error: unknown): undefined {
+  if (statusOf(error) !== 404) throw error;
+}
+
 function explain(error: unknown, permission: string): string {
   const status = statusOf(error);
   const message = messageOf(error);

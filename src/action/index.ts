@@ -1,4 +1,8 @@
+import { setFlagsFromString } from 'node:v8';
 import { main } from './main.js';
+
+// Optimising undici's WebAssembly parser takes longer than a small run, and the process waits for it before it exits.
+setFlagsFromString('--liftoff-only');
 
 // The runner sends SIGINT, then SIGTERM 7.5 s later.
 const LAST_MOMENT_MS = 7000;

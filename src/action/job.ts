@@ -33,7 +33,7 @@ export function readJob(env: Environment, signal: AbortSignal): Job {
   const workspace = resolve(env.GITHUB_WORKSPACE ?? '.');
   const config = resolve(workspace, inputs.config);
   const root = checkoutAround(dirname(config), workspace);
-  const repositoryUrl = `${env.GITHUB_SERVER_URL ?? 'https://github.com'}/${env.GITHUB_REPOSITORY}`;
+  const repositoryUrl = `${env.GITHUB_SERVER_URL || 'https://github.com'}/${env.GITHUB_REPOSITORY}`;
   return {
     env,
     signal,
@@ -45,6 +45,6 @@ export function readJob(env: Environment, signal: AbortSignal): Job {
     root,
     config: relative(root, config),
     repositoryUrl,
-    runUrl: `${repositoryUrl}/actions/runs/${env.GITHUB_RUN_ID}`,
+    runUrl: `${repositoryUrl}/actions${env.GITHUB_RUN_ID ? `/runs/${env.GITHUB_RUN_ID}` : ''}`,
   };
 }

@@ -37,8 +37,9 @@ function readOwnSettings({ url }: Deployment, { config, root, env, inputs, token
   return settingsFile;
 }
 
-function audienceOf({ agentName: agent }: SettingsFile, deployment: Deployment, job: Job): Audience {
-  return { agent, deployment, check: job.inputs.check ? checkRunFor(agent, deployment, job) : undefined };
+function audienceOf(settingsFile: SettingsFile, deployment: Deployment, job: Job): Audience {
+  const check = job.inputs.check ? checkRunFor(settingsFile.agentName, deployment, job) : undefined;
+  return { settingsFile, deployment, check };
 }
 
 function failureOutcome(error: unknown, secrets: string[], venue: Venue): Outcome {

@@ -30,7 +30,7 @@ export function setOutputs({ verdict, credits, reported }: Outcome): void {
 export function writeReportFiles({ reported }: Outcome, env: Environment): void {
   if (!reported) return;
   const { report, venue } = reported;
-  const folder = mkdtempSync(join(env.RUNNER_TEMP ?? tmpdir(), 'agent-gate-'));
+  const folder = mkdtempSync(join(env.RUNNER_TEMP || tmpdir(), 'agent-gate-'));
   const stem = `agent-gate-${report.run.agent.replace(/[^\p{L}\p{N}_-]+/gu, '-').slice(0, 50)}`;
   const write = (output: string, extension: string, text: string): void => {
     const file = join(folder, `${stem}.${extension}`);

@@ -1,5 +1,6 @@
 import * as core from '@actions/core';
 import { plainText } from '../report/plain.js';
+import type { SettingsFile } from '../settings/settings-file.js';
 import type { Annotation } from './annotations.js';
 import type { CheckRun } from './check-run.js';
 import { publishComment } from './comment.js';
@@ -15,7 +16,7 @@ const LOG_ANNOTATIONS = 9;
 
 /** Where on GitHub an outcome goes. */
 export interface Audience {
-  agent: string;
+  settingsFile: SettingsFile;
   deployment: Deployment;
   check: CheckRun | undefined;
 }
@@ -43,10 +44,10 @@ async function orWarn(what: string, write: () => unknown): Promise<void> {
 /** No place that fails keeps the outcome from the others. Returns the exit code. */
 export async function publish(outcome: Outcome, job: Job, audience?: Audience): Promise<number> {
   core.info(outcome.log);
-  setOutputs(outcome);
   await Promise.all([
+    orWarn('the outputs', () => setOutputs(outcome)),
     publishCheck(outcome, audience?.check),
-    audience && job.inputs.comment && publishComment(outcome, audience.agent, audience.deployment, job),
+    audience && job.inputs.comment && publishComment(outcome, audience.settingsFile, audience.deployment, job),
     orWarn('the job summary', () => core.summary.addRaw(outcome.markdown(SUMMARY_BYTES)).write()),
     orWarn('the report files', () => writeReportFiles(outcome, job.env)),
   ]);

@@ -5,8 +5,6 @@ import type { Job } from './job.js';
 
 /** Links go to the commit that is checked out, because the line numbers are its. */
 export function venueFor({ commit, url }: Deployment, head: string | undefined, job: Job): Venue {
-  // The `url` input may come from a secret, and an address may carry one after "?" or before "@".
-  const isPublic = job.inputs.url === undefined && !/[?@]/.test(url ?? '');
   return {
     linkTo(file, line) {
       const path = file.split('/').map(encodeURIComponent).join('/');
@@ -15,6 +13,7 @@ export function venueFor({ commit, url }: Deployment, head: string | undefined, 
       return `${job.repositoryUrl}/blob/${head ?? commit}/${path}${view}#L${line}`;
     },
     config: job.config === DEFAULT_CONFIG ? undefined : job.config,
-    url: isPublic ? url : undefined,
+    // The `url` input may come from a secret.
+    url: job.inputs.url === undefined ? url : undefined,
   };
 }

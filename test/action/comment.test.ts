@@ -73,6 +73,22 @@ test("a late run for an older commit leaves the newer head's comment, and a late
   expect(await github.comments(number)).toMatchObject([{ body: expect.stringContaining('v1: 3/3') }]);
 });
 
+test('a comment about unreadable settings, and a double left by a race, do not outlive the next run', async () => {
+  const { remote, github, propose, review } = await createHostedProject({ settings: strict });
+  const { number } = await propose('feature');
+  const settings = remote.git('show', 'main:agent-gate.yml');
+  await review(number);
+  const [first] = await github.comments(number);
+  await github.comment(number, first.body, TOKENS.workflow);
+
+  remote.commit({ 'agent-gate.yml': null }, { branch: 'feature' });
+  await review(number);
+  expect((await github.comments(number)).at(-1).body).toContain('Invalid');
+  remote.commit({ 'agent-gate.yml': settings }, { branch: 'feature' });
+  await review(number, { answers: REGRESSED });
+  expect(await github.comments(number)).toMatchObject([{ id: first.id, body: expect.stringContaining('Blocked') }]);
+});
+
 test('an answer full of markup, mentions and workflow commands stays text', async () => {
   const { github, propose, review } = await createHostedProject({ settings: strict });
   const { number } = await propose('feature');

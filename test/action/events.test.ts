@@ -114,7 +114,8 @@ test.each([
 test.each([
   ['issue_comment', {}, 'Use one of: deployment_status'],
   ['repository_dispatch', fromVercel('success', { git: { sha: 'main' } }), 'full hash'],
-])('%s that names no commit is invalid, and asks nothing', async (event, options, message) => {
+  ['repository_dispatch', fromVercel('success', { environment: { name: 'production' } }), 'must be text'],
+])('%s that does not say what was deployed is invalid, and asks nothing', async (event, options, message) => {
   const { step } = await createHostedProject();
   const result = await step(event, options);
   expect(result).toMatchObject({ code: 2, outputs: { verdict: 'invalid' }, asked: [], requests: [] });

@@ -79,14 +79,56 @@ test("merged work from a fork, an old commit and a branch with no pull request a
   }
 });
 
-test('when GitHub will not say whose commit it is, nothing is asked and nothing is green', async () => {
+const PROOFS = /\/compare\/|branches-where-head/;
+const EVERY_READ = /./;
+const refusing = (paths, status) => (request) =>
+  request.method === 'GET' && paths.test(request.path) ? reply(status, { message: 'Refused' }) : undefined;
+
+test.each([
+  ['the proofs are missing', PROOFS, 404],
+  ['the proofs are refused', PROOFS, 403],
+  ['one proof fails', /branches-where-head/, 422],
+  ['only git answers', EVERY_READ, 403],
+])('when %s, a commit of our own is run', async (_name, paths, status) => {
+  const { remote, github, deploy } = await createHostedProject({ settings });
+  const sha = remote.commit({ idea: 'one' }, { branch: 'idea' });
+  github.intercept = refusing(paths, status);
+  expect(await deploy({ sha, env })).toMatchObject({ code: 0, outputs: { verdict: 'passed' } });
+});
+
+test("without the proofs, the head of a fork's open pull request is still not run", async () => {
+  const { github, propose, deploy } = await createHostedProject({ settings });
+  const { sha } = await propose('fork-change');
+  github.intercept = refusing(PROOFS, 404);
+  expect(await deploy({ sha, env })).toMatchObject({ outputs: { verdict: 'skipped' }, asked: [] });
+});
+
+test("a commit with a past of its own is a fork's, although comparing it is a 404", async () => {
+  const { remote, github, deploy } = await createHostedProject({ settings });
+  const sha = remote.commit({}, { branch: 'fork-orphan' });
+  const unrelated = () => reply(404, { message: `No common ancestor between ${sha} and main.` });
+  github.intercept = ({ path }) => (path.includes('/compare/') ? unrelated() : undefined);
+  expect(await deploy({ sha, env })).toMatchObject({ outputs: { verdict: 'skipped' }, asked: [] });
+});
+
+test("when only git answers, a pull request's head is run only if it is also a branch or a tag", async () => {
+  const { remote, github, deploy } = await createHostedProject({ settings });
+  const sha = remote.commit({}, { branch: 'gone' });
+  remote.git('update-ref', 'refs/pull/1/head', sha);
+  remote.git('update-ref', '-d', 'refs/heads/gone');
+  github.intercept = refusing(EVERY_READ, 403);
+  expect(await deploy({ sha, env })).toMatchObject({ code: 4, asked: [] });
+  remote.git('tag', '--message=Annotated', 'v1', sha);
+  expect(await deploy({ sha, env })).toMatchObject({ code: 0, outputs: { verdict: 'passed' } });
+});
+
+test('when neither GitHub nor git will say whose commit it is, nothing is asked and nothing is green', async () => {
   const { github, deploy } = await createHostedProject({ settings });
-  github.intercept = ({ method }) =>
-    method === 'GET' ? reply(403, { message: 'Resource not accessible' }) : undefined;
-  const result = await deploy({ env });
+  const result = await deploy({ env, token: 'ghs_expired0123456789' });
   expect(result).toMatchObject({ code: 4, outputs: { verdict: 'incomplete' }, asked: [] });
-  expect(result.log).toContain('pull-requests: read');
-  expect(github.checks()).toMatchObject([{ conclusion: 'action_required' }]);
+  expect(result.log).toMatch(/branches of origin[\s\S]*pull-requests: read/);
+  expect(result.log).not.toContain('ghs_expired');
+  expect(github.checks()).toEqual([]);
 });
 
 test("a fork's pull request runs when it needs no secret", async () => {

@@ -35,6 +35,13 @@ test.each([
   expect(await github.comments(number)).toHaveLength(1);
 });
 
+test('a check run that could not be opened is still published at the end', async () => {
+  const { github, deploy } = await createHostedProject();
+  github.intercept = onFirstWrites((proceed, method) => (method === 'POST' ? secondaryLimit(600) : proceed()));
+  await deploy();
+  expect(github.checks()).toMatchObject([{ status: 'completed', conclusion: 'success' }]);
+});
+
 test('a check run is closed even when its annotations are refused', async () => {
   const { github, deploy } = await createHostedProject(strict);
   github.intercept = ({ body }) =>
@@ -54,7 +61,7 @@ test.each([
   expect(code).toBe(0);
   expect(summary).toContain('Passed');
   expect(log).toMatch(/^::warning::Could not comment.*rate limit/m);
-  expect(requests.length).toBeLessThanOrEqual(3);
+  expect(requests.length).toBeLessThanOrEqual(4);
 });
 
 test.each(['SIGINT', 'SIGTERM'])('%s records the finished cases and closes the check run', async (signal) => {

@@ -42,7 +42,7 @@ export function payloadOf(event, sha, changes = {}) {
   return merged(JSON.parse(fixture.replaceAll('1'.repeat(40), sha)), changes);
 }
 
-function readOutputs(file) {
+export function readOutputs(file) {
   const entries = readFileSync(file, 'utf8').matchAll(/^(.+)<<(.+)\r?\n([\s\S]*?)\r?\n\2$/gm);
   return Object.fromEntries([...entries].map(([, name, , value]) => [name, value]));
 }
@@ -96,6 +96,7 @@ export async function createHostedProject({ settings = {}, cases = CASES, files 
       GITHUB_RUN_ID: `${100 + ++runs}`,
       GITHUB_WORKSPACE: workspace,
       RUNNER_TEMP: temp,
+      TMPDIR: temp,
       ...options.env,
     };
     const before = github.requests.length;

@@ -71,21 +71,24 @@ export function createRemote(files) {
   const git = (...args) => runGit(path, args);
   const author = createRepository();
 
+  function publish(branch, id) {
+    author.git('push', '--quiet', path, branch);
+    return id;
+  }
+
   /** Commits and pushes, and returns the id. A new `branch` starts at `from`, by default `main`. */
   function commit(changed, { branch = 'main', from = 'main', ...options } = {}) {
     const exists = (name) => author.git('branch', '--list', name) !== '';
     if (exists(branch)) author.git('switch', '--quiet', branch);
     else if (branch !== 'main') author.git('switch', '--quiet', '--create', branch, from);
-    const id = author.commit(changed, options);
-    author.git('push', '--quiet', path, branch);
-    return id;
+    return publish(branch, author.commit(changed, options));
   }
 
   /** Merges `branch` into `main` with a merge commit, pushes, and returns the id. */
   function merge(branch, options) {
     author.git('switch', '--quiet', 'main');
     author.git('merge', '--quiet', '--no-ff', '--no-commit', branch);
-    return commit({}, { message: `Merge ${branch}`, ...options });
+    return publish('main', author.commit({}, { message: `Merge ${branch}`, ...options }));
   }
 
   /** A fresh work tree at `ref` (a branch or a commit's id), shallow if `depth` is given, with `url` as its origin. */

@@ -109,6 +109,7 @@ export async function startGitHub(remote) {
 
   async function forward({ method, path, body }, token) {
     const response = await call(method, path, body, token);
+    if (response.status === 204) return {};
     const text = await response.text();
     const data = JSON.parse(text, (key, value) =>
       key === 'user' && value?.login.endsWith('[bot]') ? { ...value, type: 'Bot' } : value,
