@@ -1,0 +1,40 @@
+const Rn=125,Mn=[125],yn={9125:((Ln,I,d)=>{d.r(I),d.d(I,{renderEstimateMarkdown:()=>Tn,renderMarkdown:()=>En,renderNoticeMarkdown:()=>vn,renderProblemsMarkdown:()=>On});var O=d(8868),g=d(896),p=d(206);const U=600,J=/[\\`*[\]|~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|&(?=#?\w+;)|^[-+#>]|(?<=^\d+)[.)](?= |$)|#$/gu,K=/@|#(?=\d)|\bGH-(?=\d)|www(?=\.)|:(?=\/\/|[\w+\\-]+:)/gi,j="&NoBreak;",x=n=>(0,p.dx)(n)?`\u2068${n}\u2069`:n,z=n=>/\$(?!\d)/.test(n.slice(n.indexOf("$")+1))?n.replaceAll("$",`${j}\\$`):n;
+function a(n,t=U){const e=(0,p.wh)((0,p.$Q)(n,t)).trim().replace(J,"\\$&").replace(K,`$&${j}`).replaceAll("<","&lt;");return z(e).replace(/[^"“”]+/g,x)}function b(n,t){const e=t.map(p.wh).join(`
+`),o=(e.match(/`+/g)??[]).reduce((r,i)=>Math.max(r,i.length),2),s="`".repeat(o+1);return`${s}${n}
+${e.replace(/(?<=│ ).+/g,x)}
+${s}`}const X=/.{1,84}(?: |$)|.{84}/gu;function Z(n){return(0,p.y1)(n.trim()).flatMap(t=>t.match(X)?.map(e=>e.trimEnd())??[""])}function T(n,t){if(!t||!/^https?:\/\//i.test(t))return n;const e=o=>Buffer.from(o).toString("hex").toUpperCase().replace(/../g,"%$&");return`[${n}](${t.replace(/[^\w%#&+,./:=?@~-]/gu,e)})`}const u=n=>`| ${n.join(" | ")} |`;function w(n,t=0){const e=n.map((o,s)=>s>=n.length-t?"--:":":--");return`${u(n)}
+${u(e)}`}const q=["headline","summary","detail","passing","passing detail"],v=n=>Buffer.byteLength(n),S=(n,t)=>({rows:[{rank:n,write:()=>t}],noun:"line"});function E(n,t){const e=`<details><summary>${n}</summary>
+
+${t.head??""}`;return{...t,head:e,foot:`
+
+</details>`}}function C(n){const t=new Map;for(const{rows:o,kept:s,noun:r}of n)t.set(r,(t.get(r)??0)+o.length-s.length);const e=[...t].filter(([,o])=>o>0).map(([o,s])=>(0,g.h)(s,o));return e.length===0?"":`<sub>Left out to fit: ${e.join(", ")}. The JSON and HTML reports have the rest.</sub>
+`}function A(n,t){const e=n.map(r=>({...r,kept:[],isFull:!1}));let o=t;const s=(r,i)=>{const{rows:l,kept:c,head:h="",foot:Cn="",gap:An=`
+`}=r,W=l[c.length];if(r.isFull||W?.rank!==i)return!1;const Y=W.write(),Q=v(Y)+v(c.length===0?`${h}${Cn}
+
+`:An);return r.isFull=Q>o,r.isFull?!1:(c.push(Y),o-=Q,!0)};for(const r of q){if(r.startsWith("passing")&&e.some(({isFull:i})=>i))break;for(let i=e;i.length>0;)i=i.filter(l=>s(l,r))}return e}const F=n=>n.filter(({kept:t})=>t.length>0).map(({head:t="",kept:e,gap:o=`
+`,foot:s=""})=>`${t}${e.join(o)}${s}
+
+`).join("");function G(n,t){const e=A(n,t+1),o=v(C(A(n,-1)));if(C(e)===""||t<2*o)return F(e).slice(0,-1);const s=A(n,t-o);return F(s)+C(s)}var _=d(2677),f=d(5930),N=d(4512),$=d(1676),nn=d(5587),L=d(4931);const P=6,m=120,tn={passed:"\u2705",blocked:"\u274C",invalid:"\u274C",no_credits:"\u{1F4B3}",incomplete:"\u26A0\uFE0F",skipped:"\u23ED\uFE0F"};function k(n,t){return T(a(n.id,m),t.linkTo?.(n.file,n.line))}const R=(n,t)=>n?`<br><sub>${a(n,t)}</sub>`:"";function en(n){const t=(0,N.YV)(n)==="warn"&&
+n.exit_code===0&&n.verdict!=="skipped",e=[...(0,L.xS)(n),...n.agent==="agent"?[]:[`agent: ${n.agent}`]];return`${`### ${t?"\u26A0\uFE0F":tn[n.verdict]} ${a((0,N.gD)(n))}`}
+**${a(n.score_line)}** \xB7 ${a(e.join(" \xB7 "))}`}function on(n){return{rows:n.map(t=>({rank:"summary",write:()=>`- ${t}`})),noun:"line"}}function sn({result:n,alike:t},e){const o=R(t.length>0?(0,f.v)(t.length):n.input,60),s=[...(0,f.rc)(n),...e.linkTo?[]:[(0,f.$t)(n)]],r=`${n.status==="error"?"**Error:** ":""}${a(n.reason??"",400)}`;return u([k(n,e)+o,r+R(s.join(" \xB7 "))])}function rn(n,t){const e=(0,$.nU)((0,$.Et)(n)),o=e.slice(P).reduce((r,{alike:i})=>r+1+i.length,0),s=e.slice(0,P).map(r=>sn(
+r,t));return{head:`${w(["Case","Why"])}
+`,rows:s.map(r=>({rank:"summary",write:()=>r})),foot:o>0?`
+
+\u2026 ${(0,f.v)(o)}, under All cases.`:"",noun:"line"}}function cn({label:n,parts:t,command:e}){if(e)return`**${n}**
+${b("sh",[e])}`;const o=t.map(s=>typeof s=="string"?s.replace(/\S(?:.*\S)?/s,r=>a(r)):`\`${s.code}\``);return`**${n}** ${o.join("")}`}function an(n,t){const e=({id:o,result:s})=>s?k(s,t):a(o,m);return[S("headline",en(n)),...(0,N.QA)(n).map(o=>S("summary",a(o,1500))),rn(n,t),on((0,L.h$)(n).map(o=>(0,L.IP)(o,a,e))),...(0,nn.Z)(n,t).map(o=>S("summary",cn(o)))]}const ln=1500,dn=300,B=80,fn=10,un=10,H={regressed:"\u274C",error:"\u26A0\uFE0F",failed:"\u274C",inherited:"\u274C","still failing":"\u274C",
+"known failure":"\u2796",flaky:"\u{1F3B2}",fixed:"\u2705",unscored:"\u2796","not run":"\u2796",passed:"\u2705"},M=n=>n.replaceAll(" ","\xA0"),y=n=>["passed","unscored","not run"].includes((0,$.YP)(n));function pn({label:n,text:t,side:e}){const o=e?{before:"-",after:"+"}[e]:" ";return Z((0,p.$Q)(t,n==="Chunk"||n==="Tool"?dn:ln)).map((r,i)=>`${o} ${(i===0?n:"").padEnd(9)}\u2502 ${r}`.trimEnd())}function $n(n,t){const e=(0,f.QG)(n,t).flatMap(pn),o=e.length-B;return o>1&&e.splice(B/2,o,`  \u2026 ${o}\
+ lines left out`),b("diff",e)}function hn(n,t,e){const o=(0,$.YP)(n),s=[o,...(0,f.d6)(n,t)].join(" \xB7 "),r=n.checks.filter(({status:i})=>i!=="passed").slice(0,fn).map(i=>`- **${a((0,f.Tq)(i),m)}:** ${a(i.reason)}`);return[`${H[o]} **${k(n,e)}** \xB7 ${s}`,$n(n,t),...r].join(`
+`)}function V(n,t,e,o,s){const r=t.map(i=>({rank:e,write:()=>hn(i,o,s)}));return E(n,{rows:r,gap:`
+
+`,noun:"answer"})}function gn(n,t,e){const o=(0,$.YP)(n),{latency_ms:s,cost:r,change:i,reason:l=""}=n,c=[...i==="new"&&t.baseline!==null?["new"]:[],...(0,f.rc)(n)].join(" \xB7 ");return u([M(`${H[o]} `)+o,k(n,e),l?a(l,200)+R(c):a(c),s===null?"":M((0,f.k2)(s)),s===null&&!r?"":M((0,O.c$)(r,t.credits.unit))])}function wn(n,t,e){const o=t.score.not_run,s=o>10||o===n.length,i=(s?n.filter(({status:h})=>h!=="not_run"):n).map(h=>({rank:y(h)?"passing":"detail",write:()=>gn(h,t,e)})),l=`${w(["Result","Cas\
+e","Notes","Latency","Cost"],2)}
+`,c=`All cases (${n.length}${s?`, of which ${o} not run`:""})`;return E(c,{head:l,rows:i,noun:"case"})}function mn({cases:n,removed:t,removed_passing:e},o){const s=new Set(e),r=c=>({rank:"detail",write:()=>u(c())}),i=[...t.map(c=>r(()=>[a(c,m),"removed",s.has(c)?"passed":"did not pass"])),...n.filter(({edited:c})=>c).map(c=>r(()=>[k(c,o),"edited",c.was??""]))],l=`${w(["Case","Change","Before"])}
+`;return E(`Removed and edited cases (${i.length})`,{head:l,rows:i,noun:"removed or edited case"})}function kn({run:n,versions:t}){const e=t.filter(({version:c})=>c!==n.version),o=c=>c===n?` (${T("this run",n.run_url)})`:c.version===n.baseline?" (baseline)":"",s=c=>u([a(c.version,m)+o(c),(0,_.ir)(c.score),c.accepted===null?N.BO[c.verdict]:"Accepted",a(c.commit?.slice(0,7)??""),`${c.deployed_at.slice(0,16).replace("T"," ")} UTC`]),i=(e.length===0?[]:[n,...e].slice(0,un)).map(c=>({rank:"detail",write:()=>s(
+c)})),l=`${w(["Version","Score","Verdict","Commit","Deployed"])}
+`;return E("Versions",{head:l,rows:i,noun:"version"})}function Sn(n,t){const{run:e}=n,o=(0,$.k7)(e.cases),s=o.filter(({latency_ms:c})=>c!==null),r=s.filter(c=>!y(c)),i=r.some(({previous_output:c})=>c!==void 0),l=e.answers_hidden?[]:s.filter(y);return[V(i?"Answers before and after":"Answers to look at",r,"detail",e,t),V(r.length>0?"Other answers":"Answers",l,"passing detail",e,t),wn(o,e,t),mn(e,t),kn(n)]}const D=2e3;function En(n,t,e=1/0){return G([...an(n.run,t),...Sn(n,t)],e)}function Nn({file:n,
+line:t,message:e},o){const s=a(e,D);return n===void 0?`- ${s}`:`- ${T(a(t===void 0?n:`${n}:${t}`),o.linkTo?.(n,t??1))}: ${s}`}function On(n,t,e=1/0){const o=`### \u274C Invalid: ${(0,g.h)(n.length,"problem")} to fix
+No case was asked and nothing was spent.`,s=n.map(r=>({rank:"summary",write:()=>Nn(r,t)}));return G([S("headline",o),{rows:s,noun:"problem"}],e)}function Tn(n,{estimate:t,balance:e,budget:o,unit:s}){const r=[["Expected",t.expected],["At most",t.most],...e===null?[]:[["Balance",e]],...o===null?[]:[["Budget",o]]],i=t.expected===null?"cost unknown":(0,O.c$)(t.expected,s),l=`${(0,g.h)(t.answers,"answer")} and ${(0,g.h)(t.ratings,"rating")}`;return[`### \u{1F9EE} Estimate: ${i} for ${(0,g.h)(n,"case")}`,
+`${l}, or more if a change needs confirming. Nothing was spent.`,"",w(r.map(([c])=>c)),u(r.map(([,c])=>(0,O.c$)(c,s))),""].join(`
+`)}function vn(n,t){return`### ${a(n)}
+${a(t,D)}
+`}})};export{Rn as id,Mn as ids,yn as modules};
