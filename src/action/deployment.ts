@@ -22,7 +22,9 @@ export async function identifyDeployment(trigger: Trigger, job: Job): Promise<De
   const pulls = await pullsWith(job.github, commit);
   const proved = trigger.fork ?? (await isForksByProof(trigger, pulls, job));
   const open = proved === false ? [] : await openPullsAt(job.github, commit);
-  const fork = proved ?? (await isForksBySigns(commit, pulls, open, job));
+  const likely = typeof proved === 'boolean' ? proved : await isForksBySigns(commit, pulls, open, job);
+  // Signs can show that a suspect is a fork's, but cannot clear it.
+  const fork = proved === 'suspect' && !likely ? undefined : likely;
   const pull = choosePull([...pulls, ...(open ?? [])], commit, preview);
   const { pullRequest = pull?.number, author = pull?.user?.login } = trigger;
   return { ...trigger, preview, fork, pullRequest, author };

@@ -10,12 +10,15 @@ import { isForeign, isOpen, type Pull } from './pulls.js';
 
 const isFromFork = (pull: Pull, { env }: Job): boolean | undefined => isForeign(pull.head?.repo, env.GITHUB_REPOSITORY);
 
-/** By the pull requests that GitHub lists for the commit, and by the branches. */
+/**
+ * By the pull requests that GitHub lists for the commit, and by the branches. It is a `suspect` when it is known to be
+ * no branch's tip and cannot be compared, which a fork could bring about with a huge change.
+ */
 export async function isForksByProof(
   { commit, refs = [] }: Trigger,
   pulls: Pull[],
   job: Job,
-): Promise<boolean | undefined> {
+): Promise<boolean | 'suspect' | undefined> {
   const { github } = job;
   const isProof = (pull: Pull): boolean =>
     !isFromFork(pull, job) || (Boolean(pull.merged_at) && [pull.merge_commit_sha, pull.head?.sha].includes(commit));
@@ -28,9 +31,10 @@ export async function isForksByProof(
   const tips = await attempt("find the commit's branch", 'contents: read', () =>
     github.octokit.rest.repos.listBranchesForHeadCommit({ ...github.repo, commit_sha: commit }).catch(unlessMissing),
   );
-  if (tips?.data.length) return false;
+  if (tips === undefined) return undefined;
+  if (tips.data.length > 0) return false;
   // The first ref is the default branch. The others may be a fork's branch names, which do not exist here.
-  return tips === undefined || answers[0] === undefined ? undefined : true;
+  return answers[0] === undefined ? 'suspect' : true;
 }
 
 /** For when there is no proof. `open` are the open pull requests at the commit, if those could be read. */

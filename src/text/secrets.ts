@@ -11,7 +11,7 @@ const TELLING_START = /^[\w-]{16}/;
 
 const unmasked: Mask = (text) => text;
 
-/** Replaces each secret with `***`: as it is, JSON-escaped, URL-encoded in base64, and cut short. */
+/** Replaces each secret with `***`: as it is, JSON-escaped, URL-encoded, in base64, and cut short. */
 export function createMask(secrets: string[]): Mask {
   const values = secrets.map((secret) => secret.trim()).filter(isLongEnough);
   if (values.length === 0) return unmasked;

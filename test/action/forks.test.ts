@@ -103,6 +103,14 @@ test("without the proofs, the head of a fork's open pull request is still not ru
   expect(await deploy({ sha, env })).toMatchObject({ outputs: { verdict: 'skipped' }, asked: [] });
 });
 
+test("a fork's earlier commit is not run just because comparing it fails", async () => {
+  const { remote, github, propose, deploy } = await createHostedProject({ settings });
+  const earlier = remote.commit({ idea: 'one' }, { branch: 'fork-change' });
+  await propose('fork-change');
+  github.intercept = refusing(/\/compare\//, 422);
+  expect(await deploy({ sha: earlier, env })).toMatchObject({ code: 4, outputs: { verdict: 'incomplete' }, asked: [] });
+});
+
 test("a commit with a past of its own is a fork's, although comparing it is a 404", async () => {
   const { remote, github, deploy } = await createHostedProject({ settings });
   const sha = remote.commit({}, { branch: 'fork-orphan' });
