@@ -8,10 +8,34 @@ import type { TestCase } from './test-case.js';
 const ID_LENGTH = 8;
 const TWIN_MARK_LENGTH = 4;
 
+// A fingerprint covers these keys and no others, where a case has them. A key that joins them must have no default, or
+// every stored case would look edited.
+const CHECK_KEYS = [
+  'must_contain',
+  'must_not_contain',
+  'rubric',
+  'expected_output',
+  'match',
+  'context',
+  'expected_tools',
+  'tool_match',
+  'forbidden_tools',
+  'ignore_tools',
+  'agent_role',
+  'max_latency',
+  'max_cost',
+];
+const TURN_KEYS = ['input', ...CHECK_KEYS];
+const CASE_KEYS = ['fields', 'skip', 'critical', 'ask_once', ...CHECK_KEYS];
+
+const pick = (written: object, keys: string[]): object =>
+  Object.fromEntries(Object.entries(written).filter(([key]) => keys.includes(key)));
+
 /** The id is empty until `giveDefaultIds` has seen the whole suite. */
 export function toTestCase(written: WrittenCase, file: string, line: number): TestCase {
   const { id = '', input = '', turns = [{ input }], tags, known_failure, ...rest } = written;
-  const fingerprint = hash({ turns, ...rest }).slice(0, 16);
+  const hashed = { ...pick(rest, CASE_KEYS), turns: turns.map((turn) => pick(turn, TURN_KEYS)) };
+  const fingerprint = hash(hashed).slice(0, 16);
   return { id, file, line, fingerprint, turns, tags, ...rest, ...(known_failure && { known_failure }) };
 }
 
