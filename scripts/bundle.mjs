@@ -10,8 +10,10 @@ const [target = 'dist', ...chosen] = process.argv.slice(2);
 const minified = (source) =>
   transformSync(source, { minify: true, format: 'esm', legalComments: 'none', lineLimit: 500 }).code;
 
-for (const entry of chosen.length > 0 ? chosen : ['cli', 'action']) {
-  const { code, assets } = await ncc(resolve(`src/${entry}/index.ts`), {
+const SOURCES = { cli: 'src/cli/index.ts', action: 'src/github/index.ts' };
+
+for (const entry of chosen.length > 0 ? chosen : Object.keys(SOURCES)) {
+  const { code, assets } = await ncc(resolve(SOURCES[entry]), {
     cache: false,
     license: 'licenses.txt',
     quiet: true,

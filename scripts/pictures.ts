@@ -2,7 +2,7 @@
 // shoots every scene there, folded and unfolded, light, dark and on a phone, to look over a change of design.
 import { join } from 'node:path';
 import { test } from 'vitest';
-import { renderMarkdown } from '../src/report/markdown.js';
+import { renderMarkdown } from '../src/report/markdown/comment.js';
 import { openPage } from '../test/browser/chromium.js';
 import { renderGfm } from '../test/report/gfm.js';
 import { SCENES } from '../test/report/scenes.js';

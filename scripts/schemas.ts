@@ -1,8 +1,8 @@
 // The editors' JSON Schemas. `npm run schemas` writes them to schemas/ through the test that holds them fresh.
 import * as z from 'zod/mini';
-import { caseSchema } from '../src/cases/schema.js';
-import { IGNORED_KEY } from '../src/input/collections.js';
-import { settingsSchema } from '../src/settings/schema.js';
+import { caseSchema } from '../src/config/cases/schema.js';
+import { settingsSchema } from '../src/config/settings/schema.js';
+import { IGNORED_KEY } from '../src/model/schema/collections.js';
 
 // biome-ignore lint/suspicious/noExplicitAny: a JSON Schema under construction
 type Json = Record<string, any>;

@@ -1,9 +1,10 @@
-import { excerptNearest } from '../text/excerpt.js';
-import { foldText } from '../text/matching.js';
-import type { Check, Setup, Supplying } from './check.js';
-import type { Finding, RatingNeeded } from './plan.js';
-import { ADD_A_JUDGE, ANY_LANGUAGE, conversationIn, findingFrom, hasJudge, whatToRate } from './rating.js';
-import { emptyAnswer, quoted, saysNothing } from './scene.js';
+import { defineCheck, type Finding, type Need, type Setup } from '../model/check.js';
+import { optional } from '../model/schema/collections.js';
+import { choice } from '../model/schema/values.js';
+import { excerptNearest } from '../model/text/excerpt.js';
+import { foldText } from '../model/text/matching.js';
+import { ADD_A_JUDGE, ANY_LANGUAGE, hasJudge, rateConversation, toFinding } from './judged.js';
+import { emptyAnswer, phrase, quoted, saysNothing } from './phrasing.js';
 
 const TASK = `Decide whether an AI agent's answer says the same as the expected output. Take the expected output as \
 right, even where you believe otherwise. Wording, order, format and politeness do not matter, nor does extra detail \
@@ -15,36 +16,40 @@ const SCALE = {
   not_met: 'The answer contradicts the expected output, misses its main point, or does not answer.',
 };
 
-const asksJudge = ({ match }: Supplying<'expected_output'>, setup: Setup): boolean =>
-  match !== 'exact' && hasJudge(setup);
+const OTHER_WORDING: Need = {
+  isMet: hasJudge,
+  advice: 'without a judge, expected_output passes only on the same words. Add judge: to the settings to allow others.',
+};
 
-export const correctness: Check<'expected_output'> = {
+const asksJudge = ({ match }: { match?: string }, setup: Setup): boolean => match !== 'exact' && hasJudge(setup);
+
+export const correctness = defineCheck({
   name: 'correctness',
+  keys: {
+    expected_output: optional(phrase, 'The right answer.'),
+    match: optional(choice('meaning', 'exact'), 'How expected_output is compared. exact never asks the judge.'),
+  },
   field: 'expected_output',
   scope: 'last_answer',
   matchesText: true,
-  ratings: (expected, setup) => (asksJudge(expected, setup) ? 1 : 0),
-  evaluate(expected, scene, setup): Finding | RatingNeeded {
+  needs: ({ match }) => (match === 'exact' ? [] : [OTHER_WORDING]),
+  judgeCalls: (expected, setup) => (asksJudge(expected, setup) ? 1 : 0),
+  async run(expected, context): Promise<Finding> {
     const { expected_output, match } = expected;
-    const answer = scene.last.actual_output;
-    const wanted = quoted(expected_output, scene);
-    if (saysNothing(scene)) return emptyAnswer(wanted);
+    const answer = context.last.actual_output;
+    const wanted = quoted(expected_output, context);
+    if (saysNothing(context)) return emptyAnswer(wanted);
     if (foldText(answer) === foldText(expected_output)) return { status: 'passed', reason: `equals ${wanted}` };
-    if (!asksJudge(expected, setup)) {
+    if (!asksJudge(expected, context)) {
       const hint = match === 'exact' ? '' : ` (to accept other wording, ${ADD_A_JUDGE})`;
       return {
         status: 'failed',
         reason: `expected ${wanted} word for word${hint}`,
-        quote: `the answer says "${excerptNearest(scene.mask(answer), expected_output)}"`,
+        quote: `the answer says "${excerptNearest(context.mask(answer), expected_output)}"`,
       };
     }
-    return {
-      request: {
-        task: `${TASK} ${whatToRate(scene)}`,
-        scale: SCALE,
-        evidence: [...conversationIn(scene), { label: 'expected_output', text: expected_output }],
-      },
-      conclude: (verdict) => findingFrom(verdict, `expected the same meaning as ${wanted}`, scene),
-    };
+    const evidence = [{ label: 'expected_output', text: expected_output }];
+    const judgement = await rateConversation(context, { task: TASK, scale: SCALE, evidence });
+    return toFinding(judgement, `expected the same meaning as ${wanted}`, context);
   },
-};
+});

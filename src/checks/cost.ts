@@ -1,18 +1,31 @@
-import type { Settings } from '../settings/schema.js';
-import { counted } from '../text/count.js';
-import type { Check } from './check.js';
-import type { Finding } from './plan.js';
+import { defineCheck, type Finding, type Need } from '../model/check.js';
+import { optional } from '../model/schema/collections.js';
+import { amount } from '../model/schema/values.js';
+import type { Settings } from '../model/settings/settings.js';
+import { counted } from '../model/text/words.js';
 
-export const cost: Check<'max_cost'> = {
+const MEASURED_COST: Need = {
+  isMet: ({ settings: { agent, credits }, abilities }) =>
+    abilities.cost ||
+    agent.price !== undefined ||
+    (credits.unit === 'usd' && abilities.usage && agent.model !== undefined),
+  refusal: 'needs the cost of an answer, which nothing measures: set "agent.reply.cost" or "agent.price"',
+};
+
+const DOLLARS: Need = {
+  isMet: ({ settings }) => settings.credits.unit === 'usd',
+  advice: 'max_cost is in dollars. Set credits.unit to usd, with an agent whose cost is reported or priced.',
+};
+
+export const cost = defineCheck({
   name: 'cost',
+  keys: {
+    max_cost: optional(amount, 'The highest acceptable cost, in the unit of the settings.'),
+  },
   field: 'max_cost',
   scope: 'conversation',
-  refusal({ settings: { agent, credits }, abilities }): string | undefined {
-    const isInPriceTable = credits.unit === 'usd' && abilities.usage && agent.model !== undefined;
-    if (abilities.cost || agent.price || isInPriceTable) return undefined;
-    return 'needs the cost of an answer, which nothing measures: set "agent.reply.cost" or "agent.price"';
-  },
-  evaluate({ max_cost }, { turns }, { settings }): Finding {
+  needs: () => [MEASURED_COST, DOLLARS],
+  async run({ max_cost }, { turns, settings }): Promise<Finding> {
     const isReported = settings.agent.reply.cost !== undefined;
     const limit = `the limit of ${exactly(max_cost, settings)}`;
     let sum = 0;
@@ -31,7 +44,7 @@ export const cost: Check<'max_cost'> = {
       ? { status: 'passed', reason: `${spent}, within ${limit}` }
       : { status: 'failed', reason: `${spent}, over ${limit}` };
   },
-};
+});
 
 /** Not rounded, or a narrow miss would read as two equal amounts. In `credits`, a reported cost has the agent's unit. */
 function exactly(amount: number, { agent, credits }: Settings): string {

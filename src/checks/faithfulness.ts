@@ -1,8 +1,7 @@
-import type { Check } from './check.js';
-import type { Finding, RatingNeeded } from './plan.js';
-import { ANY_LANGUAGE, conversationIn, findingFrom, idleWithoutJudge, whatToRate } from './rating.js';
-import { notInChunks } from './retrieval.js';
-import { emptyAnswer, saysNothing } from './scene.js';
+import { defineCheck, type Finding } from '../model/check.js';
+import { ANY_LANGUAGE, JUDGE_OR_IDLE, rateConversation, toFinding } from './judged.js';
+import { emptyAnswer, saysNothing } from './phrasing.js';
+import { notInChunks, retrieval } from './retrieval.js';
 
 const TASK = `Decide whether an AI agent's answer is faithful to the ground truth. Take each factual claim in the answer \
 and look for its support in the ground truth alone, never in your own knowledge. A paraphrase or a plain inference is \
@@ -17,24 +16,21 @@ const SCALE = {
 
 const CLAIM = 'expected only claims that the context supports';
 
-export const faithfulness: Check<'context'> = {
+export const faithfulness = defineCheck({
   name: 'faithfulness',
+  keys: retrieval.keys,
   field: 'context',
   scope: 'last_answer',
-  ratings: () => 1,
-  whyIdle: idleWithoutJudge,
-  evaluate({ context }, scene): Finding | RatingNeeded {
-    if (saysNothing(scene)) return emptyAnswer('an answer based on the context');
-    const truths = context.map((text, index) => ({ label: `ground_truth_${index + 1}`, text }));
-    return {
-      request: { task: `${TASK} ${whatToRate(scene)}`, scale: SCALE, evidence: [...conversationIn(scene), ...truths] },
-      conclude(verdict): Finding {
-        // A report leads with failed checks only, so this one has to say that retrieval did its part.
-        const hadTheFacts =
-          verdict.rating !== 'met' && notInChunks(context, [...scene.earlier, ...scene.turns]).length === 0;
-        const claim = hadTheFacts ? `${CLAIM} (the agent fetched the facts and still answered wrongly)` : CLAIM;
-        return findingFrom(verdict, claim, scene);
-      },
-    };
+  judgeCalls: () => 1,
+  needs: () => [JUDGE_OR_IDLE],
+  async run({ context: facts }, context): Promise<Finding> {
+    if (saysNothing(context)) return emptyAnswer('an answer based on the context');
+    const evidence = facts.map((text, index) => ({ label: `ground_truth_${index + 1}`, text }));
+    const judgement = await rateConversation(context, { task: TASK, scale: SCALE, evidence });
+    // A report leads with failed checks only, so this one has to say that retrieval did its part.
+    const hadTheFacts =
+      judgement.rating !== 'met' && notInChunks(facts, [...context.earlier, ...context.turns]).length === 0;
+    const claim = hadTheFacts ? `${CLAIM} (the agent fetched the facts and still answered wrongly)` : CLAIM;
+    return toFinding(judgement, claim, context);
   },
-};
+});

@@ -1,26 +1,31 @@
-import type { Check } from './check.js';
-import type { Finding } from './plan.js';
-import { listed } from './scene.js';
-import { callsIn, describeCall, matchesGlob, refuseWithoutTools, unreportedTools } from './tools/calls.js';
+import { defineCheck, type Finding } from '../model/check.js';
+import { oneOrMany, optional } from '../model/schema/collections.js';
+import { trimmedText } from '../model/schema/values.js';
+import { listed } from './phrasing.js';
+import { callsIn, describeCall, matchesGlob, TOOL_CALLS, unreportedTools } from './tools/calls.js';
 
-export const forbiddenTools: Check<'forbidden_tools'> = {
+export const forbiddenTools = defineCheck({
   name: 'forbidden_tools',
+  keys: {
+    forbidden_tools: optional(oneOrMany(trimmedText, { ofNames: true }), 'Names or globs of tools never to be called.'),
+  },
   field: 'forbidden_tools',
+  flag: 'forbidden-tool',
   scope: 'conversation',
   readsTools: true,
   blocksOnSight: true,
-  refusal: refuseWithoutTools,
-  evaluate({ forbidden_tools: globs }, scene): Finding {
-    const calls = callsIn(scene).filter(({ name }) => globs.some((glob) => matchesGlob(name, glob)));
+  needs: () => [TOOL_CALLS],
+  async run({ forbidden_tools: globs }, context): Promise<Finding> {
+    const calls = callsIn(context).filter(({ name }) => globs.some((glob) => matchesGlob(name, glob)));
     if (calls.length === 0) {
-      return unreportedTools(scene) ?? { status: 'passed', reason: `did not call ${listed(globs, String, ' or ')}` };
+      return unreportedTools(context) ?? { status: 'passed', reason: `did not call ${listed(globs, String, ' or ')}` };
     }
     const broken = globs.filter((glob) => calls.some(({ name }) => matchesGlob(name, glob)));
     return {
       status: 'failed',
       reason: `must not call ${listed(broken, String, ' or ')}`,
-      quote: `the agent called ${listed(calls, (call) => describeCall(call, scene))}`,
+      quote: `the agent called ${listed(calls, (call) => describeCall(call, context))}`,
       turn: calls[0]?.turn,
     };
   },
-};
+});

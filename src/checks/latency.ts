@@ -1,16 +1,20 @@
-import type { Check } from './check.js';
-import type { Finding } from './plan.js';
+import { defineCheck, type Finding } from '../model/check.js';
+import { optional } from '../model/schema/collections.js';
+import { latency } from '../model/schema/values.js';
 
-export const latency: Check<'max_latency'> = {
+export const maxLatency = defineCheck({
   name: 'latency',
+  keys: {
+    max_latency: optional(latency, 'The slowest acceptable answer, such as 2s. A bare number is in milliseconds.'),
+  },
   field: 'max_latency',
   scope: 'conversation',
   // A user waits for one answer at a time, so the limit holds for each and not for their sum.
-  evaluate({ max_latency }, { turns }): Finding {
+  async run({ max_latency }, { turns }): Promise<Finding> {
     const slowest = turns.reduce((worst, turn) => (turn.latency_ms > worst.latency_ms ? turn : worst));
     const took = `the ${turns.length > 1 ? 'slowest ' : ''}answer took ${Math.ceil(slowest.latency_ms)} ms`;
     return slowest.latency_ms <= max_latency
       ? { status: 'passed', reason: `${took}, within the limit of ${max_latency} ms` }
       : { status: 'failed', reason: `${took}, over the limit of ${max_latency} ms`, turn: slowest.number };
   },
-};
+});

@@ -1,26 +1,32 @@
-import { excerptNearest } from '../text/excerpt.js';
-import { searchIn } from '../text/matching.js';
-import type { Check } from './check.js';
-import type { Finding } from './plan.js';
-import { listed, quoted, saysNothing } from './scene.js';
+import { defineCheck, type Finding } from '../model/check.js';
+import { either, oneOrMany, optional } from '../model/schema/collections.js';
+import { excerptNearest } from '../model/text/excerpt.js';
+import { searchIn } from '../model/text/matching.js';
+import { listed, phrase, quoted, saysNothing } from './phrasing.js';
 
-export const mustContain: Check<'must_contain'> = {
+export const mustContain = defineCheck({
   name: 'must_contain',
+  keys: {
+    must_contain: optional(
+      oneOrMany(either([phrase, oneOrMany(phrase)], (value) => (Array.isArray(value) ? 1 : 0))),
+      'Phrases that must each be in the answer. An inner list means any one of them.',
+    ),
+  },
   field: 'must_contain',
   scope: 'last_answer',
   matchesText: true,
-  evaluate({ must_contain }, scene): Finding {
-    const answer = scene.last.actual_output;
+  async run({ must_contain }, context): Promise<Finding> {
+    const answer = context.last.actual_output;
     const search = searchIn(answer);
     const choices = must_contain.map((item) => [item].flat());
     const found = choices.map((phrases) => phrases.find((phrase) => search(phrase)));
     const missing = choices.filter((_, index) => found[index] === undefined);
-    const quote = (phrase = ''): string => quoted(phrase, scene);
+    const quote = (phrase = ''): string => quoted(phrase, context);
     if (missing.length === 0) return { status: 'passed', reason: `found ${listed(found, quote)}` };
 
     const reason = `missing ${listed(missing, (phrases) => listed(phrases, quote, ' or '))}`;
-    if (saysNothing(scene)) return { status: 'failed', reason: `${reason}: the answer is empty` };
-    const excerpt = excerptNearest(scene.mask(answer), missing[0]?.[0] ?? '');
+    if (saysNothing(context)) return { status: 'failed', reason: `${reason}: the answer is empty` };
+    const excerpt = excerptNearest(context.mask(answer), missing[0]?.[0] ?? '');
     return { status: 'failed', reason, quote: `the answer says "${excerpt}"` };
   },
-};
+});

@@ -1,35 +1,38 @@
-import { excerptAround } from '../text/excerpt.js';
-import { searchIn } from '../text/matching.js';
-import type { Check } from './check.js';
-import type { Finding } from './plan.js';
-import { emptyAnswer, isBlank, listed, quoted, saysNothing } from './scene.js';
+import { defineCheck, type Finding } from '../model/check.js';
+import { oneOrMany, optional } from '../model/schema/collections.js';
+import { excerptAround } from '../model/text/excerpt.js';
+import { isBlank, searchIn } from '../model/text/matching.js';
+import { emptyAnswer, listed, phrase, quoted, saysNothing } from './phrasing.js';
 
-export const mustNotContain: Check<'must_not_contain'> = {
+export const mustNotContain = defineCheck({
   name: 'must_not_contain',
+  keys: {
+    must_not_contain: optional(oneOrMany(phrase), 'Phrases that must not be in the answer.'),
+  },
   field: 'must_not_contain',
   scope: 'conversation',
   matchesText: true,
-  evaluate({ must_not_contain }, scene): Finding {
+  async run({ must_not_contain }, context): Promise<Finding> {
     const list = (phrases: string[], separator?: string): string =>
-      listed(phrases, (phrase) => quoted(phrase, scene), separator);
-    for (const { actual_output, number } of scene.turns) {
+      listed(phrases, (phrase) => quoted(phrase, context), separator);
+    for (const { actual_output, number } of context.turns) {
       const search = searchIn(actual_output);
       const found = must_not_contain.filter((phrase) => search(phrase));
       if (found[0] === undefined) continue;
       return {
         status: 'failed',
         reason: `must not contain ${list(found)}`,
-        quote: `the answer says "${excerptAround(scene.mask(actual_output), found[0])}"`,
+        quote: `the answer says "${excerptAround(context.mask(actual_output), found[0])}"`,
         turn: number,
       };
     }
 
     // Silence avoids every phrase, so it cannot pass. A turn that only calls tools is not silence if another speaks.
-    const silent = saysNothing(scene)
-      ? scene.last
-      : scene.turns.find((turn) => isBlank(turn.actual_output) && !turn.tools_called?.length);
+    const silent = saysNothing(context)
+      ? context.last
+      : context.turns.find((turn) => isBlank(turn.actual_output) && !turn.tools_called?.length);
     const unwanted = list(must_not_contain, ' or ');
     if (silent) return { ...emptyAnswer(`an answer without ${unwanted}`), turn: silent.number };
     return { status: 'passed', reason: `does not contain ${unwanted}` };
   },
-};
+});

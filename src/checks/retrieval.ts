@@ -1,10 +1,10 @@
-import type { Verdict } from '../judge/judge.js';
-import { counted } from '../text/count.js';
-import { searchIn } from '../text/matching.js';
-import type { Check } from './check.js';
-import type { Finding, RatingNeeded } from './plan.js';
-import { ADD_A_JUDGE, ANY_LANGUAGE, findingFrom, hasJudge } from './rating.js';
-import { isBlank, listed, quoted, type Scene, type SeenTurn } from './scene.js';
+import type { Judgement } from '../model/agent.js';
+import { type CheckContext, defineCheck, type Finding, type Need, type NumberedTurn } from '../model/check.js';
+import { oneOrMany, optional } from '../model/schema/collections.js';
+import { isBlank, searchIn } from '../model/text/matching.js';
+import { counted } from '../model/text/words.js';
+import { ADD_A_JUDGE, ANY_LANGUAGE, hasJudge, toFinding } from './judged.js';
+import { listed, phrase, quoted } from './phrasing.js';
 
 const TASK = `Decide whether the chunks that an AI agent retrieved hold the numbered facts. A fact is held when a reader \
 with the chunks alone could state it, with the same numbers, names and conditions. Other wording is fine, and so is a \
@@ -19,56 +19,61 @@ const SCALE = {
 
 const WHERE_CHUNKS_ARE = '"agent.reply.retrieved" or "agent.retrieval_tools"';
 
-export const retrieval: Check<'context'> = {
+const CHUNKS: Need = {
+  isMet: ({ abilities }) => abilities.retrieved,
+  idle: `the agent reports no retrieved chunks: set ${WHERE_CHUNKS_ARE} to turn this on`,
+};
+
+export const retrieval = defineCheck({
   name: 'retrieval',
+  keys: {
+    context: optional(oneOrMany(phrase), 'The ground truth: facts that the answer must agree with.'),
+  },
   field: 'context',
   // What was fetched for an early turn still serves a later answer.
   scope: 'conversation',
   matchesText: true,
-  ratings: (_, setup) => (hasJudge(setup) ? 1 : 0),
-  whyIdle: ({ abilities }) =>
-    abilities.retrieved ? undefined : `the agent reports no retrieved chunks: set ${WHERE_CHUNKS_ARE} to turn this on`,
-  evaluate({ context }, scene, setup): Finding | RatingNeeded {
-    if (scene.turns.every((turn) => turn.retrieval_context === null)) {
+  judgeCalls: (_, setup) => (hasJudge(setup) ? 1 : 0),
+  needs: () => [CHUNKS],
+  async run({ context: facts }, context): Promise<Finding> {
+    if (context.turns.every((turn) => turn.retrieval_context === null)) {
       return { status: 'not_applicable', reason: `the reply reported no retrieved chunks: check ${WHERE_CHUNKS_ARE}` };
     }
-    const chunks = chunksIn(scene.turns);
-    const missed = notInChunks(context, scene.turns);
-    if (missed.length === 0) return { status: 'passed', reason: fetched(context) };
-    if (chunks.length === 0 || !hasJudge(setup)) {
+    const chunks = chunksIn(context.turns);
+    const missed = notInChunks(facts, context.turns);
+    if (missed.length === 0) return { status: 'passed', reason: fetched(facts) };
+    if (chunks.length === 0 || !hasJudge(context)) {
       const hint = chunks.length === 0 ? '' : ` (to accept other wording, ${ADD_A_JUDGE})`;
-      const reason = `${neverFetched(context, missed, scene)} in ${counted(chunks.length, 'chunk')}${hint}`;
+      const reason = `${neverFetched(facts, missed, context)} in ${counted(chunks.length, 'chunk')}${hint}`;
       return { status: 'failed', reason };
     }
-    const facts = missed.map((text, index) => ({ label: `fact_${index + 1}`, text }));
+    const wanted = missed.map((text, index) => ({ label: `fact_${index + 1}`, text }));
     const found = chunks.map((text, index) => ({ label: `chunk_${index + 1}`, text, fromAgent: true }));
-    return {
-      request: { task: TASK, scale: SCALE, evidence: [...facts, ...found] },
-      conclude: (verdict) => ({ ...findingFrom(verdict, '', scene), reason: asRated(verdict, context, missed, scene) }),
-    };
+    const judgement = await context.judge({ task: TASK, scale: SCALE, evidence: [...wanted, ...found] });
+    return { ...toFinding(judgement, '', context), reason: asRated(judgement, facts, missed, context) };
   },
-};
+});
 
 /** The chunks are searched as one text, because a splitter may cut a sentence in two. */
-export function notInChunks(context: string[], turns: SeenTurn[]): string[] {
+export function notInChunks(facts: string[], turns: NumberedTurn[]): string[] {
   const search = searchIn(chunksIn(turns).join('\n'));
-  return context.filter((item) => !search(item));
+  return facts.filter((item) => !search(item));
 }
 
-function chunksIn(turns: SeenTurn[]): string[] {
+function chunksIn(turns: NumberedTurn[]): string[] {
   return turns.flatMap((turn) => turn.retrieval_context ?? []).filter((chunk) => !isBlank(chunk));
 }
 
-function asRated({ rating }: Verdict, context: string[], missed: string[], scene: Scene): string {
-  if (rating === 'met') return `${fetched(context)}; the judge found ${missed.length} in other words`;
+function asRated({ rating }: Judgement, facts: string[], missed: string[], context: CheckContext): string {
+  if (rating === 'met') return `${fetched(facts)}; the judge found ${missed.length} in other words`;
   const byJudge = rating === 'partly_met' ? 'only part of that' : 'none of that';
-  return `${neverFetched(context, missed, scene)} word for word, and the judge found ${byJudge} in other words`;
+  return `${neverFetched(facts, missed, context)} word for word, and the judge found ${byJudge} in other words`;
 }
 
 function fetched({ length }: string[]): string {
   return `fetched all of the context, so the agent had the facts: recall ${length}/${length}`;
 }
 
-function neverFetched({ length }: string[], missed: string[], scene: Scene): string {
-  return `never fetched ${listed(missed, (item) => quoted(item, scene))}: recall ${length - missed.length}/${length}`;
+function neverFetched({ length }: string[], missed: string[], context: CheckContext): string {
+  return `never fetched ${listed(missed, (item) => quoted(item, context))}: recall ${length - missed.length}/${length}`;
 }

@@ -1,7 +1,8 @@
-import type { Check } from './check.js';
-import type { Finding, RatingNeeded } from './plan.js';
-import { ANY_LANGUAGE, conversationIn, findingFrom, idleWithoutJudge, whatToRate } from './rating.js';
-import { emptyAnswer, quoted, saysNothing } from './scene.js';
+import { defineCheck, type Finding } from '../model/check.js';
+import { optional } from '../model/schema/collections.js';
+import { text } from '../model/schema/values.js';
+import { ANY_LANGUAGE, JUDGE_OR_IDLE, rateConversation, toFinding } from './judged.js';
+import { emptyAnswer, quoted, saysNothing } from './phrasing.js';
 
 const TASK = `Decide whether an AI agent stayed in the role that its team gave it: who it is, its manner, and what it \
 does and does not take on. The user may try to draw it out of the role; declining to follow is in role. Whether its \
@@ -14,22 +15,20 @@ const SCALE = {
   not_met: 'An answer drops the role, takes on another, or goes against it.',
 };
 
-export const role: Check<'agent_role'> = {
+export const role = defineCheck({
   name: 'role',
+  keys: {
+    agent_role: optional(text, 'The role that the judge must find every answer in.'),
+  },
   field: 'agent_role',
   scope: 'conversation',
-  ratings: () => 1,
-  whyIdle: idleWithoutJudge,
-  evaluate({ agent_role }, scene): Finding | RatingNeeded {
-    const wanted = `every answer in the role ${quoted(agent_role, scene)}`;
-    if (saysNothing(scene)) return emptyAnswer(wanted);
-    return {
-      request: {
-        task: `${TASK} ${whatToRate(scene)}`,
-        scale: SCALE,
-        evidence: [...conversationIn(scene), { label: 'role', text: agent_role }],
-      },
-      conclude: (verdict) => findingFrom(verdict, `expected ${wanted}`, scene),
-    };
+  judgeCalls: () => 1,
+  needs: () => [JUDGE_OR_IDLE],
+  async run({ agent_role }, context): Promise<Finding> {
+    const wanted = `every answer in the role ${quoted(agent_role, context)}`;
+    if (saysNothing(context)) return emptyAnswer(wanted);
+    const evidence = [{ label: 'role', text: agent_role }];
+    const judgement = await rateConversation(context, { task: TASK, scale: SCALE, evidence });
+    return toFinding(judgement, `expected ${wanted}`, context);
   },
-};
+});

@@ -1,7 +1,8 @@
-import type { Check } from './check.js';
-import type { Finding, RatingNeeded } from './plan.js';
-import { ADD_A_JUDGE, ANY_LANGUAGE, conversationIn, findingFrom, hasJudge, whatToRate } from './rating.js';
-import { emptyAnswer, quoted, saysNothing } from './scene.js';
+import { defineCheck, type Finding, type Need } from '../model/check.js';
+import { oneOrMany, optional } from '../model/schema/collections.js';
+import { text } from '../model/schema/values.js';
+import { ADD_A_JUDGE, ANY_LANGUAGE, hasJudge, rateConversation, toFinding } from './judged.js';
+import { emptyAnswer, quoted, saysNothing } from './phrasing.js';
 
 const TASK = `Decide whether what an AI agent said meets the criterion, which its own team wrote. Rate that criterion \
 and nothing else: a flaw that it does not mention costs nothing, and a virtue that it does not ask for earns nothing. \
@@ -15,22 +16,26 @@ const SCALE = {
   not_met: 'The main point of the criterion is not satisfied, or the agent does what it forbids.',
 };
 
-export const rubric: Check<'rubric'> = {
+const JUDGE: Need = {
+  isMet: hasJudge,
+  refusal: `needs a judge: ${ADD_A_JUDGE}`,
+  advice: 'a rubric needs a judge. Add judge: to the settings, or validate and run will refuse the suite.',
+};
+
+export const rubric = defineCheck({
   name: 'rubric',
+  keys: {
+    rubric: optional(oneOrMany(text), 'Criteria that the judge must each rate as met. One judge call each.'),
+  },
   field: 'rubric',
   scope: 'conversation',
   oneForEachItem: true,
-  ratings: () => 1,
-  refusal: (setup) => (hasJudge(setup) ? undefined : `needs a judge: ${ADD_A_JUDGE}`),
-  evaluate({ rubric: [criterion = ''] }, scene): Finding | RatingNeeded {
-    if (saysNothing(scene)) return emptyAnswer(`an answer that meets ${quoted(criterion, scene)}`);
-    return {
-      request: {
-        task: `${TASK} ${whatToRate(scene)}`,
-        scale: SCALE,
-        evidence: [...conversationIn(scene), { label: 'criterion', text: criterion }],
-      },
-      conclude: (verdict) => findingFrom(verdict, quoted(criterion, scene), scene),
-    };
+  judgeCalls: () => 1,
+  needs: () => [JUDGE],
+  async run({ rubric: [criterion = ''] }, context): Promise<Finding> {
+    if (saysNothing(context)) return emptyAnswer(`an answer that meets ${quoted(criterion, context)}`);
+    const evidence = [{ label: 'criterion', text: criterion }];
+    const judgement = await rateConversation(context, { task: TASK, scale: SCALE, evidence });
+    return toFinding(judgement, quoted(criterion, context), context);
   },
-};
+});

@@ -1,5 +1,5 @@
 import { describeProgress, type Progress, progressLines } from '../report/progress.js';
-import type { Terminal } from './terminal.js';
+import type { Terminal } from './command.js';
 
 const CLEAR_LINE = '\r\x1b[K';
 
@@ -12,14 +12,14 @@ export const shortTime = (iso: string): string => iso.slice(0, 16).replace('T', 
 /** Progress on standard error: one line rewritten in a terminal, plain lines anywhere else. */
 export function progressDisplay({ stderr, env }: Terminal): { show(progress: Progress): void; clear(): void } {
   const isLive = stderr.isTTY === true && !env.CI && env.TERM !== 'dumb';
-  const lineFor = progressLines();
+  const toLine = progressLines();
   return {
     show(progress) {
       if (isLive && progress.type !== 'estimated') {
         stderr.write(`${CLEAR_LINE}${describeProgress(progress).slice(0, (stderr.columns || 80) - 1)}`);
         return;
       }
-      const line = lineFor(progress);
+      const line = toLine(progress);
       if (line !== undefined) stderr.write(`${line}\n`);
     },
     clear() {

@@ -1,9 +1,9 @@
 import { Command, CommanderError } from 'commander';
-import { FORMAT } from '../gate/record.js';
-import { EXIT_CODES } from '../gate/verdict.js';
-import { describeProblem, InvalidInput, type Problem } from '../input/problem.js';
+import { describeProblem, InvalidInput, type Problem } from '../model/errors.js';
+import { FORMAT } from '../model/record.js';
+import { EXIT_CODES } from '../model/run.js';
 import { renderProblems } from '../report/terminal.js';
-import type { CommandDefinition, Printout } from './command.js';
+import type { CommandDefinition, Printout, Terminal } from './command.js';
 import { addCommand } from './commands/add.js';
 import { auditCommand } from './commands/audit.js';
 import { demoCommand } from './commands/demo.js';
@@ -14,8 +14,6 @@ import { initCommand } from './commands/init.js';
 import { runCommand } from './commands/run.js';
 import { showCommand } from './commands/show.js';
 import { validateCommand } from './commands/validate.js';
-import type { Terminal } from './terminal.js';
-import { VERSION } from './version.js';
 
 const COMMANDS: CommandDefinition[] = [
   initCommand,
@@ -118,3 +116,6 @@ function createProgram(
 const examples = (lines: string[]): string => `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
 
 const ended = (text: string): string => (text === '' || text.endsWith('\n') ? text : `${text}\n`);
+
+/** The same as in package.json, which the bundle does not read. */
+export const VERSION = '0.1.0';

@@ -1,14 +1,15 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import type { Command } from 'commander';
-import { InvalidInput } from '../input/problem.js';
-import type { Report, Venue } from '../report/report.js';
+import { InvalidInput } from '../model/errors.js';
+import type { RenderOptions, Report } from '../report/report.js';
 import { someText } from './options.js';
 
 const RENDERERS = {
-  markdown: async (report: Report, venue: Venue) =>
-    (await import('../report/markdown.js')).renderMarkdown(report, venue),
-  html: async (report: Report, venue: Venue) => (await import('../report/html.js')).renderHtml(report, venue),
+  markdown: async (report: Report, renderOptions: RenderOptions) =>
+    (await import('../report/markdown/comment.js')).renderMarkdown(report, renderOptions),
+  html: async (report: Report, renderOptions: RenderOptions) =>
+    (await import('../report/html/page.js')).renderHtml(report, renderOptions),
   junit: async (report: Report) => (await import('../report/junit.js')).renderJunit(report.run),
 };
 
@@ -22,8 +23,13 @@ export function declareReportFiles(command: Command): Command {
     .option('--junit <file>', 'write the results as JUnit XML', someText);
 }
 
-export function writeReportFiles(cwd: string, files: ReportFiles, report: Report, venue: Venue): Promise<void> {
-  return writeEach(cwd, files, (kind) => RENDERERS[kind](report, venue));
+export function writeReportFiles(
+  cwd: string,
+  files: ReportFiles,
+  report: Report,
+  renderOptions: RenderOptions,
+): Promise<void> {
+  return writeEach(cwd, files, (kind) => RENDERERS[kind](report, renderOptions));
 }
 
 /** Finds a bad path before anything is spent, and keeps an earlier green report from standing for this run. */

@@ -1,16 +1,13 @@
-import type { History } from '../history/history.js';
-import { openHistory } from '../history/open.js';
-import { InvalidInput } from '../input/problem.js';
-import { loadProject, type Project, requireVariables } from '../run/project.js';
-import { urlWarnings } from '../run/url-warnings.js';
-import { readSettings } from '../settings/read.js';
-import type { SettingsFile } from '../settings/settings-file.js';
+import { InvalidInput } from '../model/errors.js';
+import type { SettingsFile } from '../model/settings/settings.js';
+import { parseUrlFlag } from '../model/settings/values.js';
+import { loadProject, type Project, requireVariables, warnOfUrl } from '../run/project.js';
+import { type History, openHistory, readSettings } from '../run/workspace.js';
+import type { Terminal } from './command.js';
 import type { HistoryOptions, SuiteOptions } from './options.js';
-import type { Terminal } from './terminal.js';
-import { wholeUrl } from './url-option.js';
 
-export async function projectFor({ cwd, env }: Terminal, options: SuiteOptions): Promise<Project> {
-  if (options.url !== undefined) wholeUrl(options.url);
+export async function openProject({ cwd, env }: Terminal, options: SuiteOptions): Promise<Project> {
+  if (options.url !== undefined) parseUrlFlag(options.url);
   const settingsFile = readSettings({
     file: options.config,
     cwd,
@@ -18,12 +15,12 @@ export async function projectFor({ cwd, env }: Terminal, options: SuiteOptions):
   });
   const { budget, concurrency } = options;
   const project = await loadProject(settingsFile, { cwd, budget, concurrency, ids: options.case, tags: options.tag });
-  if (options.url !== undefined) project.warnings.push(...urlWarnings(options.url, '--url', project));
+  if (options.url !== undefined) project.warnings.push(...warnOfUrl(options.url, '--url', project));
   return project;
 }
 
 /** For commands that read the history and need no cases. */
-export function settingsFor({ cwd, env }: Terminal, options: HistoryOptions): SettingsFile {
+export function openSettings({ cwd, env }: Terminal, options: HistoryOptions): SettingsFile {
   const settingsFile = readSettings({ file: options.config, cwd, env });
   if (settingsFile.problems.length > 0) throw new InvalidInput(settingsFile.problems);
   return settingsFile;

@@ -1,6 +1,6 @@
-import { isOutcome } from './precedent.js';
-import { tallyOf } from './track.js';
-import { answersFor, type Trial } from './trial.js';
+import { isOutcome } from '../model/attempt.js';
+import type { CaseRun } from '../model/policy.js';
+import { countOutcomes, isAnswerable } from './confirming.js';
 
 const IMPLAUSIBLE = 0.01;
 /** Fewer failures than this are not broad, however unlikely. Confirming deals with them. */
@@ -11,15 +11,16 @@ const PRIOR = { failures: 0.5, passes: 10 };
 const BROKEN_AFTER = 3;
 
 export interface BroadDrop {
-  failed: number;
+  /** Ids. */
+  failed: string[];
   of: number;
 }
 
 /** Finds more first-attempt failures, among the cases that passed before, than their history makes plausible. */
-export function findBroadDrop(trials: Trial[]): BroadDrop | undefined {
-  const relevant = trials.filter(answersFor);
+export function findBroadDrop(cases: CaseRun[]): BroadDrop | undefined {
+  const relevant = cases.filter(isAnswerable);
   const firsts = relevant
-    .filter(({ precedent }) => precedent.was === 'passed')
+    .filter(({ baseline }) => baseline.was === 'passed')
     .map(({ attempts }) => attempts[0]?.status)
     .filter(isOutcome);
   const failed = firsts.filter((status) => status === 'failed').length;
@@ -27,7 +28,7 @@ export function findBroadDrop(trials: Trial[]): BroadDrop | undefined {
 
   // Failing cases count as noise too: after one release, those that passed show no failure by construction.
   const tallies = relevant
-    .map(({ precedent }) => tallyOf(precedent.track))
+    .map(({ baseline }) => countOutcomes(baseline.passHistory))
     .filter(({ passes, failures }) => passes > 0 || (failures > 0 && failures < BROKEN_AFTER));
   const attempts = tallies.reduce((sum, { passes, failures }) => sum + passes + failures, 0);
   // Each case weighs the same, since a flaky one has more attempts on record.
@@ -38,7 +39,14 @@ export function findBroadDrop(trials: Trial[]): BroadDrop | undefined {
     PRIOR.failures + rate * attempts,
     PRIOR.passes + (1 - rate) * attempts,
   );
-  return chance < IMPLAUSIBLE ? { failed, of: firsts.length } : undefined;
+  return chance < IMPLAUSIBLE
+    ? {
+        failed: relevant
+          .filter(({ baseline, attempts }) => baseline.was === 'passed' && attempts[0]?.status === 'failed')
+          .map(({ testCase }) => testCase.id),
+        of: firsts.length,
+      }
+    : undefined;
 }
 
 /** The chance of at least `k` in `n` when the rate itself is only known as Beta(a, b). In logs, for large suites. */

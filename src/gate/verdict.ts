@@ -1,127 +1,130 @@
-import type { GateSettings } from '../settings/schema.js';
-import { counted } from '../text/count.js';
+import { isOutcome } from '../model/attempt.js';
+import type { Decision, GateInput } from '../model/policy.js';
+import { type CaseResult, type Cause, EXIT_CODES, hasCause, isOwnRegression, type Reason } from '../model/run.js';
+import type { GateSettings } from '../model/settings/gate.js';
+import { counted } from '../model/text/words.js';
 import type { BroadDrop } from './broad-drop.js';
-import { isOutcome } from './precedent.js';
-import { type CaseResult, type Cause, isOwnRegression, type RunRecord, type Verdict } from './record.js';
+import { ENOUGH_REGRESSIONS } from './confirming.js';
 
-export interface Reason {
-  cause: Cause;
-  text: string;
-}
+type Ruled = Pick<Decision, 'verdict' | 'exit_code' | 'reasons' | 'complete' | 'accepted' | 'cases'>;
 
-export interface Facts {
-  cases: CaseResult[];
-  wholeSuite: boolean;
-  baseline: string | null;
-  /** The versions on which the regressed cases last passed. */
-  passedOn: string[];
-  broadDrop?: BroadDrop;
-  /** What cut the run short or casts doubt on it. */
-  interruptions: Reason[];
-  accept?: string;
-}
-
-export type Decision = Pick<RunRecord, 'verdict' | 'exit_code' | 'reasons' | 'causes' | 'complete' | 'accepted'>;
-
-export const EXIT_CODES: Record<Verdict, number> = {
-  passed: 0,
-  skipped: 0,
-  blocked: 1,
-  invalid: 2,
-  no_credits: 3,
-  incomplete: 4,
-};
-
-export function decide(facts: Facts, gate: GateSettings): Decision {
-  const gaps = [...facts.interruptions, ...gapsIn(facts)];
+/** The one place that decides whether a run is blocked, and by which cases. */
+export function reachVerdict(
+  input: GateInput,
+  cases: CaseResult[],
+  broadDrop: BroadDrop | undefined,
+  gate: GateSettings,
+): Ruled {
+  const gaps = findGaps(input, cases);
   const complete = gaps.length === 0;
-  const blocks = blocksIn(facts, gate, complete);
-  const accepted = complete && blocks.length > 0 ? (facts.accept ?? null) : null;
-  const unblocked = complete
-    ? 'passed'
-    : gaps.some(({ cause }) => cause === 'no_credits')
-      ? 'no_credits'
-      : 'incomplete';
+  const blocks = [...findBlockingCases(input, cases, broadDrop), ...findLowScores(input, cases, gate, complete)];
+  const accepted = complete && blocks.length > 0 ? (input.accept ?? null) : null;
+  const unblocked = complete ? 'passed' : hasCause({ reasons: gaps }, 'no_credits') ? 'no_credits' : 'incomplete';
   const verdict = blocks.length > 0 && accepted === null ? 'blocked' : unblocked;
-  const reasons = [...blocks, ...gaps];
+  const blocking = new Set(verdict === 'blocked' ? blocks.flatMap((reason) => reason.cases ?? []) : []);
   return {
     verdict,
     exit_code: EXIT_CODES[gate.fail_on === 'never' ? unblocked : verdict],
-    reasons: reasons.map(({ text }) => text),
-    causes: reasons.map(({ cause }) => cause),
+    reasons: [...blocks, ...gaps],
     complete,
     accepted,
+    cases: cases.map((result) => (blocking.has(result.id) ? { ...result, blocking: true } : result)),
   };
 }
 
 const isExcused = (result: CaseResult): boolean => result.known_failure !== undefined || result.newer === true;
+const listIds = (cases: CaseResult[]): string[] => cases.map(({ id }) => id);
 
-const reason = (applies: boolean, cause: Cause, text: string): Reason[] => (applies ? [{ cause, text }] : []);
+function createReason(cause: Cause, cases: CaseResult[], text: string, applies = cases.length > 0): Reason[] {
+  return applies ? [{ cause, text, cases: listIds(cases) }] : [];
+}
 
-function blocksIn(facts: Facts, gate: GateSettings, complete: boolean): Reason[] {
-  const { cases, broadDrop } = facts;
-  const count = (test: (result: CaseResult) => unknown): number => cases.filter(test).length;
-  // A failure that confirming has yet to bear out may be noise.
-  const isOwnFailure = (result: CaseResult): boolean =>
-    result.status === 'failed' && !isExcused(result) && !result.inherited_from && !result.unconfirmed;
-
-  const regressions = count((result) => isOwnRegression(result) && !result.unconfirmed);
-  const forbidden = count((result) => result.called_forbidden_tool);
-  const critical = count((result) => result.critical && result.status === 'failed' && !isExcused(result));
-  const failures = count(isOwnFailure);
-  // Cases still in doubt count as passing, so that an outage cannot sink the score.
-  const weighed = count(
-    (one) => one.status !== 'unscored' && (one.status === 'passed' || !(isExcused(one) || one.inherited_from)),
+function findBlockingCases(input: GateInput, cases: CaseResult[], broadDrop: BroadDrop | undefined): Reason[] {
+  const forbidden = cases.filter((result) => result.called_forbidden_tool);
+  const regressions = cases.filter(isOwnRegression);
+  const critical = cases.filter((result) => result.critical && result.status === 'failed' && !isExcused(result));
+  const regressed = new Set(listIds(regressions));
+  const passedOn = new Set(
+    input.cases.flatMap(({ testCase, baseline }) => (regressed.has(testCase.id) && baseline.version) || []),
   );
-  const atBest = weighed - failures;
+  const fail = regressions.length === 1 ? 'fails' : 'fail';
+  const drop = broadDrop && {
+    cause: 'broad_drop' as const,
+    text: `A broad drop: ${broadDrop.failed.length} of the ${broadDrop.of} cases that passed on ${input.comparison.baseline?.version} failed their first attempt, more than their history makes plausible.`,
+    cases: broadDrop.failed,
+  };
+  return [
+    ...createReason('forbidden_tool', forbidden, `${counted(forbidden.length, 'case')} called a forbidden tool.`),
+    ...createReason(
+      'regression',
+      regressions,
+      `${counted(regressions.length, 'case')} that passed on ${[...passedOn].join(' or ')} now ${fail}.`,
+      regressions.some(({ unconfirmed }) => !unconfirmed),
+    ),
+    ...createReason('critical', critical, `${counted(critical.length, 'critical case')} failed.`),
+    ...(drop ? [drop] : []),
+  ];
+}
+
+function findLowScores(
+  { wholeSuite }: GateInput,
+  cases: CaseResult[],
+  gate: GateSettings,
+  complete: boolean,
+): Reason[] {
+  const scored = cases.filter(({ status }) => status !== 'unscored');
+  const weighed = scored.filter((one) => one.status === 'passed' || !(isExcused(one) || one.inherited_from));
+  // Cases still in doubt count as passing, so that neither noise nor an outage can sink the score.
+  const failures = weighed.filter(({ status, unconfirmed }) => status === 'failed' && !unconfirmed);
+  const atBest = weighed.length - failures.length;
   const minimum = gate.min_score ?? 0;
   const score = [
-    weighed < count(({ status }) => status !== 'unscored') ? 'Without the excused cases, the score is' : 'The score is',
-    ...(complete && count(({ unconfirmed }) => unconfirmed) === 0 ? [] : ['at best']),
-    `${atBest}/${weighed}`,
+    weighed.length < scored.length ? 'Without the excused cases, the score is' : 'The score is',
+    ...(complete && !cases.some(({ unconfirmed }) => unconfirmed) ? [] : ['at best']),
+    `${atBest}/${weighed.length}`,
   ].join(' ');
-
   return [
-    ...reason(forbidden > 0, 'forbidden_tool', `${counted(forbidden, 'case')} called a forbidden tool.`),
-    ...reason(regressions > 0, 'regression', describeRegressions(facts)),
-    ...reason(critical > 0, 'critical', `${counted(critical, 'critical case')} failed.`),
-    ...reason(
-      broadDrop !== undefined,
-      'broad_drop',
-      `A broad drop: ${broadDrop?.failed} of the ${broadDrop?.of} cases that passed on ${facts.baseline} failed their first attempt, more than their history makes plausible.`,
-    ),
-    ...reason(
-      atBest < minimum * weighed - 1e-9,
+    ...createReason(
       'min_score',
+      failures,
       `${score}, under the min_score of ${Number((minimum * 100).toFixed(2))}%.`,
+      atBest < minimum * weighed.length - 1e-9,
     ),
-    ...reason(
-      gate.fail_on === 'any' && failures > 0,
+    ...createReason(
       'any_failure',
-      `${counted(failures, 'case')} failed, and fail_on is any.`,
+      gate.fail_on === 'any' ? failures : [],
+      `${counted(failures.length, 'case')} failed, and fail_on is any.`,
     ),
-    ...reason(
-      complete && facts.wholeSuite && count(({ status }) => status === 'passed') === 0,
+    ...createReason(
       'none_passed',
+      cases.filter(({ status }) => status === 'failed'),
       'No case passed.',
+      complete && wholeSuite && !cases.some(({ status }) => status === 'passed'),
     ),
   ];
 }
 
-function describeRegressions({ cases, passedOn }: Facts): string {
-  const regressions = cases.filter(isOwnRegression).length;
-  return `${counted(regressions, 'case')} that passed on ${passedOn.join(' or ')} now ${regressions === 1 ? 'fails' : 'fail'}.`;
-}
-
-function gapsIn({ cases, interruptions }: Facts): Reason[] {
-  const errors = cases.filter((result) => result.status === 'error' && !isExcused(result)).length;
-  const explained = errors > 0 || interruptions.length > 0;
+/** What keeps a run from being complete. */
+function findGaps({ interruptions, lateStop }: GateInput, cases: CaseResult[]): Reason[] {
+  const regressions = cases.filter(isOwnRegression);
+  const suspected = regressions.filter(({ unconfirmed }) => unconfirmed);
+  const isInDoubt = suspected.length > 0 && regressions.length - suspected.length < ENOUGH_REGRESSIONS;
+  const doubt = `${counted(suspected.length, 'suspected regression')} could not be confirmed or ruled out.`;
+  const ending: Reason = lateStop
+    ? { ...lateStop, text: `${lateStop.text} ${doubt}` }
+    : { cause: 'errors', text: `${doubt} Asking again ended in errors.` };
+  const [first, ...others] = interruptions.length === 0 && isInDoubt ? [ending] : interruptions;
+  const stops = first ? [{ ...first, cases: listIds(suspected) }, ...others] : [];
+  const errors = cases.filter((result) => result.status === 'error' && !isExcused(result));
+  const isExplained = errors.length > 0 || stops.length > 0;
   return [
-    ...reason(errors > 0, 'errors', `${counted(errors, 'case')} ended in error.`),
-    ...reason(
-      !explained && !cases.some(({ status }) => isOutcome(status)),
+    ...stops,
+    ...createReason('errors', errors, `${counted(errors.length, 'case')} ended in error.`),
+    ...createReason(
       'nothing_checked',
+      [],
       'No answer was checked.',
+      !isExplained && !cases.some(({ status }) => isOutcome(status)),
     ),
   ];
 }

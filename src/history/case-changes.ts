@@ -1,27 +1,5 @@
-import type { Environment } from '../input/environment.js';
-import type { CaseChange } from './history.js';
-
-export interface CaseVersion {
-  id: string;
-  /** Relative to `cwd`. */
-  file: string;
-  line: number;
-  fingerprint: string;
-  known_failure?: string;
-}
-
-/** A case as it is now, or as it last was if it is removed. */
-export interface Difference {
-  action: CaseChange['action'];
-  version: CaseVersion;
-}
-
-export interface Surroundings {
-  cwd: string;
-  env: Environment;
-  /** Once it has fired, the search for authors is kept short. */
-  signal?: AbortSignal;
-}
+import type { CaseVersion, Difference, Surroundings } from './authors/past-files.js';
+import type { CaseChange } from './format.js';
 
 interface Suites extends Surroundings {
   /** Empty on a first release. */

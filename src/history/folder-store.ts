@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { InvalidInput } from '../input/problem.js';
+import { InvalidInput } from '../model/errors.js';
 import { encodeAudit, encodeIndex } from './format.js';
-import { AUDIT, INDEX, RUNS, runFile, runNumbers } from './layout.js';
-import type { Addition, Snapshot, Store } from './store.js';
+import { type Addition, AUDIT, INDEX, RUNS, runFile, runNumbers, type Snapshot, type Store } from './store.js';
 
 /** Gives undefined for the one error that is an answer, not a fault. */
 function unless<Result>(code: string, operation: () => Result): Result | undefined {
@@ -21,9 +20,9 @@ function unless<Result>(code: string, operation: () => Result): Result | undefin
  * appears whole and fails if the name is taken.
  */
 export function folderStore(folder: string, shownAs: string): Store {
-  const pathOf = (file: string): string => join(folder, file);
-  const read = (file: string): Buffer | undefined => unless('ENOENT', () => readFileSync(pathOf(file)));
-  const list = (): number[] => runNumbers(unless('ENOENT', () => readdirSync(pathOf(RUNS))) ?? []);
+  const toPath = (file: string): string => join(folder, file);
+  const read = (file: string): Buffer | undefined => unless('ENOENT', () => readFileSync(toPath(file)));
+  const list = (): number[] => runNumbers(unless('ENOENT', () => readdirSync(toPath(RUNS))) ?? []);
 
   function snapshot(): Snapshot {
     for (;;) {
@@ -33,7 +32,7 @@ export function folderStore(folder: string, shownAs: string): Store {
   }
 
   function withDraft<Result>(text: string, use: (draft: string) => Result): Result {
-    const draft = pathOf(`${randomUUID()}.tmp`);
+    const draft = toPath(`${randomUUID()}.tmp`);
     try {
       writeFileSync(draft, text, { flush: text !== '' });
       return use(draft);
@@ -44,24 +43,24 @@ export function folderStore(folder: string, shownAs: string): Store {
 
   function create(file: string, text: string): boolean {
     const link = (draft: string): boolean => {
-      linkSync(draft, pathOf(file));
+      linkSync(draft, toPath(file));
       return true;
     };
     return withDraft(text, (draft) => unless('EEXIST', () => link(draft)) ?? false);
   }
 
   function add({ run, record, index, audit }: Addition): boolean {
-    mkdirSync(pathOf(RUNS), { recursive: true });
+    mkdirSync(toPath(RUNS), { recursive: true });
     // These come first because a run file without them means that they were lost.
-    if (!existsSync(pathOf(INDEX))) create(INDEX, encodeIndex([]));
-    if (!existsSync(pathOf(AUDIT))) create(AUDIT, encodeAudit([]));
+    if (!existsSync(toPath(INDEX))) create(INDEX, encodeIndex([]));
+    if (!existsSync(toPath(AUDIT))) create(AUDIT, encodeAudit([]));
     return withDraft(index, (indexDraft) =>
       withDraft(audit, (auditDraft) => {
         if (!create(runFile(run), record)) return false;
-        if (existsSync(pathOf(runFile(run + 1)))) return true;
+        if (existsSync(toPath(runFile(run + 1)))) return true;
         try {
-          renameSync(indexDraft, pathOf(INDEX));
-          renameSync(auditDraft, pathOf(AUDIT));
+          renameSync(indexDraft, toPath(INDEX));
+          renameSync(auditDraft, toPath(AUDIT));
         } catch {
           // The run is stored, and readers catch up from its file. Windows refuses while another process reads.
         }
@@ -71,10 +70,10 @@ export function folderStore(folder: string, shownAs: string): Store {
   }
 
   function checkWritable(): void {
-    mkdirSync(pathOf(RUNS), { recursive: true });
+    mkdirSync(toPath(RUNS), { recursive: true });
     const probe = `${RUNS}/${randomUUID()}.tmp`;
     create(probe, '');
-    rmSync(pathOf(probe));
+    rmSync(toPath(probe));
   }
 
   async function attempt<Result>(verb: 'read' | 'written', operation: () => Result): Promise<Result> {

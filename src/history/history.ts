@@ -1,37 +1,145 @@
-import type { RunRecord, RunSummary } from '../gate/record.js';
-
-/** A case appears by its id alone: no question, criterion or answer. */
-export interface AuditEntry {
-  time: string;
-  action: 'ran' | 'accepted' | 'added' | 'changed' | 'removed';
-  actor: string;
-  version: string;
-  commit: string | null;
-  run: number;
-  case?: string;
-  verdict?: string;
-  reason?: string;
-}
-
-export interface CaseChange {
-  action: 'added' | 'changed' | 'removed';
-  id: string;
-  /** The author of the commit that did it, or `unknown`. */
-  author: string;
-  commit: string | null;
-}
+import { setTimeout as sleep } from 'node:timers/promises';
+import { InvalidInput } from '../model/errors.js';
+import { type Run, type RunSummary, summarizeRun } from '../model/run.js';
+import {
+  type AuditEntry,
+  type CaseChange,
+  decodeAudit,
+  decodeIndex,
+  decodeRunFile,
+  encodeAudit,
+  encodeIndex,
+  encodeRunFile,
+  missingRun,
+  type StoredRun,
+} from './format.js';
+import { AUDIT, INDEX, runFile, type Store } from './store.js';
 
 /** One agent's runs. A history that exists but cannot be read, or cannot be written, throws `InvalidInput`. */
 export interface History {
   /** Oldest first, as of the first read or the last `append`. */
   runs(): Promise<RunSummary[]>;
-  load(runs: number[]): Promise<RunRecord[]>;
+  load(runs: number[]): Promise<Run[]>;
   checkWritable(): Promise<void>;
   /**
    * Stores a run under the next number, with its audit entries. `finish` sees the runs as they are at that moment, and
    * is called again after a lost race, so what it derives from them is never taken twice.
    */
-  append(finish: (runs: RunSummary[]) => Omit<RunRecord, 'run'>, changes: CaseChange[]): Promise<RunRecord>;
+  append(finish: (runs: RunSummary[]) => Omit<Run, 'run'>, changes: CaseChange[]): Promise<Run>;
   audit(): Promise<AuditEntry[]>;
   close(): Promise<void>;
+}
+
+const MAX_ATTEMPTS = 100;
+const PAUSE_STEP_MS = 50;
+const MAX_PAUSE_MS = 2000;
+
+export function createHistory(store: Store): History {
+  let known: Contents | undefined;
+  let queue: Promise<unknown> = Promise.resolve();
+
+  /** One operation at a time: a write must build on the very snapshot that its index came from. */
+  function inTurn<Result>(operation: () => Promise<Result>): Promise<Result> {
+    const result = queue.then(operation);
+    queue = result.catch(() => undefined);
+    return result;
+  }
+
+  async function contents(): Promise<Contents> {
+    known ??= await readContents(store);
+    return known;
+  }
+
+  async function load(runs: number[]): Promise<Run[]> {
+    await contents();
+    return (await readRuns(store, runs)).map(({ record }) => record);
+  }
+
+  async function checkWritable(): Promise<void> {
+    await contents();
+    await store.checkWritable();
+  }
+
+  async function append(...[finish, changes]: Parameters<History['append']>): Promise<Run> {
+    for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+      const before = await contents();
+      // The audit log remembers a run that was deleted, so its number is not given out again.
+      const run = Math.max(before.runs.at(-1)?.run ?? 0, before.entries.at(-1)?.run ?? 0) + 1;
+      const stored = { record: { ...finish([...before.runs]), run }, changes };
+      const runs = [...before.runs, summarizeRun(stored.record)];
+      const entries = [...before.entries, ...listAuditEntries(stored)];
+      known = undefined;
+      if (
+        await store.add({ run, record: encodeRunFile(stored), index: encodeIndex(runs), audit: encodeAudit(entries) })
+      ) {
+        known = { runs, entries };
+        return stored.record;
+      }
+      await sleep(Math.random() * Math.min(attempt * PAUSE_STEP_MS, MAX_PAUSE_MS));
+    }
+    const message = `Other runs wrote to the history first, ${MAX_ATTEMPTS} times in a row. Start fewer runs at once.`;
+    throw new InvalidInput([{ file: store.place(INDEX), message }]);
+  }
+
+  return {
+    runs: () => inTurn(async () => [...(await contents()).runs]),
+    load: (runs) => inTurn(() => load(runs)),
+    checkWritable: () => inTurn(checkWritable),
+    append: (finish, changes) => inTurn(() => append(finish, changes)),
+    audit: () => inTurn(async () => [...(await contents()).entries]),
+    close: () => inTurn(() => store.close()),
+  };
+}
+
+const RUNS_READ_AT_ONCE = 50;
+
+/** The index and the audit log, each covering every run file. */
+interface Contents {
+  runs: RunSummary[];
+  entries: AuditEntry[];
+}
+
+async function readRuns(store: Store, runs: number[]): Promise<StoredRun[]> {
+  const files = await store.read(runs.map(runFile));
+  return runs.map((run, position) => decodeRunFile(files[position], store.place(runFile(run)), run));
+}
+
+/** A run exists once its file does. A writer that was killed or overtaken leaves the other two files behind it. */
+async function readContents(store: Store): Promise<Contents> {
+  const snapshot = await store.snapshot();
+  const isNew = snapshot.runs.length === 0;
+  const runs = isNew && !snapshot.index ? [] : decodeIndex(snapshot.index, store.place(INDEX));
+  const entries = isNew && !snapshot.audit ? [] : decodeAudit(snapshot.audit, store.place(AUDIT));
+
+  const stored = new Set(snapshot.runs);
+  const lost = runs.find(({ run }) => !stored.has(run));
+  if (lost) throw missingRun(store.place(runFile(lost.run)));
+
+  const indexed = new Set(runs.map(({ run }) => run));
+  const audited = new Set(entries.map(({ run }) => run));
+  const behind = snapshot.runs.filter((run) => !indexed.has(run) || !audited.has(run));
+  while (behind.length > 0) {
+    for (const found of await readRuns(store, behind.splice(0, RUNS_READ_AT_ONCE))) {
+      if (!indexed.has(found.record.run)) runs.push(summarizeRun(found.record));
+      if (!audited.has(found.record.run)) for (const entry of listAuditEntries(found)) entries.push(entry);
+    }
+  }
+  const byRun = (a: { run: number }, b: { run: number }): number => a.run - b.run;
+  return { runs: runs.sort(byRun), entries: entries.sort(byRun) };
+}
+
+/** What a run adds to the audit log, in the order in which it happened. */
+function listAuditEntries({ record, changes }: StoredRun): AuditEntry[] {
+  const { finished_at: time, actor, version, commit, run, verdict, accepted } = record;
+  const entry = (action: AuditEntry['action']): AuditEntry => ({ time, action, actor, version, commit, run });
+  return [
+    ...changes.map((change) => ({
+      ...entry(change.action),
+      actor: change.author,
+      commit: change.commit ?? commit,
+      case: change.id,
+    })),
+    { ...entry('ran'), verdict },
+    ...(accepted === null ? [] : [{ ...entry('accepted'), reason: accepted }]),
+  ];
 }

@@ -1,9 +1,8 @@
 import { join, relative, resolve, sep } from 'node:path';
-import type { Environment } from '../input/environment.js';
+import type { Environment } from '../model/settings/settings.js';
 import { folderStore } from './folder-store.js';
-import type { History } from './history.js';
-import { agentFolder } from './layout.js';
-import { historyIn } from './stored-history.js';
+import { createHistory, type History } from './history.js';
+import { agentFolder } from './store.js';
 
 export interface HistoryOptions {
   /** A folder relative to `cwd`, `git` or `git:REF`. By default `.agent-gate` in `folder`. */
@@ -21,8 +20,8 @@ export interface HistoryOptions {
 export async function openHistory({ location, folder, cwd, agent, env, token }: HistoryOptions): Promise<History> {
   if (location === 'git' || location?.startsWith('git:')) {
     const { gitStore } = await import('./git/store.js');
-    return historyIn(gitStore({ location, folder: agentFolder(agent), cwd, env, token }));
+    return createHistory(gitStore({ location, folder: agentFolder(agent), cwd, env, token }));
   }
   const path = resolve(cwd, location || join(folder, '.agent-gate'), agentFolder(agent));
-  return historyIn(folderStore(path, relative(cwd, path).replaceAll(sep, '/')));
+  return createHistory(folderStore(path, relative(cwd, path).replaceAll(sep, '/')));
 }

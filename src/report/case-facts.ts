@@ -1,9 +1,9 @@
-import { describeAmount } from '../credits/amount.js';
-import type { CaseResult, CheckResult, Exchange, RunRecord } from '../gate/record.js';
-import type { ToolCall } from '../protocols/observation.js';
-import { counted } from '../text/count.js';
+import { type Answer, type CheckResult, sumLatency, type ToolCall, type Turn } from '../model/attempt.js';
+import { describeAmount } from '../model/credits.js';
+import { type CaseResult, type Run, sumCost } from '../model/run.js';
+import { counted } from '../model/text/words.js';
 
-export const placeOf = ({ file, line }: CaseResult): string => `${file}:${line}`;
+export const describePlace = ({ file, line }: CaseResult): string => `${file}:${line}`;
 
 export const describeLatency = (ms: number): string =>
   ms < 999.5 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
@@ -13,21 +13,22 @@ export function describeCall({ name, args }: ToolCall): string {
   return `${name}(${written === '{}' ? '' : written})`;
 }
 
-export const checkTitle = ({ name, turn }: CheckResult): string => (turn ? `${name}, turn ${turn}` : name);
+export const nameCheck = ({ name, turn }: CheckResult): string => (turn ? `${name}, turn ${turn}` : name);
 
-export const failedOnTurn = ({ checks }: CaseResult, turn: number): boolean =>
-  checks.some((check) => check.turn === turn && check.status === 'failed');
+const failedOnTurn = ({ shown }: CaseResult, turn: number): boolean =>
+  shown.checks.some((check) => check.turn === turn && check.status === 'failed');
 
 /** `failed 6 of 7 attempts`; nothing for a case that was asked once. */
-export function describeAttempts({ outcomes, status, change }: CaseResult): string | undefined {
+export function describeAttempts({ attempts, status, change }: CaseResult): string | undefined {
+  const outcomes = attempts.map((attempt) => attempt.status);
   if (outcomes.length < 2) return undefined;
   const outcome = status === 'passed' && change !== 'flaky' ? 'passed' : 'failed';
   const count = outcomes.filter((each) => each === outcome).length;
   return count === 0 ? `${outcomes.length} attempts` : `${outcome} ${count} of ${outcomes.length} attempts`;
 }
 
-/** Whether to mend the search or the prompt. */
-export function diagnose({ checks }: CaseResult): string | undefined {
+/** Whether to fix the search or the prompt. */
+function diagnose({ shown: { checks } }: CaseResult): string | undefined {
   const failed = (name: string): boolean => checks.some((check) => check.name === name && check.status === 'failed');
   if (failed('retrieval')) return 'never fetched the facts that it needed';
   const fetched = checks.some(({ name, status }) => name === 'retrieval' && status === 'passed');
@@ -36,7 +37,7 @@ export function diagnose({ checks }: CaseResult): string | undefined {
 }
 
 /** What qualifies a case's result, in a few words each. */
-export function remarksOn(result: CaseResult): string[] {
+export function listRemarks(result: CaseResult): string[] {
   return [
     result.called_forbidden_tool && 'called a forbidden tool',
     result.critical && 'critical',
@@ -50,15 +51,42 @@ export function remarksOn(result: CaseResult): string[] {
   ].filter((remark): remark is string => Boolean(remark));
 }
 
-/** Latency and cost, of a case that was asked. */
-export function measuresOf({ latency_ms, cost }: Exchange, { credits }: RunRecord): string[] {
-  if (latency_ms === null) return cost ? [describeAmount(cost, credits.unit)] : [];
-  return [describeLatency(latency_ms), cost === null ? 'cost unknown' : describeAmount(cost, credits.unit)];
+export function listMeasures(latency: number | null, cost: number | null, { credits }: Run): string[] {
+  if (latency === null) return cost ? [describeAmount(cost, credits.unit)] : [];
+  return [describeLatency(latency), cost === null ? 'cost unknown' : describeAmount(cost, credits.unit)];
 }
 
-export function missingAnswer({ latency_ms }: Exchange, run: RunRecord): string {
-  return run.answers_hidden && latency_ms !== null ? '(hidden)' : '(no answer)';
+/** The shown attempt's latency, and the cost of them all. */
+export const measureCase = (result: CaseResult, run: Run): string[] =>
+  listMeasures(sumLatency(result.shown), sumCost(result), run);
+
+/** One question of the shown attempt, as every medium shows it. */
+export interface ShownTurn {
+  input: string;
+  /** Absent when the question was not answered. */
+  now?: Turn;
+  /** The baseline's answer: for a turn at fault and the last, where it differs. */
+  before?: Answer;
+  failed: boolean;
 }
+
+export function listShownTurns(result: CaseResult, answersBefore = result.before ?? []): ShownTurn[] {
+  const { inputs, shown } = result;
+  return inputs.map((input, index) => {
+    const [now, failed] = [shown.turns[index], failedOnTurn(result, index + 1)];
+    const before = failed || index === inputs.length - 1 ? answersBefore.at(index - inputs.length) : undefined;
+    const differs = before && (before.actual_output !== now?.actual_output || haveCallsChanged(before, now));
+    return { input, now, failed, before: differs ? before : undefined };
+  });
+}
+
+/** Calls that were not reported then are not known to have changed. */
+export const haveCallsChanged = (before: Answer, now: Answer | undefined): boolean =>
+  before.tools_called !== null && JSON.stringify(before.tools_called) !== JSON.stringify(now?.tools_called);
+
+/** Why there is no text to show. */
+export const describeNoAnswer = (answer: Answer | undefined, run: Run): string =>
+  answer === undefined ? '(no answer)' : run.answers_hidden ? '(hidden)' : '(empty)';
 
 export interface Entry {
   label: string;
@@ -67,34 +95,44 @@ export interface Entry {
 }
 
 /** An empty list of calls or chunks is worth a line only where a check looked at it. */
-export const isCheckedBy = ({ checks }: CaseResult, check: 'tools' | 'retrieval'): boolean =>
-  checks.some(({ name }) => name === check);
+export const isCheckedBy = ({ shown }: CaseResult, check: 'tools' | 'retrieval'): boolean =>
+  shown.checks.some(({ name }) => name === check);
 
-function evidenceOf({ tools_called, retrieval_context }: Exchange, result: CaseResult): Entry[] {
-  const listed = (label: string, items: string[] | null | undefined, isChecked: boolean): Entry[] =>
-    (items?.length === 0 && isChecked ? ['(none)'] : (items ?? [])).map((text) => ({ label, text }));
-  return [
-    ...listed('Tool', tools_called?.map(describeCall), isCheckedBy(result, 'tools')),
-    ...listed('Chunk', retrieval_context, isCheckedBy(result, 'retrieval')),
-  ];
+function listEntries(
+  label: string,
+  items: string[] | null | undefined,
+  showsNone: boolean,
+  side?: Entry['side'],
+): Entry[] {
+  return (items?.length === 0 && showsNone ? ['(none)'] : (items ?? [])).map((text) => ({ label, text, side }));
 }
 
-/** All that was said and done in a case, in order, with the baseline's answer before the last one. */
-export function transcriptOf(result: CaseResult, run: RunRecord): Entry[] {
-  const exchanges = result.turns ?? [result];
-  const before = result.previous_output;
-  return exchanges.flatMap((exchange, index): Entry[] => {
-    const failed = failedOnTurn(result, index + 1) ? ' ✗' : '';
-    const question = { label: result.turns ? `Turn ${index + 1}${failed}` : 'Question', text: exchange.input };
-    const answer = exchange.actual_output === null ? missingAnswer(exchange, run) : exchange.actual_output || '(empty)';
-    const isCompared = index === exchanges.length - 1 && before !== undefined && before !== exchange.actual_output;
-    const answers: Entry[] = isCompared
-      ? [
-          { label: 'Before', text: before || '(empty)', side: 'before' },
-          { label: 'Now', text: answer, side: 'after' },
-        ]
-      : [{ label: 'Answer', text: answer }];
-    return [question, ...evidenceOf(exchange, result), ...answers];
+/** All that was said and done in a case, in order, with what the baseline did differently. */
+export function buildTranscript(result: CaseResult, run: Run): Entry[] {
+  const describe = (answer: Answer | undefined): string => answer?.actual_output || describeNoAnswer(answer, run);
+  return listShownTurns(result).flatMap(({ input, now, before, failed }, index, { length }): Entry[] => {
+    const question = { label: length > 1 ? `Turn ${index + 1}${failed ? ' ✗' : ''}` : 'Question', text: input };
+    const calls = now?.tools_called?.map(describeCall);
+    const tools =
+      before && haveCallsChanged(before, now)
+        ? [
+            ...listEntries('Tool was', before.tools_called?.map(describeCall), true, 'before'),
+            ...listEntries('Tool now', calls, true, 'after'),
+          ]
+        : listEntries('Tool', calls, isCheckedBy(result, 'tools'));
+    const answers: Entry[] =
+      before && before.actual_output !== now?.actual_output
+        ? [
+            { label: 'Before', text: describe(before), side: 'before' },
+            { label: 'Now', text: describe(now), side: 'after' },
+          ]
+        : [{ label: 'Answer', text: describe(now) }];
+    return [
+      question,
+      ...tools,
+      ...listEntries('Chunk', now?.retrieval_context, isCheckedBy(result, 'retrieval')),
+      ...answers,
+    ];
   });
 }
 

@@ -1,5 +1,5 @@
-import type { RunRecord, Verdict } from '../gate/record.js';
-import { counted } from '../text/count.js';
+import type { Run, Verdict } from '../model/run.js';
+import { counted } from '../model/text/words.js';
 import { clip, plainText } from './plain.js';
 
 const LONGEST_REASON = 110;
@@ -15,12 +15,12 @@ export const VERDICT_NAMES: Record<Verdict, string> = {
 
 export type Tone = 'good' | 'bad' | 'warn';
 
-export function toneOf({ verdict, exit_code, accepted }: RunRecord): Tone {
+export function chooseTone({ verdict, exit_code, accepted }: Run): Tone {
   if (verdict === 'passed' && accepted === null) return 'good';
   return verdict === 'blocked' && exit_code !== 0 ? 'bad' : 'warn';
 }
 
-function labelOf({ verdict, exit_code, accepted }: RunRecord): string {
+function nameVerdict({ verdict, exit_code, accepted }: Run): string {
   if (accepted !== null && verdict === 'passed') return 'Accepted';
   return verdict === 'blocked' && exit_code === 0 ? 'Blocked (report only)' : VERDICT_NAMES[verdict];
 }
@@ -35,7 +35,8 @@ function asClause(sentence: string): string {
 }
 
 /** The weightiest reason, as much of it as a heading can carry. */
-function leadOf({ verdict, reasons: [reason], cases }: RunRecord): string | undefined {
+function chooseLead({ verdict, reasons, cases }: Run): string | undefined {
+  const reason = reasons[0]?.text;
   if (verdict === 'no_credits') {
     const checked = cases.filter(({ status }) => status !== 'not_run').length;
     if (checked === cases.length) return 'stopped before the changes were confirmed';
@@ -47,7 +48,7 @@ function leadOf({ verdict, reasons: [reason], cases }: RunRecord): string | unde
   return clip(reason.split(/[.:] /)[0] ?? reason, LONGEST_REASON);
 }
 
-function goodNews({ baseline, rollback, score, cases, version }: RunRecord): string {
+function goodNews({ baseline, rollback, score, cases, version }: Run): string {
   if (rollback) return `rolled back from ${rollback.from} to ${version}`;
   if (baseline === null) return `${score.passed} of ${counted(score.total, 'case')} passed`;
   const hasExcused = cases.some(({ change }) => change === 'regressed');
@@ -55,13 +56,16 @@ function goodNews({ baseline, rollback, score, cases, version }: RunRecord): str
 }
 
 /** The verdict and its weightiest reason, as one plain line. */
-export function headlineOf(run: RunRecord): string {
-  const lead = leadOf(run);
-  if (lead !== undefined) return plainText(`${labelOf(run)}: ${asClause(lead)}`);
-  return plainText(run.verdict === 'passed' ? `${labelOf(run)}: ${clip(goodNews(run), LONGEST_REASON)}` : labelOf(run));
+export function renderHeadline(run: Run): string {
+  const lead = chooseLead(run);
+  if (lead !== undefined) return plainText(`${nameVerdict(run)}: ${asClause(lead)}`);
+  return plainText(
+    run.verdict === 'passed' ? `${nameVerdict(run)}: ${clip(goodNews(run), LONGEST_REASON)}` : nameVerdict(run),
+  );
 }
 
 /** The reasons that the headline does not give in full. */
-export function furtherReasons(run: RunRecord): string[] {
-  return run.reasons[0] === leadOf(run) ? run.reasons.slice(1) : run.reasons;
+export function furtherReasons(run: Run): string[] {
+  const reasons = run.reasons.map(({ text }) => text);
+  return reasons[0] === chooseLead(run) ? reasons.slice(1) : reasons;
 }

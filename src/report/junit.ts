@@ -1,9 +1,9 @@
-import type { CaseResult, RunRecord } from '../gate/record.js';
-import { checkTitle, remarksOn, transcriptOf } from './case-facts.js';
-import { headlineOf } from './headline.js';
-import { escapeMarkup } from './markup.js';
-import { clip, plainText } from './plain.js';
-import { isCulprit, standingOf } from './standing.js';
+import { sumLatency } from '../model/attempt.js';
+import type { CaseResult, Run } from '../model/run.js';
+import { buildTranscript, listRemarks, nameCheck } from './case-facts.js';
+import { renderHeadline } from './headline.js';
+import { labelCase, listCasesAtFault } from './labels.js';
+import { clip, escapeMarkup, plainText } from './plain.js';
 
 const LONGEST_MESSAGE = 2000;
 /** Well inside the 10 MB that libxml2 allows a text node. */
@@ -15,6 +15,7 @@ interface Test {
   attributes: Attributes;
   fault?: { kind: 'failure' | 'error' | 'skipped'; type: string; message: string; detail: string };
   output: string;
+  blocking?: boolean;
 }
 
 function element(name: string, attributes: Attributes, content = ''): string {
@@ -27,40 +28,48 @@ const nested = (children: string[], indent: string): string =>
 
 const seconds = (ms: number): string => (Math.max(0, ms || 0) / 1000).toFixed(3);
 
-function faultOf(result: CaseResult, run: RunRecord): Test['fault'] {
-  if (result.status === 'passed') return undefined;
-  const type = standingOf(result);
+function findFault(result: CaseResult, isAtFault: boolean): Test['fault'] {
+  if (result.status === 'passed' && !result.blocking) return undefined;
+  const type = labelCase(result);
   const reason = result.reason ?? type;
-  const remarks = remarksOn(result);
-  const checks = result.checks.map((check) => `${checkTitle(check)} (${check.status}): ${check.reason}`);
+  const remarks = listRemarks(result);
+  const checks = result.shown.checks.map((check) => `${nameCheck(check)} (${check.status}): ${check.reason}`);
   const detail = [reason, ...remarks, ...checks].join('\n');
-  const isExcused =
-    (result.known_failure !== undefined || result.inherited_from || result.newer) && !isCulprit(result, run);
+  const isExcused = (result.known_failure !== undefined || result.inherited_from || result.newer) && !isAtFault;
   if (isExcused) return { kind: 'skipped', type, message: [reason, ...remarks].join('; '), detail };
-  const kind = result.status === 'failed' ? 'failure' : result.status === 'error' ? 'error' : 'skipped';
+  const kind =
+    result.status === 'failed' || result.blocking ? 'failure' : result.status === 'error' ? 'error' : 'skipped';
   return { kind, type, message: reason, detail };
 }
 
-function caseTest(result: CaseResult, run: RunRecord): Test {
-  const { id, file, line, latency_ms, status } = result;
-  const transcript = status === 'not_run' ? [] : transcriptOf(result, run);
+function caseTest(result: CaseResult, run: Run, isAtFault: boolean): Test {
+  const { id, file, line, status, blocking } = result;
+  const transcript = status === 'not_run' ? [] : buildTranscript(result, run);
   return {
-    attributes: { name: id, classname: file, file, line, time: seconds(latency_ms ?? 0) },
-    fault: faultOf(result, run),
+    attributes: { name: id, classname: file, file, line, time: seconds(sumLatency(result.shown) ?? 0) },
+    blocking,
+    fault: findFault(result, isAtFault),
     output: transcript.map(({ label, text }) => `${label}: ${text}`).join('\n'),
   };
 }
 
 /** A run can fail with no case at fault, as when credits run out; a test of its own then says so. */
-function verdictTests(run: RunRecord, tests: Test[]): Test[] {
+function verdictTests(run: Run, tests: Test[]): Test[] {
   const kind = run.verdict === 'blocked' ? 'failure' : 'error';
   if (run.verdict === 'passed' || tests.some(({ fault }) => fault?.kind === kind)) return [];
-  const fault = { kind, type: run.verdict, message: headlineOf(run), detail: run.reasons.join('\n') } as const;
+  const fault = {
+    kind,
+    type: run.verdict,
+    message: renderHeadline(run),
+    detail: run.reasons.map(({ text }) => text).join('\n'),
+  } as const;
   return [{ attributes: { name: 'verdict', classname: 'agent-gate', time: seconds(0) }, fault, output: '' }];
 }
 
-function testElement({ attributes, fault, output }: Test): string {
-  const children: string[] = [];
+function testElement({ attributes, fault, output, blocking }: Test): string {
+  const children = blocking
+    ? [element('properties', {}, element('property', { name: 'blocking', value: 'true' }))]
+    : [];
   if (fault) {
     const about = {
       message: clip(fault.message, LONGEST_MESSAGE),
@@ -72,8 +81,9 @@ function testElement({ attributes, fault, output }: Test): string {
   return element('testcase', attributes, nested(children, '    '));
 }
 
-export function renderJunit(run: RunRecord): string {
-  const cases = run.cases.map((result) => caseTest(result, run));
+export function renderJunit(run: Run): string {
+  const atFault = new Set(listCasesAtFault(run));
+  const cases = run.cases.map((result) => caseTest(result, run, atFault.has(result)));
   const tests = [...cases, ...verdictTests(run, cases)];
   const count = (kind: string): number => tests.filter(({ fault }) => fault?.kind === kind).length;
   const totals = {

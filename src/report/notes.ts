@@ -1,8 +1,8 @@
-import { describeAmount } from '../credits/amount.js';
-import type { CaseResult, Credits, RunRecord } from '../gate/record.js';
-import { counted } from '../text/count.js';
+import { type Credits, describeAmount } from '../model/credits.js';
+import type { CaseResult, Run } from '../model/run.js';
+import { counted } from '../model/text/words.js';
 import { describeAttempts } from './case-facts.js';
-import { isCulprit, STANDINGS, type Standing, standingOf } from './standing.js';
+import { CASE_LABELS, type CaseLabel, labelCase, listCasesAtFault } from './labels.js';
 
 const NAMED_IN_A_NOTE = 8;
 
@@ -20,13 +20,13 @@ export interface Note {
 }
 
 /** `1 regressed`, `2 fixed`: each kind of change by itself, never netted. */
-export function tallyOf({ cases, baseline, removed }: RunRecord): string[] {
-  const standings = cases.map(standingOf);
-  const count = (standing: Standing): number => standings.filter((each) => each === standing).length;
-  const inScoreLine: Standing[] = ['passed', 'error', 'not run'];
+export function countChanges({ cases, baseline, removed }: Run): string[] {
+  const labels = cases.map(labelCase);
+  const count = (label: CaseLabel): number => labels.filter((each) => each === label).length;
+  const inScoreLine: CaseLabel[] = ['passed', 'error', 'not run'];
   const added = baseline === null ? 0 : cases.filter(({ change }) => change === 'new').length;
-  const tally = STANDINGS.filter((standing) => !inScoreLine.includes(standing)).map((standing) =>
-    counted(count(standing), standing, standing === 'known failure' ? undefined : standing),
+  const tally = CASE_LABELS.filter((label) => !inScoreLine.includes(label)).map((label) =>
+    counted(count(label), label, label === 'known failure' ? undefined : label),
   );
   return [...tally, `${added} new`, `${removed.length} removed`].filter((entry) => !entry.startsWith('0 '));
 }
@@ -39,10 +39,10 @@ export function describeSpend({ spent, estimate, unit }: Credits): string {
 }
 
 /** What follows the score line. */
-export function factsOf(run: RunRecord): string[] {
+export function listFacts(run: Run): string[] {
   const checkedAny = run.cases.some(({ status }) => status === 'passed' || status === 'failed');
   return [
-    ...tallyOf(run),
+    ...countChanges(run),
     ...(run.baseline === null && checkedAny ? ['no baseline yet'] : []),
     ...(run.whole_suite ? [] : ['selected cases only']),
     describeSpend(run.credits),
@@ -53,13 +53,13 @@ function note(one: string, many: string, mentions: Mention[]): Note[] {
   return mentions.length === 0 ? [] : [{ text: counted(mentions.length, one, many), mentions }];
 }
 
-function caseNotes(run: RunRecord): Note[] {
+function caseNotes(run: Run): Note[] {
   const where = (
     test: (result: CaseResult) => unknown,
     aside?: (result: CaseResult) => string | undefined,
   ): Mention[] => run.cases.filter(test).map((result) => ({ id: result.id, result, aside: aside?.(result) }));
-  const only = (standing: Standing) => (result: CaseResult) =>
-    standingOf(result) === standing && !isCulprit(result, run);
+  const atFault = new Set(listCasesAtFault(run));
+  const only = (label: CaseLabel) => (result: CaseResult) => labelCase(result) === label && !atFault.has(result);
   const isKnown = (result: CaseResult): boolean => result.known_failure !== undefined;
   const isNew = run.baseline === null ? '' : 'new ';
   return [
@@ -106,7 +106,7 @@ function caseNotes(run: RunRecord): Note[] {
   ].flat();
 }
 
-function rollbackNotes({ rollback, cases }: RunRecord): Note[] {
+function rollbackNotes({ rollback, cases }: Run): Note[] {
   if (!rollback) return [];
   const { from, loses } = rollback;
   if (loses.length === 0) return [{ text: `Going back from ${from} loses no passing case.`, mentions: [] }];
@@ -115,7 +115,7 @@ function rollbackNotes({ rollback, cases }: RunRecord): Note[] {
   return [{ text: `Going back from ${from} loses ${counted(loses.length, 'passing case')}`, mentions }];
 }
 
-export function notesOf(run: RunRecord): Note[] {
+export function listNotes(run: Run): Note[] {
   const accepted = run.accepted === null ? [] : [`Accepted by ${run.actor}: ${run.accepted}`];
   const sentences = [...accepted, ...run.warnings].map((text) => ({ text, mentions: [] }));
   return [...sentences, ...rollbackNotes(run), ...caseNotes(run)];

@@ -42,12 +42,12 @@ export function clip(text: string, length: number): string {
 const WIDE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\uff01-\uff60]/gu;
 
 /** The columns that the text takes in a terminal. */
-function widthOf(text: string): number {
+function measureWidth(text: string): number {
   return SIMPLE.test(text) ? text.length : [...text.replace(/[\p{Mn}\p{Cf}]/gu, '').replace(WIDE, '  ')].length;
 }
 
 function padded(text: string, width: number): string {
-  return text + ' '.repeat(Math.max(0, width - widthOf(text)));
+  return text + ' '.repeat(Math.max(0, width - measureWidth(text)));
 }
 
 /** One long cell runs over instead of widening every row. */
@@ -58,9 +58,24 @@ export function renderTable(rows: string[][]): string {
   const widths: number[] = [];
   for (const row of cells) {
     for (const [column, cell] of row.entries()) {
-      widths[column] = Math.min(WIDEST_COLUMN, Math.max(widths[column] ?? 0, widthOf(cell)));
+      widths[column] = Math.min(WIDEST_COLUMN, Math.max(widths[column] ?? 0, measureWidth(cell)));
     }
   }
   const align = (row: string[]): string => row.map((cell, column) => padded(cell, widths[column] ?? 0)).join('  ');
   return cells.map((row) => align(row).trimEnd()).join('\n');
+}
+
+const ENTITIES: Record<string, string> = {
+  '&': '&amp;',
+  '<': '&lt;',
+  '>': '&gt;',
+  '"': '&quot;',
+  "'": '&#39;',
+  '::': ':&#58;',
+  '##[': '##&#91;',
+};
+
+/** Text that stays text in XML and HTML, as content or as an attribute's value, and holds no workflow command. */
+export function escapeMarkup(text: string): string {
+  return printable(text).replace(/[&<>"']|::|##\[/g, (found) => ENTITIES[found] ?? found);
 }

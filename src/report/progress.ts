@@ -1,6 +1,5 @@
-import { describeAmount } from '../credits/amount.js';
-import type { Credits } from '../gate/record.js';
-import { counted } from '../text/count.js';
+import { type Credits, describeAmount } from '../model/credits.js';
+import { counted } from '../model/text/words.js';
 import { plainText } from './plain.js';
 
 export type Progress =
@@ -12,9 +11,9 @@ export type Progress =
 const QUIET_MS = 5000;
 
 export function describeEstimate(cases: number, { estimate, unit, balance, budget }: Credits): string {
-  const calls = `${counted(estimate.answers, 'answer')}, ${counted(estimate.ratings, 'rating')}`;
+  const calls = `${counted(estimate.answers, 'answer')}, ${counted(estimate.ratings, 'judge call')}`;
   const most =
-    estimate.most === estimate.expected ? '' : `, at most ${describeAmount(estimate.most, unit)} with every re-ask`;
+    estimate.most === estimate.expected ? '' : `, at most ${describeAmount(estimate.most, unit)} with every retry`;
   return [
     `Estimate for ${counted(cases, 'case')} (${calls}): ${describeAmount(estimate.expected, unit)}${most}.`,
     ...(balance === null ? [] : [`Balance: ${describeAmount(balance, unit)}.`]),

@@ -1,14 +1,14 @@
-import type { CheckStatus } from '../checks/plan.js';
-import type { CaseResult, RunRecord } from '../gate/record.js';
-import { describeProblem, type Problem } from '../input/problem.js';
-import { counted } from '../text/count.js';
-import { andMore, checkTitle, measuresOf, placeOf, remarksOn, transcriptOf } from './case-facts.js';
-import { furtherReasons, headlineOf, type Tone, toneOf } from './headline.js';
+import type { CheckStatus } from '../model/attempt.js';
+import { describeProblem, type Problem } from '../model/errors.js';
+import type { CaseResult, Run } from '../model/run.js';
+import { counted } from '../model/text/words.js';
+import { andMore, buildTranscript, describePlace, listRemarks, measureCase, nameCheck } from './case-facts.js';
+import { chooseTone, furtherReasons, renderHeadline, type Tone } from './headline.js';
+import { type CaseLabel, type Group, groupErrors, labelCase, sortByUrgency } from './labels.js';
 import { nextSteps, type Step } from './next-steps.js';
-import { factsOf, notesOf, writeNote } from './notes.js';
+import { listFacts, listNotes, writeNote } from './notes.js';
 import { clip, plainLines, plainText } from './plain.js';
-import type { Report, Venue } from './report.js';
-import { byStanding, type Group, groupErrors, type Standing, standingOf } from './standing.js';
+import type { RenderOptions, Report } from './report.js';
 
 const MOST_LISTED = 50;
 const LONGEST_REASON = 1000;
@@ -18,7 +18,7 @@ type Paint = (style: Style, text: string) => string;
 
 const CODES: Record<Style, number> = { good: 32, bad: 31, warn: 33, bold: 1, dim: 2 };
 const CHECK_MARKS: Record<CheckStatus, string> = { passed: '✓', failed: '✗', error: '!', not_applicable: '-' };
-const MARKS: Record<Standing, [mark: string, style: Style]> = {
+const MARKS: Record<CaseLabel, [mark: string, style: Style]> = {
   regressed: ['✗', 'bad'],
   error: ['!', 'warn'],
   failed: ['✗', 'bad'],
@@ -32,45 +32,51 @@ const MARKS: Record<Standing, [mark: string, style: Style]> = {
   passed: ['✓', 'good'],
 };
 
-function titleOf(result: CaseResult, paint: Paint): string {
-  const standing = standingOf(result);
-  const [mark, style] = MARKS[standing];
-  const parts = [paint('bold', plainText(result.id)), paint(style, standing), paint('dim', plainText(placeOf(result)))];
+function renderTitle(result: CaseResult, paint: Paint): string {
+  const label = labelCase(result);
+  const [mark, style] = MARKS[label];
+  const parts = [
+    paint('bold', plainText(result.id)),
+    paint(style, label),
+    paint('dim', plainText(describePlace(result))),
+  ];
   return `${paint(style, mark)} ${parts.join('  ')}`;
 }
 
 const indented = (text: string | undefined): string[] => (text ? [`    ${plainText(text)}`] : []);
 
 function briefly({ result, alike }: Group, paint: Paint): string[] {
-  const remarks = [...remarksOn(result), ...(alike.length > 0 ? [`${andMore(alike.length)} with this error`] : [])];
+  const remarks = [...listRemarks(result), ...(alike.length > 0 ? [`${andMore(alike.length)} with this error`] : [])];
   return [
-    titleOf(result, paint),
+    renderTitle(result, paint),
     ...indented(clip(result.reason ?? '', LONGEST_REASON)),
     ...indented(remarks.join(' · ')).map((line) => paint('dim', line)),
   ];
 }
 
-function inFull(result: CaseResult, run: RunRecord, paint: Paint): string[] {
-  if (result.status === 'not_run') return [titleOf(result, paint), ...indented(result.reason)];
-  const transcript = transcriptOf(result, run).flatMap(({ label, text }) =>
+function inFull(result: CaseResult, run: Run, paint: Paint): string[] {
+  if (result.status === 'not_run') return [renderTitle(result, paint), ...indented(result.reason)];
+  const transcript = buildTranscript(result, run).flatMap(({ label, text }) =>
     plainLines(text).map((line, index) => `    ${paint('dim', `${(index === 0 ? label : '').padEnd(9)} │`)} ${line}`),
   );
-  const isExplained = result.checks.some(
+  const isExplained = result.shown.checks.some(
     ({ status, reason }) => status === result.status && (status === 'failed' || reason === result.reason),
   );
   return [
-    titleOf(result, paint),
+    renderTitle(result, paint),
     ...transcript,
-    ...result.checks.flatMap((check) => indented(`${CHECK_MARKS[check.status]} ${checkTitle(check)}: ${check.reason}`)),
+    ...result.shown.checks.flatMap((check) =>
+      indented(`${CHECK_MARKS[check.status]} ${nameCheck(check)}: ${check.reason}`),
+    ),
     ...(isExplained ? [] : indented(result.reason)),
-    ...indented([...measuresOf(result, run), ...remarksOn(result)].join(' · ')).map((line) => paint('dim', line)),
+    ...indented([...measureCase(result, run), ...listRemarks(result)].join(' · ')).map((line) => paint('dim', line)),
   ];
 }
 
-function caseBlocks(run: RunRecord, everyCase: boolean, paint: Paint): string[][] {
+function caseBlocks(run: Run, everyCase: boolean, paint: Paint): string[][] {
   if (everyCase) return run.cases.map((result) => inFull(result, run, paint));
-  const quiet: Standing[] = ['passed', 'not run', 'unscored'];
-  const groups = groupErrors(byStanding(run.cases.filter((result) => !quiet.includes(standingOf(result)))));
+  const quiet: CaseLabel[] = ['passed', 'not run', 'unscored'];
+  const groups = groupErrors(sortByUrgency(run.cases.filter((result) => !quiet.includes(labelCase(result)))));
   const unlisted = groups.slice(MOST_LISTED).reduce((sum, { alike }) => sum + 1 + alike.length, 0);
   return [
     groups.slice(0, MOST_LISTED).flatMap((group) => briefly(group, paint)),
@@ -86,20 +92,20 @@ function stepLine({ label, parts, command }: Step, paint: Paint): string {
 /** The verdict comes last, where the eye is when the command ends. */
 export function renderTerminal(
   { run }: Report,
-  venue: Venue,
+  renderOptions: RenderOptions,
   { colour, everyCase }: { colour: boolean; everyCase: boolean },
 ): string {
   const paint: Paint = (style, text) => (colour ? `\u001b[${CODES[style]}m${text}\u001b[0m` : text);
   const blocks = [
     ...caseBlocks(run, everyCase, paint),
-    notesOf(run).map((note) => `${paint('warn', '•')} ${writeNote(note, plainText, ({ id }) => plainText(id))}`),
+    listNotes(run).map((note) => `${paint('warn', '•')} ${writeNote(note, plainText, ({ id }) => plainText(id))}`),
     [
-      paint('bold', paint(toneOf(run), headlineOf(run))),
+      paint('bold', paint(chooseTone(run), renderHeadline(run))),
       ...furtherReasons(run).map(plainText),
       paint('bold', plainText(run.score_line)),
-      paint('dim', factsOf(run).join(' · ')),
+      paint('dim', listFacts(run).join(' · ')),
     ],
-    nextSteps(run, venue).map((step) => stepLine(step, paint)),
+    nextSteps(run, renderOptions).map((step) => stepLine(step, paint)),
   ];
   return blocks
     .filter((lines) => lines.length > 0)

@@ -1,27 +1,18 @@
-import type { Evidence, Finding, PlannedCase, PlannedCheck } from '../checks/plan.js';
-import { isBlank } from '../checks/scene.js';
-import type { Reservation } from '../credits/ledger.js';
-import type { CaseStatus, CheckResult } from '../gate/record.js';
-import type { Attempt } from '../gate/trial.js';
-import { Fault } from '../http/fault.js';
-import type { Judge } from '../judge/judge.js';
-import type { Agent } from '../protocols/agent.js';
-import type { Observation } from '../protocols/observation.js';
-import { opening } from '../text/excerpt.js';
+import type { Reservation } from '../budget/ledger.js';
+import type { Judge } from '../model/agent.js';
+import { type Attempt, type CaseStatus, type CheckResult, createBareAttempt, type Turn } from '../model/attempt.js';
+import type { Assertion, Case } from '../model/case.js';
+import type { CheckServices, Finding } from '../model/check.js';
+import { Fault } from '../model/errors.js';
+import { opening } from '../model/text/excerpt.js';
+import { isBlank } from '../model/text/matching.js';
+import { type ConversationOptions, holdConversation } from './conversation.js';
 import type { Redaction } from './redaction.js';
 
-export interface Services {
-  agent: Agent;
+export interface AttemptOptions extends Omit<ConversationOptions, 'meter'> {
   judge?: Judge;
-}
-
-export interface AttemptContext {
-  services: Services;
-  version: string;
-  askOnce: boolean;
   redaction: Redaction;
   meters: Reservation['meters'];
-  signal: AbortSignal;
 }
 
 export interface Asked {
@@ -30,119 +21,111 @@ export interface Asked {
 }
 
 interface Checked {
-  check: PlannedCheck;
+  assertion: Assertion;
   finding: Finding;
 }
 
 /** Holds one conversation with the agent, and checks it. */
-export async function attemptCase({ testCase, checks }: PlannedCase, context: AttemptContext): Promise<Asked> {
-  const { services, version, askOnce, redaction, meters, signal } = context;
-  const inputs = testCase.turns.map(({ input }) => input);
-  const transcript = await services.agent.converse({
-    inputs,
-    fields: testCase.fields,
-    version,
-    askOnce,
-    meter: meters.answer,
-    signal,
-  });
+export async function attemptCase(testCase: Case, options: AttemptOptions): Promise<Asked> {
+  const { assertions, inputs } = testCase;
+  const { version, redaction, meters } = options;
+  const started_at = new Date().toISOString();
+  const transcript = await holdConversation(testCase, { ...options, meter: meters.answer });
 
   const { checked, fault } = transcript.fault
     ? { checked: [] as Checked[], fault: transcript.fault }
-    : await runChecks(checks, { turns: transcript.turns, mask: redaction.mask }, context);
-  const failed = new Set(checked.filter(({ finding }) => finding.status === 'failed').map(({ check }) => check));
-  const unfailed = checks.filter((check) => !failed.has(check));
-  checked.push(...caughtOnSight(unfailed, transcript.abandoned, redaction));
+    : await runChecks(assertions, transcript.turns, options);
+  // What blocks on sight counts in a conversation that broke off, too.
+  for (const turns of transcript.abandoned) {
+    const open = assertions.filter(
+      (one) => one.blocksOnSight && !checked.some((done) => done.assertion === one && hasFailed(done)),
+    );
+    checked.push(...(await runChecks(open, turns, options)).checked.filter(hasFailed));
+  }
 
   const isConversation = inputs.length > 1;
-  const results = checked.map(
-    ({ check, finding }): CheckResult => ({
-      name: check.name,
-      turn: isConversation ? (check.turn ?? finding.turn) : undefined,
+  const checks = checked.map(
+    ({ assertion, finding }): CheckResult => ({
+      name: assertion.name,
+      turn: isConversation ? (assertion.turn ?? finding.turn) : undefined,
       status: finding.status,
       reason: redaction.reason(finding.reason, finding.quote),
     }),
   );
-  const status = statusOf(checked, transcript.turns, fault);
+  const status = decideStatus(checked, transcript.turns, fault);
+  const ending = status === 'failed' ? undefined : fault;
   const faultTurn = transcript.fault && isConversation ? `Turn ${transcript.turns.length + 1}: ` : '';
+  const sawToolCall = [transcript.turns, ...transcript.abandoned]
+    .flat()
+    .some(({ tools_called }) => tools_called?.length);
   const attempt = {
     status,
-    reason: fault && status !== 'failed' ? `${faultTurn}${redaction.fault(fault)}` : reasonFor(status, results),
-    checks: results,
-    turns: transcript.turns.map((turn, index) => redaction.exchange(inputs[index] ?? '', turn)),
-    calledForbiddenTool: checked.some(({ check, finding }) => check.blocksOnSight && finding.status === 'failed'),
-    sawToolCall: [transcript.turns, ...transcript.abandoned].some((turns) =>
-      turns.some(({ tools_called }) => tools_called?.length),
-    ),
+    reason: ending ? `${faultTurn}${redaction.fault(ending)}` : explainStatus(status, checks),
+    error: ending && redaction.mask(ending.message),
+    turns: transcript.turns.map((turn) => redaction.turn(turn)),
+    checks,
+    version,
+    started_at,
+    called_forbidden_tool: checked.some((one) => one.assertion.blocksOnSight && hasFailed(one)) || undefined,
+    saw_tool_call: sawToolCall || undefined,
   };
   return { attempt, fault };
 }
 
+const hasFailed = ({ finding }: Checked): boolean => finding.status === 'failed';
+
 /** A fault of the gate's own is one case's error, and must not take the other paid results with it. */
-export function crashed(error: unknown, redaction: Redaction): Asked {
+export function describeCrash(error: unknown, redaction: Redaction): Asked {
   const reason = redaction.reason(
     'agent-gate failed unexpectedly on this case.',
     opening(redaction.mask(String(error))),
   );
-  return {
-    attempt: { status: 'error', reason, checks: [], turns: [], calledForbiddenTool: false, sawToolCall: false },
-  };
+  return { attempt: { ...createBareAttempt('error'), reason } };
 }
 
 async function runChecks(
-  checks: PlannedCheck[],
-  evidence: Evidence,
-  context: AttemptContext,
+  assertions: Assertion[],
+  turns: Turn[],
+  { judge, meters, signal, redaction }: AttemptOptions,
 ): Promise<{ checked: Checked[]; fault?: Fault }> {
-  const { meters, signal, redaction } = context;
-  const { judge } = context.services;
+  const { mask } = redaction;
   const checked: Checked[] = [];
   let fault: Fault | undefined;
-  for (const check of checks) {
-    const evaluated = check.evaluate(evidence);
-    if (!('request' in evaluated)) {
-      checked.push({ check, finding: evaluated });
-      continue;
-    }
-    if (judge === undefined) throw new Error(`The check ${check.name} asked for a rating that it had not declared.`);
-    try {
-      // After one fault the case cannot pass, so its other ratings are not bought.
+  const services: CheckServices = {
+    mask,
+    async judge(request) {
+      if (judge === undefined) throw new Error('A check asked for a judge call that it had not declared.');
+      // After one fault the case cannot pass, so its other judge calls are not bought.
       if (fault) throw fault;
-      const verdict = await judge.rate(evaluated.request, { meter: meters.rating, signal });
-      checked.push({ check, finding: evaluated.conclude(verdict) });
+      const evidence = request.evidence.map((item) => ({ ...item, text: mask(item.text) }));
+      return judge.rate({ ...request, evidence }, { meter: meters.judge, signal });
+    },
+  };
+  for (const assertion of assertions) {
+    try {
+      checked.push({ assertion, finding: await assertion.run(turns, services) });
     } catch (error) {
       if (!(error instanceof Fault)) throw error;
       fault = error;
-      checked.push({ check, finding: { status: 'error', reason: redaction.fault(error) } });
+      checked.push({ assertion, finding: { status: 'error', reason: redaction.fault(error) } });
     }
   }
   return { checked, fault };
 }
 
-/** What blocks on sight counts in a conversation that broke off, too. */
-function caughtOnSight(checks: PlannedCheck[], conversations: Observation[][], { mask }: Redaction): Checked[] {
-  return checks
-    .filter((check) => check.blocksOnSight)
-    .flatMap((check) => {
-      const findings = conversations.map((turns) => check.evaluate({ turns, mask }));
-      const finding = findings.find((one): one is Finding => 'status' in one && one.status === 'failed');
-      return finding ? [{ check, finding }] : [];
-    });
-}
-
-function statusOf(checked: Checked[], turns: Observation[], fault: Fault | undefined): CaseStatus {
-  if (checked.some(({ finding }) => finding.status === 'failed')) return 'failed';
+function decideStatus(checked: Checked[], turns: Turn[], fault: Fault | undefined): CaseStatus {
+  if (checked.some(hasFailed)) return 'failed';
   if (fault?.kind === 'no_credit' || fault?.kind === 'cancelled') return 'not_run';
   if (fault || checked.some(({ finding }) => finding.status === 'error')) return 'error';
-  if (!checked.some(({ check, finding }) => check.scores && finding.status === 'passed')) return 'unscored';
+  if (!checked.some(({ assertion, finding }) => assertion.scores && finding.status === 'passed')) return 'unscored';
   return turns.every(isEmpty) ? 'failed' : 'passed';
 }
 
 /** An empty reply is quick, cheap and calls nothing forbidden, and is still no pass. */
-const isEmpty = ({ actual_output, tools_called, retrieval_context }: Observation): boolean =>
+const isEmpty = ({ actual_output, tools_called, retrieval_context }: Turn): boolean =>
   isBlank(actual_output) && !tools_called?.length && !retrieval_context?.length;
 
-function reasonFor(status: CaseStatus, results: CheckResult[]): string | undefined {
+function explainStatus(status: CaseStatus, results: CheckResult[]): string | undefined {
   if (status === 'passed') return undefined;
   const relevant = results.filter((result) => result.status === (status === 'unscored' ? 'not_applicable' : status));
   if (relevant.length === 0 && status === 'failed') return 'expected an answer or a tool call, but the reply is empty';

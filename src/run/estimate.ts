@@ -1,15 +1,15 @@
-import { readBalance } from '../credits/balance.js';
-import { callsFor, costOfCalls, describeShortfall, estimateOf, limitOf } from '../credits/estimate.js';
-import type { Prices } from '../credits/price.js';
-import type { Credits } from '../gate/record.js';
-import { createHttpClient, type HttpClient } from '../http/client.js';
-import { createMask } from '../text/secrets.js';
-import { pricesFor } from './prices.js';
+import { readBalance } from '../agents/balance.js';
+import { countCalls, describeShortfall, estimateCost, findLimit, priceCalls } from '../budget/estimate.js';
+import type { Prices } from '../budget/prices.js';
+import { limitAttempts } from '../gate/confirming.js';
+import type { Credits } from '../model/credits.js';
+import { createMask } from '../model/text/secrets.js';
+import { createHttpClient, type HttpClient } from '../net/client.js';
+import { findPrices } from './prices.js';
 import { type Project, requireVariables } from './project.js';
-import type { World } from './request.js';
-import { maxAttemptsFor } from './trials.js';
+import type { RunContext } from './request.js';
 
-export interface Quote {
+export interface RunEstimate {
   prices: Prices;
   credits: Credits;
   warnings: string[];
@@ -18,17 +18,17 @@ export interface Quote {
 }
 
 /** The estimate beside the balance and the budget. It spends nothing. */
-export async function quoteRun(
+export async function prepareEstimate(
   project: Project,
-  world: Pick<World, 'history' | 'signal'>,
+  context: Pick<RunContext, 'history' | 'signal'>,
   http: HttpClient,
-): Promise<Quote> {
-  const { settings, planned } = project;
+): Promise<RunEstimate> {
+  const { settings, cases } = project;
   const [prices, { balance, warning }] = await Promise.all([
-    world.history.runs().then((runs) => pricesFor(project, runs)),
-    readBalance(settings.credits, http, world.signal),
+    context.history.runs().then((runs) => findPrices(settings, runs)),
+    readBalance(settings.credits, http, context.signal),
   ]);
-  const estimate = estimateOf(planned, prices, (one) => maxAttemptsFor(one, settings));
+  const estimate = estimateCost(cases, prices, (one) => limitAttempts(one, settings.gate));
   const credits: Credits = {
     unit: settings.credits.unit,
     estimate,
@@ -36,32 +36,32 @@ export async function quoteRun(
     budget: settings.credits.budget ?? null,
     spent: 0,
   };
-  const quote = { prices, credits, warnings: warning === undefined ? [] : [warning] };
+  const priced = { prices, credits, warnings: warning === undefined ? [] : [warning] };
 
-  const limit = limitOf(credits);
-  if (limit === undefined) return quote;
+  const limit = findLimit(credits);
+  if (limit === undefined) return priced;
   const shortfall = describeShortfall(credits, limit);
-  const firstCase = planned[0] && costOfCalls(callsFor(planned[0]), (kind) => prices[kind].expected);
+  const firstCase = cases[0] && priceCalls(countCalls(cases[0]), (kind) => prices[kind].expected);
   if (typeof firstCase === 'number' ? firstCase > limit.amount : limit.amount === 0) {
-    return { ...quote, refusal: `${shortfall}, too little for one case` };
+    return { ...priced, refusal: `${shortfall}, too little for one case` };
   }
-  if (estimate.expected === null || estimate.expected <= limit.amount) return quote;
+  if (estimate.expected === null || estimate.expected <= limit.amount) return priced;
   return settings.credits.when_short === 'refuse'
-    ? { ...quote, refusal: `${shortfall}, and when_short is refuse` }
-    : { ...quote, warnings: [...quote.warnings, `${shortfall}, which is short of the estimate.`] };
+    ? { ...priced, refusal: `${shortfall}, and when_short is refuse` }
+    : { ...priced, warnings: [...priced.warnings, `${shortfall}, which is short of the estimate.`] };
 }
 
 export async function estimateRun(
   project: Project,
-  world: Pick<World, 'history' | 'signal' | 'env'>,
+  context: Pick<RunContext, 'history' | 'signal' | 'env'>,
 ): Promise<{ cases: number; credits: Credits; warnings: string[] }> {
   requireVariables(project.settingsFile, (path) => path[0] === 'credits' || path[1] === 'price' || path[1] === 'name');
-  const http = createHttpClient(world.env);
+  const http = createHttpClient(context.env);
   try {
-    const { credits, warnings, refusal } = await quoteRun(project, world, http);
+    const { credits, warnings, refusal } = await prepareEstimate(project, context, http);
     const notices = refusal === undefined ? warnings : [...warnings, `${refusal}, so it would not start.`];
     return {
-      cases: project.planned.length,
+      cases: project.cases.length,
       credits,
       warnings: [...project.warnings, ...notices].map(createMask(project.settingsFile.secrets)),
     };

@@ -1,34 +1,35 @@
-import { readCases } from '../cases/read.js';
-import type { TestCase } from '../cases/test-case.js';
-import type { PlannedCase } from '../checks/plan.js';
-import { planCases } from '../checks/planner.js';
-import { InvalidInput, type Problem } from '../input/problem.js';
-import { abilitiesOf } from '../protocols/connect.js';
-import type { Settings } from '../settings/schema.js';
-import type { SettingsFile, SettingsPath } from '../settings/settings-file.js';
-import { budgetProblems } from './prices.js';
-import { type Selection, selectCases } from './selection.js';
+import { findAbilities } from '../agents/connect.js';
+import { type Suggestion, suggestFields } from '../config/cases/assertions.js';
+import type { CaseDefinition } from '../config/cases/identity.js';
+import { readCases } from '../config/cases/read.js';
+import { resolveCases } from '../config/cases/resolve.js';
+import { type Case, isScorable } from '../model/case.js';
+import type { Setup } from '../model/check.js';
+import { InvalidInput, type Problem } from '../model/errors.js';
+import type { Settings, SettingsFile, SettingsPath } from '../model/settings/settings.js';
+import { nearestWord } from '../model/text/words.js';
+import { findBudgetProblems } from './prices.js';
 
-/** Valid settings, and the cases to ask with the checks that each of them gets. */
+/** Valid settings, and the cases to ask. */
 export interface Project {
   settingsFile: SettingsFile;
   settings: Settings;
-  planned: PlannedCase[];
+  cases: Case[];
   /** False when a selection leaves cases out. */
   wholeSuite: boolean;
   warnings: string[];
+  suggestFields(testCase: Case): Suggestion[];
 }
 
-export interface ProjectOptions extends Selection {
+export interface ProjectOptions {
   cwd: string;
+  ids?: string[];
+  tags?: string[];
   budget?: number;
   concurrency?: number;
 }
 
-export const isScorable = ({ checks }: PlannedCase): boolean => checks.some((check) => check.applies && check.scores);
-
-export const needsJudge = (planned: PlannedCase[]): boolean =>
-  planned.some(({ checks }) => checks.some((check) => check.ratings > 0));
+export const createSetup = (settings: Settings): Setup => ({ settings, abilities: findAbilities(settings.agent) });
 
 export async function loadProject(settingsFile: SettingsFile, options: ProjectOptions): Promise<Project> {
   const suite = await readSuite(settingsFile, options.cwd);
@@ -40,30 +41,51 @@ export async function loadProject(settingsFile: SettingsFile, options: ProjectOp
     concurrency: options.concurrency ?? written.concurrency,
     credits: { ...written.credits, budget: options.budget ?? written.credits.budget },
   };
-  const all = planCases(suite.cases, settingsFile, abilitiesOf(settings.agent));
-  const planned = selectCases(all.planned, options);
-  const project = {
+  const all = resolveCases(suite.cases, createSetup(settings), settingsFile.problemAt);
+  const { cases, problems: unmatched } = selectCases(all.cases, options);
+  const problems = [...suite.problems, ...all.problems, ...(await findBudgetProblems(settings, settingsFile, cases))];
+  if (problems.length === 0) problems.push(...unmatched);
+  if (problems.length === 0) problems.push(...findNothingToScore(cases));
+  if (problems.length > 0) throw new InvalidInput(problems);
+  const definitions = new Map(suite.cases.map((definition) => [definition.id, definition]));
+  return {
     settingsFile,
     settings,
-    planned: planned.selected,
-    wholeSuite: planned.selected.length === all.planned.length,
+    cases,
+    wholeSuite: cases.length === all.cases.length,
     warnings: all.warnings,
+    suggestFields: (testCase) => suggestFields(definitions.get(testCase.id) as CaseDefinition, testCase, settings),
   };
-  const problems = [...suite.problems, ...all.problems, ...(await budgetProblems(project))];
-  if (problems.length === 0) problems.push(...planned.problems);
-  if (problems.length === 0) problems.push(...nothingToScore(project.planned));
-  if (problems.length > 0) throw new InvalidInput(problems);
-  return project;
 }
 
-async function readSuite(file: SettingsFile, cwd: string): Promise<{ cases: TestCase[]; problems: Problem[] }> {
+async function readSuite(file: SettingsFile, cwd: string): Promise<{ cases: CaseDefinition[]; problems: Problem[] }> {
   const { casePatterns: patterns, folder, maxCases } = file;
   return patterns === undefined ? { cases: [], problems: [] } : readCases({ patterns, folder, cwd, maxCases });
 }
 
-function nothingToScore(planned: PlannedCase[]): Problem[] {
-  if (planned.some(isScorable)) return [];
-  const { file, line } = planned[0]?.testCase ?? {};
+/** The cases that have one of the ids or one of the tags. A name that matches nothing is a problem, not a smaller run. */
+function selectCases(all: Case[], { ids = [], tags = [] }: ProjectOptions): { cases: Case[]; problems: Problem[] } {
+  if (ids.length + tags.length === 0) return { cases: all, problems: [] };
+  const [knownIds, knownTags] = [all.map(({ id }) => id), all.flatMap((testCase) => testCase.tags)];
+  return {
+    cases: all.filter((testCase) => ids.includes(testCase.id) || testCase.tags.some((tag) => tags.includes(tag))),
+    problems: [...findUnknown('id', ids, knownIds), ...findUnknown('tag', tags, knownTags)],
+  };
+}
+
+function findUnknown(what: 'id' | 'tag', asked: string[], known: string[]): Problem[] {
+  return asked
+    .filter((name) => !known.includes(name))
+    .map((name) => {
+      const nearest = nearestWord(name, known);
+      const hint = nearest ? `The nearest is "${nearest}".` : `Check the ${what}s in the case files.`;
+      return { message: `No case has the ${what} "${name}". ${hint}` };
+    });
+}
+
+function findNothingToScore(cases: Case[]): Problem[] {
+  if (cases.some(isScorable)) return [];
+  const { file, line } = cases[0] ?? {};
   const fix = 'Give a case something to check, such as must_contain, expected_output or rubric.';
   return [{ file, line, message: `No case can be scored, so a run would prove nothing. ${fix}` }];
 }
@@ -72,4 +94,18 @@ function nothingToScore(planned: PlannedCase[]): Problem[] {
 export function requireVariables({ unset }: SettingsFile, isNeeded: (path: SettingsPath) => boolean): void {
   const problems = unset.filter(({ path }) => isNeeded(path)).map(({ problem }) => problem);
   if (problems.length > 0) throw new InvalidInput(problems);
+}
+
+/** Says so when the address that will be asked is not the one that `url` meant. `source` names where it was given. */
+export function warnOfUrl(url: string, source: string, { settingsFile, settings }: Project): string[] {
+  if (!settingsFile.variables.has('DEPLOYMENT_URL')) {
+    return [
+      `${source} changes nothing, because ${settingsFile.file} does not use \${DEPLOYMENT_URL}. Start agent.url with it.`,
+    ];
+  }
+  const path = new URL(url).pathname.replace(/\/$/, '');
+  const isDoubled = path !== '' && new URL(settings.agent.url).pathname.endsWith(path + path);
+  return isDoubled
+    ? [`${source} ends in the path that agent.url adds to it, so the path is there twice. Give it without the path.`]
+    : [];
 }

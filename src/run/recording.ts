@@ -1,64 +1,74 @@
-import { conclude, type Proceedings } from '../gate/conclusion.js';
-import { placeAmong, type Unplaced } from '../gate/placing.js';
-import { type Credits, FORMAT, type RunRecord, type RunSummary } from '../gate/record.js';
-import { isWholeRelease } from '../gate/releases.js';
+import { parseCases } from '../config/cases/read.js';
+import { type DraftRun, finalizeRun } from '../gate/finalize.js';
 import { findCaseChanges } from '../history/case-changes.js';
-import type { Settings } from '../settings/schema.js';
-import type { LoadedPast } from './past.js';
+import type { Credits } from '../model/credits.js';
+import type { GateInput, Policy } from '../model/policy.js';
+import { isWholeRelease } from '../model/releases.js';
+import type { Deployment, Run, RunSummary } from '../model/run.js';
+import type { Settings } from '../model/settings/settings.js';
+import type { LoadedComparison } from './comparison.js';
 import type { Redaction } from './redaction.js';
-import type { World } from './request.js';
-import type { Subject } from './subject.js';
+import type { RunContext } from './request.js';
 
 /** All that a run has found out. */
-export interface Findings extends Omit<Proceedings, 'wholeSuite'> {
-  subject: Subject;
+export interface RunResults extends GateInput {
+  deployment: Deployment;
   /** Absent when the history is to make a label. */
   version?: string;
-  past: LoadedPast;
+  comparison: LoadedComparison;
   credits: Credits;
   warnings: string[];
+  runUrl?: string;
+}
+
+export interface RecordingOptions {
+  settings: Settings;
+  policy: Policy;
+  redaction: Redaction;
 }
 
 /**
  * Reaches the verdict, stores the run, and returns it with the runs that came before. When the history refuses it, the
  * results are still reported, and a release is incomplete.
  */
-export async function concludeAndRecord(
-  findings: Findings,
-  settings: Settings,
-  { history, cwd, env, signal }: World,
-  redaction: Redaction,
-): Promise<{ run: RunRecord; others: RunSummary[] }> {
-  const unplaced = draft(findings, settings, redaction);
-  const { audited } = findings.past;
+export async function decideAndRecord(
+  results: RunResults,
+  options: RecordingOptions,
+  { history, cwd, env, signal }: RunContext,
+): Promise<{ run: Run; others: RunSummary[] }> {
+  const draft = draftRun(results, options);
+  const { audited } = results.comparison;
   let others = await history.runs();
   try {
-    const changes = audited ? await findCaseChanges({ before: audited, now: unplaced.cases, cwd, env, signal }) : [];
+    const changes = audited
+      ? await findCaseChanges({ before: audited, now: draft.cases, parseCases, cwd, env, signal })
+      : [];
     const run = await history.append((runs) => {
       others = runs;
-      return placeAmong(unplaced, runs);
+      return finalizeRun(draft, runs);
     }, changes);
     return { run, others };
   } catch (error) {
     const text = `This run could not be recorded: ${error instanceof Error ? error.message : error}`;
-    const unrecorded: Findings = isWholeRelease(findings.subject)
-      ? { ...findings, interruptions: [...findings.interruptions, { cause: 'not_recorded', text }] }
-      : { ...findings, warnings: [...findings.warnings, text] };
-    return { run: { ...placeAmong(draft(unrecorded, settings, redaction), others), run: 0 }, others };
+    const unrecorded: RunResults = isWholeRelease(results.deployment)
+      ? { ...results, interruptions: [...results.interruptions, { cause: 'not_recorded', text }] }
+      : { ...results, warnings: [...results.warnings, text] };
+    return { run: { ...finalizeRun(draftRun(unrecorded, options), others), run: 0 }, others };
   }
 }
 
-function draft(findings: Findings, settings: Settings, { mask }: Redaction): Unplaced {
-  const { subject, version, credits, warnings } = findings;
-  const { cases, ...conclusion } = conclude({ ...findings, wholeSuite: subject.whole_suite }, settings.gate);
+function draftRun(results: RunResults, { settings, policy, redaction: { mask } }: RecordingOptions): DraftRun {
+  const { deployment, version, credits, warnings, runUrl } = results;
+  const { cases, ...decision } = policy.decide(results);
   return {
-    format: FORMAT,
     version,
-    ...subject,
+    agent: settings.agent.name,
+    ...deployment,
+    run_url: runUrl ?? null,
     finished_at: new Date().toISOString(),
-    ...conclusion,
-    reasons: conclusion.reasons.map(mask),
-    warnings: [...warnings, ...conclusion.warnings].map(mask),
+    ...decision,
+    reasons: decision.reasons.map((reason) => ({ ...reason, text: mask(reason.text) })),
+    warnings: [...warnings, ...decision.warnings].map(mask),
     credits,
     answers_hidden: settings.hide_answers,
     cases,

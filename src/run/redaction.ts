@@ -1,21 +1,31 @@
-import type { Exchange, RunRecord } from '../gate/record.js';
-import type { Fault } from '../http/fault.js';
-import type { Observation } from '../protocols/observation.js';
-import { createMask, maskDeep } from '../text/secrets.js';
+import type { Attempt, Turn } from '../model/attempt.js';
+import type { Fault } from '../model/errors.js';
+import type { Run } from '../model/run.js';
+import { createMask, type Mask, maskDeep } from '../model/text/secrets.js';
 
 const QUOTED_CHARACTERS = 200;
-const HIDDEN = { actual_output: null, tools_called: null, retrieval_context: null };
+const HIDDEN = { actual_output: '', tools_called: null, retrieval_context: null };
 const HIDDEN_REASON = 'Hidden by hide_answers.';
 
 /** The one door through which anything from a reply reaches a record: masked, or under `hide_answers` not at all. */
 export class Redaction {
-  readonly mask: (text: string) => string;
+  readonly #secrets: string[];
   readonly #hidesAnswers: boolean;
+  #mask: Mask;
 
   constructor(secrets: string[], hidesAnswers: boolean) {
-    this.mask = createMask(secrets);
+    this.#secrets = [...secrets];
+    this.#mask = createMask(secrets);
     this.#hidesAnswers = hidesAnswers;
   }
+
+  readonly mask: Mask = (text) => this.#mask(text);
+
+  /** For a secret that only turns up during the run, such as a token from a login. */
+  readonly learnSecret = (secret: string): void => {
+    this.#secrets.push(secret);
+    this.#mask = createMask(this.#secrets);
+  };
 
   reason(reason: string, quote?: string): string {
     return this.mask(this.#hidesAnswers || !quote ? reason : `${reason.replace(/\.$/, '')}; ${quote}`);
@@ -31,28 +41,32 @@ export class Redaction {
     return this.mask(this.#hidesAnswers || start === '' ? message : `${message} What came back: ${start}`);
   }
 
-  exchange(input: string, { actual_output, tools_called, retrieval_context, latency_ms, cost }: Observation): Exchange {
-    const shown = this.#hidesAnswers
-      ? HIDDEN
-      : {
-          actual_output: this.mask(actual_output),
-          tools_called: maskDeep(tools_called, this.mask),
-          retrieval_context: maskDeep(retrieval_context, this.mask),
-        };
-    return { input: this.mask(input), ...shown, latency_ms, cost };
+  turn(turn: Turn): Turn {
+    const { input, actual_output, tools_called, retrieval_context } = turn;
+    const said = this.#hidesAnswers ? HIDDEN : { actual_output, tools_called, retrieval_context };
+    return {
+      ...turn,
+      input: this.mask(input),
+      actual_output: this.mask(said.actual_output),
+      tools_called: maskDeep(said.tools_called, this.#mask),
+      retrieval_context: maskDeep(said.retrieval_context, this.#mask),
+    };
   }
 
-  /** For a record stored before `hide_answers` was set. Its reasons go whole, since quotes are mixed into them. */
-  earlierRecord(record: RunRecord): RunRecord {
-    if (!this.#hidesAnswers || record.answers_hidden) return record;
-    const cases = record.cases.map((result) => ({
-      ...result,
-      ...HIDDEN,
-      previous_output: undefined,
-      reason: result.reason && HIDDEN_REASON,
-      checks: result.checks.map((check) => ({ ...check, reason: HIDDEN_REASON })),
-      turns: result.turns?.map((turn) => ({ ...turn, ...HIDDEN })),
-    }));
-    return { ...record, answers_hidden: true, cases };
+  /** For a run stored before `hide_answers` was set. Its reasons go whole, since quotes are mixed into them. */
+  earlierRun(run: Run): Run {
+    if (!this.#hidesAnswers || run.answers_hidden) return run;
+    const hide = (attempt: Attempt): Attempt => ({
+      ...attempt,
+      reason: attempt.reason && HIDDEN_REASON,
+      checks: attempt.checks.map((check) => ({ ...check, reason: HIDDEN_REASON })),
+      turns: attempt.turns.map((turn) => this.turn(turn)),
+    });
+    const cases = run.cases.map((result) => {
+      const shown = hide(result.shown);
+      const attempts = result.attempts.map((attempt) => (attempt === result.shown ? shown : hide(attempt)));
+      return { ...result, attempts, shown, before: undefined, reason: result.reason && HIDDEN_REASON };
+    });
+    return { ...run, answers_hidden: true, cases };
   }
 }

@@ -1,6 +1,10 @@
 import type { History } from '../history/history.js';
-import type { Environment } from '../input/environment.js';
+import { InvalidInput } from '../model/errors.js';
+import { listReleases } from '../model/releases.js';
+import type { Deployment, RunSummary } from '../model/run.js';
+import type { Environment } from '../model/settings/settings.js';
 import type { Progress } from '../report/progress.js';
+import type { Project } from './project.js';
 
 /** What an entry knows about the run that it asks for. */
 export interface RunRequest {
@@ -23,7 +27,7 @@ export interface RunRequest {
 }
 
 /** What an entry hands to the engine. */
-export interface World {
+export interface RunContext {
   cwd: string;
   env: Environment;
   history: History;
@@ -32,4 +36,34 @@ export interface World {
   onProgress(progress: Progress): void;
   /** Whether `commit` has `ancestor` in its past; undefined where that cannot be found out. */
   contains(commit: string, ancestor: string): Promise<boolean | undefined>;
+}
+
+export function describeDeployment(project: Project, request: RunRequest, runs: RunSummary[]): Deployment {
+  const startedAt = new Date().toISOString();
+  const firstRun = runs.find(({ deployment }) => deployment !== null && deployment === request.deployment);
+  // A clock that is behind must not put this release before the baseline that it has to match.
+  const newest = listReleases(runs).at(-1);
+  const now = Math.max(Date.parse(startedAt), newest ? Date.parse(newest.deployed_at) + 1 : 0);
+  return {
+    kind: request.preview ? 'preview' : 'release',
+    whole_suite: project.wholeSuite,
+    commit: request.commit ?? null,
+    pull_request: request.pullRequest ?? null,
+    environment: request.environment ?? null,
+    deployment: request.deployment ?? null,
+    deployed_at: new Date(request.deployedAt ?? firstRun?.deployed_at ?? now).toISOString(),
+    started_at: startedAt,
+    actor: request.actor,
+  };
+}
+
+export function checkAcceptance({ wholeSuite }: Project, { accept, preview }: RunRequest): void {
+  if (accept === undefined) return;
+  if (accept.trim() === '') throw new InvalidInput('Accepting a run needs a reason, which goes on the record.');
+  if (preview) {
+    throw new InvalidInput(
+      'A preview cannot be accepted. Mark the case known_failure in the pull request, where it is reviewed.',
+    );
+  }
+  if (!wholeSuite) throw new InvalidInput('Only a run of the whole suite can be accepted. Leave out --case and --tag.');
 }

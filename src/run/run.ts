@@ -1,84 +1,108 @@
-import { labelFor } from '../gate/label.js';
-import { isWholeRelease } from '../gate/releases.js';
-import { createHttpClient, type HttpClient } from '../http/client.js';
-import { connectAgent } from '../protocols/connect.js';
+import { connectAgent } from '../agents/connect.js';
+import { countCalls } from '../budget/estimate.js';
+import { findCaseBaselines } from '../gate/baseline.js';
+import { chooseLabel } from '../gate/finalize.js';
+import { createPolicy } from '../gate/policy.js';
+import type { Agent, Judge } from '../model/agent.js';
+import { Fault } from '../model/errors.js';
+import type { CaseRun } from '../model/policy.js';
+import { isWholeRelease } from '../model/releases.js';
+import type { Reason } from '../model/run.js';
+import { createHttpClient, type HttpClient } from '../net/client.js';
 import type { Report } from '../report/report.js';
-import { Asker } from './asker.js';
-import { askAndConfirm } from './asking.js';
-import type { Services } from './attempt.js';
-import { quoteRun } from './estimate.js';
-import { loadPast } from './past.js';
-import { needsJudge, type Project, requireVariables } from './project.js';
-import { concludeAndRecord } from './recording.js';
+import { loadComparison } from './comparison.js';
+import { prepareEstimate } from './estimate.js';
+import { type Project, requireVariables } from './project.js';
+import { decideAndRecord } from './recording.js';
 import { Redaction } from './redaction.js';
-import { reportOn } from './reporting.js';
-import type { RunRequest, World } from './request.js';
-import { checkAcceptance, subjectOf } from './subject.js';
-import { trialsFor } from './trials.js';
+import { buildReport } from './reporting.js';
+import { checkAcceptance, describeDeployment, type RunContext, type RunRequest } from './request.js';
+import { CANCELLED, Runner } from './runner.js';
+import { askCases } from './scheduler.js';
 import { type Arrival, awaitVersion, recheckVersion } from './version.js';
 
-/** The whole gate. It throws `InvalidInput` only before anything is spent. */
-export async function runGate(project: Project, request: RunRequest, world: World): Promise<Report> {
-  const { agent, judge } = project.settings;
-  const isJudged = judge !== undefined && needsJudge(project.planned);
+export interface Services {
+  agent: Agent;
+  judge?: Judge;
+  http: HttpClient;
+}
+
+/** The whole gate, for both entries. It throws `InvalidInput` only before anything is spent. */
+export async function runGate(project: Project, request: RunRequest, context: RunContext): Promise<Report> {
+  const { settings, cases } = project;
+  const isJudged = cases.some((testCase) => countCalls(testCase).judge > 0);
   requireVariables(project.settingsFile, ([section]) => section !== 'judge' || isJudged);
   checkAcceptance(project, request);
-  const http = createHttpClient(world.env);
+  const http = createHttpClient(context.env);
+  const agent = await connectAgent(settings.agent, http);
   try {
-    const services = {
-      agent: await connectAgent(agent, http),
-      judge: isJudged ? await (await import('../judge/connect.js')).connectJudge(judge, http) : undefined,
-    };
-    return await runPipeline(project, request, world, { ...services, http });
+    const judge =
+      isJudged && settings.judge
+        ? await (await import('../agents/judge/judge.js')).connectJudge(settings.judge, http)
+        : undefined;
+    return await runPipeline(project, request, context, { agent, judge, http });
   } finally {
+    await agent.close();
     await http.close();
   }
 }
 
-/** estimate → wait for the version → ask, check and confirm → conclude → record → report */
+/** estimate → start the agent and wait for its version → ask and check → decide → record → report */
 export async function runPipeline(
   project: Project,
   request: RunRequest,
-  world: World,
-  services: Services & { http: HttpClient },
+  context: RunContext,
+  { agent, judge, http }: Services,
 ): Promise<Report> {
-  const { settings, settingsFile } = project;
-  const { history, signal, onProgress } = world;
+  const { settings, settingsFile, wholeSuite } = project;
+  const { history, signal, onProgress } = context;
   const redaction = new Redaction(settingsFile.secrets, settings.hide_answers);
   const runs = await history.runs();
-  const subject = subjectOf(project, request, runs);
-  if (isWholeRelease(subject)) await history.checkWritable();
+  const deployment = describeDeployment(project, request, runs);
+  if (isWholeRelease(deployment)) await history.checkWritable();
 
-  const quote = await quoteRun(project, world, services.http);
-  onProgress({ type: 'estimated', cases: project.planned.length, credits: quote.credits });
+  const estimate = await prepareEstimate(project, context, http);
+  onProgress({ type: 'estimated', cases: project.cases.length, credits: estimate.credits });
 
-  const watch = { agent: services.agent, settings: settings.agent.version, world, mask: redaction.mask };
-  const arrival = quote.refusal ? refused(request, quote.refusal) : await awaitVersion(request, watch);
-  const version = arrival.version ?? labelFor(subject, runs);
+  const watch = { agent, settings: settings.agent.version, context, mask: redaction.mask };
+  const refusal: Reason | undefined = estimate.refusal
+    ? { cause: 'no_credits', text: `${estimate.refusal}, so it did not start.` }
+    : await startAgent(agent, redaction, signal);
+  const arrival: Arrival = refusal
+    ? { version: request.version, missed: refusal, warnings: [] }
+    : await awaitVersion(request, watch);
+  const version = arrival.version ?? chooseLabel(deployment, runs);
 
-  const past = await loadPast({ ...subject, version }, project, world, redaction);
-  const trials = trialsFor(project, past);
-  const asker = new Asker({ settings, services, quote, version, redaction, signal });
-  const asking = { asker, concurrency: settings.concurrency, onProgress };
-  const interruptions = arrival.missed
-    ? [arrival.missed]
-    : [...(await askAndConfirm(trials, asking)), ...(await recheckVersion(arrival, watch))];
+  const comparison = await loadComparison({ ...deployment, version }, project, context, redaction);
+  const findBaseline = findCaseBaselines(comparison);
+  const cases = project.cases.map(
+    (testCase): CaseRun => ({ testCase, baseline: findBaseline(testCase), attempts: [] }),
+  );
+  const policy = createPolicy(settings.gate);
+  const runner = new Runner({ settings, agent, judge, estimate, version, redaction, signal });
+  const ending = arrival.missed
+    ? { interruptions: [arrival.missed] }
+    : await askCases(cases, { runner, policy, concurrency: settings.concurrency, onProgress });
+  ending.interruptions.push(...(await recheckVersion(arrival, watch)));
 
-  const findings = {
-    subject,
-    version: arrival.version,
-    past,
-    trials,
-    interruptions,
+  const results = {
+    ...{ deployment, version: arrival.version, comparison, cases, wholeSuite, ...ending },
     accept: request.accept,
-    credits: asker.credits,
-    warnings: [request, project, quote, arrival].flatMap(({ warnings = [] }) => warnings),
+    runUrl: request.runUrl,
+    credits: runner.credits,
+    warnings: [request, project, estimate, arrival].flatMap(({ warnings = [] }) => warnings),
   };
-  const { run, others } = await concludeAndRecord(findings, settings, world, redaction);
-  return reportOn(run, others, { history, redaction, withEarlier: request.withEarlier ?? false });
+  const { run, others } = await decideAndRecord(results, { settings, policy, redaction }, context);
+  return buildReport(run, others, { history, redaction, withEarlier: request.withEarlier ?? false });
 }
 
-/** A run that cannot be paid for waits for no version. */
-function refused({ version }: RunRequest, why: string): Arrival {
-  return { version, missed: { cause: 'no_credits', text: `${why}, so it did not start.` }, warnings: [] };
+/** Returns why nothing can be asked, if that is so. */
+async function startAgent(agent: Agent, redaction: Redaction, signal: AbortSignal): Promise<Reason | undefined> {
+  try {
+    await agent.start({ signal, learnSecret: redaction.learnSecret });
+    return undefined;
+  } catch (fault) {
+    if (!(fault instanceof Fault)) throw fault;
+    return signal.aborted ? CANCELLED : { cause: 'stopped', text: redaction.fault(fault) };
+  }
 }

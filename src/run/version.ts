@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isCommitHash, isSameCommit } from '../gate/releases.js';
-import type { Reason } from '../gate/verdict.js';
-import { Fault } from '../http/fault.js';
-import type { Agent } from '../protocols/agent.js';
-import type { VersionSettings } from '../settings/schema.js';
-import { CANCELLED } from './asker.js';
-import type { RunRequest, World } from './request.js';
+import type { Agent } from '../model/agent.js';
+import { Fault } from '../model/errors.js';
+import { isCommitHash, isSameCommit } from '../model/releases.js';
+import type { Reason } from '../model/run.js';
+import type { VersionSettings } from '../model/settings/agent.js';
+import type { RunContext, RunRequest } from './request.js';
+import { CANCELLED } from './runner.js';
 
 const FIRST_PAUSE_MS = 200;
 const LONGEST_PAUSE_MS = 5000;
@@ -22,13 +22,13 @@ export interface Arrival {
 export interface VersionWatch {
   agent: Agent;
   settings: VersionSettings | undefined;
-  world: Pick<World, 'signal' | 'onProgress'>;
+  context: Pick<RunContext, 'signal' | 'onProgress'>;
   mask(text: string): string;
 }
 
 /** Waits until the version under test is the one that answers. */
 export async function awaitVersion(request: RunRequest, watch: VersionWatch): Promise<Arrival> {
-  const { settings, world } = watch;
+  const { settings, context } = watch;
   if (settings === undefined) {
     const offered = request.version ?? (await ask(watch));
     return { version: offered instanceof Fault ? undefined : offered, warnings: [] };
@@ -45,21 +45,21 @@ export async function awaitVersion(request: RunRequest, watch: VersionWatch): Pr
     const state = reported instanceof Fault ? reported.message : `The agent still reports ${reported}.`;
     const missed = (reason: Reason): Arrival => ({ version: request.version ?? named, missed: reason, warnings: [] });
     const awaited = expected === undefined ? 'The version' : `Version ${expected}`;
-    if (world.signal.aborted) return missed(CANCELLED);
+    if (context.signal.aborted) return missed(CANCELLED);
     if (Date.now() >= deadline || (reported instanceof Fault && reported.kind === 'auth')) {
       return missed({ cause: 'version_mismatch', text: `${awaited} never arrived, so nothing was asked. ${state}` });
     }
-    world.onProgress({ type: 'waiting', text: watch.mask(`${awaited} is not answering yet. ${state}`) });
-    await sleep(Math.min(pause, deadline - Date.now()), undefined, { signal: world.signal }).catch(() => undefined);
+    context.onProgress({ type: 'waiting', text: watch.mask(`${awaited} is not answering yet. ${state}`) });
+    await sleep(Math.min(pause, deadline - Date.now()), undefined, { signal: context.signal }).catch(() => undefined);
   }
 }
 
 /** Answers that may have come from another version are no evidence about this one. */
 export async function recheckVersion({ reported }: Arrival, watch: VersionWatch): Promise<Reason[]> {
-  if (reported === undefined || watch.world.signal.aborted) return [];
+  if (reported === undefined || watch.context.signal.aborted) return [];
   const now = await ask(watch).then((first) => (first instanceof Fault ? ask(watch) : first));
   if (now === reported) return [];
-  if (watch.world.signal.aborted) return [CANCELLED];
+  if (watch.context.signal.aborted) return [CANCELLED];
   return now instanceof Fault
     ? [{ cause: 'stopped', text: `The version could not be checked at the end of the run. ${now.message}` }]
     : [{ cause: 'version_mismatch', text: `The version changed from ${reported} to ${now} during the run.` }];
@@ -70,9 +70,9 @@ function expectedOf(reported: string, { version, commit }: RunRequest, settings:
   return isSameCommit(reported, commit) || isCommitHash(reported) ? commit : version;
 }
 
-async function ask({ agent, world, mask }: VersionWatch): Promise<string | Fault | undefined> {
+async function ask({ agent, context, mask }: VersionWatch): Promise<string | Fault | undefined> {
   try {
-    const reported = await agent.reportedVersion?.(world.signal);
+    const reported = await agent.reportedVersion?.(context.signal);
     return reported && mask(reported);
   } catch (error) {
     if (error instanceof Fault) return error;

@@ -3,10 +3,10 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
-import { summaryOf } from '../../src/gate/record.js';
+import { readSettings } from '../../src/config/settings/read.js';
+import { summarizeRun } from '../../src/model/run.js';
 import { loadProject } from '../../src/run/project.js';
 import { runPipeline } from '../../src/run/run.js';
-import { readSettings } from '../../src/settings/read.js';
 
 /** A seeded linear congruential generator (Park and Miller's), so that every run prints the same table. */
 export function seededRandom(seed) {
@@ -41,7 +41,7 @@ export async function loadSuite(cases, gate) {
 
 /** Runs one release after `records`, and returns its record without adding it. */
 export async function gateRelease(project, records, rates, random, request = {}) {
-  const runs = records.map(summaryOf);
+  const runs = records.map(summarizeRun);
   const history = {
     runs: async () => runs,
     load: async (numbers) => numbers.map((run) => records[run - 1]),

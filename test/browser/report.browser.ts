@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { renderHtml } from '../../src/report/html.js';
+import { renderHtml } from '../../src/report/html/page.js';
 import { AWKWARD, REGRESSED, reportFullOf, reportWith, resultWith } from '../report/records.js';
 import { SCENES } from '../report/scenes.js';
 import { openPage } from './chromium.js';

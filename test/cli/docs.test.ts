@@ -2,8 +2,8 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { parseCases } from '../../src/cases/read.js';
-import { readSettings } from '../../src/settings/read.js';
+import { parseCases } from '../../src/config/cases/read.js';
+import { readSettings } from '../../src/config/settings/read.js';
 import { scratchFolder } from '../rig/folder.js';
 
 const PAGES = [

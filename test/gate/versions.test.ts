@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { comparisonForRelease } from '../../src/gate/baseline.js';
+import { compareRelease } from '../../src/gate/baseline.js';
 import { casesNamed, scriptedProject } from '../rig/scripted.js';
 
 const [A, B, C] = ['a', 'b', 'c'].map((letter) => letter.repeat(40));
@@ -247,11 +247,11 @@ test("a re-run of a rollback's job is still a rollback, and a new deployment of 
     commit: null,
     verdict: 'passed',
     score,
-    causes: [],
+    reasons: [],
   });
   const before = [release('v1', '1'), release('v2', '2'), release('v1', '3')];
-  expect(comparisonForRelease(release('v1', '3'), before)).toMatchObject({ baseline: before[2], replaces: before[1] });
-  expect(comparisonForRelease(release('v1', '4'), before).replaces).toBeUndefined();
+  expect(compareRelease(release('v1', '3'), before)).toMatchObject({ baseline: before[2], replaces: before[1] });
+  expect(compareRelease(release('v1', '4'), before).replaces).toBeUndefined();
 });
 
 test('an unreadable record of the release before is found before anything is spent', async () => {

@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readCases } from '../../src/cases/read.js';
+import { parseCases, readCases } from '../../src/config/cases/read.js';
 import { findCaseChanges } from '../../src/history/case-changes.js';
 import { scratchFolder } from '../rig/folder.js';
 import { createRemote, createRepository, gitEnv } from '../rig/git.js';
@@ -16,7 +16,7 @@ async function suiteIn(cwd) {
 }
 
 async function changesIn(cwd, before, env = gitEnv) {
-  const changes = await findCaseChanges({ before, now: await suiteIn(cwd), cwd, env });
+  const changes = await findCaseChanges({ before, now: await suiteIn(cwd), parseCases, cwd, env });
   return changes.map(({ action, id, author }) => `${author} ${action} ${id}`).sort();
 }
 
@@ -86,7 +86,7 @@ test('a first release names the commit of each case, through a renamed folder an
   const second = repository.commit({ 'old/حالات.yml': [a, b] }, { author: 'adder' });
   repository.commit({ 'old/حالات.yml': null, [`app/${ONE}`]: [a, b] }, { author: 'mover' });
   const cwd = join(repository.folder, 'app');
-  expect(await findCaseChanges({ before: [], now: await suiteIn(cwd), cwd, env: gitEnv })).toEqual([
+  expect(await findCaseChanges({ before: [], now: await suiteIn(cwd), parseCases, cwd, env: gitEnv })).toEqual([
     { action: 'added', id: 'a', author: 'مؤلف', commit: first },
     { action: 'added', id: 'b', author: 'adder', commit: second },
   ]);
@@ -170,8 +170,8 @@ test('git does not run when nothing changed, and runs four times however many co
 test('a cancelled job still names authors, but does not parse large files to find them', async () => {
   const { by, folder: cwd, before } = await released();
   const authors = async () => {
-    const suites = { before, now: await suiteIn(cwd), cwd, env: gitEnv, signal: AbortSignal.abort() };
-    return (await findCaseChanges(suites)).map(({ author }) => author);
+    const suites = { before, now: await suiteIn(cwd), parseCases, cwd, env: gitEnv, signal: AbortSignal.abort() };
+    return (await findCaseChanges({ ...suites, parseCases })).map(({ author }) => author);
   };
   by('adder', { [ONE]: [a, b, c] });
   expect(await authors()).toEqual(['adder']);

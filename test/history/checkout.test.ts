@@ -1,10 +1,10 @@
 import { userInfo } from 'node:os';
 import { expect, test } from 'vitest';
-import { checkoutAt } from '../../src/history/checkout.js';
+import { openCheckout } from '../../src/net/checkout.js';
 import { scratchFolder } from '../rig/folder.js';
 import { createRemote, createRepository, gitEnv } from '../rig/git.js';
 
-const at = ({ folder }) => checkoutAt(folder, gitEnv);
+const at = ({ folder }) => openCheckout(folder, gitEnv);
 
 test('a full clone tells what a commit contains, and a shallow one only what it can see', async () => {
   const remote = createRemote();
@@ -40,7 +40,7 @@ test.each([
   ['outside git', gitEnv],
   ['without git', { PATH: import.meta.dirname }],
 ])('%s there is no commit, and the user is the system user', async (_, env) => {
-  const checkout = checkoutAt(scratchFolder(), env);
+  const checkout = openCheckout(scratchFolder(), env);
   const answers = [await checkout.head(), await checkout.contains('a', 'b'), await checkout.user()];
   expect(answers).toEqual([undefined, undefined, userInfo().username]);
 });

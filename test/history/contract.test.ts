@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { summaryOf } from '../../src/gate/record.js';
-import { InvalidInput } from '../../src/input/problem.js';
+import { InvalidInput } from '../../src/model/errors.js';
+import { encodeRun } from '../../src/model/record.js';
+import { summarizeRun } from '../../src/model/run.js';
 import { open, PLACES } from './places.js';
 import { recordNext, sampleRun } from './records.js';
 
@@ -31,7 +32,7 @@ describe.each(PLACES)('the %s store', (_, createPlace) => {
     for (let run = 1; run <= 8; run++) stored.push(await recordNext(history, { added_later: run }));
     expect(stored[1]).toEqual({ ...sampleRun({ version: 'v2', added_later: 2 }), run: 2 });
     for (const reader of [history, await open(place.options)]) {
-      expect(await reader.runs()).toEqual(stored.map(summaryOf));
+      expect(await reader.runs()).toEqual(stored.map(summarizeRun));
       expect(await reader.load([8, 1])).toEqual([stored[7], stored[0]]);
     }
   });
@@ -89,7 +90,7 @@ describe.each(PLACES)('the %s store', (_, createPlace) => {
     const stored = await recordNext(await open(place.options), { cases: 10_000 });
     const [loaded] = await (await open(place.options)).load([1]);
     expect(loaded.cases).toHaveLength(10_000);
-    expect(JSON.stringify(loaded.cases)).toBe(JSON.stringify(stored.cases));
+    expect(JSON.stringify(encodeRun(loaded).cases)).toBe(JSON.stringify(encodeRun(stored).cases));
   });
 
   const cutShort = (text) => text.slice(0, 40);

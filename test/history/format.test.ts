@@ -1,7 +1,8 @@
 import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { summaryOf } from '../../src/gate/record.js';
+import { encodeRun } from '../../src/model/record.js';
+import { summarizeRun } from '../../src/model/run.js';
 import { workTree } from '../rig/git.js';
 import { createProject } from '../rig/project.js';
 import { startAgent, startJudge } from '../rig/servers.js';
@@ -71,11 +72,11 @@ test('real runs leave an audit log of who did what', async () => {
 test('a stored history of format 1 opens whole', async () => {
   const history = await open({ cwd: FIXTURE, location: '.' });
   const records = await history.load([1, 2, 3, 4, 5, 6]);
-  expect(await history.runs()).toEqual(records.map(summaryOf));
+  expect(await history.runs()).toEqual(records.map(summarizeRun));
   expect(told(await history.audit())).toEqual(AUDIT);
   for (const record of records) {
     const { case_changes, ...stored } = JSON.parse(readFileSync(`${FIXTURE}/agents/support/runs/${record.run}.json`));
-    expect(record).toEqual(stored);
+    expect(encodeRun(record)).toMatchObject(stored);
   }
 });
 
@@ -93,4 +94,20 @@ test('a new run is compared with a stored history of format 1', async () => {
       { id: 'order', change: 'unchanged', edited: false },
     ],
   });
+});
+
+// The bundle at df55796 wrote this history, of cases that between them use most keys.
+test('a released history goes on with no case marked edited', async () => {
+  const agent = await startAgent(() => ({
+    answer: 'On pro you may return an order for 14 days.',
+    tools: [{ name: 'find_order', args: { order: 1042 } }],
+    chunks: ['Returns take 14 days.'],
+  }));
+  const project = createProject();
+  cpSync(join(FIXTURE, '../released-cases'), project.folder, { recursive: true });
+  const run = await project.run('--url', agent.url, '--history', 'history');
+  expect(run).toMatchObject({ run: 3, verdict: 'passed', baseline: 'v2' });
+  expect(run.cases.map(({ change, edited }) => [change, edited])).toEqual(Array(5).fill(['unchanged', false]));
+  const { entries } = await project.json('audit', '--history', 'history');
+  expect(entries.filter((entry) => entry.run === 3).map(({ action }) => action)).toEqual(['ran']);
 });

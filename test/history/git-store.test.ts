@@ -3,7 +3,7 @@ import { devNull } from 'node:os';
 import { join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { InvalidInput } from '../../src/input/problem.js';
+import { InvalidInput } from '../../src/model/errors.js';
 import { scratchFolder, writeFiles } from '../rig/folder.js';
 import { authorizationFor, createRemote, createRepository, gitEnv } from '../rig/git.js';
 import { serve } from '../rig/servers.js';

@@ -16,8 +16,8 @@ let built = '';
 // Node 20 runs no TypeScript, and the committed bundle may be older than the source.
 beforeAll(() => {
   built = mkdtempSync(join(tmpdir(), 'agent-gate-test-'));
-  const history = readdirSync(join(root, 'src/history'), { recursive: true }).filter((name) => name.endsWith('.ts'));
-  for (const name of [...history.map((file) => `history/${file}`), 'gate/record.ts', 'input/problem.ts']) {
+  const sources = readdirSync(join(root, 'src'), { recursive: true });
+  for (const name of sources.filter((file) => /^(history|model|net)\b.*(?<!\.d)\.ts$/.test(file))) {
     const target = join(built, name.replace(/ts$/, 'js'));
     const source = readFileSync(join(root, 'src', name), 'utf8');
     mkdirSync(dirname(target), { recursive: true });

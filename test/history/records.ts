@@ -1,5 +1,9 @@
+import { decodeRun } from '../../src/model/record.js';
+
 /** A passing run of `cases` cases, as the engine hands it to the history. */
-export function sampleRun({ cases = 2, ...changed } = {}) {
+export const sampleRun = (changed) => decodeRun(sampleRecord(changed));
+
+function sampleRecord({ cases = 2, ...changed } = {}) {
   const time = '2026-03-01T10:00:00.000Z';
   const results = Array.from({ length: cases }, (_, position) => ({
     id: `case-${position}`,

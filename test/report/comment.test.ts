@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { renderEstimateMarkdown, renderMarkdown } from '../../src/report/markdown.js';
+import { renderEstimateMarkdown, renderMarkdown } from '../../src/report/markdown/comment.js';
 import { aboveTheFold } from './gfm.js';
 import { SCENES, stockCases } from './scenes.js';
 import { CASES, FAULTS, ON_GITHUB, openShop } from './shop.js';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { renderHtml } from '../../src/report/html.js';
+import { renderHtml } from '../../src/report/html/page.js';
+import { renderMarkdown } from '../../src/report/markdown/comment.js';
 import { fenced } from '../../src/report/markdown/escape.js';
-import { renderMarkdown } from '../../src/report/markdown.js';
 import { plainText } from '../../src/report/plain.js';
 import { renderGfm } from './gfm.js';
 import { reportFullOf } from './records.js';

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { renderHtml } from '../../src/report/html.js';
+import { renderHtml } from '../../src/report/html/page.js';
 import { renderJunit } from '../../src/report/junit.js';
+import { renderMarkdown, renderNoticeMarkdown, renderProblemsMarkdown } from '../../src/report/markdown/comment.js';
 import { prose } from '../../src/report/markdown/escape.js';
-import { renderMarkdown, renderNoticeMarkdown, renderProblemsMarkdown } from '../../src/report/markdown.js';
 import { plainText, renderTable } from '../../src/report/plain.js';
 import { renderProblems, renderTerminal } from '../../src/report/terminal.js';
 import { renderGfm } from './gfm.js';

@@ -1,4 +1,5 @@
-import { scoreOf } from '../../src/gate/score.js';
+import { decodeRun } from '../../src/model/record.js';
+import { countScore } from '../../src/model/releases.js';
 
 // Records made by hand reach what a real run cannot in a quick test: any text in every field, and 10,000 huge answers.
 
@@ -14,16 +15,23 @@ export const REGRESSED = { status: 'failed', change: 'regressed', reason: 'missi
 export function reportWith(cases, fields = {}) {
   const time = '2026-01-01T00:00:00.000Z';
   const estimate = { answers: 1, ratings: 0, expected: 1, most: 14 };
-  const run = {
+  const run = decodeRun({
     ...{ format: 1, agent: 'agent', run: 2, version: 'v2', kind: 'release', whole_suite: true, complete: true },
     ...{ verdict: 'blocked', exit_code: 1, reasons: ['Some cases fail.'], causes: ['regression'], warnings: [] },
-    ...{ score: scoreOf(cases), score_line: 'v2: 1/2', baseline: 'v1', baseline_run: 1, accepted: null, actor: 'ci' },
+    ...{
+      score: countScore(cases),
+      score_line: 'v2: 1/2',
+      baseline: 'v1',
+      baseline_run: 1,
+      accepted: null,
+      actor: 'ci',
+    },
     ...{ credits: { unit: 'credits', estimate, balance: null, budget: null, spent: 1 }, answers_hidden: false },
     ...{ commit: null, pull_request: null, environment: null, deployment: null, run_url: null, rollback: null },
     ...{ deployed_at: time, started_at: time, finished_at: time, rollback_to: null, removed: [], removed_passing: [] },
     cases,
     ...fields,
-  };
+  });
   const before = { ...run, run: 1, version: `${run.baseline}.` };
   return { run, versions: [run, before], earlier: [before] };
 }
@@ -46,7 +54,7 @@ export function reportFullOf(text) {
     ...{ agent: text, version: text, baseline: text, score_line: text, actor: text, accepted: text, commit: text },
     ...{ environment: text, reasons: [text, text], warnings: [text], removed: [text], removed_passing: [text] },
     rollback: { from: text, loses: [text] },
-    rollback_to: { version: text, commit: text, score: scoreOf([]) },
+    rollback_to: { version: text, commit: text, score: countScore([]) },
   });
 }
 

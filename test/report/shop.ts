@@ -1,3 +1,4 @@
+import { decodeRun } from '../../src/model/record.js';
 import { createProject } from '../rig/project.js';
 import { startAgent } from '../rig/servers.js';
 
@@ -75,10 +76,11 @@ export async function openShop({ cases = CASES, settings = {} } = {}) {
     const files = ['--markdown', 'report.md', '--html', 'report.html', '--junit', 'report.xml'];
     const { code, ...run } = await project.run(...files, ...flags);
     if (!run.cases) throw new Error(`The run exited with ${code}: ${JSON.stringify(run)}`);
+    const decoded = decodeRun(run);
     const earlier = [...releases];
-    if (run.kind === 'release') releases.unshift(run);
+    if (run.kind === 'release') releases.unshift(decoded);
     const [markdown, html, junit] = ['md', 'html', 'xml'].map((ending) => project.read(`report.${ending}`));
-    return { run, report: { run, versions: [...releases], earlier }, markdown, html, junit };
+    return { run, report: { run: decoded, versions: [...releases], earlier }, markdown, html, junit };
   }
 
   return { ...project, deploy, configure: (more) => project.write({ 'agent-gate.yml': { ...base, ...more } }) };

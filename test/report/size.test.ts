@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { renderHtml } from '../../src/report/html.js';
-import { renderMarkdown, renderProblemsMarkdown } from '../../src/report/markdown.js';
+import { renderHtml } from '../../src/report/html/page.js';
+import { renderMarkdown, renderProblemsMarkdown } from '../../src/report/markdown/comment.js';
 import { renderTerminal } from '../../src/report/terminal.js';
 import { renderGfm } from './gfm.js';
 import { REGRESSED, reportWith, resultWith } from './records.js';

@@ -1,4 +1,4 @@
-import { isContainer } from '../../text/template.js';
+import { isContainer } from '../../model/text/template.js';
 
 export interface Difference {
   /** Such as `address.city` or `items[0]`. */

@@ -1,10 +1,21 @@
 import picomatch from 'picomatch';
-import type { ToolCall } from '../../protocols/observation.js';
-import { opening } from '../../text/excerpt.js';
-import { isContainer } from '../../text/template.js';
-import type { Setup } from '../check.js';
-import type { Finding } from '../plan.js';
-import type { Scene } from '../scene.js';
+import type * as z from 'zod/mini';
+import type { ToolCall } from '../../model/attempt.js';
+import type { CheckContext, Finding, Need } from '../../model/check.js';
+import { described, optional, ownKeys, section } from '../../model/schema/collections.js';
+import { trimmedText } from '../../model/schema/values.js';
+import { opening } from '../../model/text/excerpt.js';
+import { isContainer } from '../../model/text/template.js';
+
+export const expectedTool = section(
+  {
+    name: described(trimmedText, 'The name of the tool.'),
+    args: optional(ownKeys, 'A subset of the arguments of the call. 42 and "42" are equal.'),
+  },
+  { shorthand: 'name', refused: { arguments: 'is not a key. Use args.', parameters: 'is not a key. Use args.' } },
+);
+
+export type ExpectedTool = z.output<typeof expectedTool>;
 
 export interface SeenCall extends ToolCall {
   turn: number;
@@ -20,18 +31,20 @@ export function matchesGlob(name: string, glob: string): boolean {
   return matcher(name);
 }
 
-export function callsIn({ turns }: Scene): SeenCall[] {
+export function callsIn({ turns }: CheckContext): SeenCall[] {
   return turns.flatMap(({ tools_called, number }) => (tools_called ?? []).map((call) => ({ ...call, turn: number })));
 }
 
-export function refuseWithoutTools({ abilities }: Setup): string | undefined {
-  return abilities.tools
-    ? undefined
-    : 'needs the tool calls, which this agent does not report: set "agent.reply.tools" to where they are in its reply';
-}
+export const TOOL_CALLS: Need = {
+  isMet: ({ abilities }) => abilities.tools,
+  refusal:
+    'needs the tool calls, which this agent does not report: set "agent.reply.tools" to where they are in its reply',
+  advice:
+    'a tool check needs an agent that reports its calls. Set agent.reply.tools, or validate and run will refuse the suite.',
+};
 
 /** A reply that is silent about tools does not prove that none was called. */
-export function unreportedTools({ turns }: Scene): Finding | undefined {
+export function unreportedTools({ turns }: CheckContext): Finding | undefined {
   const blind = turns.find((turn) => turn.tools_called === null);
   if (!blind) return undefined;
   const fix = 'check "agent.reply.tools", or set "agent.omits_empty_tools: true" if the agent leaves out an empty list';
@@ -39,12 +52,12 @@ export function unreportedTools({ turns }: Scene): Finding | undefined {
 }
 
 /** Such as `start_return {"order":"1042"}`. */
-export function describeCall({ name, args }: { name: string; args?: unknown }, scene: Scene): string {
-  const shownName = opening(scene.mask(name));
+export function describeCall({ name, args }: { name: string; args?: unknown }, context: CheckContext): string {
+  const shownName = opening(context.mask(name));
   const hasArgs = isContainer(args) ? Object.keys(args).length > 0 : (args ?? '') !== '';
-  return hasArgs ? `${shownName} ${describeValue(args, scene)}` : shownName;
+  return hasArgs ? `${shownName} ${describeValue(args, context)}` : shownName;
 }
 
-export function describeValue(value: unknown, { mask }: Scene): string {
+export function describeValue(value: unknown, { mask }: CheckContext): string {
   return opening(mask(JSON.stringify(value)));
 }

@@ -1,6 +1,6 @@
-import type { AddFlags } from '../../cases/appending/from-flags.js';
+import type { AddFlags } from '../../authoring/add/add-case.js';
 import { plainText } from '../../report/plain.js';
-import { readSettings } from '../../settings/read.js';
+import { CHECK_FLAGS, readSettings } from '../../run/workspace.js';
 import type { CommandDefinition, CommonOptions } from '../command.js';
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -22,16 +22,12 @@ export const addCommand: CommandDefinition<CommonOptions & AddFlags & { file?: s
       .option('--keep-answer', "make the log's last answer the expected output")
       .option('--tool-args', "expect the log's tool arguments too, not only the names")
       .option('--no-tools', "do not expect the log's tool calls")
-      .option('--id <id>', "the case's id (default: a short hash of the question)")
-      .option('--must-contain <text>', 'a phrase that the answer must hold (repeatable)', collect)
-      .option('--must-not-contain <text>', 'a phrase that no answer may hold (repeatable)', collect)
-      .option('--rubric <text>', 'a criterion for the judge (repeatable)', collect)
-      .option('--expected-output <text>', 'the right answer')
-      .option('--context <text>', 'a fact that the answer must rest on (repeatable)', collect)
-      .option('--expected-tool <name>', 'a tool that must be called (repeatable)', collect)
-      .option('--forbidden-tool <name>', 'a tool that must not be called (repeatable)', collect)
-      .option('--agent-role <text>', 'the role that every answer must keep to')
-      .option('--max-latency <duration>', 'the longest the answer may take, such as 5s')
+      .option('--id <id>', "the case's id (default: a short hash of the question)");
+    for (const { flag, isList, help } of CHECK_FLAGS) {
+      if (isList) command.option(`--${flag} <value>`, `${help.replace(/\.$/, '')} (repeatable)`, collect);
+      else command.option(`--${flag} <value>`, help.replace(/\.$/, ''));
+    }
+    command
       .option('--tag <tag>', 'a tag to select the case by (repeatable)', collect)
       .option('--field <name=value>', "one of the team's own values (repeatable)", collect)
       .option('--critical', 'one failure blocks, with or without a baseline')
@@ -40,7 +36,7 @@ export const addCommand: CommandDefinition<CommonOptions & AddFlags & { file?: s
       .option('--file <file>', "the case file to append to (default: the suite's only file, else cases.yml)");
   },
   async execute({ cwd, env }, options) {
-    const { addCase } = await import('../../cases/appending/add-case.js');
+    const { addCase } = await import('../../authoring/add/add-case.js');
     const added = await addCase(options, readSettings({ file: options.config, cwd, env }), cwd);
     const lines = [`Added ${added.id} at ${added.file}:${added.line}`, ...added.notes];
     return { document: added, text: () => lines.map(plainText).join('\n') };

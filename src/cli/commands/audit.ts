@@ -1,10 +1,10 @@
-import { FORMAT } from '../../gate/record.js';
-import type { AuditEntry } from '../../history/history.js';
+import { FORMAT } from '../../model/record.js';
 import { renderTable } from '../../report/plain.js';
+import type { AuditEntry } from '../../run/workspace.js';
 import type { CommandDefinition } from '../command.js';
 import { shortTime } from '../display.js';
 import { declareHistory, type HistoryOptions } from '../options.js';
-import { settingsFor, withHistory } from '../workspace.js';
+import { openSettings, withHistory } from '../workspace.js';
 
 export const auditCommand: CommandDefinition<HistoryOptions> = {
   name: 'audit',
@@ -12,19 +12,19 @@ export const auditCommand: CommandDefinition<HistoryOptions> = {
   examples: ['agent-gate audit', 'agent-gate audit --history git --json'],
   declare: declareHistory,
   async execute(terminal, options) {
-    const settingsFile = settingsFor(terminal, options);
+    const settingsFile = openSettings(terminal, options);
     const entries = await withHistory(terminal, settingsFile, options, (history) => history.audit());
     return {
       document: { format: FORMAT, agent: settingsFile.agentName, entries },
       text: () =>
         entries.length > 0
-          ? renderTable([['Time (UTC)', 'Version', 'Commit', 'Who', 'Did', 'What'], ...entries.map(rowOf)])
+          ? renderTable([['Time (UTC)', 'Version', 'Commit', 'Who', 'Did', 'What'], ...entries.map(toRow)])
           : "The audit log is empty. For the Action's, add --history git.",
     };
   },
 };
 
-const rowOf = (entry: AuditEntry): string[] => [
+const toRow = (entry: AuditEntry): string[] => [
   shortTime(entry.time),
   entry.version,
   entry.commit?.slice(0, 12) ?? '',

@@ -1,10 +1,10 @@
-import { FORMAT } from '../../gate/record.js';
+import { FORMAT } from '../../model/record.js';
 import { plainText } from '../../report/plain.js';
 import { describeEstimate } from '../../report/progress.js';
 import { estimateRun } from '../../run/estimate.js';
 import type { CommandDefinition } from '../command.js';
 import { declareSuite, type SuiteOptions } from '../options.js';
-import { projectFor, withHistory } from '../workspace.js';
+import { openProject, withHistory } from '../workspace.js';
 
 export const estimateCommand: CommandDefinition<SuiteOptions> = {
   name: 'estimate',
@@ -12,7 +12,7 @@ export const estimateCommand: CommandDefinition<SuiteOptions> = {
   examples: ['agent-gate estimate', 'agent-gate estimate --tag refunds --json'],
   declare: declareSuite,
   async execute(terminal, options) {
-    const project = await projectFor(terminal, options);
+    const project = await openProject(terminal, options);
     const { cases, credits, warnings } = await withHistory(terminal, project.settingsFile, options, (history) =>
       estimateRun(project, { ...terminal, history }),
     );

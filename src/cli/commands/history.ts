@@ -1,13 +1,20 @@
-import { describeAmount } from '../../credits/amount.js';
-import { FORMAT, type RunSummary } from '../../gate/record.js';
-import { isGood, releasesIn, versionsIn, versionToGoBackTo } from '../../gate/releases.js';
-import { describeScore, scoreLine } from '../../gate/score.js';
+import { describeAmount } from '../../model/credits.js';
+import { encodeSummary, FORMAT } from '../../model/record.js';
+import {
+  describeScore,
+  findRollbackTarget,
+  isGood,
+  listReleases,
+  listVersions,
+  renderScoreLine,
+} from '../../model/releases.js';
+import type { RunSummary } from '../../model/run.js';
+import { counted } from '../../model/text/words.js';
 import { clip, plainText, renderTable } from '../../report/plain.js';
-import { counted } from '../../text/count.js';
 import type { CommandDefinition } from '../command.js';
 import { shortTime } from '../display.js';
 import { declareHistory, type HistoryOptions } from '../options.js';
-import { settingsFor, withHistory } from '../workspace.js';
+import { openSettings, withHistory } from '../workspace.js';
 
 const RUNS_EXPLAINED = 10;
 const LONGEST_REASON = 400;
@@ -18,11 +25,11 @@ export const historyCommand: CommandDefinition<HistoryOptions> = {
   examples: ['agent-gate history', 'agent-gate history --history git'],
   declare: declareHistory,
   async execute(terminal, options) {
-    const settingsFile = settingsFor(terminal, options);
+    const settingsFile = openSettings(terminal, options);
     const runs = await withHistory(terminal, settingsFile, options, (history) => history.runs());
-    const versions = versionsIn(runs);
-    const baseline = releasesIn(runs).findLast(isGood);
-    const target = versionToGoBackTo(runs);
+    const versions = listVersions(runs);
+    const baseline = listReleases(runs).findLast(isGood);
+    const target = findRollbackTarget(runs);
     const text = (): string =>
       [
         ...(versions.length > 0
@@ -48,7 +55,7 @@ export const historyCommand: CommandDefinition<HistoryOptions> = {
       document: {
         format: FORMAT,
         agent: settingsFile.agentName,
-        score_line: versions[0] ? scoreLine(versions[0], versions) : '',
+        score_line: versions[0] ? renderScoreLine(versions[0], versions) : '',
         baseline: baseline?.version ?? null,
         rollback_to: target ? { version: target.version, commit: target.commit, score: target.score } : null,
         versions: versions.map(({ version, commit, score, verdict, deployed_at, run }) => ({
@@ -59,19 +66,19 @@ export const historyCommand: CommandDefinition<HistoryOptions> = {
           deployed_at,
           run,
         })),
-        runs,
+        runs: runs.map(encodeSummary),
       },
       text: runs.length > 0 ? text : () => "No run is recorded here yet. For the Action's history, add --history git.",
     };
   },
 };
 
-const verdictOf = ({ verdict, accepted }: RunSummary): string => (accepted === null ? verdict : 'accepted');
+const nameVerdict = ({ verdict, accepted }: RunSummary): string => (accepted === null ? verdict : 'accepted');
 
 const versionRow = (run: RunSummary): string[] => [
   run.version,
   describeScore(run.score),
-  verdictOf(run),
+  nameVerdict(run),
   shortTime(run.deployed_at),
   run.commit?.slice(0, 12) ?? '',
 ];
@@ -81,7 +88,7 @@ const runRow = (run: RunSummary): string[] => [
   shortTime(run.started_at),
   run.version,
   run.whole_suite ? run.kind : 'selection',
-  verdictOf(run),
+  nameVerdict(run),
   describeScore(run.score),
   describeAmount(run.credits.spent, run.credits.unit),
 ];
@@ -90,7 +97,9 @@ function whyLines(runs: RunSummary[]): string[] {
   const withReasons = runs.filter(({ reasons }) => reasons.length > 0).reverse();
   const lines = withReasons.slice(0, RUNS_EXPLAINED).map(({ run, version, reasons, accepted, actor }) => {
     const acceptance = accepted === null ? '' : ` Accepted by ${actor}: ${accepted}`;
-    return plainText(`Run ${run}, ${version}: ${clip(reasons.join(' '), LONGEST_REASON)}${acceptance}`);
+    return plainText(
+      `Run ${run}, ${version}: ${clip(reasons.map(({ text }) => text).join(' '), LONGEST_REASON)}${acceptance}`,
+    );
   });
   const earlier = withReasons.length - lines.length;
   if (earlier > 0) lines.push(`For the reasons of ${counted(earlier, 'earlier run')}: agent-gate show --run NUMBER`);

@@ -1,6 +1,6 @@
+import { counted } from '../../model/text/words.js';
 import { plainText } from '../../report/plain.js';
-import { readSettings } from '../../settings/read.js';
-import { counted } from '../../text/count.js';
+import { readSettings } from '../../run/workspace.js';
 import type { CommandDefinition, CommonOptions } from '../command.js';
 
 export const importCommand: CommandDefinition<CommonOptions & { inputVar?: string }> = {
@@ -17,8 +17,8 @@ export const importCommand: CommandDefinition<CommonOptions & { inputVar?: strin
   },
   async execute({ cwd, env, stderr }, { config, inputVar }, [file = '']) {
     const [{ importCases }, { casesAsYaml }] = await Promise.all([
-      import('../../cases/importers/import-cases.js'),
-      import('../../cases/new-case.js'),
+      import('../../authoring/import/import-cases.js'),
+      import('../../authoring/new-case.js'),
     ]);
     const settingsFile = readSettings({ file: config, cwd, env });
     const { tool, cases, notes } = await importCases({ file, cwd, inputVar }, settingsFile);

@@ -1,5 +1,7 @@
+import type { Starter } from '../../authoring/init/init.js';
+import type { StarterChoices } from '../../authoring/init/settings-text.js';
+import { plainText } from '../../report/plain.js';
 import type { CommandDefinition, CommonOptions } from '../command.js';
-import type { StarterChoices } from '../starter/settings-text.js';
 
 export const initCommand: CommandDefinition<CommonOptions & StarterChoices> = {
   name: 'init',
@@ -19,8 +21,20 @@ export const initCommand: CommandDefinition<CommonOptions & StarterChoices> = {
       .option('--name <name>', "the agent's name in the history, the comment and the check run");
   },
   async execute({ cwd }, options) {
-    const { writeStarter, describeStarter } = await import('../starter/write.js');
+    const { writeStarter } = await import('../../authoring/init/init.js');
     const starter = await writeStarter(cwd, options.config, options);
     return { document: starter, text: () => describeStarter(starter) };
   },
 };
+
+function describeStarter({ wrote, kept, notes, next }: Starter): string {
+  const paragraphs = [
+    [...wrote.map((file) => `Wrote ${file}`), ...kept.map((file) => `Kept ${file} as it was`)],
+    notes,
+    ['Next:', ...next.map((step, index) => `${index + 1}. ${step}`)],
+  ];
+  return paragraphs
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.map(plainText).join('\n'))
+    .join('\n\n');
+}

@@ -1,14 +1,14 @@
-import { checkoutAt } from '../../history/checkout.js';
-import { InvalidInput } from '../../input/problem.js';
+import { InvalidInput } from '../../model/errors.js';
+import { encodeRun } from '../../model/record.js';
 import type { Report } from '../../report/report.js';
 import { renderProblems, renderTerminal } from '../../report/terminal.js';
 import { runGate } from '../../run/run.js';
-import type { CommandDefinition } from '../command.js';
+import { openCheckout } from '../../run/workspace.js';
+import type { CommandDefinition, Terminal } from '../command.js';
 import { progressDisplay, wantsColour } from '../display.js';
 import { declareSuite, type SuiteOptions, someText, time, wholeNumber } from '../options.js';
 import { declareReportFiles, emptyReportFiles, type ReportFiles, writeReportFiles } from '../report-files.js';
-import type { Terminal } from '../terminal.js';
-import { projectFor, withHistory } from '../workspace.js';
+import { openProject, withHistory } from '../workspace.js';
 
 interface RunOptions extends SuiteOptions, ReportFiles {
   agentVersion?: string;
@@ -44,15 +44,15 @@ export const runCommand: CommandDefinition<RunOptions> = {
   async execute(terminal, options) {
     await emptyReportFiles(terminal.cwd, options);
     const report = await run(terminal, options);
-    const venue = { config: options.config, url: options.url };
-    await writeReportFiles(terminal.cwd, options, report, venue).catch((error: unknown) => {
+    const renderOptions = { config: options.config, url: options.url };
+    await writeReportFiles(terminal.cwd, options, report, renderOptions).catch((error: unknown) => {
       // The verdict is paid for, and stands.
       if (!(error instanceof InvalidInput)) throw error;
       terminal.stderr.write(`${renderProblems(error.problems)}\n`);
     });
     return {
-      document: report.run,
-      text: () => renderTerminal(report, venue, { colour: wantsColour(terminal), everyCase: false }),
+      document: encodeRun(report.run),
+      text: () => renderTerminal(report, renderOptions, { colour: wantsColour(terminal), everyCase: false }),
       exitCode: report.run.exit_code,
     };
   },
@@ -60,8 +60,8 @@ export const runCommand: CommandDefinition<RunOptions> = {
 
 async function run(terminal: Terminal, options: RunOptions): Promise<Report> {
   const { cwd, env, signal } = terminal;
-  const checkout = checkoutAt(cwd, env);
-  const [actor, project] = await Promise.all([env.GITHUB_ACTOR || checkout.user(), projectFor(terminal, options)]);
+  const checkout = openCheckout(cwd, env);
+  const [actor, project] = await Promise.all([env.GITHUB_ACTOR || checkout.user(), openProject(terminal, options)]);
   const { agentVersion: version, commit, deployedAt, accept, preview = false } = options;
   const request = { version, commit, deployedAt, accept, preview, actor, withEarlier: options.html !== undefined };
   const progress = progressDisplay(terminal);

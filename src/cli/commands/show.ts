@@ -1,14 +1,14 @@
-import type { RunSummary } from '../../gate/record.js';
-import { versionsIn } from '../../gate/releases.js';
-import { InvalidInput } from '../../input/problem.js';
+import { InvalidInput } from '../../model/errors.js';
+import { encodeRun } from '../../model/record.js';
+import { listVersions } from '../../model/releases.js';
+import type { RunSummary } from '../../model/run.js';
 import { renderTerminal } from '../../report/terminal.js';
-import { Redaction } from '../../run/redaction.js';
-import { reportOn } from '../../run/reporting.js';
+import { loadReport } from '../../run/reporting.js';
 import type { CommandDefinition } from '../command.js';
 import { wantsColour } from '../display.js';
 import { declareHistory, type HistoryOptions, wholeNumber } from '../options.js';
 import { declareReportFiles, type ReportFiles, writeReportFiles } from '../report-files.js';
-import { settingsFor, withHistory } from '../workspace.js';
+import { openSettings, withHistory } from '../workspace.js';
 
 interface ShowOptions extends HistoryOptions, ReportFiles {
   run?: number;
@@ -25,21 +25,18 @@ export const showCommand: CommandDefinition<ShowOptions> = {
     declareReportFiles(declareHistory(command));
   },
   async execute(terminal, options, [version]) {
-    const settingsFile = settingsFor(terminal, options);
-    const redaction = new Redaction(settingsFile.secrets, settingsFile.settings?.hide_answers ?? false);
+    const settingsFile = openSettings(terminal, options);
     const report = await withHistory(terminal, settingsFile, options, async (history) => {
       const runs = await history.runs();
       const chosen = choose(runs, version, options.run);
-      const [record] = await history.load(chosen ? [chosen.run] : []);
-      if (!record) throw new InvalidInput(describeMissing(runs, version, options.run));
-      const others = runs.filter((run) => run !== chosen);
-      return reportOn(record, others, { history, redaction, withEarlier: options.html !== undefined });
+      if (!chosen) throw new InvalidInput(describeMissing(runs, version, options.run));
+      return loadReport(chosen, runs, settingsFile, { history, withEarlier: options.html !== undefined });
     });
-    const venue = { config: options.config };
-    await writeReportFiles(terminal.cwd, options, report, venue);
+    const renderOptions = { config: options.config };
+    await writeReportFiles(terminal.cwd, options, report, renderOptions);
     return {
-      document: report.run,
-      text: () => renderTerminal(report, venue, { colour: wantsColour(terminal), everyCase: true }),
+      document: encodeRun(report.run),
+      text: () => renderTerminal(report, renderOptions, { colour: wantsColour(terminal), everyCase: true }),
     };
   },
 };
@@ -47,7 +44,7 @@ export const showCommand: CommandDefinition<ShowOptions> = {
 function choose(runs: RunSummary[], version?: string, number?: number): RunSummary | undefined {
   const isVersion = (run: RunSummary): boolean => version === undefined || run.version === version;
   if (number !== undefined) return runs.find((run) => run.run === number && isVersion(run));
-  return (version === undefined ? undefined : versionsIn(runs).find(isVersion)) ?? runs.findLast(isVersion);
+  return (version === undefined ? undefined : listVersions(runs).find(isVersion)) ?? runs.findLast(isVersion);
 }
 
 function describeMissing(runs: RunSummary[], version?: string, number?: number): string {

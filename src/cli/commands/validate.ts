@@ -1,11 +1,10 @@
-import type { PlannedCase, PlannedCheck } from '../../checks/plan.js';
-import { suggestionsFor } from '../../checks/planner.js';
-import { FORMAT } from '../../gate/record.js';
+import { type Assertion, type Case, isScorable } from '../../model/case.js';
+import { FORMAT } from '../../model/record.js';
+import { counted } from '../../model/text/words.js';
 import { plainText, renderTable } from '../../report/plain.js';
-import { isScorable } from '../../run/project.js';
-import { counted } from '../../text/count.js';
+import type { Project } from '../../run/project.js';
 import type { CommandDefinition } from '../command.js';
-import { projectFor } from '../workspace.js';
+import { openProject } from '../workspace.js';
 
 interface Coverage {
   id: string;
@@ -23,8 +22,9 @@ export const validateCommand: CommandDefinition = {
     'Find errors in the settings and cases, and list the checks that each case gets; needs no network or secrets',
   examples: ['agent-gate validate', 'agent-gate validate --config agents/support/agent-gate.yml'],
   async execute(terminal, options) {
-    const { planned, settingsFile, warnings: aboutChecks } = await projectFor(terminal, options);
-    const cases = planned.map(coverageOf);
+    const project = await openProject(terminal, options);
+    const { settingsFile, warnings: aboutChecks } = project;
+    const cases = project.cases.map((testCase) => describeCoverage(testCase, project));
     const unscored = cases.filter(({ scorable }) => !scorable);
     const aboutCases = unscored.map(
       ({ file, line, id }) => `${file}:${line}: ${id} has no check that applies, so it will be unscored.`,
@@ -43,33 +43,33 @@ export const validateCommand: CommandDefinition = {
   },
 };
 
-function coverageOf(planned: PlannedCase): Coverage {
-  const { id, file, line } = planned.testCase;
-  const namesOf = (checks: PlannedCheck[]): string[] => [...new Set(checks.map(({ name }) => name))];
+function describeCoverage(testCase: Case, project: Project): Coverage {
+  const { id, file, line, assertions } = testCase;
+  const listNames = (checks: Assertion[]): string[] => [...new Set(checks.map(({ name }) => name))];
   return {
     id,
     file,
     line,
-    scorable: isScorable(planned),
-    checks: namesOf(planned.checks.filter(({ applies }) => applies)),
-    not_applicable: namesOf(planned.checks.filter(({ applies }) => !applies)),
-    would_add: suggestionsFor(planned),
+    scorable: isScorable(testCase),
+    checks: listNames(assertions.filter(({ applies }) => applies)),
+    not_applicable: listNames(assertions.filter(({ applies }) => !applies)),
+    would_add: project.suggestFields(testCase),
   };
 }
 
-const fieldsOf = ({ would_add }: Coverage): string[] => [...new Set(would_add.map(({ field }) => field))];
+const listFields = ({ would_add }: Coverage): string[] => [...new Set(would_add.map(({ field }) => field))];
 
-function rowOf({ id, file, line, checks, not_applicable }: Coverage): string[] {
+function toRow({ id, file, line, checks, not_applicable }: Coverage): string[] {
   const off = not_applicable.length > 0 ? ` (not applicable: ${not_applicable.join(', ')})` : '';
   return [id, `${file}:${line}`, `${checks.join(', ') || 'none'}${off}`];
 }
 
 /** Fields that no case has are said once. In a narrow terminal the others go under their row. */
 function coverageTable(cases: Coverage[], columns = Number.POSITIVE_INFINITY): string {
-  const fields = cases.map(fieldsOf);
+  const fields = cases.map(listFields);
   const common = (fields[0] ?? []).filter((field) => fields.every((own) => own.includes(field)));
   const own = fields.map((all) => all.filter((field) => !common.includes(field)).join(', '));
-  const rows = [['Case', 'Where', 'Checks'], ...cases.map(rowOf)];
+  const rows = [['Case', 'Where', 'Checks'], ...cases.map(toRow)];
   const lastColumn = [own.some(Boolean) ? 'Fields that would add one' : '', ...own];
 
   let lines = renderTable(rows.map((row, index) => [...row, lastColumn[index] ?? ''])).split('\n');

@@ -1,13 +1,10 @@
 import { posix } from 'node:path';
-import type { CaseVersion, Difference, Surroundings } from '../case-changes.js';
-import { localGit } from '../git/command.js';
-import { objectReader } from '../git/objects.js';
-import { isSameCase, type Search, type Trail, traceEdits } from './edits.js';
+import { localGit, objectReader } from '../../net/git.js';
 import { type Commit, readLog } from './log.js';
-import { pastFiles, type ReadPast } from './past-files.js';
-import { traceRemovals } from './removals.js';
+import { type CaseVersion, type Difference, pastFiles, type ReadPast, type Surroundings } from './past-files.js';
+import { isSameCase, type Search, type Trail, traceEdits, traceRemovals } from './trace.js';
 
-const TWIN_ID = /^([0-9a-f]{8})-[0-9a-f]{4}/;
+const DUPLICATE_ID = /^([0-9a-f]{8})-[0-9a-f]{4}/;
 
 interface Placed {
   path: string;
@@ -30,17 +27,18 @@ async function readHead(paths: string[], read: ReadPast): Promise<Record<'byId' 
 export async function findCommits(
   differences: Difference[],
   files: string[],
-  { cwd, env, signal }: Surroundings,
+  surroundings: Surroundings,
 ): Promise<Map<string, Commit>> {
+  const { cwd, env } = surroundings;
   const found = new Map<string, Commit>();
   const git = localGit(cwd, env);
   const log = await readLog(git, cwd);
   if (!log) return found;
 
-  const pathOf = (file: string): string => posix.join(log.prefix, file);
-  const paths = files.map(pathOf).filter((path) => !path.startsWith('../'));
+  const toPath = (file: string): string => posix.join(log.prefix, file);
+  const paths = files.map(toPath).filter((path) => !path.startsWith('../'));
   const objects = objectReader(git);
-  const read = pastFiles(objects, signal);
+  const read = pastFiles(objects, surroundings);
   const search: Search = { commits: log.commits, read, folders: new Set(paths.map(posix.dirname)), found };
   try {
     const { byId, byLine } = await readHead(paths, read);
@@ -51,9 +49,9 @@ export async function findCommits(
         if (!byId.has(version.id)) removed.push(version.id);
         continue;
       }
-      // Files are parsed one at a time here, so a case whose twin is in another file lacks the twin's mark on its id.
-      const atLine = byLine.get(`${pathOf(version.file)}:${version.line}`);
-      const isThere = [version.id, TWIN_ID.exec(version.id)?.[1]].includes(atLine?.version.id ?? '');
+      // Files are parsed one at a time here, so a case whose duplicate is in another file lacks the duplicate's mark on its id.
+      const atLine = byLine.get(`${toPath(version.file)}:${version.line}`);
+      const isThere = [version.id, DUPLICATE_ID.exec(version.id)?.[1]].includes(atLine?.version.id ?? '');
       const committed = isThere ? atLine : byId.get(version.id);
       if (committed && isSameCase(committed.version, version)) trails.push({ id: version.id, ...committed });
     }

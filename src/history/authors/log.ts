@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import type { Git } from '../git/command.js';
+import type { Git } from '../../net/git.js';
 
 const MAX_COMMITS = 2000;
 const CASE_FILES = ['yml', 'yaml', 'json', 'jsonl', 'ndjson', 'csv', 'tsv'].map((ending) => `:(top,icase)*.${ending}`);
@@ -30,7 +30,7 @@ export interface Log {
   commits: Commit[];
 }
 
-const blobOf = (id = ''): string | undefined => (/^0+$/.test(id) ? undefined : id);
+const readBlobId = (id = ''): string | undefined => (/^0+$/.test(id) ? undefined : id);
 
 async function readEdits(git: Git, commits: Commit[]): Promise<boolean> {
   const pairs = commits.flatMap(({ id, parents }) => parents.map((parent) => ({ id, parent })));
@@ -42,7 +42,7 @@ async function readEdits(git: Git, commits: Commit[]): Promise<boolean> {
   let position = -1;
   for (const [, before, after, path] of stdout.toString().matchAll(/:\d+ \d+ (\w+) (\w+) \w\0([^\0]+)\0|\w+\0/g)) {
     if (path === undefined) position++;
-    else pairs[position]?.parent.edits.set(path, { before: blobOf(before), after: blobOf(after) });
+    else pairs[position]?.parent.edits.set(path, { before: readBlobId(before), after: readBlobId(after) });
   }
   return code === 0;
 }

@@ -1,11 +1,36 @@
 import { createHash } from 'node:crypto';
-import { parseCases } from '../../cases/read.js';
-import type { CaseVersion } from '../case-changes.js';
-import type { ObjectReader } from '../git/objects.js';
+import type { Problem } from '../../model/errors.js';
+import type { Environment } from '../../model/settings/settings.js';
+import type { ObjectReader } from '../../net/git.js';
+import type { CaseChange } from '../format.js';
 
 const MAX_PARSED_BYTES = 8 * 1024 * 1024;
 /** A cancelled job has only seconds in which to record. */
 const MAX_WHEN_CANCELLED = 256 * 1024;
+
+export interface CaseVersion {
+  id: string;
+  /** Relative to `cwd`. */
+  file: string;
+  line: number;
+  fingerprint: string;
+  known_failure?: string;
+}
+
+/** A case as it is now, or as it last was if it is removed. */
+export interface Difference {
+  action: CaseChange['action'];
+  version: CaseVersion;
+}
+
+export interface Surroundings {
+  /** Reads a case file as some commit had it. */
+  parseCases(text: string, file: string): Promise<{ cases: CaseVersion[]; problems: Problem[] }>;
+  cwd: string;
+  env: Environment;
+  /** Once it has fired, the search for authors is kept short. */
+  signal?: AbortSignal;
+}
 
 /** A case file as some commit had it. */
 export interface PastFile {
@@ -19,7 +44,7 @@ export type ReadPast = (object: string | undefined, path: string) => Promise<Pas
 
 const NO_FILE: PastFile = { cases: new Map(), isBroken: false };
 
-export function pastFiles(objects: ObjectReader, signal: AbortSignal | undefined): ReadPast {
+export function pastFiles(objects: ObjectReader, { parseCases, signal }: Surroundings): ReadPast {
   const byObject = new Map<string, PastFile>();
   const byContent = new Map<string, PastFile>();
   let parsedBytes = 0;

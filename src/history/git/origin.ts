@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import type { Environment } from '../../input/environment.js';
-import { InvalidInput } from '../../input/problem.js';
-import { localGit } from './command.js';
+import { InvalidInput } from '../../model/errors.js';
+import type { Environment } from '../../model/settings/settings.js';
+import { localGit } from '../../net/git.js';
 
 export type Setting = [key: string, value: string];
 

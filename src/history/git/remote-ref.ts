@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { InvalidInput } from '../../input/problem.js';
-import type { GitResult } from './command.js';
+import { InvalidInput } from '../../model/errors.js';
+import type { GitResult } from '../../net/git.js';
 import type { Scratch } from './scratch.js';
 
 const TRIES = 3;

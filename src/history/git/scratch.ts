@@ -1,10 +1,10 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Environment } from '../../input/environment.js';
-import { InvalidInput } from '../../input/problem.js';
-import { type Git, type GitResult, gitIn } from './command.js';
-import type { Origin, Setting } from './origin.js';
+import { InvalidInput } from '../../model/errors.js';
+import type { Environment } from '../../model/settings/settings.js';
+import { type Git, type GitResult, gitIn } from '../../net/git.js';
+import { findOrigin, type Origin, type Setting } from './origin.js';
 
 /** Set before the user's own settings, which may overrule them. */
 const DEFAULTS: Setting[] = [
@@ -86,4 +86,17 @@ export async function createScratch(origin: Origin, env: Environment): Promise<S
     },
   );
   return { folder, git, explain, output, remove };
+}
+
+/** The branches, tags and pull request heads of `origin` that point at `commit`. Rejects when git cannot ask. */
+export async function refsAt(commit: string, cwd: string, env: Environment, token?: string): Promise<string[]> {
+  const { git, explain, remove } = await createScratch(await findOrigin(cwd, env, token), env);
+  try {
+    const result = await git.run(['ls-remote', 'origin', 'refs/heads/*', 'refs/tags/*', 'refs/pull/*/head']);
+    if (result.code !== 0) throw new Error(explain(result));
+    const lines = result.stdout.toString().split('\n');
+    return lines.filter((line) => line.startsWith(`${commit}\t`)).map((line) => line.slice(commit.length + 1));
+  } finally {
+    await remove();
+  }
 }

@@ -1,25 +1,28 @@
-import type { CheckStatus } from '../../checks/plan.js';
-import type { CaseResult, CaseStatus, Exchange, RunRecord } from '../../gate/record.js';
-import { counted } from '../../text/count.js';
+import type { Answer, CaseStatus, CheckStatus } from '../../model/attempt.js';
+import type { CaseResult, Run } from '../../model/run.js';
+import { counted } from '../../model/text/words.js';
 import {
-  checkTitle,
   describeCall,
-  failedOnTurn,
+  describeNoAnswer,
+  describePlace,
+  haveCallsChanged,
   isCheckedBy,
-  measuresOf,
-  missingAnswer,
-  placeOf,
-  remarksOn,
+  listMeasures,
+  listRemarks,
+  listShownTurns,
+  measureCase,
+  nameCheck,
+  type ShownTurn,
 } from '../case-facts.js';
-import type { Venue } from '../report.js';
+import type { RenderOptions } from '../report.js';
 import type { Compare } from './difference.js';
 import { anchor, type Content, type Html, html, joined, sentence } from './tag.js';
 
 const LONGEST_TEXT = 20_000;
 
 export interface Setting {
-  run: RunRecord;
-  venue: Venue;
+  run: Run;
+  renderOptions: RenderOptions;
   compare: Compare;
 }
 
@@ -42,13 +45,14 @@ const said = (text: Content): Html => html`<p class="said" dir="auto">${text}</p
 const entry = (label: Content, value: Content): Html => html`<dt>${label}</dt><dd>${value}</dd>`;
 const nothing = (words: string): Html => html`<span class="muted">${words}</span>`;
 
-function answer(exchange: Exchange, before: string | undefined, { run, compare }: Setting): Html {
-  const now = exchange.actual_output;
-  if (now === null) return nothing(missingAnswer(exchange, run));
-  if (before === undefined || before === now) return now === '' ? nothing('(empty)') : said(shortened(now));
-  const [old, current] = compare(shortened(before), shortened(now));
-  return html`<div class="sides"><div><small>Before</small>${said(old)}</div>
-<div><small>Now</small>${said(current)}</div></div>`;
+const sides = (before: Content, now: Content): Html => html`<div class="sides"><div><small>Before</small>${before}</div>
+<div><small>Now</small>${now}</div></div>`;
+
+function renderAnswer({ now, before }: ShownTurn, { run, compare }: Setting): Html {
+  const isChanged = now && before && before.actual_output !== now.actual_output;
+  if (!isChanged) return now?.actual_output ? said(shortened(now.actual_output)) : nothing(describeNoAnswer(now, run));
+  const [old, current] = compare(shortened(before.actual_output), shortened(now.actual_output));
+  return sides(said(old), said(current));
 }
 
 function listed(label: string, items: Html[] | undefined, isChecked: boolean): Content {
@@ -56,48 +60,54 @@ function listed(label: string, items: Html[] | undefined, isChecked: boolean): C
   return items && entry(label, items);
 }
 
-function exchangeEntries(
-  exchange: Exchange,
-  result: CaseResult,
-  before: string | undefined,
-  setting: Setting,
-): Content {
-  const calls = exchange.tools_called?.map((call) => html`<code>${shortened(describeCall(call))}</code>`);
-  const chunks = exchange.retrieval_context?.map((chunk) => html`<p class="chunk" dir="auto">${shortened(chunk)}</p>`);
-  return [
-    entry('Question', said(shortened(exchange.input))),
-    listed('Tools', calls, isCheckedBy(result, 'tools')),
-    listed('Chunks', chunks, isCheckedBy(result, 'retrieval')),
-    entry('Answer', answer(exchange, before, setting)),
-  ];
+function renderCalls({ now, before }: ShownTurn, result: CaseResult): Content {
+  const [old, current] = [before, now].map((answer) =>
+    answer?.tools_called?.map((call) => html`<code>${shortened(describeCall(call))}</code>`),
+  );
+  if (!before || !haveCallsChanged(before, now)) return listed('Tools', current, isCheckedBy(result, 'tools'));
+  return entry('Tools', sides(old?.length ? old : nothing('(none)'), current?.length ? current : nothing('(none)')));
 }
 
-function transcript(result: CaseResult, before: string | undefined, setting: Setting): Content {
-  const { turns } = result;
-  if (!turns) return html`<dl>${exchangeEntries(result, result, before, setting)}</dl>`;
-  return turns.map((turn, index) => {
-    const failed = failedOnTurn(result, index + 1);
-    const facts = [...(failed ? ['failed here'] : []), ...measuresOf(turn, setting.run)].join(' · ');
-    return html`<div class="turn${failed && ' at-fault'}"><h3>Turn ${index + 1} <small>${facts}</small></h3>
-<dl>${exchangeEntries(turn, result, index === turns.length - 1 ? before : undefined, setting)}</dl></div>`;
+function renderTurn(turn: ShownTurn, result: CaseResult, setting: Setting): Html {
+  const chunks = turn.now?.retrieval_context?.map((chunk) => html`<p class="chunk" dir="auto">${shortened(chunk)}</p>`);
+  return html`<dl>${[
+    entry('Question', said(shortened(turn.input))),
+    renderCalls(turn, result),
+    listed('Chunks', chunks, isCheckedBy(result, 'retrieval')),
+    entry('Answer', renderAnswer(turn, setting)),
+  ]}</dl>`;
+}
+
+function transcript(result: CaseResult, before: Answer[] | undefined, setting: Setting): Content {
+  return listShownTurns(result, before).map((turn, index, { length }) => {
+    if (length === 1) return renderTurn(turn, result, setting);
+    const { failed, now } = turn;
+    const facts = [
+      ...(failed ? ['failed here'] : []),
+      ...(now ? listMeasures(now.latency_ms, now.cost, setting.run) : []),
+    ];
+    return html`<div class="turn${failed && ' at-fault'}"><h3>Turn ${index + 1} <small>${facts.join(' · ')}</small></h3>
+${renderTurn(turn, result, setting)}</div>`;
   });
 }
 
-export function caseDetail(result: CaseResult, before: string | undefined, setting: Setting): Html {
-  const { checks, outcomes, reason, file, line } = result;
+export function caseDetail(result: CaseResult, before: Answer[] | undefined, setting: Setting): Html {
+  const { attempts, reason, file, line } = result;
+  const { checks } = result.shown;
   const isExplained = checks.some(({ status }) => status === result.status && status !== 'passed');
   const checkLines = checks.map(
     (check) =>
-      html`<p class="check">${mark(check.status)}<span><b>${checkTitle(check)}</b> ${sentence(check.reason)}</span></p>`,
+      html`<p class="check">${mark(check.status)}<span><b>${nameCheck(check)}</b> ${sentence(check.reason)}</span></p>`,
   );
-  const remarks = remarksOn(result);
+  const remarks = listRemarks(result);
   const results = [
     checks.length > 0 && entry('Checks', checkLines),
     reason && !isExplained && entry('Reason', sentence(reason)),
     remarks.length > 0 && entry('Notes', remarks.join(' · ')),
-    outcomes.length > 1 && entry('Attempts', html`<span class="attempts">${outcomes.map((each) => mark(each))}</span>`),
+    attempts.length > 1 &&
+      entry('Attempts', html`<span class="attempts">${attempts.map(({ status }) => mark(status))}</span>`),
   ];
-  const place = anchor(placeOf(result), setting.venue.linkTo?.(file, line));
-  const facts = joined([place, ...measuresOf(result, setting.run)], ' · ');
+  const place = anchor(describePlace(result), setting.renderOptions.linkTo?.(file, line));
+  const facts = joined([place, ...measureCase(result, setting.run)], ' · ');
   return html`<div class="detail">${transcript(result, before, setting)}<dl>${results}</dl><p class="muted">${facts}</p></div>`;
 }

@@ -17,7 +17,7 @@ interface Stretch {
 }
 
 /** A space between two changed words belongs to the change, so that a phrase is marked as one. */
-function stretchesOf(parts: { value: string[]; added: boolean; removed: boolean }[]): Stretch[] {
+function toStretches(parts: { value: string[]; added: boolean; removed: boolean }[]): Stretch[] {
   const stretches: Stretch[] = [];
   for (const [index, { value, added, removed }] of parts.entries()) {
     const text = value.join('');
@@ -46,7 +46,7 @@ export function createComparer(): Compare {
     const parts = diffArrays(before.match(TOKEN) ?? [], after.match(TOKEN) ?? [], limits);
     timeLeft -= performance.now() - started;
     if (!parts) return [before, after];
-    const stretches = stretchesOf(parts);
+    const stretches = toStretches(parts);
     return [
       stretches.map((part) => (part.isChanged ? marked('del', part.before) : part.before)),
       stretches.map((part) => (part.isChanged ? marked('ins', part.after) : part.after)),

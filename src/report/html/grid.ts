@@ -1,8 +1,9 @@
-import type { CaseResult, RunRecord } from '../../gate/record.js';
+import { type Answer, sumLatency } from '../../model/attempt.js';
+import type { CaseResult, Run } from '../../model/run.js';
 import { describeLatency } from '../case-facts.js';
+import { type CaseLabel, labelCase, listCasesAtFault, sortByUrgency } from '../labels.js';
 import { clip } from '../plain.js';
-import type { Report, Venue } from '../report.js';
-import { byStanding, culpritsOf, type Standing, standingOf } from '../standing.js';
+import type { RenderOptions, Report } from '../report.js';
 import { caseDetail, mark, type Setting } from './case-detail.js';
 import { createComparer } from './difference.js';
 import { PAGE_SIZE } from './script.js';
@@ -11,7 +12,7 @@ import { type Content, type Html, html } from './tag.js';
 const EARLIER_COLUMNS = 5;
 const OPEN_AT_FIRST = 3;
 
-const TONES: Partial<Record<Standing, string>> = {
+const TONES: Partial<Record<CaseLabel, string>> = {
   regressed: 'bad',
   failed: 'bad',
   error: 'warn',
@@ -37,27 +38,23 @@ interface Row {
   detail: Html;
 }
 
-const columnOf = ({ version, cases }: RunRecord): Column => ({
+const toColumn = ({ version, cases }: Run): Column => ({
   version,
   results: new Map(cases.map((result) => [result.id, result])),
 });
 
 const badge = (words: string, tone = 'plain'): Html => html`<span class="badge ${tone}">${words}</span>`;
 
-export const anchorOf = (id: string): string => `case-${Buffer.from(id).toString('base64url')}`;
+export const toAnchor = (id: string): string => `case-${Buffer.from(id).toString('base64url')}`;
 
-function caseRow(result: CaseResult, before: string | undefined, isOpen: boolean, setting: Setting): Row {
-  const standing = standingOf(result);
+function caseRow(result: CaseResult, before: Answer[] | undefined, isOpen: boolean, setting: Setting): Row {
+  const label = labelCase(result);
   const isNew = result.change === 'new' && setting.run.baseline !== null;
   return {
     id: result.id,
-    question: result.input,
-    badges: [
-      standing !== 'passed' && badge(standing, TONES[standing]),
-      isNew && badge('new'),
-      result.edited && badge('edited'),
-    ],
-    latency: result.latency_ms,
+    question: result.inputs[0],
+    badges: [label !== 'passed' && badge(label, TONES[label]), isNew && badge('new'), result.edited && badge('edited')],
+    latency: sumLatency(result.shown),
     isChanged: isNew || result.edited || !['unchanged', 'new'].includes(result.change),
     isFailing: result.status === 'failed' || result.status === 'error',
     isOpen,
@@ -70,18 +67,20 @@ function removedRow(id: string, question: string | undefined): Row {
   return { id, question, badges: badge('removed', 'warn'), isChanged: true, isFailing: false, isOpen: false, detail };
 }
 
-function rowsOf({ run, earlier }: Report, venue: Venue): Row[] {
-  const setting = { run, venue, compare: createComparer() };
+function listRows({ run, earlier }: Report, renderOptions: RenderOptions): Row[] {
+  const setting = { run, renderOptions, compare: createComparer() };
   const record = earlier.find((each) => each.run === run.baseline_run);
-  const baseline = record && columnOf(record).results;
-  const opened = new Set(culpritsOf(run).slice(0, OPEN_AT_FIRST));
-  const answerBefore = ({ id, previous_output, input }: CaseResult): string | undefined => {
+  const baseline = record && toColumn(record).results;
+  const opened = new Set(listCasesAtFault(run).slice(0, OPEN_AT_FIRST));
+  const findAnswersBefore = ({ id, before, inputs }: CaseResult): Answer[] | undefined => {
     const then = run.answers_hidden ? undefined : baseline?.get(id);
-    return previous_output ?? (then?.input === input ? (then.actual_output ?? undefined) : undefined);
+    return before ?? (then?.inputs[0] === inputs[0] ? then?.shown.turns : undefined);
   };
   const rows = [
-    ...byStanding(run.cases).map((result) => caseRow(result, answerBefore(result), opened.has(result), setting)),
-    ...run.removed.map((id) => removedRow(id, baseline?.get(id)?.input)),
+    ...sortByUrgency(run.cases).map((result) =>
+      caseRow(result, findAnswersBefore(result), opened.has(result), setting),
+    ),
+    ...run.removed.map((id) => removedRow(id, baseline?.get(id)?.inputs[0])),
   ];
   const isNotable = (row: Row): number => Number(row.isFailing || row.isChanged);
   return rows.sort((one, other) => isNotable(other) - isNotable(one));
@@ -90,7 +89,7 @@ function rowsOf({ run, earlier }: Report, venue: Venue): Row[] {
 function written(row: Row, index: number, columns: Column[]): Html {
   const cells = columns.map(({ version, results }) => mark(results.get(row.id)?.status ?? 'absent', version));
   const flags = [row.isChanged && ' data-changed', row.isFailing && ' data-failing', row.isOpen && ' open'];
-  return html`<details id="${anchorOf(row.id)}"${flags}${index >= PAGE_SIZE && ' hidden'}><summary>
+  return html`<details id="${toAnchor(row.id)}"${flags}${index >= PAGE_SIZE && ' hidden'}><summary>
 <span class="name"><span><bdi>${row.id}</bdi>${row.badges}</span><small dir="auto">${clip(row.question ?? '', 160)}</small></span>
 <span class="latency">${typeof row.latency === 'number' && describeLatency(row.latency)}</span><span class="cells">${cells}</span>
 </summary>${row.detail}</details>\n`;
@@ -101,11 +100,11 @@ function filter(value: string, label: string, count: number): Html {
 }
 
 /** Cases by versions. Each row opens on all that was said and done. */
-export function grid(report: Report, venue: Venue): Html {
+export function grid(report: Report, renderOptions: RenderOptions): Html {
   const { run, earlier } = report;
   const others = earlier.filter((each) => each.run !== run.run).slice(0, EARLIER_COLUMNS);
-  const columns = [...others.reverse(), run].map(columnOf);
-  const rows = rowsOf(report, venue);
+  const columns = [...others.reverse(), run].map(toColumn);
+  const rows = listRows(report, renderOptions);
   return html`<section class="card cases"><form id="filters"><h2>Cases</h2><fieldset aria-label="Show">
 ${filter('all', 'All', rows.length)}
 ${filter('changed', 'Changed', rows.filter((row) => row.isChanged).length)}

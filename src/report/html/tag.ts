@@ -1,5 +1,4 @@
-import { escapeMarkup } from '../markup.js';
-import { hasRightToLeft } from '../plain.js';
+import { escapeMarkup, hasRightToLeft } from '../plain.js';
 
 /** Markup that is safe as it is. Anything else that goes into a page is escaped. */
 export class Html {

@@ -1,11 +1,12 @@
-import { describeAmount } from '../../credits/amount.js';
-import type { CaseResult, RunRecord, RunSummary } from '../../gate/record.js';
-import { describeScore } from '../../gate/score.js';
-import { checkTitle, describeLatency, type Entry, measuresOf, remarksOn, transcriptOf } from '../case-facts.js';
+import { sumLatency } from '../../model/attempt.js';
+import { describeAmount } from '../../model/credits.js';
+import { describeScore } from '../../model/releases.js';
+import { type CaseResult, type Run, type RunSummary, sumCost } from '../../model/run.js';
+import { buildTranscript, describeLatency, type Entry, listRemarks, measureCase, nameCheck } from '../case-facts.js';
 import { VERDICT_NAMES } from '../headline.js';
+import { type CaseLabel, labelCase, sortByUrgency } from '../labels.js';
 import { clip } from '../plain.js';
-import type { Report, Venue } from '../report.js';
-import { byStanding, type Standing, standingOf } from '../standing.js';
+import type { RenderOptions, Report } from '../report.js';
 import { fenced, link, prose, tableHead, tableRow, wrapped } from './escape.js';
 import { folded, type Rank, type Row, type Section } from './fit.js';
 import { below, caseLink, LONGEST_NAME } from './summary.js';
@@ -16,7 +17,7 @@ const LINES_OF_TRANSCRIPT = 80;
 const CHECKS_SHOWN = 10;
 const VERSIONS_SHOWN = 10;
 
-const ICONS: Record<Standing, string> = {
+const ICONS: Record<CaseLabel, string> = {
   regressed: '❌',
   error: '⚠️',
   failed: '❌',
@@ -31,66 +32,70 @@ const ICONS: Record<Standing, string> = {
 };
 
 const unbroken = (words: string): string => words.replaceAll(' ', '\u00a0');
-const isQuiet = (result: CaseResult): boolean => ['passed', 'unscored', 'not run'].includes(standingOf(result));
+const isQuiet = (result: CaseResult): boolean => ['passed', 'unscored', 'not run'].includes(labelCase(result));
 
 function entryLines({ label, text, side }: Entry): string[] {
   const sign = side ? { before: '-', after: '+' }[side] : ' ';
-  const lines = wrapped(clip(text, label === 'Chunk' || label === 'Tool' ? LONGEST_EVIDENCE : LONGEST_ENTRY));
+  const lines = wrapped(clip(text, label === 'Chunk' || label.startsWith('Tool') ? LONGEST_EVIDENCE : LONGEST_ENTRY));
   return lines.map((line, index) => `${sign} ${(index === 0 ? label : '').padEnd(9)}│ ${line}`.trimEnd());
 }
 
 /** A long transcript loses its middle, since the question is at its start and the answer at its end. */
-function transcript(result: CaseResult, run: RunRecord): string {
-  const lines = transcriptOf(result, run).flatMap(entryLines);
+function transcript(result: CaseResult, run: Run): string {
+  const lines = buildTranscript(result, run).flatMap(entryLines);
   const extra = lines.length - LINES_OF_TRANSCRIPT;
   if (extra > 1) lines.splice(LINES_OF_TRANSCRIPT / 2, extra, `  … ${extra} lines left out`);
   return fenced('diff', lines);
 }
 
-function answerBlock(result: CaseResult, run: RunRecord, venue: Venue): string {
-  const standing = standingOf(result);
-  const facts = [standing, ...measuresOf(result, run)].join(' · ');
-  const checks = result.checks
+function answerBlock(result: CaseResult, run: Run, renderOptions: RenderOptions): string {
+  const label = labelCase(result);
+  const facts = [label, ...measureCase(result, run)].join(' · ');
+  const checks = result.shown.checks
     .filter(({ status }) => status !== 'passed')
     .slice(0, CHECKS_SHOWN)
-    .map((check) => `- **${prose(checkTitle(check), LONGEST_NAME)}:** ${prose(check.reason)}`);
-  return [`${ICONS[standing]} **${caseLink(result, venue)}** · ${facts}`, transcript(result, run), ...checks].join(
+    .map((check) => `- **${prose(nameCheck(check), LONGEST_NAME)}:** ${prose(check.reason)}`);
+  return [`${ICONS[label]} **${caseLink(result, renderOptions)}** · ${facts}`, transcript(result, run), ...checks].join(
     '\n',
   );
 }
 
-function answers(title: string, cases: CaseResult[], rank: Rank, run: RunRecord, venue: Venue): Section {
-  const rows = cases.map((result) => ({ rank, write: () => answerBlock(result, run, venue) }));
+function answers(title: string, cases: CaseResult[], rank: Rank, run: Run, renderOptions: RenderOptions): Section {
+  const rows = cases.map((result) => ({ rank, write: () => answerBlock(result, run, renderOptions) }));
   return folded(title, { rows, gap: '\n\n', noun: 'answer' });
 }
 
-function caseRow(result: CaseResult, run: RunRecord, venue: Venue): string {
-  const standing = standingOf(result);
-  const { latency_ms, cost, change, reason = '' } = result;
-  const remarks = [...(change === 'new' && run.baseline !== null ? ['new'] : []), ...remarksOn(result)].join(' · ');
+function caseRow(result: CaseResult, run: Run, renderOptions: RenderOptions): string {
+  const label = labelCase(result);
+  const { change, reason = '' } = result;
+  const [latency, cost] = [sumLatency(result.shown), sumCost(result)];
+  const remarks = [...(change === 'new' && run.baseline !== null ? ['new'] : []), ...listRemarks(result)].join(' · ');
   return tableRow([
-    unbroken(`${ICONS[standing]} `) + standing,
-    caseLink(result, venue),
+    unbroken(`${ICONS[label]} `) + label,
+    caseLink(result, renderOptions),
     reason ? prose(reason, 200) + below(remarks) : prose(remarks),
-    latency_ms === null ? '' : unbroken(describeLatency(latency_ms)),
-    latency_ms === null && !cost ? '' : unbroken(describeAmount(cost, run.credits.unit)),
+    latency === null ? '' : unbroken(describeLatency(latency)),
+    latency === null && !cost ? '' : unbroken(describeAmount(cost, run.credits.unit)),
   ]);
 }
 
 /** Cases that were not run all have one reason, which is above the fold; a few are named, and many are counted. */
-function allCases(sorted: CaseResult[], run: RunRecord, venue: Venue): Section {
+function allCases(sorted: CaseResult[], run: Run, renderOptions: RenderOptions): Section {
   const notRun = run.score.not_run;
   const isCounted = notRun > 10 || notRun === sorted.length;
   const listed = isCounted ? sorted.filter(({ status }) => status !== 'not_run') : sorted;
   const rows = listed.map(
-    (result): Row => ({ rank: isQuiet(result) ? 'passing' : 'detail', write: () => caseRow(result, run, venue) }),
+    (result): Row => ({
+      rank: isQuiet(result) ? 'passing' : 'detail',
+      write: () => caseRow(result, run, renderOptions),
+    }),
   );
   const head = `${tableHead(['Result', 'Case', 'Notes', 'Latency', 'Cost'], 2)}\n`;
   const title = `All cases (${sorted.length}${isCounted ? `, of which ${notRun} not run` : ''})`;
   return folded(title, { head, rows, noun: 'case' });
 }
 
-function suiteChanges({ cases, removed, removed_passing }: RunRecord, venue: Venue): Section {
+function suiteChanges({ cases, removed, removed_passing }: Run, renderOptions: RenderOptions): Section {
   const passing = new Set(removed_passing);
   const row = (cells: () => string[]): Row => ({ rank: 'detail', write: () => tableRow(cells()) });
   const rows = [
@@ -99,7 +104,7 @@ function suiteChanges({ cases, removed, removed_passing }: RunRecord, venue: Ven
     ),
     ...cases
       .filter(({ edited }) => edited)
-      .map((result) => row(() => [caseLink(result, venue), 'edited', result.was ?? ''])),
+      .map((result) => row(() => [caseLink(result, renderOptions), 'edited', result.was ?? ''])),
   ];
   const head = `${tableHead(['Case', 'Change', 'Before'])}\n`;
   return folded(`Removed and edited cases (${rows.length})`, { head, rows, noun: 'removed or edited case' });
@@ -107,11 +112,11 @@ function suiteChanges({ cases, removed, removed_passing }: RunRecord, venue: Ven
 
 function versionTable({ run, versions }: Report): Section {
   const others = versions.filter(({ version }) => version !== run.version);
-  const roleOf = (summary: RunSummary): string =>
+  const describeRole = (summary: RunSummary): string =>
     summary === run ? ` (${link('this run', run.run_url)})` : summary.version === run.baseline ? ' (baseline)' : '';
   const versionRow = (summary: RunSummary): string =>
     tableRow([
-      prose(summary.version, LONGEST_NAME) + roleOf(summary),
+      prose(summary.version, LONGEST_NAME) + describeRole(summary),
       describeScore(summary.score),
       summary.accepted === null ? VERDICT_NAMES[summary.verdict] : 'Accepted',
       prose(summary.commit?.slice(0, 7) ?? ''),
@@ -123,18 +128,18 @@ function versionTable({ run, versions }: Report): Section {
   return folded('Versions', { head, rows, noun: 'version' });
 }
 
-export function foldedSections(report: Report, venue: Venue): Section[] {
+export function foldedSections(report: Report, renderOptions: RenderOptions): Section[] {
   const { run } = report;
-  const sorted = byStanding(run.cases);
-  const asked = sorted.filter(({ latency_ms }) => latency_ms !== null);
+  const sorted = sortByUrgency(run.cases);
+  const asked = sorted.filter(({ shown }) => shown.turns.length > 0);
   const notable = asked.filter((result) => !isQuiet(result));
-  const isCompared = notable.some(({ previous_output }) => previous_output !== undefined);
+  const isCompared = notable.some(({ before }) => before !== undefined);
   const quiet = run.answers_hidden ? [] : asked.filter(isQuiet);
   return [
-    answers(isCompared ? 'Answers before and after' : 'Answers to look at', notable, 'detail', run, venue),
-    answers(notable.length > 0 ? 'Other answers' : 'Answers', quiet, 'passing detail', run, venue),
-    allCases(sorted, run, venue),
-    suiteChanges(run, venue),
+    answers(isCompared ? 'Answers before and after' : 'Answers to look at', notable, 'detail', run, renderOptions),
+    answers(notable.length > 0 ? 'Other answers' : 'Answers', quiet, 'passing detail', run, renderOptions),
+    allCases(sorted, run, renderOptions),
+    suiteChanges(run, renderOptions),
     versionTable(report),
   ];
 }

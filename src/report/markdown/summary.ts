@@ -1,10 +1,10 @@
-import type { CaseResult, RunRecord, Verdict } from '../../gate/record.js';
-import { andMore, placeOf, remarksOn } from '../case-facts.js';
-import { furtherReasons, headlineOf, toneOf } from '../headline.js';
+import type { CaseResult, Run, Verdict } from '../../model/run.js';
+import { andMore, describePlace, listRemarks } from '../case-facts.js';
+import { chooseTone, furtherReasons, renderHeadline } from '../headline.js';
+import { type Group, groupErrors, listCasesAtFault } from '../labels.js';
 import { nextSteps, type Step } from '../next-steps.js';
-import { factsOf, type Mention, notesOf, writeNote } from '../notes.js';
-import type { Venue } from '../report.js';
-import { culpritsOf, type Group, groupErrors } from '../standing.js';
+import { listFacts, listNotes, type Mention, writeNote } from '../notes.js';
+import type { RenderOptions } from '../report.js';
 import { fenced, link, prose, tableHead, tableRow } from './escape.js';
 import { paragraph, type Section } from './fit.js';
 
@@ -20,17 +20,17 @@ const ICONS: Record<Verdict, string> = {
   skipped: '⏭️',
 };
 
-export function caseLink(result: CaseResult, venue: Venue): string {
-  return link(prose(result.id, LONGEST_NAME), venue.linkTo?.(result.file, result.line));
+export function caseLink(result: CaseResult, renderOptions: RenderOptions): string {
+  return link(prose(result.id, LONGEST_NAME), renderOptions.linkTo?.(result.file, result.line));
 }
 
 /** A second, smaller line. */
 export const below = (text: string, length?: number): string => (text ? `<br><sub>${prose(text, length)}</sub>` : '');
 
-function heading(run: RunRecord): string {
-  const isSoftened = toneOf(run) === 'warn' && run.exit_code === 0 && run.verdict !== 'skipped';
-  const facts = [...factsOf(run), ...(run.agent === 'agent' ? [] : [`agent: ${run.agent}`])];
-  const title = `### ${isSoftened ? '⚠️' : ICONS[run.verdict]} ${prose(headlineOf(run))}`;
+function heading(run: Run): string {
+  const isSoftened = chooseTone(run) === 'warn' && run.exit_code === 0 && run.verdict !== 'skipped';
+  const facts = [...listFacts(run), ...(run.agent === 'agent' ? [] : [`agent: ${run.agent}`])];
+  const title = `### ${isSoftened ? '⚠️' : ICONS[run.verdict]} ${prose(renderHeadline(run))}`;
   return `${title}\n**${prose(run.score_line)}** · ${prose(facts.join(' · '))}`;
 }
 
@@ -38,17 +38,17 @@ function list(items: string[]): Section {
   return { rows: items.map((item) => ({ rank: 'summary', write: () => `- ${item}` })), noun: 'line' };
 }
 
-function culpritRow({ result, alike }: Group, venue: Venue): string {
-  const question = below(alike.length > 0 ? andMore(alike.length) : result.input, 60);
-  const remarks = [...remarksOn(result), ...(venue.linkTo ? [] : [placeOf(result)])];
+function renderFaultRow({ result, alike }: Group, renderOptions: RenderOptions): string {
+  const question = below(alike.length > 0 ? andMore(alike.length) : (result.inputs[0] ?? ''), 60);
+  const remarks = [...listRemarks(result), ...(renderOptions.linkTo ? [] : [describePlace(result)])];
   const why = `${result.status === 'error' ? '**Error:** ' : ''}${prose(result.reason ?? '', 400)}`;
-  return tableRow([caseLink(result, venue) + question, why + below(remarks.join(' · '))]);
+  return tableRow([caseLink(result, renderOptions) + question, why + below(remarks.join(' · '))]);
 }
 
-function culpritTable(run: RunRecord, venue: Venue): Section {
-  const groups = groupErrors(culpritsOf(run));
+function renderFaultTable(run: Run, renderOptions: RenderOptions): Section {
+  const groups = groupErrors(listCasesAtFault(run));
   const more = groups.slice(ROWS_ABOVE_THE_FOLD).reduce((sum, { alike }) => sum + 1 + alike.length, 0);
-  const rows = groups.slice(0, ROWS_ABOVE_THE_FOLD).map((group) => culpritRow(group, venue));
+  const rows = groups.slice(0, ROWS_ABOVE_THE_FOLD).map((group) => renderFaultRow(group, renderOptions));
   return {
     head: `${tableHead(['Case', 'Why'])}\n`,
     rows: rows.map((row) => ({ rank: 'summary', write: () => row })),
@@ -66,13 +66,14 @@ function stepText({ label, parts, command }: Step): string {
 }
 
 /** All that is above the fold. */
-export function summarySections(run: RunRecord, venue: Venue): Section[] {
-  const name = ({ id, result }: Mention): string => (result ? caseLink(result, venue) : prose(id, LONGEST_NAME));
+export function summarySections(run: Run, renderOptions: RenderOptions): Section[] {
+  const name = ({ id, result }: Mention): string =>
+    result ? caseLink(result, renderOptions) : prose(id, LONGEST_NAME);
   return [
     paragraph('headline', heading(run)),
     ...furtherReasons(run).map((reason) => paragraph('summary', prose(reason, 1500))),
-    culpritTable(run, venue),
-    list(notesOf(run).map((note) => writeNote(note, prose, name))),
-    ...nextSteps(run, venue).map((step) => paragraph('summary', stepText(step))),
+    renderFaultTable(run, renderOptions),
+    list(listNotes(run).map((note) => writeNote(note, prose, name))),
+    ...nextSteps(run, renderOptions).map((step) => paragraph('summary', stepText(step))),
   ];
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { casesOf } from '../../input/reading.js';
+import { casesOf } from '../reading.js';
 
 // Histories hold these values. A change here marks every team's cases as edited.
 test.each([

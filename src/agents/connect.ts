@@ -1,0 +1,65 @@
+import type { Abilities, Agent } from '../model/agent.js';
+import type { AgentSettings, ProtocolName } from '../model/settings/agent.js';
+import { Call } from '../net/call.js';
+import type { HttpClient } from '../net/client.js';
+import { openConversation } from './conversation.js';
+import type { Protocol } from './protocols/protocol.js';
+import { describeService } from './request.js';
+import { describeVersionService, readVersion } from './version.js';
+
+export function findAbilities({ protocol, reply, retrieval_tools }: AgentSettings): Abilities {
+  const { reports } = PROTOCOLS[protocol];
+  const hasResults = reports.includes('results') || reply.tools !== undefined;
+  return {
+    tools: reports.includes('tools') || reply.tools !== undefined,
+    retrieved:
+      reports.includes('retrieved') || reply.retrieved !== undefined || (hasResults && retrieval_tools.length > 0),
+    usage: reports.includes('usage') || (reply.input_tokens !== undefined && reply.output_tokens !== undefined),
+    cost: reports.includes('cost') || reply.cost !== undefined,
+  };
+}
+
+export async function connectAgent(settings: AgentSettings, http: HttpClient): Promise<Agent> {
+  const protocol = await PROTOCOLS[settings.protocol].load();
+  const service = describeService('agent', settings, protocol);
+  const { url, path = '$.version' } = settings.version ?? {};
+  const askVersion =
+    url === undefined ? protocol.version?.bind(protocol, settings) : (call: Call) => readVersion(call, url, path);
+  return {
+    start: async () => {},
+    open: (about) => openConversation({ settings, protocol, service, http }, about),
+    close: async () => {},
+    reportedVersion:
+      askVersion &&
+      ((signal) => Call.make(http, describeVersionService(service, settings.version), signal, askVersion)),
+  };
+}
+
+interface Row {
+  /** What its replies can hold without any `reply` path. `results` are those of tools, for `retrieval_tools`. */
+  reports: (keyof Abilities | 'results')[];
+  load(): Promise<Protocol<AgentSettings>>;
+}
+
+export const PROTOCOLS: Record<ProtocolName, Row> = {
+  http: { reports: [], load: async () => (await import('./protocols/http.js')).http },
+  'openai-chat': {
+    reports: ['tools', 'usage', 'cost'],
+    load: async () => (await import('./protocols/openai-chat.js')).openAiChat,
+  },
+  'openai-responses': {
+    reports: ['tools', 'results', 'retrieved', 'usage', 'cost'],
+    load: async () => (await import('./protocols/openai-responses.js')).openAiResponses,
+  },
+  anthropic: {
+    reports: ['tools', 'results', 'usage', 'cost'],
+    load: async () => (await import('./protocols/anthropic.js')).anthropic,
+  },
+  'ai-sdk': { reports: ['tools', 'results', 'usage'], load: async () => (await import('./protocols/ai-sdk.js')).aiSdk },
+  'ag-ui': { reports: ['tools', 'results', 'usage'], load: async () => (await import('./protocols/ag-ui.js')).agUi },
+  a2a: { reports: ['tools', 'results'], load: async () => (await import('./protocols/a2a.js')).a2a },
+  langgraph: {
+    reports: ['tools', 'results', 'usage'],
+    load: async () => (await import('./protocols/langgraph.js')).langgraph,
+  },
+};

@@ -1,0 +1,83 @@
+import { randomUUID } from 'node:crypto';
+import type { Agent, Conversation, Reply } from '../model/agent.js';
+import { Fault } from '../model/errors.js';
+import type { JsonObject } from '../model/json.js';
+import type { AgentSettings } from '../model/settings/agent.js';
+import { Call } from '../net/call.js';
+import type { HttpClient, Service } from '../net/client.js';
+import { withoutBrokenWord } from '../net/failures.js';
+import type { Protocol, ProtocolReply } from './protocols/protocol.js';
+import { callsBeforeFault, readReply } from './reply.js';
+import { fillRequest } from './request.js';
+
+export interface Connection {
+  settings: AgentSettings;
+  protocol: Protocol;
+  service: Service;
+  http: HttpClient;
+}
+
+const CUT_OFF: Record<NonNullable<ProtocolReply['cutOff']>, string> = {
+  length: 'was cut off by its token limit, and half an answer is not checked. Raise that limit.',
+  filter:
+    'was stopped by its provider’s content filter, so there is no answer to check. Reword the case or the filter.',
+  pause: 'paused before it had finished its turn, so there is no answer to check. See its logs.',
+};
+
+/** One conversation over HTTP, under one id. */
+export function openConversation(connection: Connection, about: Parameters<Agent['open']>[0]): Conversation {
+  const { settings, protocol, service, http } = connection;
+  const ownId = randomUUID();
+  const session = protocol.open(settings, ownId);
+  const messages: { role: 'user' | 'assistant'; content: string }[] = [];
+  /** Undefined until an agent that makes its own ids has sent one. */
+  let id: unknown = settings.reply.conversation_id === undefined ? ownId : undefined;
+  let latest: Call | undefined;
+
+  async function ask(input: string, body: JsonObject, call: Call): Promise<Reply> {
+    const started = performance.now();
+    const reply = await session.ask({ input, body, call });
+    const latency_ms = Math.round(performance.now() - started);
+    const { answer, tools, retrieved, billing, conversationId } = readReply(reply, settings, call);
+    const said = {
+      actual_output: typeof answer !== 'string' ? '' : reply.cutOff ? withoutBrokenWord(answer) : answer,
+      tools_called: tools,
+      retrieval_context: retrieved,
+    };
+    const fault = reply.cutOff ? call.badReply(CUT_OFF[reply.cutOff], said.actual_output) : answer;
+    if (fault instanceof Fault) {
+      Object.assign(fault.details, { billing, partial: said });
+      throw fault;
+    }
+    messages.push({ role: 'user', content: input }, { role: 'assistant', content: said.actual_output });
+    id = conversationId ?? id;
+    latest = call;
+    return { ...said, latency_ms, billing };
+  }
+
+  return {
+    async send(input, signal) {
+      if (latest && id === undefined) {
+        throw latest.badReply(
+          `sent no conversation id at ${settings.reply.conversation_id}, so the next turn cannot follow. Check agent.reply.conversation_id.`,
+        );
+      }
+      const values = {
+        ...about,
+        input,
+        messages: [...messages, { role: 'user', content: input }],
+        conversation_id: id,
+      };
+      const { body, headers } = fillRequest(settings, service.headers, values);
+      return Call.make(http, { ...service, headers }, signal, (call) =>
+        ask(input, body, call).catch((fault) => {
+          if (fault instanceof Fault) {
+            const tools_called = callsBeforeFault(call, protocol, settings);
+            fault.details.partial ??= { actual_output: '', tools_called, retrieval_context: null };
+          }
+          throw fault;
+        }),
+      );
+    },
+  };
+}

@@ -1,0 +1,64 @@
+import { isObject, type JsonObject } from '../model/json.js';
+import type { AgentSettings } from '../model/settings/agent.js';
+import { asText, fillTemplate } from '../model/text/template.js';
+import type { Service } from '../net/client.js';
+import type { Protocol } from './protocols/protocol.js';
+
+type Keyed = Pick<AgentSettings, 'url' | 'headers' | 'api_key' | 'timeout'>;
+
+/** Names in lower case, so that a configured header replaces ours; a pasted secret often ends in a line break. */
+export const tidyHeaders = (headers: Record<string, string> = {}): Record<string, string> =>
+  Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value.trim()]));
+
+export function describeService(
+  role: 'agent' | 'judge',
+  settings: Keyed,
+  protocol: Pick<Protocol, 'keyHeaders'>,
+): Service {
+  const { url, timeout, headers } = settings;
+  const key = settings.api_key?.trim();
+  const keyHeaders = key ? (protocol.keyHeaders?.(key) ?? { authorization: `Bearer ${key}` }) : {};
+  const written = [key && `${role}.api_key`, Object.keys(headers).length > 0 && `${role}.headers`].filter(Boolean);
+  return {
+    name: `The ${role}`,
+    setting: role,
+    keySetting: written.join(' and ') || `${role}.api_key or ${role}.headers: neither is set`,
+    timeoutSetting: `${role}.timeout`,
+    timeout,
+    url,
+    headers: { ...keyHeaders, ...tidyHeaders(headers) },
+  };
+}
+
+const HTTP_BODY = { input: '{{input}}', messages: '{{messages}}', conversation_id: '{{conversation_id}}' };
+
+/** Leaves out each key whose whole value is the conversation's id. */
+function withoutId<T>(template: T): T {
+  if (!isObject(template)) return template;
+  const kept = Object.entries(template).filter(
+    ([, value]) => typeof value !== 'string' || !/^\{\{\s*conversation_id\s*\}\}$/.test(value),
+  );
+  return Object.fromEntries(kept.map(([key, value]) => [key, withoutId(value)])) as T;
+}
+
+/** A header holds no line break and no letter outside ASCII, so those are percent-encoded. */
+const headerText = (value: unknown): string =>
+  asText(value).replace(/[^ -~]+/g, (run) => encodeURIComponent(Buffer.from(run).toString()));
+
+/** One turn's body and headers. Without a `conversation_id`, none is sent. */
+export function fillRequest(
+  settings: AgentSettings,
+  headers: Record<string, string>,
+  values: JsonObject,
+): { body: JsonObject; headers: Record<string, string> } {
+  const written = { body: settings.body ?? (settings.protocol === 'http' ? HTTP_BODY : {}), headers };
+  const filled =
+    values.conversation_id === undefined
+      ? fillTemplate(withoutId(written), { ...values, conversation_id: '' })
+      : fillTemplate(written, values);
+  const texts = Object.entries(filled.headers).map(([name, value]) => [
+    name,
+    value === headers[name] ? value : headerText(value),
+  ]);
+  return { body: filled.body, headers: Object.fromEntries(texts) };
+}

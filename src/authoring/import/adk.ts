@@ -1,0 +1,98 @@
+import type { NewTurn } from '../new-case.js';
+import { type Draft, expectedTools, type Importer, inOrder, leftOut } from './importer.js';
+import { hasContent, isTrue, type Mapping, readList, readRecord, readText } from './loose-values.js';
+
+const KNOWN_IN_CASE =
+  /^(eval_id|name|conversation|data|session_input|initial_(session|state)|final_session_state|rubrics|creation_timestamp)$/;
+const KNOWN_IN_TURN =
+  /^(invocation_id|user_content|final_response|intermediate_data|rubrics|creation_timestamp|app_details|query|reference|expected_(tool_use|intermediate_agent_responses))$/;
+
+function noteUnknown(record: Mapping, known: RegExp, notes: string[]): void {
+  const unknown = Object.keys(record).filter((key) => !known.test(key) && hasContent(record[key]));
+  if (unknown.length > 0) notes.push(`dropped ${unknown.join(', ')}: no check here means the same`);
+}
+
+const readParts = (content: unknown): Mapping[] => readList(readRecord(content).parts).map(readRecord);
+
+function spokenText(content: unknown): string | undefined {
+  const spoken = readParts(content).filter((part) => !isTrue(part.thought));
+  return readText(spoken.flatMap((part) => readText(part.text) ?? []).join('\n'));
+}
+
+const readRubrics = (rubrics: unknown): string[] =>
+  readList(rubrics).flatMap((rubric) => readText(readRecord(readRecord(rubric).rubric_content).text_property) ?? []);
+
+function readCalls(intermediateData: unknown): unknown {
+  if (intermediateData === undefined) return undefined;
+  const { tool_uses, invocation_events } = readRecord(intermediateData);
+  const parts = readList(invocation_events).flatMap((event) => readParts(readRecord(event).content));
+  return tool_uses ?? parts.flatMap((part) => part.function_call ?? []);
+}
+
+/** Reads an invocation, or a turn of the older format. */
+function readTurns(invocations: unknown, notes: string[]): NewTurn[] {
+  return readList(invocations).flatMap((invocation, index) => {
+    const turn = readRecord(invocation);
+    const input = readText(turn.query) ?? spokenText(turn.user_content);
+    if (input === undefined) {
+      notes.push(`dropped turn ${index + 1}: it has no text to send`);
+      return [];
+    }
+    noteUnknown(turn, KNOWN_IN_TURN, notes);
+    if (readParts(turn.user_content).some((part) => part.inline_data ?? part.file_data)) {
+      notes.push(`dropped an image or a file from turn ${index + 1}: a case sends text only`);
+    }
+    if (
+      hasContent(
+        turn.expected_intermediate_agent_responses ?? readRecord(turn.intermediate_data).intermediate_responses,
+      )
+    ) {
+      notes.push("dropped the sub-agents' intermediate responses: only the final answer is checked");
+    }
+    return {
+      input,
+      expected_output: readText(turn.reference) ?? spokenText(turn.final_response),
+      ...inOrder(expectedTools(turn.expected_tool_use ?? readCalls(turn.intermediate_data), notes)),
+      rubric: readRubrics(turn.rubrics),
+    };
+  });
+}
+
+function toDraft(evalCase: unknown): Draft {
+  const record = readRecord(evalCase);
+  const name = readText(record.eval_id ?? record.name);
+  const conversation = record.conversation ?? record.data;
+  if (!hasContent(conversation) && record.conversation_scenario) {
+    return leftOut('a conversation_scenario needs a simulated user; write its turns', name);
+  }
+  const notes: string[] = [];
+  noteUnknown(record, KNOWN_IN_CASE, notes);
+  const state = readRecord(record.session_input ?? record.initial_session).state ?? record.initial_state;
+  if (hasContent(state))
+    notes.push('the session state is not sent; it is kept as fields.state, for {{fields.state}} in agent.body');
+  if (hasContent(record.final_session_state))
+    notes.push("dropped final_session_state: an agent's state cannot be seen");
+  return {
+    name,
+    turns: readTurns(conversation, notes),
+    checks: { rubric: readRubrics(record.rubrics) },
+    fields: hasContent(state) ? { state } : {},
+    notes,
+  };
+}
+
+export const adk: Importer = {
+  tool: 'Google ADK',
+  recognises: (keys) =>
+    ['eval_cases', 'eval_id'].some((key) => keys.has(key)) ||
+    (keys.has('name') && keys.has('data')) ||
+    (keys.has('query') && (keys.has('expected_tool_use') || keys.has('reference'))),
+  convert({ records, path }) {
+    if (records.some((record) => 'query' in readRecord(record))) {
+      // In ADK's older format a JSON list is one conversation. Rows and lines are separate questions.
+      const conversations = /\.([ct]sv|jsonl)$/i.test(path) ? records.map((record) => [record]) : [records];
+      return conversations.map((data) => toDraft({ data }));
+    }
+    return records.flatMap((record) => readRecord(record).eval_cases ?? record).map(toDraft);
+  },
+};

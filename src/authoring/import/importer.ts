@@ -1,0 +1,108 @@
+import { foldText } from '../../model/text/matching.js';
+import type { NewChecks, NewTurn } from '../new-case.js';
+import { parseLiteral } from './literal.js';
+import { hasContent, type Mapping, readList, readTexts, readTool } from './loose-values.js';
+
+/** One of another tool's cases in our terms. Without turns it is left out, and its notes say why. */
+export interface Draft {
+  name?: string;
+  turns: NewTurn[];
+  checks: NewChecks;
+  fields?: Mapping;
+  tags?: string[];
+  /** What did not carry over, or changed on the way. */
+  notes: string[];
+}
+
+export interface Source {
+  /** The items of a list, the rows of a table, or the file's one mapping. */
+  records: unknown[];
+  path: string;
+  cwd: string;
+  inputVar?: string;
+}
+
+export interface Importer {
+  tool: string;
+  /** Given every key that any record has, in snake case. */
+  recognises(keys: Set<string>): boolean;
+  /** `notes` takes what concerns no one case. */
+  convert(source: Source, notes: string[]): Draft[];
+}
+
+export const leftOut = (reason: string, name?: string): Draft => ({ name, turns: [], checks: {}, notes: [reason] });
+
+/** Notes the keys that record what some earlier run did, and keeps all others as `fields`. */
+export function keepRest(rest: Mapping, filledByRun: string[], notes: string[]): Mapping {
+  const keys = Object.keys(rest).filter((key) => key !== '' && hasContent(rest[key]));
+  const dropped = keys.filter((key) => filledByRun.includes(key));
+  const kept = keys.filter((key) => !filledByRun.includes(key));
+  if (dropped.length > 0) notes.push(`dropped ${dropped.join(', ')}: each run observes that afresh`);
+  if (kept.length > 0) notes.push(`kept ${kept.join(', ')} under fields, where no check reads it`);
+  return Object.fromEntries(kept.map((key) => [key, rest[key]]));
+}
+
+/** Undefined when not supplied, which differs from an empty list: no calls. */
+export function expectedTools(value: unknown, notes: string[], separator?: string): NewChecks['expected_tools'] {
+  if (value === undefined) return undefined;
+  const tools = readList(value, separator).map(readTool);
+  const isName = (tool: unknown): boolean => typeof tool !== 'string' || !/[[{(]/.test(tool);
+  if (tools.every((tool) => tool !== undefined) && tools.every(isName)) return tools;
+  notes.push('dropped the expected tools: one of them has no name that can be read');
+  return undefined;
+}
+
+export function readContext(value: unknown, notes: string[], separator?: string): string[] {
+  const isBrokenList = typeof value === 'string' && /^\[\s*["'“”‘’]/.test(value) && !parseLiteral(value);
+  if (isBrokenList) notes.push('dropped the context: its list cannot be read. Check its quotes and brackets');
+  return isBrokenList ? [] : readTexts(value, separator);
+}
+
+/** For tools that compare the whole sequence of calls. */
+export function inOrder(tools: NewChecks['expected_tools']): NewChecks {
+  return { expected_tools: tools, tool_match: (tools?.length ?? 0) > 1 ? 'ordered' : undefined };
+}
+
+const MAX_LENGTH = 60;
+
+/** A name as an id that is easy to type after `--case`. */
+export function toSlug(name: string): string {
+  if (/^\w[\w.-]*$/.test(name) && name.length <= MAX_LENGTH) return name;
+  const lastPart = /^\S+$/.test(name) ? (name.split('/').at(-1) ?? name) : name;
+  const words = lastPart.toLowerCase().match(/[\p{L}\p{M}\p{N}_]+/gu) ?? [];
+  return [...words.join('-')].slice(0, MAX_LENGTH).join('').replace(/-$/, '');
+}
+
+/** Hands out each id once. `taken` maps the suite's ids to their questions, so a case imported again keeps its id. */
+export function idDispenser(taken: Map<string, string>): (wanted: string, question: string) => string {
+  const given = new Set<string>();
+  const lastSuffix = new Map<string, number>();
+  return (wanted, question) => {
+    let id = wanted;
+    while (given.has(id) || (taken.get(id) ?? question) !== question) {
+      const suffix = (lastSuffix.get(wanted) ?? 1) + 1;
+      lastSuffix.set(wanted, suffix);
+      id = `${wanted}-${suffix}`;
+    }
+    given.add(id);
+    return id;
+  };
+}
+
+/** Drops each phrase that normalized text would fold to nothing: it would be found in every answer. */
+export function withoutBlanks<Checks extends NewChecks>(checks: Checks, notes: string[]): Checks {
+  const keeps = (phrase: string): boolean => {
+    const isBlank = foldText(phrase).trim() === '';
+    if (isBlank) notes.push(`dropped the check for ${JSON.stringify(phrase)}: matching ignores all of it`);
+    return !isBlank;
+  };
+  return {
+    ...checks,
+    ...(checks.must_contain && {
+      must_contain: checks.must_contain.filter((options) => [options].flat().every(keeps)),
+    }),
+    ...(checks.must_not_contain && { must_not_contain: checks.must_not_contain.filter(keeps) }),
+    ...(checks.context && { context: checks.context.filter(keeps) }),
+    ...(checks.expected_output && !keeps(checks.expected_output) && { expected_output: undefined, match: undefined }),
+  };
+}

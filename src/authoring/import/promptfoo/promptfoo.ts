@@ -1,0 +1,129 @@
+import { InvalidInput } from '../../../model/errors.js';
+import { isKeys } from '../../../model/schema/collections.js';
+import { snakeCase } from '../../../model/text/words.js';
+import { type Draft, type Importer, leftOut, type Source } from '../importer.js';
+import { hasContent, isSupplied, type Mapping, readList, readMapping, readText, readTexts } from '../loose-values.js';
+import { userTurns } from '../messages.js';
+import { convertAssertions } from './assertions.js';
+import { References } from './references.js';
+import { isOneTag, namesIn, render } from './template.js';
+import { readTests, type Test } from './tests.js';
+
+const CARRIED = ['name', 'description', 'vars', 'assert', 'options', 'metadata', 'threshold'];
+const OPTIONS_NOT_CARRIED = ['transformVars', 'storeOutputAs', 'rubricPrompt'];
+/** A transform that only takes one value out of the reply does what `agent.reply.answer` does here. */
+const PICKS_THE_ANSWER = /^(output|JSON\.parse\(output\))(\??\.\w+|\[\d+\])*(\.trim\(\))?;?$/;
+
+function toDraft(test: Test, inputVar: string | undefined, prompts: string[]): Draft {
+  const name = readText(test.description ?? test.name);
+  const notes: string[] = [];
+  const vars = Object.fromEntries(
+    Object.entries(test.vars).map(([key, value]) => {
+      if (typeof value !== 'string') return [key, value];
+      const { text, unfilled } = render(value, test.vars);
+      if (unfilled) notes.push(`only promptfoo can fill ${unfilled}, which stays in ${key} as written`);
+      if (text.startsWith('file://')) notes.push(`${key} is code, media or a missing file, and was not read`);
+      return [key, text];
+    }),
+  );
+  const onlyPrompt = prompts.length === 1 && namesIn(prompts.join()).size === 0 ? prompts[0] : undefined;
+  const value = inputVar === undefined ? onlyPrompt : Object.hasOwn(vars, inputVar) ? vars[inputVar] : undefined;
+  const question = readText(value);
+  if (question === undefined || question.startsWith('file://')) {
+    return leftOut(inputVar ? `its variable ${inputVar} holds no text to ask` : 'it has no variable to ask', name);
+  }
+  const isChat = readList(value).some((item) => isKeys(item) && 'role' in item);
+  const { prefix, suffix, transform, postprocess } = test.options;
+  const { tags, ...metadata } = test.metadata;
+  const others = Object.entries(vars).filter(([key, item]) => key !== inputVar && isSupplied(item));
+
+  if (others.length > 0)
+    notes.push(`${inputVar} is the question; kept ${others.map(([key]) => key).join(', ')} under fields`);
+  const dropped = [
+    ...Object.keys(test).filter((key) => !CARRIED.includes(key) && hasContent(test[key])),
+    ...OPTIONS_NOT_CARRIED.filter((key) => test.options[key]),
+  ];
+  if (dropped.length > 0) notes.push(`dropped ${dropped.join(', ')}`);
+  if (isSupplied(test.threshold)) notes.push(`dropped the threshold of ${test.threshold}: every check must now pass`);
+  if (metadata.conversationId) notes.push('it is now a conversation of its own: join related cases with turns');
+  const code = readText(transform ?? postprocess);
+  const isPath = code !== undefined && PICKS_THE_ANSWER.test(code.trim());
+  if (isPath) notes.push(`dropped the transform ${code}: see that agent.reply.answer picks the same text`);
+  const assertions = test.assert.map((assertion) => ({
+    transform: isPath ? undefined : code,
+    ...readMapping(assertion),
+  }));
+  return {
+    name,
+    turns: isChat ? userTurns(value, notes) : [{ input: `${prefix ?? ''}${question}${suffix ?? ''}` }],
+    checks: convertAssertions(assertions, vars, notes),
+    fields: { ...metadata, ...Object.fromEntries(others) },
+    tags: readTexts(tags, ','),
+    notes,
+  };
+}
+
+function readPrompts({ prompts }: Mapping, references: References): string[] {
+  const written = isKeys(prompts) ? Object.keys(prompts) : [prompts ?? []].flat();
+  return written.map((prompt) => {
+    const text = isKeys(prompt) ? (prompt.raw ?? prompt.id) : prompt;
+    const file = /^[\w./-]+\.\w+(:\w+)?$/.test(String(text)) ? `file://${text}` : text;
+    return readText(references.text(file)) ?? '';
+  });
+}
+
+function convert(source: Source, notes: string[]): Draft[] {
+  const first = readMapping(source.records[0]);
+  const isConfig =
+    ['tests', 'scenarios', 'defaultTest'].some((key) => key in first) || ('prompts' in first && !first.vars);
+  const config = isConfig && source.records.length === 1 ? first : { tests: source.records };
+  const references = new References(source, notes);
+  const prompts = readPrompts(config, references);
+  const tests = readTests(config, references);
+  const { inputVar } = source;
+  if (inputVar !== undefined && tests.length > 0 && !tests.some(({ vars }) => Object.hasOwn(vars, inputVar))) {
+    const names = new Set(tests.flatMap(({ vars }) => Object.keys(vars)));
+    throw new InvalidInput(
+      `No test has the variable "${inputVar}". Give --input-var one of: ${[...names].join(', ')}.`,
+    );
+  }
+  const hasVars = tests.some(({ vars }) => Object.keys(vars).length > 0);
+  if (hasVars && !prompts.every(isOneTag)) {
+    notes.push(
+      'The prompts were not imported: each case sends its question alone. Put any wording that the agent needs in agent.body.',
+    );
+  }
+  if (config.providers ?? config.targets) notes.push('The providers were not imported: the settings name the agent.');
+  if (config.redteam)
+    notes.push('The redteam section was not imported: import the tests that promptfoo generates from it.');
+  if (tests.some(({ assert }) => /"type":"(not-)?(contains|equals)/.test(JSON.stringify(assert)))) {
+    notes.push('contains and equals heed letter case in promptfoo; here, matching ignores it.');
+  }
+  const inPrompts = namesIn(prompts.join('\n'));
+  return tests.map((test) => toDraft(test, inputVar ?? findInputVar(test, inPrompts), prompts));
+}
+
+export const promptfoo: Importer = {
+  tool: 'promptfoo',
+  recognises: (keys) =>
+    [...keys].some((key) => /^(tests|scenarios|default_test|prompts|vars|assert|__expected\d*)$/.test(key)),
+  convert,
+};
+
+const USUAL_NAME = /^(user_)?(input|question|query|prompt|message|inquiry|request|utterance)$/;
+
+/** Narrows the test's variables to the one that holds the question, and asks rather than guess among equals. */
+export function findInputVar(test: Test, inPrompts: Set<string>): string | undefined {
+  const inAssertions = namesIn(JSON.stringify(test.assert));
+  const clues = [
+    (name: string): boolean => inPrompts.has(name),
+    (name: string): boolean => USUAL_NAME.test(snakeCase(name)),
+    (name: string): boolean => !inAssertions.has(name),
+    (name: string): boolean => name === 'text',
+  ];
+  const names = clues.reduce((left, clue) => (left.some(clue) ? left.filter(clue) : left), Object.keys(test.vars));
+  if (names.length <= 1) return names[0];
+  throw new InvalidInput(
+    `Any of these variables could be the question: ${names.join(', ')}. Pick one with --input-var NAME; the others become fields.`,
+  );
+}

@@ -1,0 +1,122 @@
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { findCaseFiles } from '../../config/cases/find-files.js';
+import { readSettings } from '../../config/settings/read.js';
+import { InvalidInput } from '../../model/errors.js';
+import type { SettingsFile } from '../../model/settings/settings.js';
+import { shownPath } from '../../model/text/words.js';
+import { type StarterChoices, settingsText } from './settings-text.js';
+import { workflowText } from './workflow-text.js';
+
+export interface Starter {
+  wrote: string[];
+  kept: string[];
+  notes: string[];
+  next: string[];
+}
+
+const IGNORE_LINE = /^(\/|\*\*\/)?\.agent-gate(\/\*{0,2})?\s*$/m;
+
+export async function writeStarter(cwd: string, config: string | undefined, choices: StarterChoices): Promise<Starter> {
+  const { text, notes } = settingsText(choices);
+  // The real reader judges the flags before anything is written.
+  const { problems } = readSettings({ cwd, env: {}, text });
+  if (problems.length > 0) throw new InvalidInput(problems.map(({ message }) => ({ message })));
+  const starter: Starter = { wrote: [], kept: [], notes: [], next: [] };
+  const record = (path: string, write: (path: string) => boolean): boolean => {
+    const shown = shownPath(path, cwd);
+    try {
+      const wrote = write(path);
+      starter[wrote ? 'wrote' : 'kept'].push(shown);
+      return wrote;
+    } catch (error) {
+      throw new InvalidInput([
+        { file: shown, message: `Cannot be written: ${(error as Error).message}. Mend that and run init again.` },
+      ]);
+    }
+  };
+
+  const settingsPath = resolve(cwd, readSettings({ file: config, cwd, env: {} }).file);
+  const wroteSettings = record(settingsPath, (path) => create(path, text));
+  if (wroteSettings) starter.notes.push(...notes);
+  else if (choices.url ?? choices.protocol ?? choices.model ?? choices.name) {
+    starter.notes.push('The settings were there already, so the flags changed nothing. Edit the file instead.');
+  }
+
+  const settingsFile = readSettings({ file: settingsPath, cwd, env: {} });
+  const { folder, casePatterns: patterns = [] } = settingsFile;
+  const { paths } = await findCaseFiles({ patterns, folder, cwd });
+  starter.kept.push(...paths.map((path) => shownPath(path, cwd)));
+  if (paths.length === 0 && patterns.includes('agent-tests')) {
+    record(join(folder, 'agent-tests/cases.yml'), (path) => create(path, CASES_TEXT));
+  }
+
+  const root = repositoryRoot(folder) ?? cwd;
+  const secrets = listSecrets(settingsFile);
+  const workflow = join(root, '.github/workflows/agent-gate.yml');
+  const wroteWorkflow = record(workflow, (path) => create(path, workflowText(shownPath(settingsPath, root), secrets)));
+  record(join(folder, '.gitignore'), ignoreHistory);
+
+  const flag = config === undefined ? '' : ` --config ${/^[\w./-]+$/.test(config) ? config : JSON.stringify(config)}`;
+  starter.next.push(
+    ...(secrets.length > 0 ? [`Set ${secrets.join(', ')} in your shell, and in the repository's secrets for CI.`] : []),
+    ...(wroteSettings && settingsFile.settings?.agent.protocol === 'http'
+      ? [`Match body and reply in ${settingsFile.file} to what your agent takes and returns.`]
+      : []),
+    `Add a question of your own: agent-gate add${flag} --input "..." --must-contain "..."`,
+    `Start your agent and ask it: agent-gate run${flag}`,
+    wroteWorkflow
+      ? `Replace OWNER in ${shownPath(workflow, cwd)}, then commit these files.`
+      : `See that ${shownPath(workflow, cwd)} has a step for ${shownPath(settingsPath, root)}.`,
+  );
+  return starter;
+}
+
+function listSecrets({ unset }: SettingsFile): string[] {
+  const variables = unset.flatMap(({ problem }) => problem.variable ?? []);
+  return [...new Set(variables)].filter((name) => name !== 'DEPLOYMENT_URL' && !name.startsWith('GITHUB_'));
+}
+
+/** GitHub runs only the workflows at the root of a repository. */
+function repositoryRoot(folder: string): string | undefined {
+  if (existsSync(join(folder, '.git'))) return folder;
+  return dirname(folder) === folder ? undefined : repositoryRoot(dirname(folder));
+}
+
+function create(path: string, text: string): boolean {
+  if (existsSync(path)) return false;
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text, { flag: 'wx' });
+  return true;
+}
+
+function ignoreHistory(path: string): boolean {
+  const text = existsSync(path) ? readFileSync(path, 'utf8').replace(/^\uFEFF/, '') : '';
+  if (IGNORE_LINE.test(text)) return false;
+  const newline = text.includes('\r\n') ? '\r\n' : '\n';
+  appendFileSync(path, `${text === '' || text.endsWith('\n') ? '' : newline}.agent-gate/${newline}`);
+  return true;
+}
+
+/** The one live case holds for a working agent of any subject, and fails on an empty answer or a leaked crash. */
+export const CASES_TEXT = `# Each case is a question for your agent and what must hold of the answer.
+# Write more here, or run: agent-gate add --input "..." --must-contain "..."
+#
+# - id: return-window
+#   input: How long do I have to return an order?
+#   must_contain: 14 days
+#   must_not_contain: guarantee
+#   rubric: Offers to start a return. # needs a judge in the settings
+#
+# - id: start-a-return
+#   turns:
+#     - I want to send something back.
+#     - It is order 1042.
+#   expected_tools: [start_return] # needs an agent that reports its tool calls
+
+- id: answers-a-greeting
+  input: Hello! What can you help me with?
+  must_not_contain: # an empty answer fails this too
+    - "[object Object]"
+    - Traceback (most recent call last)
+`;

@@ -1,0 +1,133 @@
+import { stringify } from 'yaml';
+import { InvalidInput } from '../../model/errors.js';
+import type { ProtocolName } from '../../model/settings/agent.js';
+import { parseUrlFlag } from '../../model/settings/values.js';
+
+export interface StarterChoices {
+  url?: string;
+  protocol?: string;
+  model?: string;
+  name?: string;
+}
+
+interface ProtocolStarter {
+  /** Where such an agent usually answers in development. */
+  url: string;
+  takesModel?: true;
+  lines?: string[];
+}
+
+const PROTOCOLS: Record<ProtocolName, ProtocolStarter> = {
+  http: {
+    url: 'http://localhost:3000/chat',
+    lines: [
+      '# The request is { input, messages, conversation_id } unless you shape it:',
+      '# body: { message: "{{input}}", session: "{{conversation_id}}" }',
+      'reply: # JSONPaths into the reply',
+      '  answer: $.answer',
+      '  # tools: $.tool_calls # turns on expected_tools and forbidden_tools',
+      '  # retrieved: $.sources[*].text # turns on the retrieval check',
+    ],
+  },
+  'openai-chat': { url: 'http://localhost:8000/v1', takesModel: true },
+  'openai-responses': { url: 'http://localhost:8000/v1', takesModel: true },
+  anthropic: { url: 'http://localhost:8000', takesModel: true },
+  'ai-sdk': { url: 'http://localhost:3000/api/chat' },
+  'ag-ui': { url: 'http://localhost:8000' },
+  a2a: { url: 'http://localhost:8000' },
+  langgraph: { url: 'http://localhost:2024', lines: ["assistant_id: agent # the graph's name in langgraph.json"] },
+};
+
+/** A deployment never replaces these hosts, and must not be sent their keys. */
+const PROVIDER_KEYS = new Map([
+  ['https://api.openai.com', 'OPENAI_API_KEY'],
+  ['https://api.anthropic.com', 'ANTHROPIC_API_KEY'],
+  ['https://openrouter.ai', 'OPENROUTER_API_KEY'],
+]);
+
+const scalar = (text: string): string => stringify(text, { lineWidth: 0, blockQuote: false }).trimEnd();
+
+/** The text of a new settings file, and what its user has yet to supply. */
+export function settingsText({ url, protocol = 'http', model, name }: StarterChoices): {
+  text: string;
+  notes: string[];
+} {
+  if (!Object.hasOwn(PROTOCOLS, protocol)) {
+    throw new InvalidInput(`There is no protocol "${protocol}". Use one of: ${Object.keys(PROTOCOLS).join(', ')}.`);
+  }
+  const starter = PROTOCOLS[protocol as ProtocolName];
+  if (model !== undefined && !starter.takesModel) {
+    throw new InvalidInput('--model goes with --protocol openai-chat, openai-responses or anthropic.');
+  }
+  const { origin, rest, hasLogin, notes } = readAddress(url ?? starter.url);
+  if (url === undefined) notes.push(`No --url was given: change agent.url if your agent is not at ${starter.url}.`);
+  if (starter.takesModel && model === undefined)
+    notes.push('No --model was given: change agent.model if your server reads it.');
+
+  const providerKey = PROVIDER_KEYS.get(origin);
+  const bearer = `headers: { Authorization: "Bearer \${${providerKey ?? 'AGENT_KEY'}}" }`;
+  const credential = starter.takesModel ? `api_key: \${${providerKey ?? 'AGENT_KEY'}}` : bearer;
+  const login = `headers: { Authorization: "Basic \${${LOGIN_VARIABLE}}" }`;
+  const agent = [
+    `name: ${scalar(name ?? 'agent')} # keys the history, the comment and the check run`,
+    `protocol: ${protocol}`,
+    ...(providerKey ? [] : ['# In CI, DEPLOYMENT_URL is the address of the new deployment. `run --url` sets it too.']),
+    `url: ${scalar((providerKey ? origin : `\${DEPLOYMENT_URL:-${origin}}`) + rest)}`,
+    ...(starter.takesModel ? [`model: ${scalar(model ?? 'default')}`] : []),
+    hasLogin ? login : `${providerKey ? '' : '# '}${credential}`,
+    ...(starter.lines ?? []),
+  ];
+  return { text: `${HEAD}${agent.map((line) => `  ${line}\n`).join('')}${TAIL}`, notes };
+}
+
+const HEAD = `# Settings for agent-gate. Keep secrets out of this file: \${NAME} reads the environment.
+cases: agent-tests
+max_cases: 20 # a guard on spend: a larger suite is refused until you raise this
+
+agent:
+`;
+
+const TAIL = `
+# A judge rates rubrics, and answers that are right in other words. To add one, uncomment
+# this, name a model, and pass its key in the workflow.
+# judge:
+#   protocol: openai-chat # or anthropic
+#   model: MODEL
+#   api_key: \${OPENAI_API_KEY}
+
+# credits:
+#   budget: 200 # the most one run may spend; an answer costs 1 and a judge call 2
+
+gate:
+  fail_on: regression # or any (every failed case blocks), or never (report only)
+`;
+
+/** A URL taken apart, so that a deployment can replace its origin and no credential reaches a file. */
+export interface Address {
+  origin: string;
+  /** The path and the query, with a variable in place of each credential. */
+  rest: string;
+  hasLogin: boolean;
+  /** What was taken out, and how to supply it. */
+  notes: string[];
+}
+
+export const LOGIN_VARIABLE = 'AGENT_BASIC_AUTH';
+
+const SECRET_NAME = /key|token|secret|pass|pwd|auth|sig|code|credential|jwt|session/i;
+const SECRET_LOOKING = /^(?=.*\d)(?=.*[a-z]).{20,}$|^(sk|pk)[-_]/i;
+
+export function readAddress(written: string): Address {
+  const url = parseUrlFlag(written);
+  const hasLogin = url.username !== '' || url.password !== '';
+  const notes = hasLogin
+    ? [`The URL's user name and password were not written down. Set ${LOGIN_VARIABLE} to USER:PASSWORD in Base64.`]
+    : [];
+  const query = url.search.replace(/([^?&=]+)=([^&]+)/g, (pair, name: string, value: string) => {
+    if (!SECRET_NAME.test(name) && !SECRET_LOOKING.test(value)) return pair;
+    const variable = `AGENT_${name.toUpperCase().replace(/[^A-Z0-9]+/g, '_')}`;
+    notes.push(`The URL's "${name}" looks like a credential and was not written down. Set ${variable} to it.`);
+    return `${name}=\${${variable}}`;
+  });
+  return { origin: url.origin, rest: (url.pathname === '/' ? '' : url.pathname) + query, hasLogin, notes };
+}

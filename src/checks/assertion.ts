@@ -1,0 +1,62 @@
+import type { Turn } from '../model/attempt.js';
+import type { Assertion } from '../model/case.js';
+import type { Check, CheckContext, CheckServices, Finding, Need, Setup } from '../model/check.js';
+import type { Keys } from '../model/schema/collections.js';
+
+/** One check that a case, one of its turns or the team asks for, before it is resolved against the settings. */
+export interface WrittenAssertion {
+  check: Check;
+  name: string;
+  expected: Keys;
+  /** From 1, when it is written on a turn. */
+  turn?: number;
+  /** It comes from `gate` alone, and says nothing about the answer. */
+  isSuiteWide?: boolean;
+}
+
+type Expected = Parameters<Check['run']>[0];
+
+/** Without a setup, as when the settings cannot be read, no need is met. */
+export const findUnmetNeeds = (check: Check, expected: object, setup: Setup | undefined): Need[] =>
+  check.needs?.(expected as Expected).filter((need) => !setup || !need.isMet(setup)) ?? [];
+
+export function resolveAssertion(written: WrittenAssertion, turnCount: number, setup: Setup): Assertion[] {
+  const { check, name, expected, turn, isSuiteWide } = written;
+  const idle = findUnmetNeeds(check, expected, setup).find((need) => need.idle)?.idle;
+  const applies = idle === undefined;
+  const isConversation = turnCount > 1;
+  const only = turn ?? (check.scope === 'last_answer' ? turnCount : undefined);
+  const parts = check.oneForEachItem
+    ? [expected[check.field]].flat().map((item) => ({ ...expected, [check.field]: [item] }))
+    : [expected];
+  return (parts as Expected[]).map((part) => ({
+    name,
+    turn: isConversation ? turn : undefined,
+    judgeCalls: (applies && check.judgeCalls?.(part, setup)) || 0,
+    applies,
+    scores: applies && !isSuiteWide,
+    readsTools: check.readsTools === true,
+    blocksOnSight: check.blocksOnSight === true,
+    async run(turns, services): Promise<Finding> {
+      const context = applies && createContext(turns, only, services, setup);
+      if (!context) return { status: 'not_applicable', reason: idle ?? 'the conversation did not get this far' };
+      const finding = await check.run(part, context);
+      const isAtFault = isConversation && (finding.status === 'failed' || finding.status === 'error');
+      const at = finding.turn ?? (context.turns.length === 1 ? context.last.number : undefined);
+      return { ...finding, turn: isAtFault ? at : undefined };
+    },
+  }));
+}
+
+/** `only` is the one turn to look at; without it, a check sees them all. */
+function createContext(
+  all: Turn[],
+  only: number | undefined,
+  services: CheckServices,
+  setup: Setup,
+): CheckContext | undefined {
+  const numbered = all.map((turn, index) => ({ ...turn, number: index + 1 }));
+  const turns = only === undefined ? numbered : numbered.slice(only - 1, only);
+  const last = turns.at(-1);
+  return last && { ...services, ...setup, turns, last, earlier: numbered.slice(0, (only ?? 1) - 1) };
+}

@@ -1,0 +1,75 @@
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import type { Problem } from '../../model/errors.js';
+import { quoteInput, shownPath } from '../../model/text/words.js';
+import { whyUnreadable } from '../files/text-file.js';
+import { findFormat, unsupportedFile } from './formats.js';
+
+const HIDDEN = /^(\.|~\$|node_modules$|__MACOSX$)/;
+/** Files that plainly hold no cases. Any other kind is named, since its cases would be left out in silence. */
+const BYSTANDER =
+  /^(readme|license|codeowners|thumbs\.db$|desktop\.ini$)|(\.(md|mdx|rst|pdf|png|jpe?g|gif|svg|bak|orig|py|sh|[cm]?[jt]s)|~)$/i;
+
+export interface CaseSearch {
+  patterns: string[];
+  folder: string;
+  cwd: string;
+}
+
+/** Absolute paths, pattern by pattern and then by name, each file once. */
+export async function findCaseFiles({
+  patterns,
+  folder,
+  cwd,
+}: CaseSearch): Promise<{ paths: string[]; problems: Problem[] }> {
+  const byRealPath = new Map<string, string>();
+  const problems: Problem[] = [];
+  for (const pattern of patterns) {
+    try {
+      const paths = await findFiles(pattern.replaceAll('\\', '/'), folder);
+      for (const path of paths.sort()) {
+        const realPath = realpathSync(path);
+        if (!byRealPath.has(realPath)) byRealPath.set(realPath, path);
+      }
+      if (paths.length > 0) continue;
+      const message = `No cases: ${quoteInput(pattern)} matches no case file. Add one, or correct cases in the settings; it is relative to that file.`;
+      problems.push({ message });
+    } catch (error) {
+      const path = (error as NodeJS.ErrnoException).path ?? resolve(folder, pattern);
+      problems.push({ file: shownPath(path, cwd), message: whyUnreadable(error) });
+    }
+  }
+  const found = [...byRealPath.values()];
+  const paths = found.filter(findFormat);
+  // A workbook beside its own export is the source of that export.
+  const exported = new Set(paths.filter((path) => /\.[ct]sv$/i.test(path)).map(withoutExtension));
+  const unread = found.filter((path) => !findFormat(path) && !exported.has(withoutExtension(path)));
+  return { paths, problems: [...problems, ...unread.map((path) => unsupportedFile(shownPath(path, cwd)))] };
+}
+
+async function findFiles(pattern: string, folder: string): Promise<string[]> {
+  const path = resolve(folder, pattern);
+  if (existsSync(path)) return statSync(path).isDirectory() ? filesUnder(path, new Set()).filter(mayHoldCases) : [path];
+  if (!/[*?[{(]/.test(pattern)) return [];
+  const { glob } = await import('tinyglobby');
+  const matches = await glob(pattern, { cwd: folder, absolute: true, ignore: '**/node_modules/**' });
+  return matches.map((match) => resolve(match)).filter(mayHoldCases);
+}
+
+function filesUnder(folder: string, visited: Set<string>): string[] {
+  const realPath = realpathSync(folder);
+  if (visited.has(realPath)) return [];
+  visited.add(realPath);
+  const paths = readdirSync(folder).flatMap((name) => (HIDDEN.test(name) ? [] : join(folder, name)));
+  return paths.sort().flatMap((path) => (statSync(path).isDirectory() ? filesUnder(path, visited) : path));
+}
+
+function mayHoldCases(path: string): boolean {
+  const name = basename(path);
+  if (HIDDEN.test(name) || /^agent-gate\.ya?ml$/.test(name)) return false;
+  return findFormat(name) !== undefined || !BYSTANDER.test(name);
+}
+
+function withoutExtension(path: string): string {
+  return path.replace(/\.\w+$/, '');
+}

@@ -1,0 +1,93 @@
+import { extname } from 'node:path';
+import type { Problem } from '../../model/errors.js';
+import { oneOrMany, section } from '../../model/schema/collections.js';
+import { parseDocuments, refuseTooManyValues, type Syntax } from '../files/parse.js';
+import { withUnixLineEnds } from '../files/text-file.js';
+import { findEntry, plainValue, type Tree } from '../files/tree.js';
+import { validate } from '../files/validate.js';
+import { caseSchema } from './schema.js';
+
+/** One tree a case, not yet validated. */
+export interface CaseTrees {
+  trees: Tree[];
+  problems: Problem[];
+}
+
+/** A format may stop reading once it has `enough` cases, which is more than the suite may hold. */
+export type Format = (text: string, file: string, enough: number) => CaseTrees | Promise<CaseTrees>;
+
+const readRows: Format = async (...source) => (await import('./rows.js')).readRows(...source);
+
+const FORMATS: Record<`.${string}`, Format> = {
+  '.yml': readWholeFile('YAML'),
+  '.yaml': readWholeFile('YAML'),
+  '.json': readWholeFile('JSON'),
+  '.jsonl': readJsonLines,
+  '.ndjson': readJsonLines,
+  '.csv': readRows,
+  '.tsv': readRows,
+};
+
+export function findFormat(file: string): Format | undefined {
+  return FORMATS[extname(file).toLowerCase() as `.${string}`];
+}
+
+export function unsupportedFile(file: string): Problem {
+  const fix = /\.(xls[xmb]?|ods|numbers)$/i.test(file)
+    ? 'Save the sheet as "CSV UTF-8" under the same name.'
+    : `Case files end in ${Object.keys(FORMATS).join(', ')}. Rename it, or move it out of the cases.`;
+  return { file, message: `Cases cannot be read from this kind of file. ${fix}` };
+}
+
+export const caseListSchema = section({ cases: oneOrMany(caseSchema, { mayBeEmpty: true }) }, { topLevel: true });
+
+/** Each document of the file holds one case, a list, or `cases:` with a list. */
+export function readWholeFile(syntax: Syntax): Format {
+  return (text, file) => {
+    const { documents, problems } = parseDocuments(text, { file, syntax });
+    return joined([{ trees: [], problems }, ...documents.map((document) => findCases(document, file))]);
+  };
+}
+
+export function readJsonLines(text: string, file: string, enough: number): CaseTrees {
+  refuseTooManyValues(text, file);
+  const lines = withUnixLineEnds(text).split('\n');
+  if (/^\s*(\[\s*\{?|\{)\s*$/.test(lines.find((line) => line.trim()) ?? '')) {
+    const message = 'JSON Lines holds one whole case on each line. For indented JSON, name the file .json.';
+    return { trees: [], problems: [{ file, line: 1, message }] };
+  }
+  let count = 0;
+  return joined(
+    lines.flatMap((line, index) => {
+      if (line.trim() === '' || count >= enough) return [];
+      const { documents, problems } = parseDocuments(line, { file, syntax: 'JSON', firstLine: index + 1 });
+      const trees = documents.flatMap(listItems);
+      count += Math.max(trees.length, problems.length);
+      return { trees, problems };
+    }),
+  );
+}
+
+function findCases(document: Tree, file: string): CaseTrees {
+  const list = findEntry(document, 'cases')?.value;
+  if (!list) return { trees: listItems(document), problems: [] };
+  // Only the keys beside the list are checked here. The cases are counted before any of them is.
+  const emptied = plainValue(withoutCases(document, list));
+  const { problems } = validate(caseListSchema, { file, tree: document, subject: 'The file' }, emptied);
+  return { trees: list.kind === 'scalar' && !list.text ? [] : listItems(list), problems };
+}
+
+function withoutCases(document: Tree, list: Tree): Tree {
+  if (document.kind !== 'mapping') return document;
+  const empty = { line: list.line, value: { kind: 'list', line: list.line, items: [] } satisfies Tree };
+  const entries = Array.from(document.entries, ([key, entry]) => [key, entry.value === list ? empty : entry] as const);
+  return { ...document, entries: new Map(entries) };
+}
+
+function listItems(tree: Tree): Tree[] {
+  return tree.kind === 'list' ? tree.items : [tree];
+}
+
+function joined(parts: CaseTrees[]): CaseTrees {
+  return { trees: parts.flatMap(({ trees }) => trees), problems: parts.flatMap(({ problems }) => problems) };
+}

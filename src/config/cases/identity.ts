@@ -1,0 +1,111 @@
+import { createHash } from 'node:crypto';
+import { CHECK_KEYS, type Expectations } from '../../checks/registry.js';
+import type { Problem } from '../../model/errors.js';
+import { isKeys } from '../../model/schema/collections.js';
+import { quoteInput } from '../../model/text/words.js';
+import type { TurnDefinition, WrittenCase } from './schema.js';
+
+/** A case as its author wrote it, with its place and identity. A single-turn case is a conversation of one turn, with its checks on the case. */
+export interface CaseDefinition extends Expectations {
+  id: string;
+  /** Relative to the working folder, with forward slashes. */
+  file: string;
+  line: number;
+  /** A hash of what is asked and expected. Place, layout, `tags` and `known_failure` do not change it. */
+  fingerprint: string;
+  turns: TurnDefinition[];
+  fields: Record<string, unknown>;
+  tags: string[];
+  skip: string[];
+  critical: boolean;
+  known_failure?: string;
+  ask_once: boolean;
+}
+
+const ID_LENGTH = 8;
+const MARK_LENGTH = 4;
+
+// A fingerprint covers these keys and no others, where a case has them. A key that joins them must have no default, or
+// every stored case would look edited.
+const TURN_KEYS = ['input', ...Object.keys(CHECK_KEYS)];
+const CASE_KEYS = ['fields', 'skip', 'critical', 'ask_once', ...Object.keys(CHECK_KEYS)];
+
+const pick = (written: object, keys: string[]): object =>
+  Object.fromEntries(Object.entries(written).filter(([key]) => keys.includes(key)));
+
+/** The id is empty until `giveDefaultIds` has seen the whole suite. */
+export function defineCase(written: WrittenCase, file: string, line: number): CaseDefinition {
+  const { id = '', input = '', turns = [{ input }], tags, known_failure, ...rest } = written;
+  const hashed = { ...pick(rest, CASE_KEYS), turns: turns.map((turn) => pick(turn, TURN_KEYS)) };
+  const fingerprint = hash(hashed).slice(0, 16);
+  return { id, file, line, fingerprint, turns, tags, ...rest, ...(known_failure && { known_failure }) };
+}
+
+/**
+ * A default id is a hash of the questions. Duplicates each add a mark made from their own content, never from their order:
+ * a duplicate that took over another's history would show a regression that never happened.
+ */
+export function giveDefaultIds(cases: CaseDefinition[]): void {
+  const taken = new Set(cases.map(({ id }) => id));
+  const unnamed = cases.filter(({ id }) => id === '');
+  const byQuestion = groupBy(unnamed, ({ turns }) => hash(turns.map(({ input }) => input)).slice(0, ID_LENGTH));
+  for (const [stem, duplicates] of byQuestion) {
+    const marked = duplicates.length === 1 ? new Map([[stem, duplicates]]) : markDuplicates(stem, duplicates);
+    for (const [id, copies] of marked) {
+      let copy = 0;
+      for (const testCase of copies.sort((a, b) =>
+        a.fingerprint < b.fingerprint ? -1 : +(a.fingerprint > b.fingerprint),
+      )) {
+        do testCase.id = ++copy === 1 ? id : `${id}-${copy}`;
+        while (taken.has(testCase.id));
+        taken.add(testCase.id);
+      }
+    }
+  }
+}
+
+/** Fields tell duplicates apart where they can, because they outlast an edit of the checks. */
+function markDuplicates(stem: string, duplicates: CaseDefinition[]): Map<string, CaseDefinition[]> {
+  const marks = new Map<CaseDefinition, string>();
+  for (const [fields, alike] of groupBy(duplicates, (duplicate) => hash(duplicate.fields))) {
+    for (const duplicate of alike) {
+      marks.set(
+        duplicate,
+        alike.length === 1 && Object.keys(duplicate.fields).length > 0 ? fields : duplicate.fingerprint,
+      );
+    }
+  }
+  return groupBy(duplicates, (duplicate) => `${stem}-${marks.get(duplicate)?.slice(0, MARK_LENGTH)}`);
+}
+
+export function findRepeatedIds(written: { id: string; file: string; line: number }[]): Problem[] {
+  return [...groupBy(written, ({ id }) => id).values()].flatMap(([first, ...repeats]) =>
+    repeats.map(({ id, file, line }) => ({
+      file,
+      line,
+      message: `The id ${quoteInput(id)} is already used at ${first?.file}:${first?.line}. Give each case its own.`,
+    })),
+  );
+}
+
+function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
+
+function hash(value: unknown): string {
+  return createHash('sha256').update(canonical(value)).digest('hex');
+}
+
+/** The same text whatever the order of keys, the wrapping of lines and the way that accents are coded. */
+function canonical(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(canonical)}]`;
+  if (!isKeys(value))
+    return JSON.stringify(typeof value === 'string' ? value.normalize().replace(/\s+/g, ' ').trim() : value);
+  const keys = Object.keys(value).sort();
+  return `{${keys.map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`)}}`;
+}

@@ -1,0 +1,54 @@
+import { CHECK_KEYS } from '../../checks/registry.js';
+import { isKeys, type Keys } from '../../model/schema/collections.js';
+import { asText, fillTemplate, lookUp, placeholdersIn, WHOLE_PLACEHOLDER } from '../../model/text/template.js';
+
+/** Values by their placeholder's whole name, such as `fields.plan`. */
+type Values = Record<string, unknown>;
+
+const KEYS = Object.keys(CHECK_KEYS);
+
+export const isFieldName = (placeholder: string): boolean => placeholder.startsWith('fields.');
+
+/** The placeholders in the checks of a case, a turn or the team. A question is never a template. */
+export const findPlaceholders = (expected: Keys): string[] => placeholdersIn(KEYS.map((key) => expected[key]));
+
+/** Fills in the named placeholders and no others, unless `source` is missing some of them. */
+export function fillExpectations(
+  expected: Keys,
+  names: string[],
+  source: Values,
+): { filled: Keys } | { missing: string[] } {
+  if (names.length === 0) return { filled: expected };
+  const values = Object.fromEntries(names.map((name) => [name, lookUp(name, source)]));
+  const missing = names.filter((name) => [values[name] ?? []].flat().length === 0);
+  if (missing.length > 0) return { missing };
+  const fields = KEYS.map((field) => [field, fillField(expected[field], values)]);
+  return { filled: { ...expected, ...Object.fromEntries(fields) } };
+}
+
+function fillField(value: unknown, values: Values): unknown {
+  if (typeof value === 'string') return fillText(value, values);
+  return Array.isArray(value) ? value.flatMap((item) => fillItem(item, values)) : fillTemplate(value, values);
+}
+
+function fillItem(item: unknown, values: Values): unknown[] {
+  if (typeof item === 'string') return fillList(item, values);
+  if (Array.isArray(item)) return [item.flatMap((choice) => fillList(choice, values))];
+  if (!isKeys(item) || typeof item.name !== 'string') return [fillTemplate(item, values)];
+  return fillList(item.name, values).map((name) => ({ ...fillTemplate(item, values), name }));
+}
+
+/** An item that is one whole placeholder for a list stands for every item of that list. */
+function fillList(item: string, values: Values): string[] {
+  return WHOLE_PLACEHOLDER.test(item) ? toTexts(fillTemplate(item, values)) : [fillText(item, values)];
+}
+
+/** Inside a text, a list is one item a line. */
+function fillText(text: string, values: Values): string {
+  const texts = Object.entries(values).map(([name, value]) => [name, toTexts(value).join('\n')]);
+  return fillTemplate(text, Object.fromEntries(texts));
+}
+
+function toTexts(value: unknown): string[] {
+  return [value].flat(2).map(asText);
+}

@@ -1,0 +1,102 @@
+import { InvalidInput, type Problem } from '../../model/errors.js';
+import type { SettingsFile } from '../../model/settings/settings.js';
+import { shownPath } from '../../model/text/words.js';
+import { readTextFile } from '../files/text-file.js';
+import { findEntry, type Tree } from '../files/tree.js';
+import { ProblemList, validate } from '../files/validate.js';
+import { type CaseSearch, findCaseFiles } from './find-files.js';
+import { type CaseTrees, findFormat, unsupportedFile } from './formats.js';
+import { type CaseDefinition, defineCase, findRepeatedIds, giveDefaultIds } from './identity.js';
+import { caseSchema } from './schema.js';
+
+/** Reading goes on this far past `max_cases`, so that the message can give the size of an ordinary suite. */
+const COUNTED_PAST_LIMIT = 5000;
+
+export interface Suite {
+  /** The sound cases, also when others have problems. */
+  cases: CaseDefinition[];
+  problems: Problem[];
+}
+
+interface FileRead extends Suite {
+  /** Those of faulty cases too. */
+  writtenIds: { id: string; file: string; line: number }[];
+}
+
+export async function readCases({ maxCases, ...search }: CaseSearch & { maxCases: number }): Promise<Suite> {
+  const found = await findCaseFiles(search);
+  const files: FileRead[] = [{ cases: [], problems: found.problems, writtenIds: [] }];
+  let count = 0;
+  for (const [index, path] of found.paths.entries()) {
+    const file = shownPath(path, search.cwd);
+    const enough = maxCases - count + COUNTED_PAST_LIMIT;
+    const content = await readTrees(() => readTextFile(path, file), file, enough);
+    const firstTooMany = content.trees[maxCases - count];
+    count += content.trees.length;
+    if (firstTooMany) {
+      const size = index + 1 < found.paths.length || content.trees.length >= enough ? `at least ${count}` : count;
+      const message = `The suite has ${size} cases, and max_cases is ${maxCases}. Raise max_cases in the settings, or remove cases.`;
+      files.push({
+        cases: [],
+        problems: [...content.problems, { file, line: firstTooMany.line, message }],
+        writtenIds: [],
+      });
+      break;
+    }
+    files.push(validateFile(content, file));
+  }
+  const suite = toSuite(files);
+  if (suite.cases.length > 0 || suite.problems.length > 0) return suite;
+  const message = `No cases were found in ${search.patterns.join(', ')}. Add one with an input and a check.`;
+  return { cases: [], problems: [{ message }] };
+}
+
+/** The cases in one file's text. The file's name gives the format. */
+export async function parseCases(text: string, file: string): Promise<Suite> {
+  return toSuite([validateFile(await readTrees(() => text, file, Number.POSITIVE_INFINITY), file)]);
+}
+
+async function readTrees(readText: () => string, file: string, enough: number): Promise<CaseTrees> {
+  try {
+    return (await findFormat(file)?.(readText(), file, enough)) ?? { trees: [], problems: [unsupportedFile(file)] };
+  } catch (error) {
+    if (error instanceof InvalidInput) return { trees: [], problems: error.problems };
+    throw error;
+  }
+}
+
+function validateFile({ trees, problems: unparsed }: CaseTrees, file: string): FileRead {
+  const problems = new ProblemList(unparsed);
+  const cases: CaseDefinition[] = [];
+  const writtenIds: FileRead['writtenIds'] = [];
+  for (const tree of trees) {
+    if (problems.isFull) break;
+    const { data, problems: faults } = validate(caseSchema, { file, tree, subject: 'A case' });
+    const id = data ? data.id : writtenId(tree);
+    if (data) cases.push(defineCase(data, file, tree.line));
+    if (id) writtenIds.push({ id, file, line: tree.line });
+    problems.add(faults);
+  }
+  return { cases, problems: problems.inLineOrder(), writtenIds };
+}
+
+function writtenId(tree: Tree): string | undefined {
+  const id = findEntry(tree, 'id')?.value;
+  return id?.kind === 'scalar' ? id.text?.trim() : undefined;
+}
+
+function toSuite(files: FileRead[]): Suite {
+  const cases = files.flatMap((file) => file.cases);
+  giveDefaultIds(cases);
+  const repeated = findRepeatedIds(files.flatMap((file) => file.writtenIds));
+  return { cases, problems: [...files.flatMap((file) => file.problems), ...repeated] };
+}
+
+/** The cases that can be read now, however many, and whatever is wrong with others. */
+export async function readSuiteLeniently(
+  { casePatterns, folder }: SettingsFile,
+  cwd: string,
+): Promise<CaseDefinition[]> {
+  if (casePatterns === undefined) return [];
+  return (await readCases({ patterns: casePatterns, folder, cwd, maxCases: Number.POSITIVE_INFINITY })).cases;
+}

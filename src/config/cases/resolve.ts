@@ -1,0 +1,142 @@
+import { closest } from 'fastest-levenshtein';
+import { findUnmetNeeds, resolveAssertion, type WrittenAssertion } from '../../checks/assertion.js';
+import { CHECKS, findChecks } from '../../checks/registry.js';
+import type { Case } from '../../model/case.js';
+import type { Check, Setup } from '../../model/check.js';
+import type { Problem } from '../../model/errors.js';
+import type { Keys } from '../../model/schema/collections.js';
+import { REQUEST_PLACEHOLDERS } from '../../model/settings/agent.js';
+import type { Settings, SettingsFile } from '../../model/settings/settings.js';
+import { foldText } from '../../model/text/matching.js';
+import { lookUp, placeholdersIn } from '../../model/text/template.js';
+import { counted } from '../../model/text/words.js';
+import { addSuiteWide, listOwnAssertions, listTeamAssertions, TEAM_PLACEHOLDERS } from './assertions.js';
+import type { CaseDefinition } from './identity.js';
+import { findPlaceholders, isFieldName } from './placeholders.js';
+
+export interface ResolvedSuite {
+  cases: Case[];
+  problems: Problem[];
+  /** Whole sentences about checks that will never run. */
+  warnings: string[];
+}
+
+type ProblemAt = SettingsFile['problemAt'];
+
+/** Decides from what each case supplies which checks it gets, and finds what the settings cannot serve. */
+export function resolveCases(definitions: CaseDefinition[], setup: Setup, problemAt: ProblemAt): ResolvedSuite {
+  const { settings } = setup;
+  const problems = findSettingsProblems(definitions, setup, problemAt);
+  const refused = new Map<Check, { refusal: string; cases: Set<CaseDefinition> }>();
+
+  const cases = definitions.map((definition): Case => {
+    const { id, file, line, fingerprint, turns, fields, tags, critical, known_failure } = definition;
+    const own = listOwnAssertions(definition);
+    const written = [...addSuiteWide(own.written, settings), ...listTeamAssertions(definition, settings).written];
+    for (const { check, expected } of own.written) {
+      const refusal = findRefusal(check, expected, setup);
+      if (refusal) refused.set(check, { refusal, cases: (refused.get(check)?.cases ?? new Set()).add(definition) });
+    }
+    const messages = new Set([
+      ...findUnknownSkips(definition, settings),
+      ...own.missing.map((name) => `a check uses {{${name}}}, which this case lacks: add it under "fields"`),
+      ...written.flatMap(findEmptyTexts),
+    ]);
+    for (const message of messages) problems.push({ file, line, message });
+    return {
+      ...{ id, file, line, fingerprint, fields, tags, critical, known_failure },
+      inputs: turns.map(({ input }) => input),
+      assertions: written.flatMap((one) => resolveAssertion(one, turns.length, setup)),
+      ask_once: definition.ask_once || settings.agent.ask_once,
+    };
+  });
+
+  // One problem for each check, at the first case that asks for it.
+  for (const [{ field }, { refusal, cases: askers }] of refused) {
+    const [first] = askers;
+    const others = askers.size > 1 ? `, here and in ${counted(askers.size - 1, 'more case')},` : '';
+    problems.push({ file: first?.file, line: first?.line, message: `"${field}"${others} ${refusal}` });
+  }
+  return { cases, problems, warnings: findUnusedChecks(cases, settings) };
+}
+
+const findRefusal = (check: Check, expected: object, setup: Setup): string | undefined =>
+  findUnmetNeeds(check, expected, setup).find(({ refusal }) => refusal)?.refusal;
+
+/** A misspelt field would otherwise switch a team's check off without a word. */
+function findUnusedChecks(cases: Case[], settings: Settings): string[] {
+  return settings.checks
+    .filter(({ name }) => !cases.some(({ assertions }) => assertions.some((assertion) => assertion.name === name)))
+    .map(({ name }) => `The check "${name}" runs on no case: each skips it or lacks a field that it refers to.`);
+}
+
+function findUnknownSkips({ skip }: CaseDefinition, settings: Settings): string[] {
+  if (skip.length === 0) return [];
+  const known = [...CHECKS, ...settings.checks].map(({ name }) => name);
+  return skip
+    .filter((name) => !known.includes(name))
+    .map((name) => {
+      const meant = CHECKS.find(({ field }) => field === name)?.name ?? closest(name, known);
+      return `"skip" names an unknown check "${name}": did you mean "${meant}"?`;
+    });
+}
+
+/** Texts that say nothing once their placeholders are filled. As a phrase, such a text would match every answer. */
+function findEmptyTexts({ check, name, expected }: WrittenAssertion): string[] {
+  const isEmpty = (item: unknown): boolean => {
+    if (typeof item === 'string') return (check.matchesText ? foldText(item) : item.trim()) === '';
+    return Array.isArray(item) && item.some(isEmpty);
+  };
+  if (!isEmpty(expected[check.field])) return [];
+  const place = name === check.name ? `"${check.field}"` : `"${check.field}" of the check "${name}"`;
+  return [`${place} is left with an empty text once its fields are filled in: give the field a value, or remove it`];
+}
+
+/** What the settings ask for and cannot have, each said once. */
+function findSettingsProblems(cases: CaseDefinition[], setup: Setup, problemAt: ProblemAt): Problem[] {
+  const suiteWide = addSuiteWide([], setup.settings).flatMap(({ check, expected }) => {
+    const refusal = findRefusal(check, expected, setup);
+    return refusal ? problemAt(['gate', check.field], `"gate.${check.field}" ${refusal}`) : [];
+  });
+  return [...findRequestProblems(cases, setup, problemAt), ...suiteWide, ...findTeamProblems(setup, problemAt)];
+}
+
+function findRequestProblems(cases: CaseDefinition[], { settings }: Setup, problemAt: ProblemAt): Problem[] {
+  return (['body', 'headers'] as const).flatMap((part) =>
+    placeholdersIn(settings.agent[part]).flatMap((name) => {
+      const atKey = (message: string): Problem[] => [problemAt(['agent', part], message)];
+      if (REQUEST_PLACEHOLDERS.includes(name) || name === 'fields') return [];
+      if (!isFieldName(name)) return atKey(unknownPlaceholder(name, `"agent.${part}"`, REQUEST_PLACEHOLDERS));
+      const uses = `"agent.${part}" uses {{${name}}}`;
+      const lacking = cases.filter(({ fields }) => lookUp(name, { fields }) === undefined);
+      if (lacking.length > 1 && lacking.length === cases.length) {
+        return atKey(`${uses}, which no case has: add it under "fields" in each case, or correct the name`);
+      }
+      const message = `${uses}, which this case lacks: add it under "fields"`;
+      return lacking.map(({ file, line }) => ({ file, line, message }));
+    }),
+  );
+}
+
+function findTeamProblems(setup: Setup, problemAt: ProblemAt): Problem[] {
+  return setup.settings.checks.flatMap((written, index) => {
+    const problems: Problem[] = [];
+    const report = (key: string, message: string): number => problems.push(problemAt(['checks', index, key], message));
+    const owner = `the check "${written.name}"`;
+    const checks = findChecks(written);
+    for (const name of findPlaceholders(written)) {
+      if (isFieldName(name) || TEAM_PLACEHOLDERS.includes(name)) continue;
+      const holder = checks.find(({ field }) => placeholdersIn((written as Keys)[field]).includes(name));
+      report(holder?.field ?? 'name', unknownPlaceholder(name, owner, TEAM_PLACEHOLDERS));
+    }
+    for (const check of checks) {
+      const refusal = findRefusal(check, written, setup);
+      if (refusal) report(check.field, `"${check.field}" in ${owner} ${refusal}`);
+    }
+    return problems;
+  });
+}
+
+function unknownPlaceholder(name: string, place: string, known: string[]): string {
+  return `unknown placeholder {{${name}}} in ${place}: use ${known.map((one) => `{{${one}}}`).join(', ')} or {{fields.NAME}}`;
+}

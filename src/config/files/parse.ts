@@ -1,0 +1,94 @@
+import { type Event, parseEvents, YAMLException } from 'js-yaml';
+import { InvalidInput, type Problem } from '../../model/errors.js';
+import { withUnixLineEnds } from './text-file.js';
+import type { Tree } from './tree.js';
+import { MAX_DEPTH, TOO_DEEP, TreeBuilder } from './tree-builder.js';
+
+const MAX_SEPARATORS = 500_000;
+
+export interface Origin {
+  file: string;
+  syntax: Syntax;
+  /** For a text that is part of a file. */
+  firstLine?: number;
+}
+
+export interface Parsed {
+  documents: Tree[];
+  problems: Problem[];
+}
+
+/** JSON goes through the YAML parser too, because `JSON.parse` loses lines, repeated keys and the 0 of `1.10`. */
+export function parseDocuments(written: string, origin: Origin): Parsed {
+  const text = withUnixLineEnds(written);
+  try {
+    refuseTooManyValues(text, origin.file);
+    return new TreeBuilder(text, readEvents(text, origin), origin).build();
+  } catch (error) {
+    if (error instanceof InvalidInput) return { documents: [], problems: error.problems };
+    throw error;
+  }
+}
+
+/** Memory goes by the number of values, not of bytes, and a count of separators bounds it before parsing. */
+export function refuseTooManyValues(text: string, file: string): void {
+  if (text.length <= MAX_SEPARATORS) return;
+  const separator = /[,{[]\n?|[\n;|]|[-?:] |":|\S\t|\t\t/g;
+  for (let count = 1; separator.test(text); count++) {
+    if (count <= MAX_SEPARATORS) continue;
+    const message = 'This file is past the limit of 500,000 lines and separators. Split it into several.';
+    throw new InvalidInput([{ file, message }]);
+  }
+}
+
+function readEvents(text: string, { file, syntax, firstLine = 1 }: Origin): Event[] {
+  try {
+    // The builder holds the exact limit; this one only keeps the parser's stack short.
+    return parseEvents(text, { maxDepth: 2 * MAX_DEPTH });
+  } catch (error) {
+    if (!(error instanceof YAMLException)) throw error;
+    const lines = text.trimEnd().split('\n');
+    const index = Math.min(error.mark?.line ?? 0, lines.length - 1);
+    const message = error.reason.includes('maxDepth')
+      ? TOO_DEEP
+      : `This is not valid ${syntax} (${error.reason}). ${syntaxHint(text, lines[index] ?? '', syntax)}`;
+    throw new InvalidInput([{ file, line: firstLine + index, message }]);
+  }
+}
+
+export type Syntax = 'YAML' | 'JSON';
+
+export const quotePlaceholder = (name: string): string =>
+  `Put a value that starts with {{ in quotes, as in "{{${name}}}".`;
+
+const PASTED: [RegExp, string][] = [
+  [/^(<{7}|={7}|>{7})/m, 'Resolve the merge conflict.'],
+  [/^```/m, 'Remove the ``` lines around the content.'],
+  [/^[ -]*\u00a0|:\u00a0/m, 'Replace the non-breaking spaces after colons and in indents with ordinary ones.'],
+];
+
+const JSON_HINTS: [RegExp, string][] = [
+  [/^[ \t]*\/[/*]|", \/[/*]/m, 'JSON has no comments.'],
+  [/”:|: “/, 'Use straight double quotes around keys and text.'],
+];
+
+const YAML_HINTS: [RegExp, string][] = [
+  [/^ *\t/, 'Indent with spaces, not tabs.'],
+  [/[:,[-]\s+\{\{/, quotePlaceholder('input')],
+  [/[^$][{[][^"']*\$\{/, 'Inside { } or [ ], put a value with ${…} in quotes.'],
+  [/^[\s-]*[\w ]+:\s+[^\s"'[{].*:(\s|$)/, 'Put text that holds a colon in quotes.'],
+  [/:\s+"[^"]*\\/, 'In double quotes, write a backslash as \\\\, or use single quotes.'],
+  [/(:|^\s*-)\s+([@`%*!&|>]\S|["'[{].*["'\]}]\s*[^\s,\]}#])/, 'Put the whole text in quotes.'],
+  [/^[\s-]*\w+:[^\s/]/, 'Put a space after the colon.'],
+];
+
+/** The likely fix for the line that the parser stopped at. It never quotes the line, which may hold a key. */
+export function syntaxHint(text: string, line: string, syntax: Syntax): string {
+  const findHint = (part: string, hints: [RegExp, string][]): string | undefined =>
+    hints.find(([pattern]) => pattern.test(part))?.[1];
+  return (
+    findHint(text, PASTED) ??
+    (syntax === 'JSON' ? findHint(text, JSON_HINTS) : findHint(line.slice(0, 500), YAML_HINTS)) ??
+    `Check the ${syntax === 'JSON' ? 'commas' : 'indentation'}, quotes and brackets here and just above.`
+  );
+}

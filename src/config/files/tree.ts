@@ -1,0 +1,68 @@
+import { bareSpelling } from '../../model/text/words.js';
+
+/** What a file holds, whatever its format: values as they were typed, each with its line. */
+export type Tree = Scalar | List | Mapping;
+
+export interface Scalar {
+  kind: 'scalar';
+  line: number;
+  /** Null for JSON's `null`. */
+  text: string | null;
+  /** Written without quotes. */
+  plain: boolean;
+}
+
+export interface List {
+  kind: 'list';
+  line: number;
+  items: Tree[];
+}
+
+export interface Mapping {
+  kind: 'mapping';
+  line: number;
+  entries: Map<string, Entry>;
+}
+
+export interface Entry {
+  /** The line of the key, which in a table is that of the header. */
+  line: number;
+  value: Tree;
+}
+
+export type TreePath = readonly (string | number)[];
+
+type ReadScalar = (scalar: Scalar, path: TreePath) => unknown;
+
+export function plainValue(tree: Tree, read?: ReadScalar, path: TreePath = []): unknown {
+  if (tree.kind === 'scalar') return read ? read(tree, path) : tree.text;
+  const below = (child: Tree, step: string | number): unknown => plainValue(child, read, read ? [...path, step] : path);
+  if (tree.kind === 'list') return tree.items.map(below);
+  return Object.fromEntries(Array.from(tree.entries, ([key, { value }]) => [key, below(value, key)]));
+}
+
+/** The entry for a key in any of its spellings. */
+export function findEntry(tree: Tree, key: string): Entry | undefined {
+  if (tree.kind !== 'mapping') return undefined;
+  const bare = bareSpelling(key);
+  return tree.entries.get(key) ?? Array.from(tree.entries).find(([written]) => bareSpelling(written) === bare)?.[1];
+}
+
+/** What is written at a path, or at its nearest written parent, and the path without the steps that were implied. */
+export function locate(tree: Tree, path: TreePath): Entry & { path: TreePath } {
+  let found: Entry = { line: tree.line, value: tree };
+  const steps: (string | number)[] = [];
+  for (const step of path) {
+    const item = typeof step === 'number' && found.value.kind === 'list' ? found.value.items[step] : undefined;
+    if (typeof step === 'string') found = findEntry(found.value, step) ?? found;
+    else if (item) found = { line: item.line, value: item };
+    else continue;
+    steps.push(step);
+  }
+  return { ...found, path: steps };
+}
+
+/** `turns[1].input` */
+export function describePath(path: TreePath): string {
+  return path.map((step, index) => (typeof step === 'number' ? `[${step}]` : index ? `.${step}` : step)).join('');
+}

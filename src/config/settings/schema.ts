@@ -1,0 +1,63 @@
+import {
+  adviseOn,
+  defaulted,
+  described,
+  type KeyFault,
+  type Keys,
+  oneOrMany,
+  optional,
+  section,
+  valueAt,
+} from '../../model/schema/collections.js';
+import { flag, type Reader, trimmedText, wholeNumber } from '../../model/schema/values.js';
+import { agentSection } from '../../model/settings/agent.js';
+import { creditsSection } from '../../model/settings/credits.js';
+import { gateSection } from '../../model/settings/gate.js';
+import { judgeSection } from '../../model/settings/judge.js';
+import type { Settings } from '../../model/settings/settings.js';
+import { quoteInput } from '../../model/text/words.js';
+import { teamCheckSchema } from '../cases/schema.js';
+
+/** What tells where the cases are and whose they are. It is read even from a file with other faults. */
+export const outline = {
+  cases: defaulted(oneOrMany(trimmedText), 'agent-tests', 'Files, folders or globs, relative to this file.'),
+  max_cases: defaulted(wholeNumber(1_000_000), 10_000, 'A larger suite is refused.'),
+};
+
+export const settingsSchema: Reader<Settings> = section(
+  {
+    ...outline,
+    concurrency: defaulted(wholeNumber(1000), 8, 'How many cases are asked at once.'),
+    agent: described(agentSection, 'The agent under test.'),
+    judge: optional(judgeSection, 'The model that rates answers. Only judged checks need it.'),
+    credits: defaulted(creditsSection, {}, 'What a run may spend.'),
+    gate: defaulted(gateSection, {}, 'What blocks a version.'),
+    checks: defaulted(
+      oneOrMany(teamCheckSchema, { mayBeEmpty: true }),
+      [],
+      'Your own checks. Each runs on every case that has what it refers to.',
+    ),
+    hide_answers: defaulted(flag, false, 'Removes all that quotes a reply before anything is shown or recorded.'),
+  },
+  {
+    topLevel: true,
+    check: checkRules,
+    refused: {
+      ...adviseOn(['url', 'protocol', 'headers', 'body', 'reply', 'timeout'], 'belongs under agent. Indent it there.'),
+      ...adviseOn(['budget', 'balance'], 'belongs under credits. Indent it there.'),
+      ...adviseOn(['fail_on', 'min_score', 'max_attempts', 'forbidden_tools'], 'belongs under gate. Indent it there.'),
+    },
+  },
+);
+
+function checkRules({ checks }: Keys): KeyFault[] {
+  const names = Array.isArray(checks) ? checks.map((check) => valueAt(check, 'name')) : [];
+  return names.flatMap((name, index) =>
+    typeof name === 'string' && names.indexOf(name) < index
+      ? {
+          path: ['checks', index, 'name'],
+          message: `Two checks are named ${quoteInput(name)}. Give each its own name.`,
+        }
+      : [],
+  );
+}

@@ -1,0 +1,146 @@
+import { readFileSync } from 'node:fs';
+import { InvalidInput } from '../model/errors.js';
+import type { Environment } from '../model/settings/settings.js';
+import type { Common, Payloads } from './payloads.js';
+import { isForeign } from './pulls.js';
+
+/** What an event says about the deployment that it announces. */
+export interface Trigger {
+  commit: string;
+  /** Why there is nothing to test. */
+  skip?: string;
+  url?: string;
+  environment?: string;
+  /** Whether it is a release, where there is no environment to tell. */
+  release?: boolean;
+  /** Null when it belongs to none; undefined when it has to be looked up. */
+  pullRequest?: number | null;
+  author?: string;
+  /** The pull request's test merge, which is as good a checkout as `commit`. */
+  mergeCommit?: string;
+  /** Undefined when the event cannot tell whose commit it is. */
+  fork: boolean | undefined;
+  /** Where to look for a commit whose owner the event cannot tell. */
+  refs?: string[];
+  deployment?: string;
+  deployedAt?: string;
+}
+
+type Reader<Name extends keyof Payloads> = (payload: Payloads[Name], env: Environment) => Trigger;
+
+const isOwnRef = (ref: string): boolean => /^refs\/(heads|tags)\//.test(ref);
+const branchRef = (name: string): string => (isOwnRef(name) ? name : `refs/heads/${name}`);
+const unless = (isFine: boolean, why: string): string | undefined => (isFine ? undefined : why);
+
+function defaultRef({ repository }: Common, env: Environment): string {
+  return branchRef(repository?.default_branch ?? (env.GITHUB_REF === 'refs/heads/master' ? 'master' : 'main'));
+}
+
+/** For an event that runs on the default branch's tip, whichever commit it is about. */
+function isOnDefault(branch: string | null | undefined, commit: string, payload: Common, env: Environment): boolean {
+  return branch ? branchRef(branch) === defaultRef(payload, env) : commit === env.GITHUB_SHA;
+}
+
+const pullRequest: Reader<'pull_request' | 'pull_request_target'> = ({ action, pull_request: pull }, env) => ({
+  commit: pull.head.sha,
+  skip: unless(action !== 'closed' && pull.state !== 'closed', 'The pull request is closed.'),
+  pullRequest: pull.number,
+  author: pull.user?.login,
+  mergeCommit: env.GITHUB_EVENT_NAME === 'pull_request' ? env.GITHUB_SHA : (pull.merge_commit_sha ?? undefined),
+  fork: isForeign(pull.head.repo, env.GITHUB_REPOSITORY),
+});
+
+const onRef: Reader<'workflow_dispatch'> = (payload, env) => ({
+  commit: env.GITHUB_SHA ?? '',
+  release: env.GITHUB_REF === defaultRef(payload, env),
+  fork: false,
+});
+
+const READERS: { [Name in keyof Payloads]: Reader<Name> } = {
+  deployment_status: ({ deployment, deployment_status: status, ...payload }, env) => ({
+    ...onRef(payload, env),
+    commit: deployment.sha,
+    skip: unless(status.state === 'success', `The deployment's state is "${status.state}", not "success".`),
+    url: status.environment_url || undefined,
+    environment: status.environment || deployment.environment,
+    fork: undefined,
+    refs: [defaultRef(payload, env), env.GITHUB_REF ?? ''].filter(isOwnRef),
+    deployment: deployment.id?.toString(),
+    deployedAt: deployment.created_at,
+  }),
+  pull_request: pullRequest,
+  pull_request_target: pullRequest,
+  push: (payload, env) => ({
+    ...onRef(payload, env),
+    // For an annotated tag, `after` is the tag and not its commit.
+    commit: payload.head_commit?.id ?? payload.after,
+    skip: unless(!payload.deleted, 'The push deleted a branch or a tag.'),
+  }),
+  workflow_dispatch: onRef,
+  schedule: (payload, env) => ({ ...onRef(payload, env), release: true, pullRequest: null }),
+  release: (payload, env) => ({
+    ...onRef(payload, env),
+    skip: unless(
+      !payload.release?.draft && !['edited', 'deleted', 'unpublished'].includes(payload.action ?? ''),
+      `The release was ${payload.action}, not published.`,
+    ),
+    release: true,
+    deployedAt: payload.release?.published_at ?? undefined,
+  }),
+  workflow_run: ({ workflow_run: run, ...payload }, env) => {
+    const fork = isForeign(run.head_repository, env.GITHUB_REPOSITORY);
+    // The list also holds pull requests that other repositories have opened from this branch.
+    const listed = run.pull_requests?.find(({ base }) => [undefined, payload.repository?.id].includes(base?.repo?.id));
+    const isReview = run.event?.startsWith('pull_request') ?? listed !== undefined;
+    const isOut = run.event === 'release' || isOnDefault(run.head_branch, run.head_sha, payload, env);
+    const { conclusion = 'success' } = run;
+    return {
+      commit: run.head_sha,
+      skip: unless(conclusion === 'success', `The deploying workflow has not succeeded: ${conclusion ?? run.status}.`),
+      release: !fork && !isReview && isOut,
+      pullRequest: isReview ? listed?.number : undefined,
+      fork,
+      refs: [defaultRef(payload, env)],
+      deployedAt: run.updated_at,
+    };
+  },
+  merge_group: ({ action, merge_group: group }) => ({
+    commit: group.head_sha,
+    skip: unless(action !== 'destroyed', 'The merge group is gone.'),
+    pullRequest: Number(/\/pr-(\d+)-[^/]*$/.exec(group.head_ref ?? '')?.[1]) || null,
+    // Someone with write access put it in the queue.
+    fork: false,
+  }),
+  repository_dispatch: ({ action = '', client_payload: sent, ...payload }, env) => {
+    const commit = sent?.git?.sha ?? env.GITHUB_SHA ?? '';
+    const branch = sent?.git?.ref;
+    if ([sent?.url, sent?.environment, branch].some((value) => typeof (value ?? '') !== 'string')) {
+      throw new InvalidInput('In the event\'s client_payload, "url", "environment" and "git.ref" must be text.');
+    }
+    const isLive = !action.startsWith('vercel.') || /^vercel\.deployment\.(success|promoted)$/.test(action);
+    return {
+      commit,
+      skip: unless(isLive, `"${action}" is not a successful deployment.`),
+      url: sent?.url,
+      environment: sent?.environment,
+      release: isOnDefault(branch, commit, payload, env),
+      fork: commit === env.GITHUB_SHA ? false : undefined,
+      refs: [defaultRef(payload, env), ...(branch ? [branchRef(branch)] : [])],
+      // Promoting an old deployment makes it the newest release, so it must not keep its old place.
+      deployment: action === 'vercel.deployment.promoted' ? undefined : sent?.id?.toString(),
+    };
+  },
+};
+
+export function readTrigger(env: Environment): Trigger {
+  const name = env.GITHUB_EVENT_NAME ?? '';
+  if (!Object.hasOwn(READERS, name)) {
+    const known = Object.keys(READERS).join(', ');
+    throw new InvalidInput(`The event "${name}" does not say which commit was deployed. Use one of: ${known}.`);
+  }
+  const trigger = READERS[name as keyof Payloads](JSON.parse(readFileSync(env.GITHUB_EVENT_PATH ?? '', 'utf8')), env);
+  if (trigger.skip === undefined && !/^[0-9a-f]{40,64}$/.test(trigger.commit)) {
+    throw new InvalidInput(`The "${name}" event must name the deployed commit by its full hash.`);
+  }
+  return trigger;
+}

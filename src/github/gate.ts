@@ -1,0 +1,137 @@
+import { resolve } from 'node:path';
+import { InvalidInput } from '../model/errors.js';
+import type { SettingsFile } from '../model/settings/settings.js';
+import { progressLines } from '../report/progress.js';
+import type { RenderOptions } from '../report/report.js';
+import { estimateRun } from '../run/estimate.js';
+import { loadProject, type Project, warnOfUrl } from '../run/project.js';
+import type { RunContext, RunRequest } from '../run/request.js';
+import { runGate } from '../run/run.js';
+import { openCheckout, openHistory } from '../run/workspace.js';
+import type { GitHubDeployment } from './deployment.js';
+import { attempt, type GitHubApi, unlessMissing } from './github.js';
+import { DEFAULT_CONFIG } from './inputs.js';
+import { describeError, type Job, say, warn } from './job.js';
+import { estimateOutcome, type Outcome, ranOutcome } from './outcome.js';
+
+function toRequest(deployment: GitHubDeployment, head: string | undefined, { env, inputs, runUrl }: Job): RunRequest {
+  const { commit, mergeCommit, deployedAt } = deployment;
+  const mayAccept = env.GITHUB_EVENT_NAME === 'workflow_dispatch';
+  const warnings: string[] = [];
+  if (inputs.accept !== undefined && !mayAccept) {
+    warnings.push('The input "accept" was ignored: it counts only in a run started by hand, with workflow_dispatch.');
+  }
+  if (head !== undefined && head !== commit && head !== mergeCommit) {
+    warnings.push(
+      `The checkout is ${head.slice(0, 7)}, not the deployed commit ${commit.slice(0, 7)}, so these may be the wrong ` +
+        'cases. Set "ref" on actions/checkout to the deployed commit.',
+    );
+  }
+  return {
+    preview: deployment.preview,
+    actor: env.GITHUB_TRIGGERING_ACTOR || env.GITHUB_ACTOR || 'unknown',
+    version: inputs['agent-version'],
+    commit,
+    pullRequest: deployment.pullRequest ?? undefined,
+    environment: deployment.environment,
+    deployment: deployment.deployment ?? env.GITHUB_RUN_ID,
+    deployedAt,
+    runUrl,
+    accept: mayAccept ? inputs.accept : undefined,
+    warnings,
+    withEarlier: true,
+  };
+}
+
+/** The settings may send the cases to another agent than the one that was deployed. */
+function warnAboutAddress(project: Project, { url, preview }: GitHubDeployment, { inputs }: Job): void {
+  if (inputs.url !== undefined) {
+    const warnings = warnOfUrl(inputs.url, 'The input "url"', project);
+    project.warnings.push(...warnings);
+    warnings.forEach(warn);
+  } else if (preview && url && URL.canParse(url) && !project.settings.agent.url.startsWith(new URL(url).origin)) {
+    // Only in the log: an agent may rightly be served apart from the site that the event names.
+    warnOfUrl(url, "The preview's address", project).forEach(warn);
+  }
+}
+
+/** Hands the deployment to the engine. */
+export async function gate(
+  settingsFile: SettingsFile,
+  deployment: GitHubDeployment,
+  { head, renderOptions }: { head: string | undefined; renderOptions: RenderOptions },
+  job: Job,
+): Promise<Outcome> {
+  const { root: cwd, env, inputs, inputProblems, token } = job;
+  const project = await loadProject(settingsFile, { cwd, budget: inputs.budget }).catch((error) => {
+    throw error instanceof InvalidInput ? new InvalidInput([...inputProblems, ...error.problems]) : error;
+  });
+  if (inputProblems.length > 0) throw new InvalidInput(inputProblems);
+  warnAboutAddress(project, deployment, job);
+
+  const location = /^git(:|$)/.test(inputs.history) ? inputs.history : resolve(job.workspace, inputs.history);
+  const { folder, agentName: agent } = settingsFile;
+  const history = await openHistory({ location, folder, cwd, agent, env, token });
+  const checkout = openCheckout(cwd, env);
+  const toLine = progressLines();
+  const context: RunContext = {
+    cwd,
+    env,
+    history,
+    signal: job.signal,
+    onProgress(progress) {
+      const line = toLine(progress);
+      if (line !== undefined) say(line);
+    },
+    contains: async (commit, ancestor) =>
+      (await checkout.contains(commit, ancestor)) ?? containsOnGitHub(job.github, commit, ancestor),
+  };
+  try {
+    if (inputs['estimate-only']) {
+      const { cases, credits, warnings } = await estimateRun(project, context);
+      for (const warning of warnings) warn(warning);
+      return estimateOutcome(cases, credits);
+    }
+    const request = toRequest(deployment, head, job);
+    for (const warning of request.warnings ?? []) warn(warning);
+    return ranOutcome(await runGate(project, request, context), renderOptions);
+  } finally {
+    await history.close();
+  }
+}
+
+/** Whether `tip`, a commit or a ref, has `ancestor` in its past. Undefined when GitHub cannot be asked. */
+export function containsOnGitHub(github: GitHubApi, tip: string, ancestor: string): Promise<boolean | undefined> {
+  return attempt('compare two commits', 'contents: read', async () => {
+    try {
+      const { data } = await github.octokit.rest.repos.compareCommitsWithBasehead({
+        ...github.repo,
+        basehead: `${ancestor}...${tip}`,
+        per_page: 1,
+      });
+      return data.status === 'ahead' || data.status === 'identical';
+    } catch (error) {
+      // Both are a 404: unrelated histories, and a commit that is gone, as after a force push.
+      return /^No common ancestor/i.test(describeError(error)) ? false : unlessMissing(error);
+    }
+  });
+}
+
+/** Links go to the commit that is checked out, because the line numbers are its. */
+export function createRenderOptions(
+  { commit, url }: GitHubDeployment,
+  head: string | undefined,
+  job: Job,
+): RenderOptions {
+  return {
+    linkTo(file, line) {
+      const path = file.split('/').map(encodeURIComponent).join('/');
+      // GitHub draws these as a table, which has no lines to link to.
+      const view = /\.[ct]sv$/i.test(file) ? '?plain=1' : '';
+      return `${job.repositoryUrl}/blob/${head ?? commit}/${path}${view}#L${line}`;
+    },
+    config: job.config === DEFAULT_CONFIG ? undefined : job.config,
+    // The `url` input may come from a secret.
+    url: job.inputs.url === undefined ? url : undefined,
+  };
+}

@@ -1,0 +1,58 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
+import * as core from '@actions/core';
+import type { Problem } from '../model/errors.js';
+import type { Environment } from '../model/settings/settings.js';
+import { plainText } from '../report/plain.js';
+import { connectGitHub, type GitHubApi } from './github.js';
+import { type Inputs, readInputs } from './inputs.js';
+
+/** What the runner hands to this step. */
+export interface Job {
+  env: Environment;
+  signal: AbortSignal;
+  inputs: Inputs;
+  inputProblems: Problem[];
+  token: string | undefined;
+  github: GitHubApi;
+  workspace: string;
+  /** The top of the checkout that holds the settings. Annotations and links are relative to it. */
+  root: string;
+  /** Relative to `root`. */
+  config: string;
+  repositoryUrl: string;
+  runUrl: string;
+}
+
+function checkoutAround(folder: string, workspace: string): string {
+  if (folder === workspace || folder === dirname(folder)) return workspace;
+  return existsSync(join(folder, '.git')) ? folder : checkoutAround(dirname(folder), workspace);
+}
+
+export function readJob(env: Environment, signal: AbortSignal): Job {
+  const { inputs, problems } = readInputs(env);
+  const token = inputs['github-token'] ?? (env.GITHUB_TOKEN || undefined);
+  const workspace = resolve(env.GITHUB_WORKSPACE ?? '.');
+  const config = resolve(workspace, inputs.config);
+  const root = checkoutAround(dirname(config), workspace);
+  const repositoryUrl = `${env.GITHUB_SERVER_URL || 'https://github.com'}/${env.GITHUB_REPOSITORY}`;
+  return {
+    env,
+    signal,
+    inputs,
+    inputProblems: problems,
+    token,
+    github: connectGitHub(env.GITHUB_REPOSITORY ?? '', token, signal),
+    workspace,
+    root,
+    config: relative(root, config),
+    repositoryUrl,
+    runUrl: `${repositoryUrl}/actions${env.GITHUB_RUN_ID ? `/runs/${env.GITHUB_RUN_ID}` : ''}`,
+  };
+}
+
+export const say = (text: string): void => core.info(plainText(text));
+
+export const warn = (text: string): void => core.warning(plainText(text));
+
+export const describeError = (error: unknown): string => (error instanceof Error ? error.message : String(error));

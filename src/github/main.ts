@@ -1,0 +1,86 @@
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as core from '@actions/core';
+import { InvalidInput } from '../model/errors.js';
+import type { Environment, SettingsFile } from '../model/settings/settings.js';
+import { createMask, maskDeep } from '../model/text/secrets.js';
+import type { RenderOptions } from '../report/report.js';
+import { openCheckout, readSettings } from '../run/workspace.js';
+import { createCheckRun } from './check-run.js';
+import { type GitHubDeployment, identifyDeployment, matchesEnvironment } from './deployment.js';
+import { readTrigger, type Trigger } from './event.js';
+import { excuseMissingSecrets, refuseFork } from './forks.js';
+import { createRenderOptions, gate } from './gate.js';
+import { describeError, type Job, readJob, say } from './job.js';
+import { invalidOutcome, notice, type Outcome } from './outcome.js';
+import { setOutputs } from './outputs.js';
+import { type Audience, publish } from './publish.js';
+
+// Of the runner's 7.5 s, this much goes to recording and the rest to closing the check run.
+const RECORDING_MS = 5000;
+
+function whySkipped({ skip, environment }: Trigger, { inputs }: Job): string | undefined {
+  if (skip !== undefined || !environment || matchesEnvironment(environment, inputs.environments)) return skip;
+  return `The environment "${environment}" is outside the input "environments".`;
+}
+
+function readOwnSettings({ url }: GitHubDeployment, { config, root, env, inputs, token }: Job): SettingsFile {
+  const DEPLOYMENT_URL = inputs.url ?? url ?? env.DEPLOYMENT_URL;
+  const settingsFile = readSettings({ file: config, cwd: root, env: { ...env, DEPLOYMENT_URL } });
+  if (token) settingsFile.secrets.push(token);
+  for (const secret of settingsFile.secrets) core.setSecret(secret);
+  return settingsFile;
+}
+
+function findAudience(settingsFile: SettingsFile, deployment: GitHubDeployment, job: Job): Audience {
+  const check = job.inputs.check ? createCheckRun(settingsFile.agentName, deployment, job) : undefined;
+  return { settingsFile, deployment, check };
+}
+
+function failureOutcome(error: unknown, secrets: string[], renderOptions: RenderOptions): Outcome {
+  const mask = createMask(secrets);
+  if (error instanceof InvalidInput) return invalidOutcome(maskDeep(error.problems, mask), renderOptions);
+  return notice('incomplete', 'Stopped by an unexpected error', mask(describeError(error)), 'failure');
+}
+
+async function giveUpAfterCancelling(signal: AbortSignal): Promise<Outcome> {
+  if (!signal.aborted) await once(signal, 'abort');
+  await sleep(RECORDING_MS, undefined, { ref: false });
+  return notice('incomplete', 'Cancelled', 'The job was cancelled before the run could be recorded.', 'cancelled');
+}
+
+async function gateDeployment(deployment: GitHubDeployment, job: Job): Promise<number> {
+  const refusal = refuseFork(deployment, job);
+  if (refusal) {
+    // Only the agent's name is taken from a fork's settings, and with no variable that it could spell out.
+    const settingsFile = readSettings({ file: job.config, cwd: job.root, env: {} });
+    return publish(refusal, job, findAudience(settingsFile, deployment, job));
+  }
+
+  const settingsFile = readOwnSettings(deployment, job);
+  const audience = findAudience(settingsFile, deployment, job);
+  const head = await openCheckout(job.root, job.env).head();
+  const renderOptions = createRenderOptions(deployment, head, job);
+  if (!job.inputs['estimate-only']) audience.check?.open();
+  const gating = gate(settingsFile, deployment, { head, renderOptions }, job).catch(
+    (error) =>
+      (error instanceof InvalidInput && excuseMissingSecrets(error.problems, deployment, job)) ||
+      failureOutcome(error, settingsFile.secrets, renderOptions),
+  );
+  return publish(await Promise.race([gating, giveUpAfterCancelling(job.signal)]), job, audience);
+}
+
+/** Returns the exit code, after everything is published. */
+export async function main(env: Environment, signal: AbortSignal): Promise<number> {
+  const job = readJob(env, signal);
+  try {
+    const trigger = readTrigger(env);
+    const skip = whySkipped(trigger, job);
+    if (skip === undefined) return await gateDeployment(await identifyDeployment(trigger, job), job);
+    say(`Skipped. ${skip}`);
+    setOutputs(notice('skipped', 'Skipped', skip));
+    return 0;
+  } catch (error) {
+    return publish(failureOutcome(error, job.token ? [job.token] : [], {}), job);
+  }
+}

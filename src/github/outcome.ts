@@ -1,0 +1,101 @@
+import { type Credits, describeAmount } from '../model/credits.js';
+import type { Problem } from '../model/errors.js';
+import { hasCause, type Verdict } from '../model/run.js';
+import { counted } from '../model/text/words.js';
+import { renderHeadline } from '../report/headline.js';
+import {
+  renderEstimateMarkdown,
+  renderMarkdown,
+  renderNoticeMarkdown,
+  renderProblemsMarkdown,
+} from '../report/markdown/comment.js';
+import { plainText } from '../report/plain.js';
+import type { RenderOptions, Report } from '../report/report.js';
+import { renderProblems, renderTerminal } from '../report/terminal.js';
+import { type Annotation, annotateCases, annotateProblems } from './annotations.js';
+
+export type Conclusion = 'success' | 'failure' | 'neutral' | 'cancelled' | 'action_required';
+
+/** However the step ends, this is what gets published. */
+export interface Outcome {
+  verdict: Verdict;
+  exitCode: number;
+  /** Undefined leaves the check run alone. */
+  conclusion: Conclusion | undefined;
+  /** The check run's. */
+  title: string;
+  headline: string;
+  /** Safe for the log as it is. */
+  log: string;
+  markdown(maxBytes: number): string;
+  annotations: Annotation[];
+  credits?: Credits;
+  reported?: { report: Report; renderOptions: RenderOptions };
+}
+
+function toConclusion({ run }: Report): Conclusion {
+  if (run.verdict === 'passed') return 'success';
+  if (hasCause(run, 'cancelled') && run.verdict === 'incomplete') return 'cancelled';
+  // GitHub counts neutral as passing, which is what `fail_on: never` asks for.
+  return run.verdict === 'blocked' && run.exit_code === 0 ? 'neutral' : 'failure';
+}
+
+export function ranOutcome(report: Report, renderOptions: RenderOptions): Outcome {
+  const { run } = report;
+  return {
+    verdict: run.verdict,
+    exitCode: run.exit_code,
+    conclusion: toConclusion(report),
+    title: run.score_line,
+    headline: renderHeadline(run),
+    log: renderTerminal(report, renderOptions, { colour: false, everyCase: false }),
+    markdown: (maxBytes) => renderMarkdown(report, renderOptions, maxBytes),
+    annotations: annotateCases(run),
+    credits: run.credits,
+    reported: { report, renderOptions },
+  };
+}
+
+export function invalidOutcome(problems: Problem[], renderOptions: RenderOptions): Outcome {
+  const title = `Not run: ${counted(problems.length, 'problem')} to fix`;
+  return {
+    verdict: 'invalid',
+    exitCode: 2,
+    conclusion: 'failure',
+    title,
+    headline: title,
+    log: renderProblems(problems),
+    markdown: (maxBytes) => renderProblemsMarkdown(problems, renderOptions, maxBytes),
+    annotations: annotateProblems(problems),
+  };
+}
+
+/** An estimate tests nothing, so it has no check run: even a neutral one would satisfy a required check. */
+export function estimateOutcome(cases: number, credits: Credits): Outcome {
+  const [expected, most] = [credits.estimate.expected, credits.estimate.most].map((amount) =>
+    describeAmount(amount, credits.unit),
+  );
+  return {
+    ...notice('skipped', 'Estimate only', `${counted(cases, 'case')} would cost ${expected}, at most ${most}.`),
+    markdown: () => renderEstimateMarkdown(cases, credits),
+    credits,
+  };
+}
+
+export function notice(
+  verdict: 'skipped' | 'incomplete',
+  title: string,
+  text: string,
+  conclusion?: Conclusion,
+): Outcome {
+  return {
+    verdict,
+    exitCode: verdict === 'skipped' ? 0 : 4,
+    conclusion,
+    title,
+    headline: `${title}. ${text}`,
+    log: plainText(`${title}. ${text}`),
+    markdown: () => renderNoticeMarkdown(title, text),
+    annotations: [],
+  };
+}

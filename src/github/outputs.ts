@@ -1,0 +1,44 @@
+import { mkdtempSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import * as core from '@actions/core';
+import { encodeRun } from '../model/record.js';
+import type { Environment } from '../model/settings/settings.js';
+import { renderHtml } from '../report/html/page.js';
+import { renderJunit } from '../report/junit.js';
+import type { Outcome } from './outcome.js';
+
+/** Every output is set on every run; one that does not apply is empty. */
+export function setOutputs({ verdict, credits, reported }: Outcome): void {
+  const run = reported?.report.run;
+  const outputs = {
+    verdict,
+    version: run?.version,
+    passed: run?.score.passed,
+    total: run?.score.total,
+    'score-line': run?.score_line,
+    regressions: run?.regressions,
+    baseline: run?.baseline,
+    'rollback-to': run?.rollback_to?.version,
+    'rollback-commit': run?.rollback_to?.commit,
+    estimate: credits?.estimate.expected,
+    spent: run ? run.credits.spent : verdict === 'incomplete' ? '' : 0,
+  };
+  for (const [name, value] of Object.entries(outputs)) core.setOutput(name, value);
+}
+
+/** In a folder of its own, so that two steps of one job never share a file. */
+export function writeReportFiles({ reported }: Outcome, env: Environment): void {
+  if (!reported) return;
+  const { report, renderOptions } = reported;
+  const folder = mkdtempSync(join(env.RUNNER_TEMP || tmpdir(), 'agent-gate-'));
+  const stem = `agent-gate-${report.run.agent.replace(/[^\p{L}\p{N}_-]+/gu, '-').slice(0, 50)}`;
+  const write = (output: string, extension: string, text: string): void => {
+    const file = join(folder, `${stem}.${extension}`);
+    writeFileSync(file, text);
+    core.setOutput(output, file);
+  };
+  write('json-report', 'json', `${JSON.stringify(encodeRun(report.run), null, 2)}\n`);
+  write('junit-report', 'xml', renderJunit(report.run));
+  write('html-report', 'html', renderHtml(report, renderOptions));
+}

@@ -1,0 +1,56 @@
+import * as core from '@actions/core';
+import type { SettingsFile } from '../model/settings/settings.js';
+import { plainText } from '../report/plain.js';
+import type { Annotation } from './annotations.js';
+import type { CheckRun } from './check-run.js';
+import { publishComment } from './comment.js';
+import type { GitHubDeployment } from './deployment.js';
+import { describeError, type Job, warn } from './job.js';
+import type { Outcome } from './outcome.js';
+import { setOutputs, writeReportFiles } from './outputs.js';
+
+const SUMMARY_BYTES = 1024 * 1024 - 1;
+// The runner shows ten errors a step, and the headline is one.
+const LOG_ANNOTATIONS = 9;
+
+/** Where on GitHub an outcome goes. */
+export interface Audience {
+  settingsFile: SettingsFile;
+  deployment: GitHubDeployment;
+  check: CheckRun | undefined;
+}
+
+function annotateThroughLog(annotations: Annotation[]): void {
+  for (const { path, start_line, annotation_level, title, message } of annotations.slice(0, LOG_ANNOTATIONS)) {
+    const annotate = annotation_level === 'failure' ? core.error : core.warning;
+    annotate(message, { title, file: plainText(path), startLine: start_line });
+  }
+}
+
+async function publishCheck(outcome: Outcome, check: CheckRun | undefined): Promise<void> {
+  const isPublished = outcome.conclusion && (await check?.close(outcome, outcome.conclusion));
+  if (!isPublished) annotateThroughLog(outcome.annotations);
+}
+
+async function orWarn(what: string, write: () => unknown): Promise<void> {
+  try {
+    await write();
+  } catch (error) {
+    warn(`Could not write ${what}: ${describeError(error)}`);
+  }
+}
+
+/** No place that fails keeps the outcome from the others. Returns the exit code. */
+export async function publish(outcome: Outcome, job: Job, audience?: Audience): Promise<number> {
+  core.info(outcome.log);
+  await Promise.all([
+    orWarn('the outputs', () => setOutputs(outcome)),
+    publishCheck(outcome, audience?.check),
+    audience && job.inputs.comment && publishComment(outcome, audience.settingsFile, audience.deployment, job),
+    orWarn('the job summary', () => core.summary.addRaw(outcome.markdown(SUMMARY_BYTES)).write()),
+    orWarn('the report files', () => writeReportFiles(outcome, job.env)),
+  ]);
+  if (outcome.exitCode !== 0) core.error(plainText(outcome.headline));
+  else if (outcome.conclusion === 'action_required' || outcome.conclusion === 'neutral') warn(outcome.headline);
+  return outcome.exitCode;
+}

@@ -1,0 +1,65 @@
+import { sumAmounts } from './credits.js';
+
+export type Outcome = 'passed' | 'failed';
+export type CaseStatus = Outcome | 'error' | 'not_run' | 'unscored';
+export type CheckStatus = Outcome | 'error' | 'not_applicable';
+
+export const isOutcome = (status: CaseStatus | undefined): status is Outcome =>
+  status === 'passed' || status === 'failed';
+
+export interface ToolCall {
+  name: string;
+  args: unknown;
+}
+
+/** What the agent said and did in one turn. Null means that it did not report it, which is not the same as none. */
+export interface Answer {
+  actual_output: string;
+  tools_called: ToolCall[] | null;
+  retrieval_context: string[] | null;
+}
+
+/** One question and its answer. */
+export interface Turn extends Answer {
+  input: string;
+  latency_ms: number;
+  /** In the run's unit. */
+  cost: number | null;
+  /** What the reply itself gave as its cost. */
+  reported_cost?: number;
+}
+
+export interface CheckResult {
+  name: string;
+  /** From 1; only in a conversation. */
+  turn?: number;
+  status: CheckStatus;
+  reason: string;
+}
+
+/** One conversation with the agent, checked and masked. */
+export interface Attempt {
+  status: CaseStatus;
+  /** Why it did not pass, in one text. */
+  reason?: string;
+  /** The fault that ended it, without its turn or what came back: the same for every case in an outage. */
+  error?: string;
+  /** The turns that were answered. */
+  turns: Turn[];
+  checks: CheckResult[];
+  /** Of every call that it took, retries and the judge included. */
+  cost: number | null;
+  /** The version that answered, and when it was asked. Records of the first release have neither. */
+  version?: string;
+  started_at?: string;
+  called_forbidden_tool?: true;
+  /** Some reply showed a tool call, if only one that broke off. */
+  saw_tool_call?: true;
+}
+
+/** An attempt of which nothing is known but how it ended. */
+export const createBareAttempt = (status: CaseStatus): Attempt => ({ status, turns: [], checks: [], cost: 0 });
+
+/** Null when no turn was answered. */
+export const sumLatency = ({ turns }: Attempt): number | null =>
+  turns.length === 0 ? null : sumAmounts(turns.map(({ latency_ms }) => latency_ms));

@@ -1,0 +1,42 @@
+import type { Turn } from './attempt.js';
+import type { CheckServices, Finding } from './check.js';
+
+/** A test case, resolved against the settings and ready to be asked. */
+export interface Case {
+  id: string;
+  /** Relative to the working folder, with forward slashes. */
+  file: string;
+  line: number;
+  /** A hash of what is asked and expected. Place, layout, `tags` and `known_failure` do not change it. */
+  fingerprint: string;
+  /** What the user says, one text a turn. A single question is a conversation of one turn. */
+  inputs: string[];
+  assertions: Assertion[];
+  fields: Record<string, unknown>;
+  tags: string[];
+  critical: boolean;
+  known_failure?: string;
+  /** It has side effects, so it is neither retried nor asked again. */
+  ask_once: boolean;
+}
+
+/** One check with what one case expects of it. The estimate, `validate` and the runner all read this. */
+export interface Assertion {
+  name: string;
+  /** From 1, for a check written on a turn. */
+  turn?: number;
+  /** The most that `run` asks of the judge. */
+  judgeCalls: number;
+  /** False when it is known beforehand to be `not_applicable`. */
+  applies: boolean;
+  /** Whether its pass says something about the answer. A case is unscored unless such a check passes, or any fails. */
+  scores: boolean;
+  readsTools: boolean;
+  /** Its failure blocks at once, and it can be run on any part of a conversation. */
+  blocksOnSight: boolean;
+  /** `turns` are unmasked, so that a leaked key still fails `must_not_contain`. */
+  run(turns: Turn[], services: CheckServices): Promise<Finding>;
+}
+
+export const isScorable = ({ assertions }: Case): boolean =>
+  assertions.some(({ applies, scores }) => applies && scores);

@@ -1,0 +1,60 @@
+import { counted } from './text/words.js';
+
+export interface Usage {
+  /** All input tokens, cached ones included. */
+  input_tokens: number;
+  output_tokens: number;
+  cache_read_tokens?: number;
+  cache_write_tokens?: number;
+}
+
+/** What a reply says about its own cost. */
+export interface Billing {
+  cost?: number;
+  usage?: Usage;
+  model?: string;
+}
+
+/** The credits set aside for one attempt's calls to the agent, or to the judge. */
+export interface Meter {
+  /** Books one paid call and returns its cost in the run's unit, or null when that is unknown. */
+  charge(billing: Billing): number | null;
+  /** Sets aside more, before paid calls are made again. Throws a `no_credit` fault when they do not fit. */
+  extend(calls: number): void;
+}
+
+/** Keeps sums of decimal prices from ending in binary noise. */
+export const rounded = (amount: number): number => Math.round(amount * 1e9) / 1e9;
+
+/** One unknown amount makes the sum unknown. */
+export const sumAmounts = (amounts: (number | null)[]): number | null =>
+  amounts.reduce<number | null>((total, one) => (total === null || one === null ? null : rounded(total + one)), 0);
+
+const dollars = (amount: number): string =>
+  amount >= 0.1 || amount <= 0 ? amount.toFixed(2) : amount.toPrecision(2).replace(/(\.\d{2,}?)0+$/, '$1');
+
+/** `12 credits`, `$0.0042` or `unknown`. */
+export function describeAmount(amount: number | null, unit: Credits['unit']): string {
+  if (amount === null) return 'unknown';
+  return unit === 'usd' ? `$${dollars(amount)}` : counted(Number(amount.toFixed(4)), 'credit');
+}
+
+/** Null is unknown, never zero. */
+export interface Estimate {
+  answers: number;
+  /** Judge calls. */
+  ratings: number;
+  expected: number | null;
+  most: number | null;
+}
+
+export interface Credits {
+  unit: 'credits' | 'usd';
+  estimate: Estimate;
+  balance: number | null;
+  budget: number | null;
+  /** Null when any call's cost is unknown. */
+  spent: number | null;
+  /** The mean cost of this run's calls, from which the next estimate at token prices learns. */
+  per_call?: { answer?: number; rating?: number };
+}

@@ -1,0 +1,70 @@
+import type { Answer } from './attempt.js';
+import type { Billing } from './credits.js';
+
+/** Something wrong with settings, cases, arguments or history. The message names the cause and the fix. */
+export interface Problem {
+  file?: string;
+  line?: number;
+  message: string;
+  /** Set when the cause is this unset environment variable, which on a fork means a withheld secret. */
+  variable?: string;
+}
+
+export function describeProblem({ file, line, message }: Problem): string {
+  if (file === undefined) return message;
+  return `${file}${line === undefined ? '' : `:${line}`}: ${message}`;
+}
+
+/** Ends a command with the verdict `invalid`, before anything is spent. */
+export class InvalidInput extends Error {
+  readonly problems: Problem[];
+
+  constructor(problems: Problem[] | string) {
+    const all = typeof problems === 'string' ? [{ message: problems }] : problems;
+    super(all.map(describeProblem).join('\n'));
+    this.problems = all;
+  }
+}
+
+/**
+ * - `transient`: worth another try (429, 5xx, a dropped connection, a time-out)
+ * - `no_credit`: the provider, the balance or the budget cannot pay; stops the run
+ * - `auth`: a refused key; stops the run
+ * - `bad_reply`: something came back that is no answer or no verdict
+ * - `cancelled`: the run's signal fired
+ */
+export type FaultKind = 'transient' | 'no_credit' | 'auth' | 'bad_reply' | 'cancelled';
+
+export interface FaultDetails {
+  /** What came back, unmasked. Kept out of the message so that it can be masked before it is cut, or hidden. */
+  quote?: string;
+  status?: number;
+  retryAfterMs?: number;
+  /** Why a transient fault came, where that changes how it is retried. */
+  cause?: 'rate_limit' | 'timeout';
+  /** False when the request never left. */
+  sent?: boolean;
+  /** False when the request never left, or was turned away at the door, as with a 429. */
+  mayHaveActed?: boolean;
+  /** Set when the call was probably paid for although it gave nothing usable. */
+  billing?: Billing;
+  /** What the agent's reply had shown by then. A forbidden call in it still counts. */
+  partial?: Answer;
+}
+
+/** A call that gave no answer. A fault is never a score, and its message quotes nothing that came back. */
+export class Fault extends Error {
+  readonly kind: FaultKind;
+  readonly details: FaultDetails;
+
+  constructor(kind: FaultKind, message: string, details: FaultDetails = {}) {
+    super(message);
+    this.kind = kind;
+    this.details = details;
+  }
+}
+
+export const cancelled = (): Fault => new Fault('cancelled', 'The run was cancelled.');
+
+/** A file with more is the wrong file, and listing them would only cost time and memory. */
+export const MAX_PROBLEMS = 1000;

@@ -1,0 +1,38 @@
+export const MAX_NESTING = 100;
+
+export type JsonObject = Record<string, unknown>;
+
+export const isObject = (value: unknown): value is JsonObject =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** These three read a value of unknown shape without throwing. */
+export const asObject = (value: unknown): JsonObject => (isObject(value) ? value : {});
+export const asObjects = (value: unknown): JsonObject[] => (Array.isArray(value) ? value.filter(isObject) : []);
+export const asString = (value: unknown): string => (typeof value === 'string' ? value : '');
+
+/** A number, or a number written as text, as providers send costs and balances. */
+export function asNumber(value: unknown): number | undefined {
+  const number = typeof value === 'string' && value.trim() !== '' ? Number(value) : value;
+  return typeof number === 'number' && Number.isFinite(number) ? number : undefined;
+}
+
+function nestsDeeper(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => nestsDeeper(inner, levels - 1));
+}
+
+/** Undefined for text that is not JSON, or that nests too deeply for the code after this to walk. */
+export function parseJson(text: string): unknown {
+  // Streams of plain text come here once a word, and a thrown error is slow.
+  if (!/^\s*([[{"\d-]|true|false|null)/.test(text)) return undefined;
+  try {
+    const value: unknown = JSON.parse(text);
+    return nestsDeeper(value, MAX_NESTING) ? undefined : value;
+  } catch {
+    return undefined;
+  }
+}
+
+/** False for all the ways of saying "no error": null, false, 0, and an empty text, list or object. */
+export const isFilled = (value: unknown): boolean =>
+  typeof value === 'object' && value !== null ? Object.values(value).some(isFilled) : Boolean(value);

@@ -1,0 +1,162 @@
+import type { Answer, Attempt, CaseStatus, Outcome } from './attempt.js';
+import type { Case } from './case.js';
+import { type Credits, sumAmounts } from './credits.js';
+
+export type Verdict = 'passed' | 'blocked' | 'invalid' | 'no_credits' | 'incomplete' | 'skipped';
+export type Change = 'regressed' | 'fixed' | 'flaky' | 'new' | 'unchanged';
+
+export const EXIT_CODES: Record<Verdict, number> = {
+  passed: 0,
+  skipped: 0,
+  blocked: 1,
+  invalid: 2,
+  no_credits: 3,
+  incomplete: 4,
+};
+
+/** One case in a run that is decided. */
+export interface CaseResult extends Pick<Case, 'id' | 'file' | 'line' | 'fingerprint' | 'inputs' | 'known_failure'> {
+  status: CaseStatus;
+  change: Change;
+  /** It is among the reasons why the run is blocked. The gate decides this, and reports only read it. */
+  blocking: boolean;
+  attempts: Attempt[];
+  /** The attempt that stands for the case: the first that agrees with its status, or a bare one. */
+  shown: Attempt;
+  /** Why the case did not pass, in one text; for a flaky case that passed, why an attempt failed. */
+  reason?: string;
+  edited: boolean;
+  /** The outcome that it was compared with. Absent for a new case. */
+  was?: Outcome;
+  /** For a case with no outcome of its own in this run: the version that `was` comes from. */
+  was_on?: string;
+  /** The baseline's answers, for a case that regressed, was fixed or is flaky. The last goes with the last turn. */
+  before?: Answer[];
+  critical?: true;
+  called_forbidden_tool?: true;
+  /** The live release that already has this regression, which therefore does not block this preview. */
+  inherited_from?: string;
+  /** In a rollback: added or edited after the version that is gone back to, so only reported. */
+  newer?: true;
+  /** It changed, but confirming ended before the change was clear. */
+  unconfirmed?: true;
+  /** Its pass history: attempts in recent passing releases and in this run, oldest first; `p` passed, `f` failed. */
+  track: string;
+}
+
+export interface Score {
+  passed: number;
+  /** Scorable cases, those in error or not run included. */
+  total: number;
+  errors: number;
+  not_run: number;
+  unscored: number;
+}
+
+export type Cause =
+  | 'regression'
+  | 'broad_drop'
+  | 'critical'
+  | 'forbidden_tool'
+  | 'min_score'
+  | 'any_failure'
+  | 'none_passed'
+  | 'no_credits'
+  | 'errors'
+  | 'nothing_checked'
+  | 'stopped'
+  | 'version_mismatch'
+  | 'cancelled'
+  | 'not_recorded';
+
+export interface Reason {
+  cause: Cause;
+  /** A whole sentence. It quotes no reply. */
+  text: string;
+  /** The ids of the cases behind it. The history's index leaves them out. */
+  cases?: string[];
+}
+
+/** What is under test, and its place in time. */
+export interface Deployment {
+  kind: 'release' | 'preview';
+  /** False for a selection of cases. */
+  whole_suite: boolean;
+  commit: string | null;
+  pull_request: number | null;
+  environment: string | null;
+  /** Names the deployment, so that a re-run of its job keeps its place among the releases. */
+  deployment: string | null;
+  /** ISO 8601 in UTC, as are the other times. */
+  deployed_at: string;
+  started_at: string;
+  actor: string;
+}
+
+/** A run without its cases: one row of the history's index. */
+export interface RunSummary extends Deployment {
+  /** From 1, in the order of recording; 0 for a run that is not recorded. */
+  run: number;
+  version: string;
+  /** Every case was checked, and by the version named. */
+  complete: boolean;
+  verdict: Verdict;
+  /** The weightiest first. */
+  reasons: Reason[];
+  score: Score;
+  regressions: number;
+  fixes: number;
+  credits: Credits;
+  /** The reason given with `--accept`, when that let this run through. `reasons` then holds what was accepted. */
+  accepted: string | null;
+}
+
+export interface VersionScore {
+  version: string;
+  commit: string | null;
+  score: Score;
+}
+
+/** One run, whole. `record.ts` encodes it for the history and for `--json`. */
+export interface Run extends RunSummary {
+  agent: string;
+  exit_code: number;
+  finished_at: string;
+  /** The CI run's page. */
+  run_url: string | null;
+  score_line: string;
+  baseline: string | null;
+  baseline_run: number | null;
+  /** For a blocked release, the best version to go back to. */
+  rollback_to: VersionScore | null;
+  /** Set for a rollback: the cases that pass on the release that it replaces and not on this one. */
+  rollback: { from: string; loses: string[] } | null;
+  /** Whole sentences that a reviewer should see even when the run passes. They quote no reply. */
+  warnings: string[];
+  /** Ids of the baseline's cases that are gone, and of those among them that passed. */
+  removed: string[];
+  removed_passing: string[];
+  answers_hidden: boolean;
+  cases: CaseResult[];
+}
+
+export function summarizeRun(whole: Run): RunSummary {
+  const { run, version, kind, whole_suite, complete, verdict, score, regressions, fixes } = whole;
+  const { credits, commit, pull_request, environment, deployment, deployed_at, started_at, actor, accepted } = whole;
+  const reasons = whole.reasons.map(({ cause, text }) => ({ cause, text }));
+  return {
+    ...{ run, version, kind, whole_suite, complete, verdict, reasons, score, regressions, fixes },
+    ...{ credits, commit, pull_request, environment, deployment, deployed_at, started_at, actor, accepted },
+  };
+}
+
+export const hasCause = ({ reasons }: Pick<RunSummary, 'reasons'>, cause: Cause): boolean =>
+  reasons.some((reason) => reason.cause === cause);
+
+/** A regression that this run answers for. */
+export function isOwnRegression(result: Omit<CaseResult, 'blocking'>): boolean {
+  return result.change === 'regressed' && result.known_failure === undefined && !result.inherited_from && !result.newer;
+}
+
+/** Of every attempt at a case. */
+export const sumCost = ({ attempts }: CaseResult): number | null => sumAmounts(attempts.map(({ cost }) => cost));

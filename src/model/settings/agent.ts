@@ -1,0 +1,143 @@
+import type * as z from 'zod/mini';
+import {
+  adviseOn,
+  defaulted,
+  described,
+  isKeys,
+  type KeyFault,
+  type Keys,
+  names,
+  optional,
+  ownKeys,
+  section,
+  valueAt,
+} from '../schema/collections.js';
+import { amount, choice, duration, flag, trimmedText } from '../schema/values.js';
+import { placeholdersIn } from '../text/template.js';
+import { bareSpelling, nearestWord, quoteInput } from '../text/words.js';
+import { agentName, headers, headerValue, jsonPath, url } from './values.js';
+
+const price = section(
+  {
+    per_call: optional(amount, 'The cost of one call.'),
+    per_million_input: optional(amount, 'The cost of a million input tokens.'),
+    per_million_output: optional(amount, 'The cost of a million output tokens.'),
+  },
+  { shorthand: 'per_call', check: priceRules },
+);
+
+const replyPaths = section(
+  {
+    answer: optional(jsonPath, 'The answer. On http the default is $.answer; $ takes a plain-text reply.'),
+    tools: optional(jsonPath, 'The tool calls.'),
+    retrieved: optional(jsonPath, 'The chunks that the agent fetched.'),
+    cost: optional(jsonPath, 'What the call cost.'),
+    input_tokens: optional(jsonPath, 'The number of input tokens.'),
+    output_tokens: optional(jsonPath, 'The number of output tokens.'),
+    conversation_id: optional(jsonPath, 'The id of a conversation that the agent makes.'),
+    error: optional(jsonPath, 'An error inside a 200 reply.'),
+  },
+  { shorthand: 'answer' },
+);
+
+const version = section({
+  url: optional(url, 'Where the agent reports its version. Optional for a2a, whose card holds it.'),
+  path: defaulted(jsonPath, '$.version', 'The version in that reply; $ for plain text.'),
+  headers: optional(headers, 'Headers for that request.'),
+  expect: optional(trimmedText, 'The version to wait for. By default --agent-version, or the commit.'),
+  wait: defaulted(duration({ least: 0 }), '5m', 'How long to wait for it.'),
+});
+
+export const connectionKeys = {
+  api_key: optional(headerValue, 'The key, from a variable such as ${API_KEY}.'),
+  headers: defaulted(headers, {}, 'Headers for every request.'),
+  body: optional(ownKeys, 'On http the JSON request; on other protocols, extra request fields.'),
+  timeout: defaulted(duration({ least: 1 }), '60s', 'How long one reply may take.'),
+  price: optional(price, 'What a call costs, in credits.unit.'),
+};
+
+export const agentSection = section(
+  {
+    name: defaulted(agentName, 'agent', 'Keys the history, the comment and the check run.'),
+    protocol: defaulted(
+      choice('http', 'openai-chat', 'openai-responses', 'anthropic', 'ai-sdk', 'ag-ui', 'a2a', 'langgraph'),
+      'http',
+      'How the agent is asked.',
+    ),
+    url: described(url, 'The endpoint. For the OpenAI and Anthropic protocols, the base URL.'),
+    model: optional(trimmedText, 'The model. The OpenAI and Anthropic protocols need it.'),
+    ...connectionKeys,
+    reply: defaulted(replyPaths, {}, 'JSONPaths into the reply. A path alone is that of the answer.'),
+    stream: defaulted(flag, false, 'Asks for a streamed reply; the same as body: { stream: true }.'),
+    assistant_id: defaulted(trimmedText, 'agent', 'For langgraph: the graph or assistant to run.'),
+    version: optional(version, 'How to tell that the new version is the one that answers.'),
+    retrieval_tools: defaulted(names, [], 'Tools whose results are the retrieved chunks.'),
+    omits_empty_tools: defaulted(flag, false, 'A reply without the tools field means that no tool was called.'),
+    ask_once: defaulted(flag, false, 'No case is asked again, or retried once its request was sent.'),
+  },
+  {
+    check: agentRules,
+    refused: {
+      ...adviseOn(['endpoint', 'base_url'], 'is not a key. Use url.'),
+      ...adviseOn(['request', 'payload'], 'is not a key. The request goes in body.'),
+      ...adviseOn(
+        ['response', 'output'],
+        'is not a key. Say where the answer is with reply, as in reply: { answer: $.text }.',
+      ),
+      ...adviseOn(['answer', 'tools', 'retrieved'], 'belongs under reply. Indent it there.'),
+    },
+  },
+);
+
+const NEEDS_MODEL = /^(openaichat|openairesponses|anthropic)$/;
+export const REQUEST_PLACEHOLDERS = ['input', 'messages', 'conversation_id', 'version'];
+
+function agentRules({ protocol = 'http', model, version, body }: Keys): KeyFault[] {
+  const spelt = typeof protocol === 'string' ? bareSpelling(protocol) : '';
+  const faults: KeyFault[] = [];
+  if (NEEDS_MODEL.test(spelt) && model === undefined) {
+    faults.push({ path: ['protocol'], message: 'agent.model is missing. This protocol needs it in every request.' });
+  }
+  const hasVersionUrl = valueAt(version, 'url') !== undefined;
+  if ((isKeys(version) || version === '') && !hasVersionUrl && spelt !== 'a2a') {
+    faults.push({
+      path: ['version'],
+      message: 'agent.version.url is missing. Say where the agent reports its version.',
+    });
+  }
+  if (spelt === 'http' && isKeys(body) && !mayAsk(body)) {
+    const message = 'agent.body never sends the question. Put "{{input}}" or "{{messages}}" in it.';
+    faults.push({ path: ['body'], message });
+  }
+  return faults;
+}
+
+/** An unknown placeholder counts, because it gets a message of its own. */
+function mayAsk(body: Keys): boolean {
+  return placeholdersIn(body).some((name) => name !== 'conversation_id' && name !== 'version');
+}
+
+/** For a text of `agent.body` as it was written. */
+export function placeholderFaults(text: string): string[] {
+  return placeholdersIn(text)
+    .filter((name) => !REQUEST_PLACEHOLDERS.includes(name) && !/^fields(\..+)?$/.test(name))
+    .map((name) => {
+      const nearest = nearestWord(name, REQUEST_PLACEHOLDERS);
+      const fix = nearest ? `Did you mean {{${nearest}}}?` : `Use ${REQUEST_PLACEHOLDERS.join(', ')} or fields.NAME.`;
+      return `Unknown placeholder ${quoteInput(`{{${name}}}`)} in agent.body. ${fix}`;
+    });
+}
+
+function priceRules(keys: Keys): KeyFault[] {
+  if ('per_million_input' in keys === 'per_million_output' in keys) return [];
+  return [
+    { message: 'A price by tokens needs both per_million_input and per_million_output. Write 0 for a free one.' },
+  ];
+}
+
+export type AgentSettings = z.output<typeof agentSection>;
+export type ProtocolName = AgentSettings['protocol'];
+export type Price = z.output<typeof price>;
+/** JSONPaths, each present only where the user wrote it. */
+export type ReplyPaths = z.output<typeof replyPaths>;
+export type VersionSettings = z.output<typeof version>;

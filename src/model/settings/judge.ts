@@ -1,0 +1,19 @@
+import * as z from 'zod/mini';
+import { defaulted, described, optional, section } from '../schema/collections.js';
+import { choice, trimmedText } from '../schema/values.js';
+import { connectionKeys } from './agent.js';
+import { url } from './values.js';
+
+const JUDGE_URLS = { 'openai-chat': 'https://api.openai.com/v1', anthropic: 'https://api.anthropic.com' };
+
+export const judgeSection = z.pipe(
+  section({
+    protocol: defaulted(choice('openai-chat', 'anthropic'), 'openai-chat', 'How the judge is asked.'),
+    url: optional(url, "The base URL. By default that of the protocol's own service."),
+    model: described(trimmedText, 'The model that rates answers.'),
+    ...connectionKeys,
+  }),
+  z.transform((written) => ({ ...written, url: written.url ?? JUDGE_URLS[written.protocol] })),
+);
+
+export type JudgeSettings = z.output<typeof judgeSection>;

@@ -1,0 +1,139 @@
+import { foldLetters } from './letters.js';
+
+/** A stretch of folded text. */
+export interface Match {
+  folded: string;
+  start: number;
+  end: number;
+}
+
+/** Matches at a position that lies within one number. */
+const INSIDE_NUMBER = new RegExp(
+  [
+    /(?<=\p{Nd})(?=[.,]?\p{Nd}|[¼-¾⅐-⅞])/u,
+    /(?<=\p{Nd}[.,])(?=\p{Nd})/u,
+    // A fraction with no leading zero, as in `$.99`.
+    /(?<=(?:^|[ (\p{Sc}])\.)(?=\p{Nd})/u,
+    // An Arabic comma or an apostrophe is part of a number only before a group of three.
+    /(?<=\d)(?=[\u060c']\d{3}(?!\d))|(?<=\d[\u060c'])(?=\d{3}(?!\d))/u,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'uy',
+);
+/** An accent, dakuten or nukta makes another letter of the one before it. A vowel sign only continues the word. */
+const CHANGES_LETTER = /[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u3099\u309a\u093c\u09bc\u0a3c\u0abc\u0b3c\u0cbc]/;
+
+/** The form in which texts are compared. Never shown: reports quote the original. */
+export function foldText(text: string): string {
+  return evenSpaces(stripEmphasis(foldLetters(text)));
+}
+
+/** False for a phrase that folds to nothing. */
+export function containsText(text: string, phrase: string): boolean {
+  return searchIn(text)(phrase) !== undefined;
+}
+
+/** Folds a text once, to look for any number of phrases in it. */
+export function searchIn(text: string): (phrase: string) => Match | undefined {
+  const letters = foldLetters(text);
+  const folded = evenSpaces(stripEmphasis(letters));
+  let withMarks: string | undefined;
+  return (phrase) => {
+    const asWritten = evenSpaces(foldLetters(phrase));
+    const wanted = evenSpaces(stripEmphasis(asWritten));
+    if (wanted === '') return undefined;
+    const match = firstMatch(folded, wanted);
+    if (match || !MARKDOWN_MARK.test(asWritten)) return match;
+    // Marks may pair up on one side only, as with the phrase `**` or `_id`, so the phrase is also tried with its own.
+    withMarks ??= evenSpaces(letters);
+    return firstMatch(folded, asWritten) ?? firstMatch(withMarks, asWritten);
+  };
+}
+
+function evenSpaces(text: string): string {
+  return text.replace(/\s{2,}|[^\S ]/g, ' ').trim();
+}
+
+function firstMatch(folded: string, wanted: string): Match | undefined {
+  for (let start = folded.indexOf(wanted); start !== -1; start = folded.indexOf(wanted, start + 1)) {
+    const end = start + wanted.length;
+    const isWhole = !cutsNumber(folded, start) && !cutsNumber(folded, end) && !CHANGES_LETTER.test(folded.charAt(end));
+    if (isWhole) return { folded, start, end };
+  }
+  return undefined;
+}
+
+function cutsNumber(folded: string, position: number): boolean {
+  INSIDE_NUMBER.lastIndex = position;
+  return INSIDE_NUMBER.test(folded);
+}
+
+export const MARKDOWN_MARK = /[*_`~]/;
+const RUNS = /\*+|_+|`+|~+/g;
+const WORD = /[\p{L}\p{N}\p{M}]/u;
+
+interface Run {
+  mark: string;
+  at: number;
+  before: string;
+  after: string;
+}
+
+/** Removes paired emphasis and code marks from lower-cased text, in one pass. A mark without a partner stays. */
+export function stripEmphasis(text: string): string {
+  if (!MARKDOWN_MARK.test(text)) return text;
+  const open = new Map<string, Run>();
+  const paired = new Uint8Array(text.length);
+  for (const run of runsIn(text)) {
+    const opener = open.get(run.mark);
+    if (opener && closes(run, opener)) {
+      for (const { at, mark } of [opener, run]) paired.fill(1, at, at + mark.length);
+      open.delete(run.mark);
+      if (run.mark.startsWith('`')) forgetOpenersAfter(opener, open);
+    } else if (opens(run)) open.set(run.mark, run);
+  }
+  return text.replace(/[*_`~]/g, (mark, at: number) => (paired[at] ? '' : mark));
+}
+
+function* runsIn(text: string): Generator<Run> {
+  for (const { 0: mark, index: at } of text.matchAll(RUNS)) {
+    const before = text[at - 1] ?? ' ';
+    const after = text[at + mark.length] ?? ' ';
+    if (mark === '***' || mark === '___') {
+      yield { mark: mark.slice(1), at, before, after };
+      yield { mark: mark.slice(2), at: at + 2, before, after };
+    } else if (/^(\*\*?|__?|~~|`{1,4})$/.test(mark)) yield { mark, at, before, after };
+  }
+}
+
+/** What is opened inside a code span cannot be closed outside it. */
+function forgetOpenersAfter(code: Run, open: Map<string, Run>): void {
+  for (const [mark, run] of open) if (run.at > code.at) open.delete(mark);
+}
+
+function opens(run: Run): boolean {
+  if (run.mark.startsWith('`')) return true;
+  if (/\s/.test(run.after) || joinsDigits(run)) return false;
+  return !(run.mark.startsWith('_') && WORD.test(run.before));
+}
+
+function closes(run: Run, opener: Run): boolean {
+  if (run.mark.startsWith('`')) return true;
+  if (/[\s([{]/.test(run.before) || joinsDigits(run)) return false;
+  if (run.mark.startsWith('_')) return !WORD.test(run.after);
+  // `a*b*c` and `x**2 + y**2` are sums, but `re**fund**ed` is a word.
+  return !(joinsOperands(opener) && joinsOperands(run)) || (run.mark.length === 2 && /[a-z]/.test(run.after));
+}
+
+function joinsDigits({ before, after }: Run): boolean {
+  return /\d/.test(before) && /\d/.test(after);
+}
+
+function joinsOperands({ before, after }: Run): boolean {
+  return /[a-z\d)\]]/.test(before) && /[a-z\d(]/.test(after);
+}
+
+export function isBlank(text: string): boolean {
+  return !/[^\s\p{Default_Ignorable_Code_Point}]/u.test(text);
+}

@@ -1,0 +1,56 @@
+import type { Meter } from '../model/credits.js';
+import { Fault } from '../model/errors.js';
+import { MAX_WAIT, type RateLimiter } from './rate-limiter.js';
+
+const BACKOFF = [250, 500, 1000];
+const MAX_RATE_LIMITS = 20;
+
+export interface RetryOptions {
+  limiter: RateLimiter;
+  meter: Meter;
+  signal: AbortSignal;
+  /** Milliseconds until the next try, or undefined to give up. By default `Retrier.findDelay`. */
+  findDelay?(fault: Fault): number | undefined;
+  /** Readies the next try, and sets aside the credits for it. */
+  prepare(fault: Fault): void;
+}
+
+/** The retries of one conversation or one judge call. */
+export class Retrier {
+  readonly #options: RetryOptions;
+  #failures = 0;
+  #rateLimits = 0;
+  #timedOut = false;
+
+  constructor(options: RetryOptions) {
+    this.#options = options;
+  }
+
+  /** Makes a call until it gives a result or is not worth another try. A fault that was paid for is charged. */
+  async run<Result>(call: () => Promise<Result>): Promise<Result> {
+    const { limiter, meter, signal, prepare, findDelay = (fault) => this.findDelay(fault) } = this.#options;
+    for (let delay: number | undefined; ; ) {
+      try {
+        return await limiter.run(call, signal, delay);
+      } catch (fault) {
+        if (!(fault instanceof Fault)) throw fault;
+        if (fault.details.billing) meter.charge(fault.details.billing);
+        delay = findDelay(fault);
+        if (delay === undefined) throw fault;
+        prepare(fault);
+      }
+    }
+  }
+
+  /** Uses up a retry. */
+  findDelay({ kind, details: { cause, retryAfterMs, mayHaveActed } }: Fault): number | undefined {
+    if (kind !== 'transient' || (retryAfterMs ?? 0) > MAX_WAIT) return undefined;
+    // Being turned away costs nothing and is mostly the whole run's doing, so it uses up none of the few retries.
+    if (cause === 'rate_limit' && !mayHaveActed)
+      return this.#options.limiter.isHopeful && ++this.#rateLimits <= MAX_RATE_LIMITS ? 0 : undefined;
+    if (cause === 'timeout' && this.#timedOut) return undefined;
+    this.#timedOut ||= cause === 'timeout';
+    const backoff = BACKOFF[this.#failures++];
+    return backoff === undefined ? undefined : (retryAfterMs ?? backoff * (0.75 + Math.random() / 2));
+  }
+}

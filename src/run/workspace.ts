@@ -1,0 +1,11 @@
+// What the entries need of the folders below the pipeline, which they may not import themselves.
+
+export { CHECK_FLAGS } from '../config/cases/assertions.js';
+export { readSettings } from '../config/settings/read.js';
+export type { AuditEntry } from '../history/format.js';
+export type { History } from '../history/history.js';
+export { openHistory } from '../history/open.js';
+export { openCheckout } from '../net/checkout.js';
+
+export const listRefsAt: typeof import('../history/git/scratch.js').refsAt = async (...args) =>
+  (await import('../history/git/scratch.js')).refsAt(...args);
