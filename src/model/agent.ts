@@ -1,6 +1,6 @@
 import type { Answer } from './attempt.js';
-import type { Case } from './case.js';
 import type { Billing, Meter } from './credits.js';
+import type { JsonObject } from './json.js';
 
 /** What an agent's protocol and `reply` paths are able to report. */
 export interface Abilities {
@@ -15,7 +15,7 @@ export interface Agent {
   /** Gets ready for a run, before the first question. Throws a `Fault`. */
   start(run: { signal: AbortSignal; learnSecret(secret: string): void }): Promise<void>;
   /** Sends nothing yet. */
-  open(about: { fields: Case['fields']; version: string }): Conversation;
+  open(about: { fields: JsonObject; version: string }): Conversation;
   /** Asks once which version is answering. Absent when the settings give no way to ask. Throws a `Fault`. */
   reportedVersion?(signal: AbortSignal): Promise<string>;
   /** Called on every way out of a run, also when `start` failed. */
