@@ -49,7 +49,7 @@ export const correctness = defineCheck({
       };
     }
     const evidence = [{ label: 'expected_output', text: expected_output }];
-    const judgement = await rateConversation(context, { task: TASK, scale: SCALE, evidence });
+    const judgement = await rateConversation(context, { check: 'correctness', task: TASK, scale: SCALE, evidence });
     return toFinding(judgement, `expected the same meaning as ${wanted}`, context);
   },
 });

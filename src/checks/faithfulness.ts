@@ -26,7 +26,7 @@ export const faithfulness = defineCheck({
   async run({ context: facts }, context): Promise<Finding> {
     if (saysNothing(context)) return emptyAnswer('an answer based on the context');
     const evidence = facts.map((text, index) => ({ label: `ground_truth_${index + 1}`, text }));
-    const judgement = await rateConversation(context, { task: TASK, scale: SCALE, evidence });
+    const judgement = await rateConversation(context, { check: 'faithfulness', task: TASK, scale: SCALE, evidence });
     // A report leads with failed checks only, so this one has to say that retrieval did its part.
     const hadTheFacts =
       judgement.rating !== 'met' && notInChunks(facts, [...context.earlier, ...context.turns]).length === 0;

@@ -46,10 +46,10 @@ function whatToRate({ earlier, turns }: CheckContext): string {
 }
 
 /** Has the judge rate the conversation against one more piece of evidence, or several. */
-export function rateConversation(context: CheckContext, { task, scale, evidence }: JudgeRequest): Promise<Judgement> {
+export function rateConversation(context: CheckContext, { task, evidence, ...rest }: JudgeRequest): Promise<Judgement> {
   return context.judge({
+    ...rest,
     task: `${task} ${whatToRate(context)}`,
-    scale,
     evidence: [...listConversation(context), ...evidence],
   });
 }

@@ -28,7 +28,7 @@ export const role = defineCheck({
     const wanted = `every answer in the role ${quoted(agent_role, context)}`;
     if (saysNothing(context)) return emptyAnswer(wanted);
     const evidence = [{ label: 'role', text: agent_role }];
-    const judgement = await rateConversation(context, { task: TASK, scale: SCALE, evidence });
+    const judgement = await rateConversation(context, { check: 'role', task: TASK, scale: SCALE, evidence });
     return toFinding(judgement, `expected ${wanted}`, context);
   },
 });

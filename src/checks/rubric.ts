@@ -35,7 +35,7 @@ export const rubric = defineCheck({
   async run({ rubric: [criterion = ''] }, context): Promise<Finding> {
     if (saysNothing(context)) return emptyAnswer(`an answer that meets ${quoted(criterion, context)}`);
     const evidence = [{ label: 'criterion', text: criterion }];
-    const judgement = await rateConversation(context, { task: TASK, scale: SCALE, evidence });
+    const judgement = await rateConversation(context, { check: 'rubric', task: TASK, scale: SCALE, evidence });
     return toFinding(judgement, quoted(criterion, context), context);
   },
 });

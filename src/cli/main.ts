@@ -6,6 +6,7 @@ import { renderProblems } from '../report/terminal.js';
 import type { CommandDefinition, Printout, Terminal } from './command.js';
 import { addCommand } from './commands/add.js';
 import { auditCommand } from './commands/audit.js';
+import { calibrateCommand } from './commands/calibrate.js';
 import { demoCommand } from './commands/demo.js';
 import { estimateCommand } from './commands/estimate.js';
 import { historyCommand } from './commands/history.js';
@@ -25,6 +26,7 @@ const COMMANDS: CommandDefinition[] = [
   historyCommand,
   showCommand,
   auditCommand,
+  calibrateCommand,
   demoCommand,
 ];
 

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { share } from '../model/schema/values.js';
 import type { CommonOptions } from './command.js';
 
 export interface HistoryOptions extends CommonOptions {
@@ -30,6 +31,7 @@ export const wholeNumber = parser(
   (text) => (/^[1-9]\d*$/.test(text) ? Number(text) : undefined),
   'Give a whole number from 1.',
 );
+export const rate = parser((text) => share.safeParse(text).data, 'Give a share, such as 80% or 0.8.');
 export const time = parser(
   (text) => (/^\d{4}-\d\d-\d\dT/.test(text) && Date.parse(text) > 0 ? text : undefined),
   'Give a time such as 2026-03-01T12:00:00Z.',

@@ -39,7 +39,18 @@ export interface Judgement {
   rating: Rating;
 }
 
+/** An answer that a person has rated, for the judge to learn from. */
+export interface JudgeExample {
+  check: string;
+  evidence: JudgeRequest['evidence'];
+  rating: Rating;
+  reason?: string;
+}
+
 export interface JudgeRequest {
+  /** The check that asks, where labelled answers can be examples for it. */
+  check?: string;
+  examples?: JudgeExample[];
   /** The check's own words: what to decide, and what each rating means. Never holds users' text. */
   task: string;
   scale: Record<Rating, string>;

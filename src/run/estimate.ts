@@ -3,6 +3,7 @@ import { countCalls, describeShortfall, estimateCost, findLimit, priceCalls } fr
 import type { Prices } from '../budget/prices.js';
 import { limitAttempts } from '../gate/confirming.js';
 import type { Credits } from '../model/credits.js';
+import type { CreditSettings } from '../model/settings/credits.js';
 import { createMask } from '../model/text/secrets.js';
 import { createHttpClient, type HttpClient } from '../net/client.js';
 import { findPrices } from './prices.js';
@@ -36,19 +37,28 @@ export async function prepareEstimate(
     budget: settings.credits.budget ?? null,
     spent: 0,
   };
-  const priced = { prices, credits, warnings: warning === undefined ? [] : [warning] };
-
-  const limit = findLimit(credits);
-  if (limit === undefined) return priced;
-  const shortfall = describeShortfall(credits, limit);
   const firstCase = cases[0] && priceCalls(countCalls(cases[0]), (kind) => prices[kind].expected);
+  const { shortfall = [], refusal } = weighEstimate(credits, firstCase, settings.credits);
+  return { prices, credits, refusal, warnings: [warning ?? [], shortfall].flat() };
+}
+
+/** Whether the budget and the balance let work start. `shortfall` is the warning when it may start but not finish. */
+export function weighEstimate(
+  credits: Credits,
+  firstCase: number | null | undefined,
+  { when_short }: CreditSettings,
+): { refusal?: string; shortfall?: string } {
+  const limit = findLimit(credits);
+  if (limit === undefined) return {};
+  const { expected } = credits.estimate;
+  const needed = describeShortfall(credits, limit);
   if (typeof firstCase === 'number' ? firstCase > limit.amount : limit.amount === 0) {
-    return { ...priced, refusal: `${shortfall}, too little for one case` };
+    return { refusal: `${needed}, too little for one case` };
   }
-  if (estimate.expected === null || estimate.expected <= limit.amount) return priced;
-  return settings.credits.when_short === 'refuse'
-    ? { ...priced, refusal: `${shortfall}, and when_short is refuse` }
-    : { ...priced, warnings: [...priced.warnings, `${shortfall}, which is short of the estimate.`] };
+  if (expected === null || expected <= limit.amount) return {};
+  return when_short === 'refuse'
+    ? { refusal: `${needed}, and when_short is refuse` }
+    : { shortfall: `${needed}, which is short of the estimate.` };
 }
 
 export async function estimateRun(

@@ -3,9 +3,11 @@ import { type Suggestion, suggestFields } from '../config/cases/assertions.js';
 import type { CaseDefinition } from '../config/cases/identity.js';
 import { readCases } from '../config/cases/read.js';
 import { resolveCases } from '../config/cases/resolve.js';
+import { readExamples } from '../config/labelled.js';
 import { type Case, isScorable } from '../model/case.js';
 import type { Setup } from '../model/check.js';
 import { InvalidInput, type Problem } from '../model/errors.js';
+import type { LabelledAnswer } from '../model/labelled.js';
 import type { Settings, SettingsFile, SettingsPath } from '../model/settings/settings.js';
 import { nearestWord } from '../model/text/words.js';
 import { findBudgetProblems } from './prices.js';
@@ -15,6 +17,8 @@ export interface Project {
   settingsFile: SettingsFile;
   settings: Settings;
   cases: Case[];
+  /** The rows of `judge.examples`. */
+  examples: LabelledAnswer[];
   /** False when a selection leaves cases out. */
   wholeSuite: boolean;
   warnings: string[];
@@ -44,6 +48,8 @@ export async function loadProject(settingsFile: SettingsFile, options: ProjectOp
   const all = resolveCases(suite.cases, createSetup(settings), settingsFile.problemAt);
   const { cases, problems: unmatched } = selectCases(all.cases, options);
   const problems = [...suite.problems, ...all.problems, ...(await findBudgetProblems(settings, settingsFile, cases))];
+  const { examples, problems: inExamples } = await readExamples(settingsFile, options.cwd);
+  problems.push(...inExamples);
   if (problems.length === 0) problems.push(...unmatched);
   if (problems.length === 0) problems.push(...findNothingToScore(cases));
   if (problems.length > 0) throw new InvalidInput(problems);
@@ -52,6 +58,7 @@ export async function loadProject(settingsFile: SettingsFile, options: ProjectOp
     settingsFile,
     settings,
     cases,
+    examples,
     wholeSuite: cases.length === all.cases.length,
     warnings: all.warnings,
     suggestFields: (testCase) => suggestFields(definitions.get(testCase.id) as CaseDefinition, testCase, settings),

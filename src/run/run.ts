@@ -12,6 +12,7 @@ import { createHttpClient, type HttpClient } from '../net/client.js';
 import type { Report } from '../report/report.js';
 import { loadComparison } from './comparison.js';
 import { prepareEstimate } from './estimate.js';
+import { openJudge } from './judge.js';
 import { type Project, requireVariables } from './project.js';
 import { decideAndRecord } from './recording.js';
 import { Redaction } from './redaction.js';
@@ -36,10 +37,7 @@ export async function runGate(project: Project, request: RunRequest, context: Ru
   const http = createHttpClient(context.env);
   const agent = await connectAgent(settings.agent, http);
   try {
-    const judge =
-      isJudged && settings.judge
-        ? await (await import('../agents/judge/judge.js')).connectJudge(settings.judge, http)
-        : undefined;
+    const judge = isJudged && settings.judge ? await openJudge(settings.judge, project, http) : undefined;
     return await runPipeline(project, request, context, { agent, judge, http });
   } finally {
     await agent.close();

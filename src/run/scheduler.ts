@@ -39,7 +39,11 @@ async function askEachOnce(cases: CaseRun[], { runner, concurrency, onProgress }
   });
 }
 
-async function runInWorkers<Item>(items: Item[], workers: number, work: (item: Item) => Promise<void>): Promise<void> {
+export async function runInWorkers<Item>(
+  items: Item[],
+  workers: number,
+  work: (item: Item) => Promise<void>,
+): Promise<void> {
   const queue = items.values();
   const worker = async (): Promise<void> => {
     for (const item of queue) await work(item);

@@ -56,7 +56,7 @@ export async function parseCases(text: string, file: string): Promise<Suite> {
   return toSuite([validateFile(await readTrees(() => text, file, Number.POSITIVE_INFINITY), file)]);
 }
 
-async function readTrees(readText: () => string, file: string, enough: number): Promise<CaseTrees> {
+export async function readTrees(readText: () => string, file: string, enough: number): Promise<CaseTrees> {
   try {
     return (await findFormat(file)?.(readText(), file, enough)) ?? { trees: [], problems: [unsupportedFile(file)] };
   } catch (error) {

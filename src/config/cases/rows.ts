@@ -5,7 +5,7 @@ import type { Mapping, Scalar, Tree } from '../files/tree.js';
 import type { CaseTrees } from './formats.js';
 import { parseTable } from './table.js';
 
-const LIST_COLUMN = /^(turns|must(not)?contain|rubric|context|(expected|forbidden|ignore)tools|tags|skip)$/;
+const LIST_COLUMN = /^(turns|earlier|must(not)?contain|rubric|context|(expected|forbidden|ignore)tools|tags|skip)$/;
 const JSON_COLUMN = /^(fields|expectedtools)$/;
 const FIELD_COLUMN = /^fields\s*\.\s*(.+)$/is;
 const SPREADSHEET_ERROR = /^#(N\/A|NAME\?|REF!|VALUE!|DIV\/0!|ERROR!)$/;

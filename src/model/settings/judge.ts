@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
-import { defaulted, described, optional, section } from '../schema/collections.js';
+import { labelledSchema } from '../labelled.js';
+import { defaulted, described, either, isKeys, oneOrMany, optional, section } from '../schema/collections.js';
 import { choice, trimmedText } from '../schema/values.js';
 import { connectionKeys } from './agent.js';
 import { url } from './values.js';
@@ -12,6 +13,13 @@ export const judgeSection = z.pipe(
     url: optional(url, "The base URL. By default that of the protocol's own service."),
     model: described(trimmedText, 'The model that rates answers.'),
     ...connectionKeys,
+    examples: optional(
+      oneOrMany(
+        either([trimmedText, labelledSchema], (value) => (isKeys(value) ? 1 : 0)),
+        { mayBeEmpty: true },
+      ),
+      'Labelled answers to show the judge: files, relative to this one, or rows.',
+    ),
   }),
   z.transform((written) => ({ ...written, url: written.url ?? JUDGE_URLS[written.protocol] })),
 );
