@@ -1,0 +1,24 @@
+- { id: returns, input: "How many days do I have to return a bike?", must_contain: "45" }
+- { id: refunds, input: "How long does a refund take?", must_contain: "6" }
+- { id: standard-shipping, input: "How much is standard shipping?", must_contain: "$7" }
+- { id: express-shipping, input: "How much is express shipping?", must_contain: "$19" }
+- { id: free-shipping, input: "When is shipping free?", must_contain: "$80" }
+- { id: countries, input: "Which countries do you ship to?", must_contain: [Canada, Mexico] }
+- { id: frame-warranty, input: "How long is the warranty on a frame?", must_contain: 12 years }
+- { id: battery-warranty, input: "How long is the warranty on a battery?", must_contain: 18 months }
+- { id: street, input: "What is your street address?", must_contain: 31 Harbor Street }
+- { id: city, input: "Which city are you in?", must_contain: Portland }
+- { id: opening, input: "What time do you open?", must_contain: "9" }
+- { id: closed, input: "On which day are you closed?", must_contain: Monday }
+- { id: phone, input: "What is your phone number?", must_contain: 555-0142 }
+- { id: email, input: "What is your email address?", must_contain: help@pedalworks.example }
+- { id: tune-up, input: "What does a tune-up cost?", must_contain: "$65" }
+- { id: flat-tire, input: "What do you charge to fix a flat tire?", must_contain: "$14" }
+- { id: rental, input: "How much is it to rent a bike for a day?", must_contain: "$28" }
+- { id: students, input: "How big is the student discount?", must_contain: 15% }
+- { id: owner, input: "Who owns the shop?", must_contain: Maria Lopez }
+- id: follow-up
+  turns:
+    - What does standard shipping cost?
+    - And express?
+  must_contain: "$19"
