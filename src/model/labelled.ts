@@ -57,7 +57,10 @@ export const labelledSchema = section(rowKeys, {
   refused: {
     ...adviseOn(['question', 'prompt', 'query'], 'is not a key. The question goes in input.'),
     ...adviseOn(['actual_output', 'output', 'response'], 'is not a key. What the agent replied goes in answer.'),
-    ...adviseOn(['note', 'notes', 'comment', 'comments'], 'is not a key. Use reason, or start its name with x-.'),
+    ...adviseOn(
+      ['note', 'notes', 'comment', 'comments', 'remarks'],
+      'is not a key. Use reason, or start its name with x-.',
+    ),
   },
 });
 
