@@ -62,4 +62,6 @@ export const PROTOCOLS: Record<ProtocolName, Row> = {
     reports: ['tools', 'results', 'usage'],
     load: async () => (await import('./protocols/langgraph.js')).langgraph,
   },
+  adk: { reports: ['tools', 'results', 'usage'], load: async () => (await import('./protocols/adk.js')).adk },
+  mastra: { reports: ['tools', 'results', 'usage'], load: async () => (await import('./protocols/mastra.js')).mastra },
 };

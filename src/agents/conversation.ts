@@ -6,6 +6,7 @@ import type { AgentSettings } from '../model/settings/agent.js';
 import { Call } from '../net/call.js';
 import type { HttpClient, Service } from '../net/client.js';
 import { withoutBrokenWord } from '../net/failures.js';
+import { CallLog } from './call-log.js';
 import type { Protocol, ProtocolReply } from './protocols/protocol.js';
 import { callsBeforeFault, readReply } from './reply.js';
 import { fillRequest } from './request.js';
@@ -32,13 +33,14 @@ export function openConversation(connection: Connection, about: Parameters<Agent
   const messages: { role: 'user' | 'assistant'; content: string }[] = [];
   /** Undefined until an agent that makes its own ids has sent one. */
   let id: unknown = settings.reply.conversation_id === undefined ? ownId : undefined;
+  const log = new CallLog();
   let latest: Call | undefined;
 
   async function ask(input: string, body: JsonObject, call: Call): Promise<Reply> {
     const started = performance.now();
     const reply = await session.ask({ input, body, call });
     const latency_ms = Math.round(performance.now() - started);
-    const { answer, tools, retrieved, billing, conversationId } = readReply(reply, settings, call);
+    const { answer, tools, retrieved, billing, conversationId } = readReply(reply, settings, call, log);
     const said = {
       actual_output: typeof answer !== 'string' ? '' : reply.cutOff ? withoutBrokenWord(answer) : answer,
       tools_called: tools,

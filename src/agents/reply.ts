@@ -3,11 +3,14 @@ import type { Billing } from '../model/credits.js';
 import type { Fault } from '../model/errors.js';
 import { asObject, asString, isFilled, isObject, parseJson } from '../model/json.js';
 import type { AgentSettings, ReplyPaths } from '../model/settings/agent.js';
+import { removeReasoning } from '../model/text/reasoning.js';
 import type { Call } from '../net/call.js';
 import { itemsAt, pathsWithText, valuesAt } from '../net/json-path.js';
+import type { CallLog } from './call-log.js';
 import { costInHeader, readAmount, readUsage } from './protocols/billing.js';
+import { isReasoningPart } from './protocols/content.js';
 import type { Protocol, ProtocolReply, ToolResult } from './protocols/protocol.js';
-import { resultIn, toolCallIn } from './protocols/tool-calls.js';
+import { readToolItems, toolCallIn } from './protocols/tool-calls.js';
 
 export const HTTP_ANSWER = '$.answer';
 
@@ -21,7 +24,7 @@ export interface Reading {
 }
 
 /** A reply as its protocol read it, overridden by the `reply` paths of the settings. */
-export function readReply(reply: ProtocolReply, settings: AgentSettings, call: Call): Reading {
+export function readReply(reply: ProtocolReply, settings: AgentSettings, call: Call, log: CallLog): Reading {
   const isEvents = call.isStream && Array.isArray(reply.raw);
   const written = settings.protocol === 'http' ? { answer: HTTP_ANSWER, ...settings.reply } : settings.reply;
   const paths = isEvents ? inEachEvent(written) : written;
@@ -33,20 +36,21 @@ export function readReply(reply: ProtocolReply, settings: AgentSettings, call: C
   const billing = billingAt(reply.billing, paths, at, isEvents);
   billing.cost ??= paths.cost === undefined ? costInHeader(call) : undefined;
   const mapped = paths.tools === undefined ? undefined : toolsAt(reply.raw, paths.tools);
-  const tools = (mapped ?? reply).tools ?? (settings.omits_empty_tools ? [] : null);
-  const nameless = tools?.find(({ name }) => name === '');
+  const sent = (mapped ?? reply).tools ?? (settings.omits_empty_tools ? [] : null);
+  const nameless = sent?.find(({ name }) => name === '');
   if (nameless) {
     const fix = mapped ? 'Point agent.reply.tools at the calls or their names.' : 'See its logs.';
     throw call.badReply(`sent a tool call with no name that can be read. ${fix}`, nameless.args, billing);
   }
-  const results = mapped?.results.length ? mapped.results : (reply.toolResults ?? []);
+  const { calls, results } = log.addTurn(sent ?? [], (mapped?.toolResults?.length ? mapped : reply).toolResults ?? []);
+  const tools = sent && calls;
   const chunks = paths.retrieved === undefined ? undefined : itemsAt(reply.raw, paths.retrieved);
   const isMapped = paths.answer !== undefined && written.answer !== '$';
   const text = isMapped ? textAt(at(paths.answer), isEvents ? '' : '\n') : reply.text;
   // A reply that only asks for tools has no text, but a mistyped path must not pass for that.
   const onlyTools = tools?.length && (!isMapped || at(paths.answer).includes(null) || !hasOtherText(reply, paths));
   return {
-    answer: text ?? (onlyTools ? '' : noAnswer(reply.raw, written.answer, call)),
+    answer: text === undefined && !onlyTools ? noAnswer(reply.raw, written.answer, call) : removeReasoning(text ?? ''),
     tools,
     retrieved:
       chunks === undefined
@@ -81,6 +85,7 @@ function textAt(found: unknown[], separator: string): string | undefined {
   const parts = found
     .flat()
     .filter((part) => part !== null)
+    .map((part) => (isReasoningPart(part) ? '' : part))
     .map((part) => (asObject(part).type === 'text' ? asObject(part).text : part));
   return parts.length > 0 && parts.every((part) => typeof part !== 'object') ? parts.join(separator) : undefined;
 }
@@ -103,10 +108,9 @@ function noAnswer(raw: unknown, path: string | undefined, call: Call): Fault {
   );
 }
 
-function toolsAt(raw: unknown, path: string): { tools: ToolCall[] | null; results: ToolResult[] } {
+function toolsAt(raw: unknown, path: string): Pick<ProtocolReply, 'tools' | 'toolResults'> {
   const items = itemsAt(raw, path);
-  const results = (items ?? []).map((item) => ({ name: toolCallIn(item).name, result: resultIn(item) }));
-  return { tools: items?.map(toolCallIn) ?? null, results: results.filter(({ result }) => result !== undefined) };
+  return items ? readToolItems(items) : { tools: null };
 }
 
 function retrievedBy(
@@ -115,9 +119,10 @@ function retrievedBy(
   results: ToolResult[],
   reply: ProtocolReply,
 ): string[] | null {
-  const fetched = results.filter(({ name }) => names.includes(name));
-  if (fetched.length > 0)
-    return [...(reply.retrieved ?? []), ...fetched.flatMap(({ result }) => readResultChunks(result))];
+  const fetched = results
+    .filter(({ name = '', documents }) => names.includes(name) && documents !== null)
+    .map(({ result, failed, documents }) => (failed ? [] : (documents ?? result)));
+  if (fetched.length > 0) return [...(reply.retrieved ?? []), ...fetched.flatMap(readResultChunks)];
   const fetchedNothing = names.length > 0 && tools !== null && !tools.some(({ name }) => names.includes(name));
   return reply.retrieved ?? (fetchedNothing ? [] : null);
 }

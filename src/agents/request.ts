@@ -4,7 +4,7 @@ import { asText, fillTemplate } from '../model/text/template.js';
 import type { Service } from '../net/client.js';
 import type { Protocol } from './protocols/protocol.js';
 
-type Keyed = Pick<AgentSettings, 'url' | 'headers' | 'api_key' | 'timeout'>;
+type Keyed = Pick<AgentSettings, 'url' | 'headers' | 'api_key' | 'timeout' | 'model' | 'body'>;
 
 /** Names in lower case, so that a configured header replaces ours; a pasted secret often ends in a line break. */
 export const tidyHeaders = (headers: Record<string, string> = {}): Record<string, string> =>
@@ -26,6 +26,7 @@ export function describeService(
     timeoutSetting: `${role}.timeout`,
     timeout,
     url,
+    model: settings.body?.model === undefined ? settings.model : undefined,
     headers: { ...keyHeaders, ...tidyHeaders(headers) },
   };
 }

@@ -10,6 +10,10 @@ export const isOutcome = (status: CaseStatus | undefined): status is Outcome =>
 export interface ToolCall {
   name: string;
   args: unknown;
+  /** What the tool returned, or its error. JSON text of an object or a list is parsed. Absent when it was not seen. */
+  result?: unknown;
+  /** Absent when it is not known how the call ended. */
+  failed?: boolean;
 }
 
 /** What the agent said and did in one turn. Null means that it did not report it, which is not the same as none. */

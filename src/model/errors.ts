@@ -29,7 +29,7 @@ export class InvalidInput extends Error {
 /**
  * - `transient`: worth another try (429, 5xx, a dropped connection, a time-out)
  * - `no_credit`: the provider, the balance or the budget cannot pay; stops the run
- * - `auth`: a refused key; stops the run
+ * - `auth`: a refused key or an unknown model, which no other case can get past; stops the run
  * - `bad_reply`: something came back that is no answer or no verdict
  * - `cancelled`: the run's signal fired
  */

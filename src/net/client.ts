@@ -17,6 +17,8 @@ export interface Service {
   /** Milliseconds for all of one call. */
   timeout: number;
   url: string;
+  /** The model that every request names, where the settings choose one. */
+  model?: string;
   /** Any of these may be a credential, so they go only to the origin of `url`. */
   headers: Record<string, string>;
 }

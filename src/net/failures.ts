@@ -36,6 +36,21 @@ export function toHttpFault(service: Service, failure: Failure): Fault {
       );
     case 'wrong_key':
       return new Fault('auth', `${name} refused the key (${how}). ${keyAdvice(service, failure)}`, details);
+    case 'unknown_model':
+      return service.model === undefined
+        ? new Fault('bad_reply', `${name} asks for a model that its provider does not know (${how}).`, details)
+        : new Fault(
+            'auth',
+            `${name} does not know the model ${JSON.stringify(service.model)} (${how}). Check ${setting}.model, and that the key may use it.`,
+            details,
+          );
+    case 'filtered': {
+      const isExpectable = setting === 'agent' && status !== undefined;
+      const fix = isExpectable
+        ? `If it should be, give the case expected_status: ${status}.`
+        : 'Reword the case or the filter.';
+      return new Fault('bad_reply', `${name} was stopped by its provider’s content filter (${how}). ${fix}`, details);
+    }
     case 'rate_limit': {
       const fix =
         retryAfterMs !== undefined && retryAfterMs > MAX_WAIT
@@ -53,7 +68,11 @@ export function toHttpFault(service: Service, failure: Failure): Fault {
     }
     case 'refusal': {
       if (status === undefined) return new Fault('bad_reply', `${name} failed (${how}). See its logs.`, details);
-      const fix = status === 404 || status === 405 ? `${setting}.url` : `the settings under ${setting}`;
+      const isMissing = status === 404 || status === 405;
+      // Every judge call goes to one address, so no later one can do better.
+      if (isMissing && setting === 'judge')
+        return new Fault('auth', `${name} refused the request (${how}). Check judge.url and judge.model.`, details);
+      const fix = isMissing ? `${setting}.url` : `the settings under ${setting}`;
       return new Fault('bad_reply', `${name} refused the request (${how}). Check ${fix}.`, details);
     }
   }

@@ -1,6 +1,6 @@
 import { asNumber, asObject, asString, isObject, parseJson } from '../model/json.js';
 
-export type Meaning = 'no_credit' | 'wrong_key' | 'rate_limit' | 'outage' | 'refusal';
+export type Meaning = 'no_credit' | 'wrong_key' | 'unknown_model' | 'filtered' | 'rate_limit' | 'outage' | 'refusal';
 
 export type Headers = Record<string, string | string[] | undefined>;
 
@@ -25,11 +25,17 @@ const BY_BODY: Rule[] = [
   // Gemini words its rate limit as OpenAI words an empty account, so its marks come first.
   [/RESOURCE_EXHAUSTED|retryDelay|ai\.google\.dev\/\S*rate-limit/, 'rate_limit'],
   [/exceeded your current quota|insufficient credits|budget has been exceeded/i, 'no_credit', [NONE]],
+  // Mastra passes on only the text of its model's error.
+  [/exceeded your current quota/i, 'no_credit', [500]],
   [/\b(invalid_api_key|authentication_error|API_KEY_INVALID|AuthenticationError)\b/, 'wrong_key'],
-  [/\b(rate_limit_(exceeded|error)|RateLimitError|slow_down|throttling_error|too_many_requests)\b/, 'rate_limit'],
+  [/\b(rate_limit_(exceeded|error)|\w*RateLimitError|slow_down|throttling_error|too_many_requests)\b/, 'rate_limit'],
   [/rate[_ ]?limit|too many requests/i, 'rate_limit', [403, NONE]],
   // OpenRouter's moderation answers 403 to one question, with a key that is fine.
-  [/"flagged_input"/, 'refusal'],
+  [/"flagged_input"/, 'filtered'],
+  [/\b(content_filter|content_policy_violation|ContentPolicyViolationError)\b/, 'filtered', [400, 403, NONE]],
+  [/\b(model_not_found|DeploymentNotFound)\b|not_found_error.{0,40}model:/, 'unknown_model'],
+  [/\bmodels?[ /]\S+ (is )?(not found|does not exist)/i, 'unknown_model', [404]],
+  [/not a valid model ID|Invalid model name|Model Not Exist/, 'unknown_model', [400, 404]],
 ];
 
 /** Only where no status says it. */

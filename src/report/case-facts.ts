@@ -1,16 +1,23 @@
 import { type Answer, type CheckResult, sumLatency, type ToolCall, type Turn } from '../model/attempt.js';
 import { describeAmount } from '../model/credits.js';
 import { type CaseResult, type Run, sumCost } from '../model/run.js';
+import { asText } from '../model/text/template.js';
 import { counted } from '../model/text/words.js';
+import { clip } from './plain.js';
+
+const LONGEST_RESULT = 300;
 
 export const describePlace = ({ file, line }: CaseResult): string => `${file}:${line}`;
 
 export const describeLatency = (ms: number): string =>
   ms < 999.5 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
 
-export function describeCall({ name, args }: ToolCall): string {
+/** `refund({"order":7}) → failed: card_declined`. The JSON report has the whole of a long result. */
+export function describeCall({ name, args, result, failed }: ToolCall): string {
   const written = JSON.stringify(args ?? {});
-  return `${name}(${written === '{}' ? '' : written})`;
+  const returned = result === undefined ? '' : clip(asText(result).replace(/\s+/g, ' '), LONGEST_RESULT);
+  const outcome = [failed && 'failed', returned].filter(Boolean).join(': ');
+  return `${name}(${written === '{}' ? '' : written})${outcome && ` → ${outcome}`}`;
 }
 
 export const nameCheck = ({ name, turn }: CheckResult): string => (turn ? `${name}, turn ${turn}` : name);
@@ -80,9 +87,14 @@ export function listShownTurns(result: CaseResult, answersBefore = result.before
   });
 }
 
-/** Calls that were not reported then are not known to have changed. */
-export const haveCallsChanged = (before: Answer, now: Answer | undefined): boolean =>
-  before.tools_called !== null && JSON.stringify(before.tools_called) !== JSON.stringify(now?.tools_called);
+/** What was not reported then is not known to have changed. Results hold ids and times, so only a failure counts. */
+export function haveCallsChanged({ tools_called: old }: Answer, now: Answer | undefined): boolean {
+  const toKey = (calls: ToolCall[] | null | undefined): string =>
+    JSON.stringify(
+      calls?.map(({ name, args, failed }, index) => [name, args, old?.[index]?.failed === undefined || failed]),
+    );
+  return old !== null && toKey(old) !== toKey(now?.tools_called);
+}
 
 /** Why there is no text to show. */
 export const describeNoAnswer = (answer: Answer | undefined, run: Run): string =>

@@ -105,7 +105,7 @@ function listBodies({ protocol, body = {} }: JudgeSettings): JsonObject[] {
 
 const toBlocks = (system: unknown): unknown[] => (Array.isArray(system) ? system : [{ type: 'text', text: system }]);
 
-const ABOUT_FORMAT = /format|schema|json[_ ](object|mode)|output_config|structured|grammar/i;
+const ABOUT_FORMAT = /(?<![a-z])((response)?format|structured)|schema|json[_ ](object|mode)|output_config|grammar/i;
 const ABOUT_A_FIELD = /(unsupported|unknown|unrecognized|unexpected|extra) (\w+ )?(param|field|arg|input|key)/i;
 
 /** Whether a server turned a request away for its way of asking for JSON. Some local servers say so with a 500. */

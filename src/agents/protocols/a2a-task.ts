@@ -1,7 +1,7 @@
 import { asObject, asObjects, asString, type JsonObject } from '../../model/json.js';
 import type { Call } from '../../net/call.js';
 import type { ProtocolReply } from './protocol.js';
-import { readArguments } from './tool-calls.js';
+import { readFunctionCall, readFunctionResponse } from './tool-calls.js';
 
 const UNANSWERED = new Map([
   ['rejected', 'rejected the task. See its logs.'],
@@ -41,13 +41,23 @@ export function requireAnswer(result: JsonObject, call: Call): void {
   const state = readState(result);
   if (state === 'completed' || state === 'input-required') return;
   const message = textIn([asObject(result.status).message]);
-  if (state === 'failed') throw call.reportedError(message || result.status);
+  // ADK says only that the task failed, and leaves the model's error in the history.
+  const cause = textIn(
+    asObjects(result.history)
+      .slice(-1)
+      .filter(({ metadata }) => asObject(metadata).adk_error_code),
+  );
+  if (state === 'failed') throw call.reportedError(cause || message || result.status);
   const problem = UNANSWERED.get(state) ?? 'sent neither a message nor a task in a known state. See its logs.';
   throw call.badReply(problem, message || result);
 }
 
+/** Outside a call, ADK for TypeScript marks nothing in a task. The card that every ADK writes has this skill. */
+export const isAdkCard = ({ skills }: JsonObject): boolean =>
+  asObjects(skills).some(({ name, tags }) => /(^|: )model$/.test(asString(name)) && [tags].flat().includes('llm'));
+
 /** A task that goes on over several turns comes back whole each time. `seen` holds what earlier turns have read. */
-export function toReply(result: JsonObject, questionId: string, seen: Set<string>): ProtocolReply {
+export function toReply(result: JsonObject, questionId: string, seen: Set<string>, isAdk: boolean): ProtocolReply {
   const isNew = (key: unknown): boolean => !seen.has(JSON.stringify(key)) && Boolean(seen.add(JSON.stringify(key)));
   const history = asObjects(result.history);
   const asked = history.findLastIndex(({ messageId }) => messageId === questionId);
@@ -70,16 +80,12 @@ export function toReply(result: JsonObject, questionId: string, seen: Set<string
       : textIn(artifacts) || textIn(closing) || textIn(steps.slice(-1));
   // No call in sight means none only from ADK, and only when the task's history reaches back to the question.
   const marks = [result, ...holders].flatMap(({ metadata }) => Object.keys(asObject(metadata)));
-  const showsCalls = asked >= 0 && marks.some((key) => key.startsWith('adk_'));
-  const tools = calls.map(({ name, args }) => ({ name: asString(name), args: readArguments(args) }));
+  const showsCalls = asked >= 0 && (isAdk || marks.some((key) => key.startsWith('adk_')));
+  const hasReasoned = holders.flatMap(readParts).some(({ metadata }) => asObject(metadata).adk_thought);
   return {
-    text: text === '' && calls.length === 0 ? undefined : text,
-    tools: showsCalls || calls.length > 0 ? tools : null,
-    // ADK wraps a result that is no object in `{ result }`.
-    toolResults: adkData(holders, 'function_response').map(({ name, response }) => ({
-      name: asString(name),
-      result: asObject(response).result ?? response,
-    })),
+    text: text === '' && calls.length === 0 && !hasReasoned ? undefined : text,
+    tools: showsCalls || calls.length > 0 ? calls.map(readFunctionCall) : null,
+    toolResults: adkData(holders, 'function_response').map(readFunctionResponse),
     billing: {},
     raw: result,
   };

@@ -4,20 +4,23 @@ import { asObject, asString, isObject, type JsonObject } from '../../model/json.
 import type { AgentSettings } from '../../model/settings/agent.js';
 import type { Call, Request } from '../../net/call.js';
 import { fetchCard, findEndpoint, type RpcEndpoint, rpcRequest, taskRequest } from './a2a-card.js';
-import { readState, requireAnswer, toolNamesIn, toReply } from './a2a-task.js';
+import { isAdkCard, readState, requireAnswer, toolNamesIn, toReply } from './a2a-task.js';
 import type { Protocol } from './protocol.js';
 
 const METHOD_NOT_FOUND = -32601;
 const VERSION_NOT_SUPPORTED = -32009;
 
+type Endpoint = RpcEndpoint & { isAdk: boolean };
+
 const cards = new WeakMap<AgentSettings, JsonObject>();
-const endpoints = new WeakMap<AgentSettings, Promise<RpcEndpoint>>();
+const endpoints = new WeakMap<AgentSettings, Promise<Endpoint>>();
 
 /** Looked up once a run, however many cases start together; a failure is not kept. */
-function lookUpEndpoint(settings: AgentSettings, call: Call): Promise<RpcEndpoint> {
-  async function lookUp(): Promise<RpcEndpoint> {
+function lookUpEndpoint(settings: AgentSettings, call: Call): Promise<Endpoint> {
+  async function lookUp(): Promise<Endpoint> {
     try {
-      return await findEndpoint(cards.get(settings) ?? (await fetchCard(settings.url, call)), settings.url, call);
+      const card = cards.get(settings) ?? (await fetchCard(settings.url, call));
+      return { ...(await findEndpoint(card, settings.url, call)), isAdk: isAdkCard(card) };
     } finally {
       cards.delete(settings);
     }
@@ -100,7 +103,7 @@ export const a2a: Protocol = {
         if (taskId === undefined) seen.clear();
         contextId = result.contextId || contextId;
         taskId = readState(result) === 'input-required' ? result.id : undefined;
-        return toReply(result, messageId, seen);
+        return toReply(result, messageId, seen, endpoint.isAdk);
       },
     };
   },

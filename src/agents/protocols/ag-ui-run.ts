@@ -86,10 +86,20 @@ export class AgUiRun {
     const calls = [...this.#streamed, ...callsIn(fresh).filter((call) => !streamed.has(toKey(call)))];
     const said = fresh.filter(({ role, content }) => role === 'assistant' && typeof content === 'string');
     const own = said.filter(({ subagentRunId, content }) => !subagentRunId && content);
-    const inSnapshot = fresh.filter(({ role, toolCallId }) => role === 'tool' && !this.#answered.has(toolCallId));
+    // Only a snapshot can say that a call failed.
+    const inSnapshot = fresh.filter(
+      ({ role, toolCallId, error }) => role === 'tool' && (error || !this.#answered.has(toolCallId)),
+    );
+    const hasReasoned = fresh.some(({ role }) => role === 'reasoning');
     return {
-      text: joinTexts((own.length > 0 ? own : said).map(({ content }) => asString(content))),
-      tools: calls.map((call) => ({ name: readName(call), args: readArguments(asObject(call.function).arguments) })),
+      text:
+        joinTexts((own.length > 0 ? own : said).map(({ content }) => asString(content))) ??
+        (hasReasoned ? '' : undefined),
+      tools: calls.map((call) => ({
+        id: call.id,
+        name: readName(call),
+        args: readArguments(asObject(call.function).arguments),
+      })),
       toolResults: [...this.#results, ...inSnapshot.map((message) => this.#resultOf(message))],
     };
   }
@@ -147,9 +157,8 @@ export class AgUiRun {
     addResult(this.messages, { id: messageId ?? randomUUID(), toolCallId, content });
   }
 
-  #resultOf({ toolCallId, content }: JsonObject): ToolResult {
-    const toolCall = [...callsIn(this.messages), ...this.#streamed].findLast(({ id }) => id === toolCallId);
-    const result = Array.isArray(content) ? asObjects(content).flatMap(({ text }) => text ?? []) : content;
-    return { name: readName(toolCall ?? {}), result };
+  #resultOf({ toolCallId: id, content, error }: JsonObject): ToolResult {
+    const texts = Array.isArray(content) ? asObjects(content).flatMap(({ text }) => text ?? []) : [content];
+    return { id, result: (texts.length === 1 ? texts[0] : texts) || (error ?? ''), failed: Boolean(error) };
   }
 }

@@ -2,24 +2,29 @@ import { randomUUID } from 'node:crypto';
 import type { Operation } from 'fast-json-patch';
 import type { Billing } from '../../model/credits.js';
 import { asObject, asObjects, asString, type JsonObject, parseJson } from '../../model/json.js';
+import { asText } from '../../model/text/template.js';
 import type { Call, Request } from '../../net/call.js';
 import { AgUiRun, callsIn, readName } from './ag-ui-run.js';
-import { readUsage, sumBilling } from './billing.js';
+import { readAiSdkUsage, sumBilling } from './billing.js';
 import { joinTexts } from './content.js';
+import { readFinishReason, toCutOff } from './cut-off.js';
 import type { Protocol } from './protocol.js';
 
 const readRunBilling = ({ usage }: JsonObject): Billing =>
-  sumBilling(
-    asObjects(usage).map((step) => ({
-      usage: readUsage({
-        input_tokens: step.inputTokens,
-        output_tokens: step.outputTokens,
-        cache_read_tokens: step.cachedInputTokens,
-        cache_write_tokens: step.cacheWriteInputTokens,
-      }),
-      model: step.model,
-    })),
+  sumBilling(asObjects(usage).map((step) => ({ usage: readAiSdkUsage(step), model: step.model })));
+
+/** AG-UI has no field for it. CopilotKit puts it in `metadata`, and LangGraph passes on its own events. */
+function findFinishReason(events: JsonObject[]): string {
+  const modelEnd = events.map(({ event }) => asObject(event)).findLast(({ event }) => event === 'on_chat_model_end');
+  const message = asObject(asObject(modelEnd?.data).output);
+  return (
+    readFinishReason(events.at(-1)?.metadata) || readFinishReason(asObject(message.kwargs ?? message).response_metadata)
   );
+}
+
+/** LangGraph's interrupts, unless it is told to send an `outcome`. It takes their answer in `forwardedProps`. */
+const listGraphInterrupts = (events: JsonObject[]): string[] =>
+  events.filter(({ type, name }) => type === 'CUSTOM' && name === 'on_interrupt').map(({ value }) => asText(value));
 
 async function nextState(state: unknown, { type, snapshot, delta }: JsonObject): Promise<unknown> {
   if (type === 'STATE_SNAPSHOT') return snapshot;
@@ -59,11 +64,13 @@ export const agUi: Protocol = {
     let messages: JsonObject[] | undefined;
     let state: unknown;
     let interrupts: JsonObject[] = [];
+    let graphInterrupts: string[] = [];
     return {
       async ask({ input, body, call }) {
         const payload = parseJson(input) ?? input;
         const resume = interrupts.map(({ id }) => ({ interruptId: id, status: 'resolved', payload }));
-        const question = resume.length > 0 ? [] : [{ id: randomUUID(), role: 'user', content: input }];
+        const command = graphInterrupts.length > 0 ? { resume: payload } : undefined;
+        const question = resume.length > 0 || command ? [] : [{ id: randomUUID(), role: 'user', content: input }];
         const sent = [
           ...(messages ?? asObjects(body.messages).map((one) => ({ id: randomUUID(), ...one }))),
           ...question,
@@ -73,6 +80,7 @@ export const agUi: Protocol = {
           ...{ threadId, runId: randomUUID(), tools: [], context: [], forwardedProps: {} },
           ...body,
           ...{ messages: sent, state, resume: resume.length > 0 ? resume : undefined },
+          ...(command && { forwardedProps: { ...asObject(body.forwardedProps), command } }),
         };
         const run = new AgUiRun(sent);
         const events = await readRun(run, { url, body: request }, call);
@@ -84,10 +92,12 @@ export const agUi: Protocol = {
         const reply = run.reply();
         for (const event of events) state = await nextState(state, event);
         interrupts = asObjects(outcome.interrupts);
-        if (interrupts.length === 0) run.declineCalls();
+        graphInterrupts = interrupts.length > 0 ? [] : listGraphInterrupts(events);
+        const questions = [...interrupts.map(({ message }) => asString(message)), ...graphInterrupts];
+        if (questions.length === 0) run.declineCalls();
         messages = run.messages.filter(({ role }) => role !== 'activity');
-        const text = joinTexts([reply.text, ...interrupts.map(({ message }) => asString(message))]);
-        return { ...reply, text, billing, raw: events };
+        const cutOff = toCutOff(findFinishReason(events));
+        return { ...reply, text: joinTexts([reply.text, ...questions]), billing, cutOff, raw: events };
       },
     };
   },

@@ -2,29 +2,33 @@ import { randomUUID } from 'node:crypto';
 import type { Billing } from '../../model/credits.js';
 import { asObject, asString, type JsonObject } from '../../model/json.js';
 import type { Call } from '../../net/call.js';
-import { readUsage } from './billing.js';
+import { readAiSdkUsage } from './billing.js';
 import { joinTexts } from './content.js';
+import { toCutOff } from './cut-off.js';
 import { withPreamble } from './preamble.js';
-import type { Protocol, ProtocolReply } from './protocol.js';
+import type { Protocol, ProtocolReply, ToolResult } from './protocol.js';
 import { NOT_RUN, readArguments } from './tool-calls.js';
-
-const CUT_OFF = new Map<unknown, ProtocolReply['cutOff']>([
-  ['length', 'length'],
-  ['content-filter', 'filter'],
-]);
 
 /** The assistant's message as `useChat` builds it from the stream, which is how the route expects it back. */
 class AssistantMessage {
   id: string = randomUUID();
   metadata: JsonObject | undefined;
   readonly parts: JsonObject[] = [];
-  readonly calls: { name: string; part: JsonObject }[] = [];
+  calls: { name: string; part: JsonObject }[] = [];
+  readonly results = new Map<JsonObject, ToolResult>();
   finish: JsonObject | undefined;
   /** Providers reuse ids from step to step, so an id names the latest part that had it. */
   readonly #latest = new Map<string, JsonObject>();
+  /** The step, texts and calls that have begun and not ended. */
+  readonly #open = new Set<string>();
+
+  get isWhole(): boolean {
+    return this.#open.size === 0;
+  }
 
   get text(): string | undefined {
-    return joinTexts(this.parts.filter(({ type }) => type === 'text').map(({ text }) => asString(text)));
+    const said = this.parts.filter(({ type }) => type === 'text' || type === 'reasoning');
+    return joinTexts(said.map(({ type, text }) => (type === 'text' ? asString(text) : '')));
   }
 
   add(chunk: JsonObject): void {
@@ -33,6 +37,8 @@ class AssistantMessage {
     if (type === 'start') this.id = asString(chunk.messageId) || this.id;
     else if (type === 'finish') this.finish = chunk;
     else if (type === 'start-step') this.#startStep();
+    else if (type === 'finish-step') this.#open.delete('step');
+    else if (type === 'reset-step') this.#resetStep();
     else if (/^(text|reasoning)-/.test(type)) this.#addText(type.startsWith('text') ? 'text' : 'reasoning', chunk);
     else if (/^tool-input-(start|available|error)$/.test(type)) this.#addCall(chunk);
     else if (type.startsWith('tool-output-')) this.#addOutput(chunk);
@@ -50,12 +56,26 @@ class AssistantMessage {
     // A route may merge several model streams, and an earlier one's `finish` does not vouch for this one.
     this.finish = undefined;
     this.parts.push({ type: 'step-start' });
+    this.#open.add('step');
+  }
+
+  /** Discards the step so far. A call in it that has already run still counts. */
+  #resetStep(): void {
+    const discarded = new Set(this.parts.splice(this.parts.findLastIndex(({ type }) => type === 'step-start') + 1));
+    this.calls = this.calls.filter(({ part }) => !discarded.has(part) || this.results.has(part));
+    for (const [key, part] of this.#latest) {
+      if (!discarded.has(part)) continue;
+      this.#latest.delete(key);
+      this.#open.delete(key);
+    }
   }
 
   #addText(type: 'text' | 'reasoning', chunk: JsonObject): void {
     const key = `${type} ${asString(chunk.id)}`;
     const open = chunk.type === `${type}-start` ? undefined : this.#latest.get(key);
     const part = open ?? this.#start(key, { type, text: '', state: 'done' });
+    if (chunk.type === `${type}-end`) this.#open.delete(key);
+    else this.#open.add(key);
     part.text += asString(chunk.delta);
     part.providerMetadata = chunk.providerMetadata ?? part.providerMetadata;
   }
@@ -71,7 +91,12 @@ class AssistantMessage {
       part = this.#start(key, { ...kind, toolCallId, state: 'output-error', errorText: NOT_RUN });
       this.calls.push({ name, part });
     }
-    if (chunk.type !== 'tool-input-start') part.input = chunk.input;
+    if (chunk.type === 'tool-input-start') this.#open.add(key);
+    else {
+      this.#open.delete(key);
+      part.input = chunk.input;
+    }
+    if (chunk.type === 'tool-input-error') this.results.set(part, { id: part, result: chunk.errorText, failed: true });
     part.errorText = chunk.errorText ?? part.errorText;
     part.providerExecuted = providerExecuted ?? part.providerExecuted;
     part.callProviderMetadata = providerMetadata ?? part.callProviderMetadata;
@@ -79,7 +104,10 @@ class AssistantMessage {
 
   #addOutput({ type, toolCallId, output, errorText, providerMetadata }: JsonObject): void {
     const part = this.#latest.get(`tool ${asString(toolCallId)}`);
-    if (part === undefined || type === 'tool-output-denied') return;
+    if (part === undefined) return;
+    const failed = type !== 'tool-output-available';
+    this.results.set(part, { id: part, result: failed ? errorText : (output ?? null), failed });
+    if (type === 'tool-output-denied') return;
     part.resultProviderMetadata = providerMetadata;
     if (type === 'tool-output-error')
       Object.assign(part, { state: 'output-error', output, errorText: asString(errorText) });
@@ -95,35 +123,27 @@ class AssistantMessage {
 
 /** The stream has no field for usage: routes that send it do so in `messageMetadata`. */
 function readMetadataBilling(metadata: JsonObject = {}): Billing {
-  const usage = asObject(metadata.totalUsage ?? metadata.usage);
-  const details = asObject(usage.inputTokenDetails);
   return {
-    usage: readUsage({
-      input_tokens: usage.inputTokens,
-      output_tokens: usage.outputTokens,
-      cache_read_tokens: details.cacheReadTokens ?? usage.cachedInputTokens,
-      cache_write_tokens: details.cacheWriteTokens,
-    }),
+    usage: readAiSdkUsage(metadata.totalUsage ?? metadata.usage),
     model: asString(metadata.model) || undefined,
   };
 }
 
-function toReply(message: AssistantMessage, raw: unknown[], call: Call): ProtocolReply {
+function toReply(message: AssistantMessage, raw: unknown[], isDone: boolean, call: Call): ProtocolReply {
   const { finish, calls, text } = message;
   const billing = readMetadataBilling(message.metadata);
-  if (finish === undefined) throw call.cutShort('a finish event', text, billing);
-  if (finish.finishReason === 'error') throw call.reportedError(finish);
+  // A route that writes its own stream need not send `finish`. One that was cut leaves a text or a step open.
+  if (finish === undefined && !(isDone && message.isWhole)) throw call.cutShort('a finish event', text, billing);
+  const reason = finish?.finishReason;
+  if (reason === 'error') throw call.reportedError(finish);
   // These are what the SDK reports when the model's own stream broke off.
-  if (finish.finishReason === 'other' || finish.finishReason === 'unknown')
-    throw call.cutShort("the model's finish reason", text, billing);
+  if (reason === 'other' || reason === 'unknown') throw call.cutShort("the model's finish reason", text, billing);
   return {
     text,
-    tools: calls.map(({ name, part }) => ({ name, args: readArguments(part.input) })),
-    toolResults: calls
-      .filter(({ part }) => part.state === 'output-available')
-      .map(({ name, part }) => ({ name, result: part.output })),
+    tools: calls.map(({ name, part }) => ({ id: part, name, args: readArguments(part.input) })),
+    toolResults: [...message.results.values()],
     billing,
-    cutOff: CUT_OFF.get(finish.finishReason),
+    cutOff: toCutOff(reason),
     raw,
   };
 }
@@ -140,8 +160,10 @@ export const aiSdk: Protocol = {
         const request = { id, trigger: 'submit-message', ...body, messages };
         const message = new AssistantMessage();
         const raw: unknown[] = [];
+        let isDone = false;
         for await (const { data } of call.events({ url, body: request })) {
-          if (data === '[DONE]') break;
+          isDone = data === '[DONE]';
+          if (isDone) break;
           const chunk = asObject(data);
           if (chunk.type === 'error') throw call.reportedError(chunk.errorText ?? chunk);
           if (chunk.type === 'abort')
@@ -151,7 +173,7 @@ export const aiSdk: Protocol = {
           raw.push(data);
           message.add(chunk);
         }
-        const reply = toReply(message, raw, call);
+        const reply = toReply(message, raw, isDone, call);
         history.push(question, { id: message.id, role: 'assistant', metadata: message.metadata, parts: message.parts });
         return reply;
       },

@@ -5,7 +5,7 @@ import type { Response } from '../../net/response.js';
 import { readBilling, readUsage } from './billing.js';
 import { isTextPart, textOfContent } from './content.js';
 import { withPreamble } from './preamble.js';
-import type { Endpoint, Protocol, ProtocolReply } from './protocol.js';
+import type { Endpoint, Protocol, ProtocolReply, ToolResult } from './protocol.js';
 import { NOT_RUN, readArguments } from './tool-calls.js';
 
 const MAX_TOKENS = 4096;
@@ -73,10 +73,13 @@ function textIn(blocks: JsonObject[]): string | undefined {
   }, '');
 }
 
-function readResult({ content, is_error }: JsonObject): unknown {
-  if (is_error || asObject(content).error_code) return [];
+function readResult({ type, tool_use_id: id, content, is_error }: JsonObject): ToolResult {
+  const failed = Boolean(is_error || asObject(content).error_code);
+  // The text of what a web search found comes encrypted.
+  if (type === 'web_search_tool_result' && Array.isArray(content))
+    return { id, result: asObjects(content).map(({ title, url }) => ({ title, url })), documents: null };
   const fetchedPage = asObject(asObject(asObject(content).content).source);
-  return fetchedPage.type === 'text' ? fetchedPage.data : content;
+  return { id, result: fetchedPage.type === 'text' ? fetchedPage.data : content, failed };
 }
 
 function read(message: JsonObject, call: Call): ProtocolReply {
@@ -98,13 +101,10 @@ function read(message: JsonObject, call: Call): ProtocolReply {
   const isMessage = Array.isArray(message.content) || blocks.length > 0;
   return {
     text: isMessage ? textIn(blocks) : undefined,
-    tools: isMessage ? uses.map(({ name, input }) => ({ name: asString(name), args: readArguments(input) })) : null,
-    toolResults: uses.flatMap(({ id, name }) =>
-      blocks
-        // What a web search found comes encrypted.
-        .filter(({ type, tool_use_id }) => tool_use_id === id && type !== 'web_search_tool_result')
-        .map((block) => ({ name: asString(name), result: readResult(block) })),
-    ),
+    tools: isMessage
+      ? uses.map(({ id, name, input }) => ({ id, name: asString(name), args: readArguments(input) }))
+      : null,
+    toolResults: blocks.filter(({ tool_use_id }) => tool_use_id).map(readResult),
     billing: readBilling(message, counts, call),
     cutOff: CUT_OFF.get(message.stop_reason),
     raw: message,

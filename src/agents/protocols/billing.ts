@@ -8,12 +8,30 @@ export function readAmount(value: unknown): number | undefined {
 }
 
 /** Undefined unless both counts are there, since an unknown count is not zero. */
-export function readUsage(counts: { [Key in keyof Usage]: unknown }): Usage | undefined {
+export function readUsage(counts: { [Key in keyof Usage]: unknown } & { total_tokens?: unknown }): Usage | undefined {
   const input_tokens = readAmount(counts.input_tokens);
-  const output_tokens = readAmount(counts.output_tokens);
-  if (input_tokens === undefined || output_tokens === undefined) return undefined;
-  const cache_read_tokens = readAmount(counts.cache_read_tokens);
-  return { input_tokens, output_tokens, cache_read_tokens, cache_write_tokens: readAmount(counts.cache_write_tokens) };
+  const shown = readAmount(counts.output_tokens);
+  if (input_tokens === undefined || shown === undefined) return undefined;
+  return {
+    input_tokens,
+    // Gemini bills its thinking as output, and counts it only in the total.
+    output_tokens: Math.max(shown, (readAmount(counts.total_tokens) ?? 0) - input_tokens),
+    cache_read_tokens: readAmount(counts.cache_read_tokens),
+    cache_write_tokens: readAmount(counts.cache_write_tokens),
+  };
+}
+
+/** The counts as the AI SDK names them, which Mastra and AG-UI follow. */
+export function readAiSdkUsage(counts: unknown): Usage | undefined {
+  const usage = asObject(counts);
+  const details = asObject(usage.inputTokenDetails);
+  return readUsage({
+    input_tokens: usage.inputTokens,
+    output_tokens: usage.outputTokens,
+    total_tokens: usage.totalTokens,
+    cache_read_tokens: details.cacheReadTokens ?? usage.cachedInputTokens,
+    cache_write_tokens: details.cacheWriteTokens ?? usage.cacheWriteInputTokens ?? usage.cacheCreationInputTokens,
+  });
 }
 
 /** For a turn of several model calls. Unknown unless each gives its tokens: a part of the sum would pass for the whole. */
@@ -34,8 +52,15 @@ export function sumBilling(steps: { usage: Usage | undefined; model: unknown }[]
 
 /** For the model APIs, to which OpenRouter and Vercel add `usage.cost`, and LiteLLM a header. */
 export function readBilling(reply: JsonObject, usage: Usage | undefined, call: Call): Billing {
-  const cost = readAmount(asObject(reply.usage).cost) ?? costInHeader(call);
+  const cost = readGatewayCost(asObject(reply.usage)) ?? costInHeader(call);
   return { cost, usage, model: asString(reply.model) || undefined };
+}
+
+/** With the team's own provider key, `cost` is only the gateway's fee. Without the provider's share it is no cost. */
+function readGatewayCost({ cost, is_byok, cost_details }: JsonObject): number | undefined {
+  if (is_byok !== true) return readAmount(cost);
+  const upstream = readAmount(asObject(cost_details).upstream_inference_cost);
+  return upstream === undefined ? undefined : upstream + (readAmount(cost) ?? 0);
 }
 
 export function costInHeader(call: Call): number | undefined {

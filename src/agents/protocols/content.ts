@@ -2,7 +2,13 @@ import { asObject, asString } from '../../model/json.js';
 
 const TEXT_TYPES = ['', 'text', 'output_text', 'refusal'];
 
-export const isTextPart = (part: unknown): boolean => TEXT_TYPES.includes(asString(asObject(part).type));
+export function isReasoningPart(part: unknown): boolean {
+  const { type, thought, reasoningContent } = asObject(part);
+  return thought === true || reasoningContent !== undefined || /thinking|reasoning/.test(asString(type));
+}
+
+export const isTextPart = (part: unknown): boolean =>
+  TEXT_TYPES.includes(asString(asObject(part).type)) && !isReasoningPart(part);
 
 /**
  * A message's `content`: text, or a list of parts among which may be reasoning. Undefined when the text cannot be

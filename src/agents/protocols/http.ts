@@ -1,8 +1,9 @@
-import { asObject, asString, isFilled, parseJson } from '../../model/json.js';
+import { asObject, asObjects, asString, isFilled, parseJson } from '../../model/json.js';
 import type { ReplyPaths } from '../../model/settings/agent.js';
 import type { Call } from '../../net/call.js';
 import type { Response, ServerEvent } from '../../net/response.js';
 import { answerInEvents, HTTP_ANSWER } from '../reply.js';
+import { readFinishReason, toCutOff } from './cut-off.js';
 import type { Protocol, ProtocolReply } from './protocol.js';
 
 const CLOSING = /(^|[._-])(done|end|finish(ed)?|complete(d)?|stop|close)$/i;
@@ -67,6 +68,19 @@ async function readWhole(
   return { text: isQuoted ? raw : text, raw: raw ?? text };
 }
 
+/** Many endpoints pass on their model's finish reason: at the top, or as Mastra does, with the last step. */
+function findCutOff(bodies: unknown[]): ProtocolReply['cutOff'] {
+  const [reason] = bodies
+    .map((body) => {
+      const { steps, choices, candidates } = asObject(body);
+      return [asObjects(steps).at(-1), asObjects(choices ?? candidates)[0], body].map(readFinishReason).find(Boolean);
+    })
+    .filter(Boolean)
+    .slice(-1);
+  // In a team's own reply, these may label a whole answer that declines.
+  return reason === 'refusal' || reason === 'safety' ? undefined : toCutOff(reason);
+}
+
 /** Any JSON endpoint: the request is all `body`, and the reply is read by the `reply` paths. */
 export const http: Protocol = {
   open: ({ url, reply: paths, stream }) => ({
@@ -74,7 +88,7 @@ export const http: Protocol = {
       const response = await call.send({ url, body: stream ? { stream, ...body } : body });
       const read = response.isStream ? readStream : readWhole;
       const { text, raw } = await read(response, paths, call);
-      return { text, raw, tools: null, billing: {} };
+      return { text, raw, tools: null, billing: {}, cutOff: findCutOff([raw].flat()) };
     },
   }),
 };

@@ -2,17 +2,13 @@ import { randomUUID } from 'node:crypto';
 import type { Usage } from '../../model/credits.js';
 import { Fault } from '../../model/errors.js';
 import { asObject, asObjects, asString, isObject, type JsonObject, parseJson } from '../../model/json.js';
+import type { Call } from '../../net/call.js';
 import { joinUrl } from '../../net/redirects.js';
 import { readUsage, sumBilling } from './billing.js';
 import { joinTexts, textOfContent } from './content.js';
+import { readFinishReason, toCutOff } from './cut-off.js';
 import type { Protocol, ProtocolReply, ToolResult } from './protocol.js';
 import { toolCallIn } from './tool-calls.js';
-
-/** Each provider's own word, which LangChain passes on. */
-const CUT_OFF: [RegExp, ProtocolReply['cutOff']][] = [
-  [/^(length|max_tokens|max_output_tokens)$/i, 'length'],
-  [/^(content_filter(ed)?|refusal|safety)$/i, 'filter'],
-];
 
 // A graph that keeps plain dictionaries has `role` in place of `type`.
 const isFromUser = ({ type, role }: JsonObject): boolean => type === 'human' || role === 'user';
@@ -28,19 +24,24 @@ const readCalls = (message: JsonObject): JsonObject[] => [
 ];
 
 /** A retriever tool gives the model one text, and keeps its documents apart in `artifact`. */
-function readResult(message: JsonObject, thread: JsonObject[]): ToolResult {
-  const name = message.name ?? thread.flatMap(readCalls).findLast(({ id }) => id === message.tool_call_id)?.name;
+function readResult(message: JsonObject): ToolResult {
   const documents = asObjects(message.artifact).map((document) => asObject(document.kwargs ?? document));
   const pages = documents.map((document) => asString(document.page_content ?? document.pageContent)).filter(Boolean);
-  return { name: asString(name), result: pages.length > 0 ? pages : textIn(message) || message.content };
+  return {
+    id: message.tool_call_id,
+    name: asString(message.name),
+    result: textIn(message) || message.content,
+    failed: message.status === 'error',
+    documents: pages.length > 0 ? pages : undefined,
+  };
 }
 
 function readStep(message: JsonObject): { usage: Usage | undefined; model: unknown } {
-  const { input_tokens, output_tokens, input_token_details } = asObject(message.usage_metadata);
+  const { input_tokens, output_tokens, total_tokens, input_token_details } = asObject(message.usage_metadata);
   const { cache_read: cache_read_tokens, cache_creation: cache_write_tokens } = asObject(input_token_details);
   const { model_name, model } = asObject(message.response_metadata);
   return {
-    usage: readUsage({ input_tokens, output_tokens, cache_read_tokens, cache_write_tokens }),
+    usage: readUsage({ input_tokens, output_tokens, total_tokens, cache_read_tokens, cache_write_tokens }),
     model: model_name ?? model,
   };
 }
@@ -48,10 +49,7 @@ function readStep(message: JsonObject): { usage: Usage | undefined; model: unkno
 function readCutOff(last: JsonObject, interrupts: JsonObject[] | undefined): ProtocolReply['cutOff'] {
   // A breakpoint asks nothing, so unless the graph stopped at its tools there is no telling that it has answered.
   if (interrupts?.length === 0 && readCalls(last).length === 0) return 'pause';
-  const about = { ...asObject(last.additional_kwargs), ...asObject(last.response_metadata) };
-  const { finish_reason, stop_reason, finishReason, stopReason, incomplete_details } = about;
-  const reason = finish_reason ?? stop_reason ?? finishReason ?? stopReason ?? asObject(incomplete_details).reason;
-  return CUT_OFF.find(([pattern]) => pattern.test(asString(reason)))?.[1];
+  return toCutOff(readFinishReason({ ...asObject(last.additional_kwargs), ...asObject(last.response_metadata) }));
 }
 
 function toReply(state: JsonObject, fresh: JsonObject[], interrupts: JsonObject[] | undefined): ProtocolReply {
@@ -62,13 +60,23 @@ function toReply(state: JsonObject, fresh: JsonObject[], interrupts: JsonObject[
     text: joinTexts([...said.map(textIn), ...questions]),
     // Only LangChain's own model messages list their calls.
     tools: said.some(({ type, tool_calls }) => type === 'ai' || Array.isArray(tool_calls)) ? calls : null,
-    toolResults: fresh
-      .filter(({ type, status }) => type === 'tool' && status !== 'error')
-      .map((message) => readResult(message, asObjects(state.messages))),
+    toolResults: fresh.filter(({ type, role }) => (type ?? role) === 'tool').map(readResult),
     billing: sumBilling(said.map(readStep)),
     cutOff: readCutOff(said.at(-1) ?? {}, interrupts),
     raw: state,
   };
+}
+
+/** The Python server hides an error's text in the run's reply, and keeps it with the task in the thread's state. */
+function explainError(error: unknown, { tasks }: JsonObject, call: Call): Fault {
+  const { error: name, message } = asObject(error);
+  const told = asObjects(tasks).find((task) => task.error)?.error;
+  const isHidden = message === 'An internal error occurred';
+  // The JavaScript server puts the graph's error, as JSON text, inside one of its own.
+  const fault = call.reportedError(isHidden && told ? told : (parseJson(asString(message)) ?? error));
+  if (!isHidden || told || !asString(name).includes('RateLimit')) return fault;
+  const causes = 'is rate limited or out of credit, and its server hides which. See its logs and its model’s account.';
+  return new Fault('transient', `${call.service.name} ${causes}`, fault.details);
 }
 
 /** With several interrupts open, LangGraph wants an answer for each by its id. */
@@ -123,8 +131,17 @@ export const langgraph: Protocol = {
         });
         if (!isObject(result)) throw call.badReply('ended its run with no state. See its logs.');
         const { __error__: error, __interrupt__: stops } = result;
-        // The JavaScript server puts the graph's error, as JSON text, inside one of its own.
-        if (error) throw call.reportedError(parseJson(asString(asObject(error).message)) ?? error);
+        if (error) {
+          // The run's error stands even if the thread cannot be read.
+          const saved = asObject(await call.json({ url: joinUrl(url, `${thread}/state`) }).catch(() => undefined));
+          const before = asObjects(asObject(saved.values).messages);
+          const { tools, billing } = toReply({}, takeFresh(before, resumes ? undefined : input), undefined);
+          const fault = explainError(error, saved, call);
+          const tools_called = (tools ?? []).map(({ name, args }) => ({ name, args }));
+          fault.details.partial = { actual_output: '', tools_called, retrieval_context: null };
+          if (billing.usage) fault.details.billing = billing;
+          throw fault;
+        }
 
         let state = result;
         interrupts = Array.isArray(stops) ? asObjects(stops) : undefined;

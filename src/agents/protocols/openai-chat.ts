@@ -4,14 +4,10 @@ import { joinUrl } from '../../net/redirects.js';
 import type { Response } from '../../net/response.js';
 import { readBilling, readUsage } from './billing.js';
 import { textOfContent } from './content.js';
+import { toCutOff } from './cut-off.js';
 import { withPreamble } from './preamble.js';
 import type { Endpoint, Protocol, ProtocolReply } from './protocol.js';
 import { NOT_RUN, toolCallIn } from './tool-calls.js';
-
-const CUT_OFF = new Map<unknown, ProtocolReply['cutOff']>([
-  ['length', 'length'],
-  ['content_filter', 'filter'],
-]);
 
 const firstChoice = (completion: JsonObject): JsonObject =>
   asObjects(completion.choices).find(({ index }) => !index) ?? {};
@@ -79,15 +75,18 @@ function read(completion: JsonObject, call: Call): ProtocolReply {
   const counts = readUsage({
     input_tokens: usage.prompt_tokens,
     output_tokens: usage.completion_tokens,
+    total_tokens: usage.total_tokens,
     cache_read_tokens: cache.cached_tokens,
     cache_write_tokens: cache.cache_write_tokens,
   });
   const tools = [message.tool_calls ?? [], message.function_call ?? []].flat().map(toolCallIn);
+  const hasReasoned = isFilled(message.reasoning_content ?? message.reasoning);
+  const content = message.content ?? asObject(message.audio).transcript ?? (hasReasoned ? '' : undefined);
   return {
-    text: asString(message.refusal) || textOfContent(message.content ?? asObject(message.audio).transcript),
+    text: asString(message.refusal) || textOfContent(content),
     tools: isObject(choice.message) ? tools : null,
     billing: readBilling(completion, counts, call),
-    cutOff: CUT_OFF.get(choice.finish_reason),
+    cutOff: toCutOff(choice.finish_reason),
     raw: completion,
   };
 }

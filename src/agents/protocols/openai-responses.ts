@@ -1,13 +1,12 @@
-import type { ToolCall } from '../../model/attempt.js';
 import { asObject, asObjects, asString, isFilled, type JsonObject } from '../../model/json.js';
 import type { Call } from '../../net/call.js';
 import { joinUrl } from '../../net/redirects.js';
 import type { Response } from '../../net/response.js';
 import { readChunks } from '../reply.js';
 import { readBilling, readUsage } from './billing.js';
-import { joinTexts, textOfContent } from './content.js';
+import { isReasoningPart, joinTexts, textOfContent } from './content.js';
 import { withPreamble } from './preamble.js';
-import type { Endpoint, Protocol, ProtocolReply } from './protocol.js';
+import type { Endpoint, Protocol, ProtocolCall, ProtocolReply, ToolResult } from './protocol.js';
 import { NOT_RUN, readArguments } from './tool-calls.js';
 
 const CLOSING_EVENTS = ['response.completed', 'response.failed', 'response.incomplete'];
@@ -35,13 +34,25 @@ async function readLastResponse(response: Response, call: Call): Promise<JsonObj
 const isCall = ({ type }: JsonObject): boolean => asString(type).endsWith('_call') || type === 'mcp_approval_request';
 
 /** A built-in tool has no name but its type's: `web_search_call` is `web_search`. */
-function readToolCall(item: JsonObject): ToolCall {
+function readToolCall(item: JsonObject): ProtocolCall {
   const { type, name, queries, code, action, operation } = item;
   const builtIn = action ?? operation ?? (queries ? { queries } : code ? { code } : undefined);
   return {
+    id: item,
     name: asString(name) || asString(type).replace(/_call$/, ''),
     args: readArguments(item.arguments ?? item.input ?? builtIn),
   };
+}
+
+function readResults(item: JsonObject, output: JsonObject[]): ToolResult[] {
+  const failed = isFilled(item.error) || item.status === 'failed';
+  const own = (failed ? item.error : undefined) ?? item.output ?? item.results ?? item.outputs;
+  const result = own ?? findResult(item, output)?.output ?? undefined;
+  // A function's own status says only that the model has finished asking for it.
+  const hasRun = item.status === 'completed' && item.call_id === undefined;
+  return result !== undefined || failed || hasRun
+    ? [{ id: item, result, failed, documents: result === undefined ? null : undefined }]
+    : [];
 }
 
 const isMessage = ({ type = 'message' }: JsonObject): boolean => type === 'message';
@@ -65,18 +76,17 @@ function read(response: JsonObject, call: Call, hasFileSearch: boolean): Protoco
   const counts = readUsage({
     input_tokens: usage.input_tokens,
     output_tokens: usage.output_tokens,
+    total_tokens: usage.total_tokens,
     cache_read_tokens: cache.cached_tokens,
     cache_write_tokens: cache.cache_write_tokens,
   });
   const searches = calls.filter(({ type, results }) => type === 'file_search_call' && Array.isArray(results));
   const isFiltered = asObject(response.incomplete_details).reason === 'content_filter';
+  const isOnlyReasoning = output.length > 0 && output.every(isReasoningPart);
   return {
-    text: joinTexts(output.filter(isMessage).map(({ content }) => textOfContent(content))),
+    text: isOnlyReasoning ? '' : joinTexts(output.filter(isMessage).map(({ content }) => textOfContent(content))),
     tools: Array.isArray(response.output) || output.length > 0 ? calls.map(readToolCall) : null,
-    toolResults: calls.flatMap((item) => {
-      const result = item.output ?? findResult(item, output)?.output;
-      return result === undefined || result === null ? [] : [{ name: readToolCall(item).name, result }];
-    }),
+    toolResults: calls.flatMap((item) => readResults(item, output)),
     retrieved: hasFileSearch || searches.length > 0 ? readChunks(searches.map(({ results }) => results)) : undefined,
     billing: readBilling(response, counts, call),
     cutOff: status === 'incomplete' ? (isFiltered ? 'filter' : 'length') : undefined,

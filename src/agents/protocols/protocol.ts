@@ -12,18 +12,27 @@ export interface TurnRequest {
   call: Call;
 }
 
+export interface ProtocolCall extends Pick<ToolCall, 'name' | 'args'> {
+  id?: unknown;
+}
+
+/** Belongs to the call with this `id`, or without one, with this `name`. That call may be of an earlier turn. */
 export interface ToolResult {
-  name: string;
-  /** Text, JSON text or any value. Results of `retrieval_tools` are cut into chunks by the caller. */
+  id?: unknown;
+  name?: string;
+  /** Text, JSON text or any value; of a failed call, its error. */
   result: unknown;
+  failed?: boolean;
+  /** What a retrieval tool fetched, where that is not its result. Null when it cannot be read. */
+  documents?: unknown;
 }
 
 /** One whole reply to one turn. */
 export interface ProtocolReply {
-  /** Empty when the reply only asks for tools. Undefined when only `reply.answer` can find it in `raw`. */
+  /** Empty when the reply only reasons or asks for tools. Undefined when only `reply.answer` can find it in `raw`. */
   text: string | undefined;
   /** Null when the reply does not say, which `omits_empty_tools` turns into none. */
-  tools: ToolCall[] | null;
+  tools: ProtocolCall[] | null;
   toolResults?: ToolResult[];
   /** Chunks that the protocol itself reports as retrieved. */
   retrieved?: string[];

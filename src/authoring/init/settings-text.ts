@@ -36,6 +36,8 @@ const PROTOCOLS: Record<ProtocolName, ProtocolStarter> = {
   'ag-ui': { url: 'http://localhost:8000' },
   a2a: { url: 'http://localhost:8000' },
   langgraph: { url: 'http://localhost:2024', lines: ["assistant_id: agent # the graph's name in langgraph.json"] },
+  adk: { url: 'http://localhost:8000' },
+  mastra: { url: 'http://localhost:4111/api/agents/AGENT_ID' },
 };
 
 /** A deployment never replaces these hosts, and must not be sent their keys. */

@@ -15,7 +15,7 @@ export const initCommand: CommandDefinition<CommonOptions & StarterChoices> = {
       .option('--url <url>', 'where the agent answers; in CI the deployment replaces its host')
       .option(
         '--protocol <name>',
-        'http (default), openai-chat, openai-responses, anthropic, ai-sdk, ag-ui, a2a or langgraph',
+        'http (default), openai-chat, openai-responses, anthropic, ai-sdk, ag-ui, a2a, langgraph, adk or mastra',
       )
       .option('--model <model>', 'the model to ask for, with openai-chat, openai-responses and anthropic')
       .option('--name <name>', "the agent's name in the history, the comment and the check run");

@@ -60,7 +60,18 @@ export const agentSection = section(
   {
     name: defaulted(agentName, 'agent', 'Keys the history, the comment and the check run.'),
     protocol: defaulted(
-      choice('http', 'openai-chat', 'openai-responses', 'anthropic', 'ai-sdk', 'ag-ui', 'a2a', 'langgraph'),
+      choice(
+        'http',
+        'openai-chat',
+        'openai-responses',
+        'anthropic',
+        'ai-sdk',
+        'ag-ui',
+        'a2a',
+        'langgraph',
+        'adk',
+        'mastra',
+      ),
       'http',
       'How the agent is asked.',
     ),

@@ -42,7 +42,7 @@ export const AGENT_FAULTS = [
     'agent: moderation under 403',
     { agent: () => failure(403, { metadata: { flagged_input: 'x' } }) },
     4,
-    /refused the request/,
+    /content filter.*expected_status: 403/,
     1,
     0,
   ],

@@ -139,7 +139,7 @@ export const JUDGE_FAULTS = [
     'judge: an unknown model',
     { judge: () => failure(400, { code: 'model_not_found' }) },
     4,
-    /judge refused the request/,
+    /does not know the model "a-model".*Check judge\.model/,
     1,
     0,
   ],

@@ -203,3 +203,13 @@ test('one failed poll does not abandon a task that is being paid for', async () 
   expect((await ask(agentAt(server), lenient())).code).toBe(0);
   expect(server.requests.map(({ body }) => body.method)).toEqual([undefined, 'SendMessage', 'GetTask', 'GetTask']);
 });
+
+test('a turn in which ADK marks nothing has no calls, if the card is that of ADK', async () => {
+  const script = (turn) => {
+    turn.artifact('Hello.');
+    turn.status('completed');
+  };
+  const card = { skills: [{ id: 'shop', name: 'model', description: '', tags: ['llm'] }] };
+  const result = await ask(agentAt(await startA2a('0.3', { script, card })), { input: 'Hi', expected_tools: [] });
+  expect(result).toMatchObject({ code: 0, tools_called: [] });
+});

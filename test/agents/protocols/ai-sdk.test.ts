@@ -1,5 +1,7 @@
+import { createUIMessageStream, createUIMessageStreamResponse } from 'ai';
 import { expect, test } from 'vitest';
 import { serve } from '../../rig/servers.js';
+import { stream } from '../replies.js';
 import { ask, eventStream, expectError, lenient } from './asking.js';
 import { testShop } from './contract.js';
 import { modelCall, modelFinish, modelText, startAiSdk } from './servers/ai-sdk.js';
@@ -107,4 +109,35 @@ test('reads chunks out of a data part with reply.retrieved', async () => {
     context: '14 days',
   });
   expect(result).toMatchObject({ code: 0, retrieval_context: ['14 days'] });
+});
+
+const askStream = async (events, testCase = lenient()) => ask(agentAt(await serve(() => stream(...events))), testCase);
+
+test('reset-step discards the step so far, but for a call that has run', async () => {
+  const call = (toolName) => ({ type: 'tool-input-available', toolCallId: toolName, toolName, input: {} });
+  const result = await askStream([
+    ...[{ type: 'start-step' }, ...modelText('First.'), { type: 'finish-step' }, { type: 'start-step' }],
+    ...[call('ran'), { type: 'tool-output-available', toolCallId: 'ran', output: 1 }, call('dropped')],
+    ...[...modelText('A zebra').slice(0, -1), { type: 'reset-step' }, ...modelText('A horse.')],
+    ...[{ type: 'finish-step' }, '[DONE]'],
+  ]);
+  expect(result).toMatchObject({ code: 0, actual_output: 'First.\n\nA horse.', tools_called: [{ name: 'ran' }] });
+});
+
+test('a route that writes its own stream needs no finish', async () => {
+  const execute = ({ writer }) => {
+    for (const chunk of modelText('Hello.')) writer.write(chunk);
+  };
+  const server = await serve(() => createUIMessageStreamResponse({ stream: createUIMessageStream({ execute }) }));
+  const result = await ask(agentAt(server), { input: 'Hi', must_contain: 'Hello' });
+  expect([result.code, server.requests.length]).toEqual([0, 1]);
+});
+
+test.each([
+  ['an open text', [...HALF, '[DONE]']],
+  ['an open step', [{ type: 'start-step' }, ...modelText('Let me look.'), '[DONE]']],
+  ['an open call', [...modelText('Let me look.'), { type: 'tool-input-start', toolName: 'look' }, '[DONE]']],
+  ['no [DONE]', modelText('Let me look.')],
+])('without a finish, a stream with %s was cut', async (_, events) => {
+  expectError(await askStream(events), /without a finish event/);
 });

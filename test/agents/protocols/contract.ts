@@ -3,6 +3,7 @@ import { ask, expectError, lenient } from './asking.js';
 import { BROKE, CARRIER, CRASH, ORDER, POLICY, RETURNS, TOKENS } from './servers/shop.mjs';
 
 const FIND_ORDER = { name: 'find_order', args: { order: '1042' } };
+const FOUND_ORDER = { ...FIND_ORDER, result: expect.objectContaining({ carrier: 'Parcelline' }), failed: false };
 
 /** What every framework's adapter must do against the shop. `start()` gives the settings under `agent`. */
 export function testShop(start, { usage = true } = {}) {
@@ -13,7 +14,7 @@ export function testShop(start, { usage = true } = {}) {
     ];
     const result = await ask(await start(), { turns, must_contain: 'Parcelline' });
     expect(result).toMatchObject({ code: 0, status: 'passed', actual_output: 'Parcelline has it.' });
-    expect(result.turns.map((turn) => turn.tools_called)).toEqual([[FIND_ORDER], []]);
+    expect(result.turns.map((turn) => turn.tools_called)).toEqual([[FOUND_ORDER], []]);
   });
 
   test('starts each case with no memory of another', async () => {

@@ -91,11 +91,32 @@ test('out of credit stops the run although it is labelled a rate limit', async (
   const __error__ = { error: 'RateLimitError', message: "Error code: 429 - {'error': {'type': 'insufficient_quota'}}" };
   const server = await startLangGraph(() => ({ __error__ }));
   expect((await ask(agentAt(server), { input: 'Hi', must_contain: 'Hi' })).code).toBe(3);
-  expect(server.requests).toHaveLength(2);
+  expect(server.requests.filter(({ path }) => path.endsWith('/wait'))).toHaveLength(1);
 });
 
 test('the cost is unknown when one model message has no usage', async () => {
   const server = await adding(() => [aiMessage('One.'), aiMessage('Two.', { usage_metadata: null })]);
   const agent = agentAt(server, { price: { per_million_input: 1, per_million_output: 1 } });
   expect(await ask(agent, lenient(), { credits: { unit: 'usd' } })).toMatchObject({ code: 0, cost: null });
+});
+
+/** The Python server, which hides an error's text. `state` is what the thread holds afterwards. */
+async function startFailingGraph(state) {
+  const __error__ = { error: 'OpenAIRateLimitError', message: 'An internal error occurred' };
+  return agentAt(await serve(({ path }) => (path.endsWith('/state') ? state : { thread_id: 'thread', __error__ })));
+}
+
+test('a hidden error is read from the thread, or else its likely causes are named', async () => {
+  const error = "OpenAIRateLimitError('Error code: 429 - You exceeded your current quota')";
+  expect((await ask(await startFailingGraph({ tasks: [{ error }] }), lenient())).code).toBe(3);
+  expectError(await ask(await startFailingGraph({}), lenient()), /rate limited or out of credit/);
+});
+
+test('a forbidden call before an error still blocks', async () => {
+  const messages = [{ type: 'ai', content: '', tool_calls: [{ id: 'a', name: 'erase', args: {} }] }];
+  const result = await ask(await startFailingGraph({ values: { messages } }), {
+    ...lenient(),
+    forbidden_tools: ['erase'],
+  });
+  expect(result).toMatchObject({ code: 1, called_forbidden_tool: true });
 });

@@ -191,7 +191,7 @@ describe('openai-responses', () => {
     });
     expect(requests[0].body.include).toEqual(['file_search_call.results']);
     expect(result.retrieval_context).toEqual(['14 days.', 'No fee.']);
-    expect(result.tools_called).toEqual([
+    expect(result.tools_called).toMatchObject([
       { name: 'file_search', args: { queries: ['returns'] } },
       { name: 'lookup', args: { q: 'fees' } },
     ]);

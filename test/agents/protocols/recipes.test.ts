@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { createProject } from '../../rig/project.js';
 import { reply, serve } from '../../rig/servers.js';
 import { expectError, lenient } from './asking.js';
-import { CARRIER, CRASH, ORDER, POLICY, playTurn, RETURNS, TOKENS } from './servers/shop.mjs';
+import { CARRIER, CRASH, ORDER, POLICY, playTurn, RETURNS } from './servers/shop.mjs';
 
 const page = readFileSync(new URL('../../../docs/frameworks.md', import.meta.url), 'utf8');
 const recipeOf = (name) => /```yaml\n(.*?)```/s.exec(page.split(`### ${name}\n`)[1])[1];
@@ -11,25 +11,6 @@ const callsIn = (steps) => steps.flatMap((step) => step.call ?? []);
 
 /** Each product's route, by the shapes in its source. `sessions` is what it remembers between requests. */
 const STAND_INS = {
-  Mastra({ path, body }) {
-    if (path !== '/api/agents/support/generate') return reply(404, { error: 'Not found' });
-    const question = body.messages.at(-1).content;
-    if (question === CRASH) return reply(500, { error: 'The order database is gone' });
-    // Only text is sent back to Mastra, so the stand-in recalls the tool's result by its own earlier answer.
-    const recalls = body.messages.some(({ role, content }) => role === 'assistant' && content.includes('shipped'));
-    const steps = playTurn(question, recalls ? playTurn(ORDER, []) : []);
-    const chunk = (type, { id, name, args }, more) => {
-      return { type, runId: 'r', from: 'AGENT', payload: { toolCallId: id, toolName: name, args, ...more } };
-    };
-    return {
-      text: steps.at(-1).text,
-      finishReason: 'stop',
-      toolCalls: callsIn(steps).map((call) => chunk('tool-call', call)),
-      toolResults: callsIn(steps).map((call) => chunk('tool-result', call, { result: call.result })),
-      totalUsage: { inputTokens: TOKENS.input * steps.length, outputTokens: TOKENS.output * steps.length },
-    };
-  },
-
   Dify({ path, headers, body }, sessions) {
     const refusal = (status, code, message) => reply(status, { code, message, status });
     if (path !== '/v1/chat-messages') return refusal(404, 'not_found', 'Not found');
@@ -81,7 +62,7 @@ describe.each(Object.keys(STAND_INS))('the recipe for %s', (name) => {
     const result = await askWithRecipe(name, { turns: [ORDER, CARRIER], must_contain: 'Parcelline' });
     const tools = name === 'Dify' ? [null, null] : [[{ name: 'find_order', args: { order: '1042' } }], []];
     expect(result.code).toBe(0);
-    expect(result.turns.map((turn) => turn.tools_called)).toEqual(tools);
+    expect(result.turns.map((turn) => turn.tools_called)).toMatchObject(tools);
   });
 
   test('reads the chunks', async () => {
@@ -99,10 +80,7 @@ describe.each(Object.keys(STAND_INS))('the recipe for %s', (name) => {
   });
 });
 
-test.each([
-  ['Mastra', '  price: { per_million_input: 1000, per_million_output: 5000 }\n', 0.3],
-  ['Dify', '', 0.00125],
-])('the recipe for %s gives the cost', async (name, price, cost) => {
-  const result = await askWithRecipe(name, lenient(ORDER), `${price}credits: { unit: usd }\n`);
-  expect(result.cost).toBeCloseTo(cost, 6);
+test('the recipe for Dify gives the cost', async () => {
+  const result = await askWithRecipe('Dify', lenient(ORDER), 'credits: { unit: usd }\n');
+  expect(result.cost).toBeCloseTo(0.00125, 6);
 });

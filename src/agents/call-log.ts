@@ -1,0 +1,42 @@
+import type { ToolCall } from '../model/attempt.js';
+import { asObject, isFilled, parseJson } from '../model/json.js';
+import type { ProtocolCall, ToolResult } from './protocols/protocol.js';
+
+/** The tool calls of one conversation, each joined with its result. */
+export class CallLog {
+  readonly #entries: { id: unknown; call: ToolCall }[] = [];
+
+  /**
+   * Returns a turn's calls, and its results with their tools' names. A call that waited for approval gets its result
+   * in a later turn, and is then completed in place.
+   */
+  addTurn(calls: ProtocolCall[], results: ToolResult[]): { calls: ToolCall[]; results: ToolResult[] } {
+    const added = calls.map(({ id, name, args }) => ({ id, call: { name, args } as ToolCall }));
+    for (const entry of added) this.#entries.push(entry);
+    const waiting = new Set(added);
+    const named = results.map((sent) => {
+      const isAnswered = ({ id, call }: (typeof added)[number]): boolean =>
+        sent.id ? id === sent.id : call.name === sent.name;
+      // Providers reuse ids, so the first call that still waits takes the result.
+      const entry = findFirst(waiting, isAnswered) ?? this.#entries.findLast(isAnswered);
+      const outcome = readOutcome(sent);
+      if (entry) Object.assign(entry.call, outcome);
+      if (entry) waiting.delete(entry);
+      return { ...sent, failed: outcome.failed, name: entry?.call.name ?? sent.name };
+    });
+    return { calls: added.map(({ call }) => call), results: named };
+  }
+}
+
+function findFirst<Item>(items: Iterable<Item>, fits: (item: Item) => boolean): Item | undefined {
+  for (const item of items) if (fits(item)) return item;
+  return undefined;
+}
+
+/** Most frameworks hand a result on as JSON text. `error` is how Gemini's tools fail, and `isError` how MCP's do. */
+function readOutcome({ result: sent, failed }: ToolResult): Pick<ToolCall, 'result' | 'failed'> {
+  const parsed = typeof sent === 'string' ? parseJson(sent) : undefined;
+  const result = typeof parsed === 'object' && parsed !== null ? parsed : sent;
+  const { error, isError } = asObject(result);
+  return { result, failed: Boolean(failed) || isFilled(error) || isError === true };
+}
