@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import type { SettingsFile } from '../model/settings/settings.js';
 import type { GitHubDeployment } from './deployment.js';
 import { attempt, type GitHubApi, isOutage, ONCE, readStatus, unlessMissing } from './github.js';
-import { type Job, say } from './job.js';
+import type { Job } from './job.js';
+import { say } from './log.js';
 import type { Outcome } from './outcome.js';
 
 const BODY_BYTES = 65_535;

@@ -9,10 +9,11 @@ import type { RunContext, RunRequest } from '../run/request.js';
 import { runGate } from '../run/run.js';
 import { openCheckout, openHistory } from '../run/workspace.js';
 import type { GitHubDeployment } from './deployment.js';
-import { attempt, type GitHubApi, unlessMissing } from './github.js';
 import { DEFAULT_CONFIG } from './inputs.js';
-import { describeError, type Job, say, warn } from './job.js';
+import type { Job } from './job.js';
+import { say, warn } from './log.js';
 import { estimateOutcome, type Outcome, ranOutcome } from './outcome.js';
+import { containsOnGitHub } from './provenance.js';
 
 function toRequest(deployment: GitHubDeployment, head: string | undefined, { env, inputs, runUrl }: Job): RunRequest {
   const { commit, mergeCommit, deployedAt } = deployment;
@@ -98,23 +99,6 @@ export async function gate(
   } finally {
     await history.close();
   }
-}
-
-/** Whether `tip`, a commit or a ref, has `ancestor` in its past. Undefined when GitHub cannot be asked. */
-export function containsOnGitHub(github: GitHubApi, tip: string, ancestor: string): Promise<boolean | undefined> {
-  return attempt('compare two commits', 'contents: read', async () => {
-    try {
-      const { data } = await github.octokit.rest.repos.compareCommitsWithBasehead({
-        ...github.repo,
-        basehead: `${ancestor}...${tip}`,
-        per_page: 1,
-      });
-      return data.status === 'ahead' || data.status === 'identical';
-    } catch (error) {
-      // Both are a 404: unrelated histories, and a commit that is gone, as after a force push.
-      return /^No common ancestor/i.test(describeError(error)) ? false : unlessMissing(error);
-    }
-  });
 }
 
 /** Links go to the commit that is checked out, because the line numbers are its. */

@@ -1,9 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import * as core from '@actions/core';
 import type { Problem } from '../model/errors.js';
 import type { Environment } from '../model/settings/settings.js';
-import { plainText } from '../report/plain.js';
 import { connectGitHub, type GitHubApi } from './github.js';
 import { type Inputs, readInputs } from './inputs.js';
 
@@ -50,9 +48,3 @@ export function readJob(env: Environment, signal: AbortSignal): Job {
     runUrl: `${repositoryUrl}/actions${env.GITHUB_RUN_ID ? `/runs/${env.GITHUB_RUN_ID}` : ''}`,
   };
 }
-
-export const say = (text: string): void => core.info(plainText(text));
-
-export const warn = (text: string): void => core.warning(plainText(text));
-
-export const describeError = (error: unknown): string => (error instanceof Error ? error.message : String(error));

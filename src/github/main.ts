@@ -11,7 +11,8 @@ import { type GitHubDeployment, identifyDeployment, matchesEnvironment } from '.
 import { readTrigger, type Trigger } from './event.js';
 import { excuseMissingSecrets, refuseFork } from './forks.js';
 import { createRenderOptions, gate } from './gate.js';
-import { describeError, type Job, readJob, say } from './job.js';
+import { type Job, readJob } from './job.js';
+import { describeError, say } from './log.js';
 import { invalidOutcome, notice, type Outcome } from './outcome.js';
 import { setOutputs } from './outputs.js';
 import { type Audience, publish } from './publish.js';

@@ -1,8 +1,8 @@
 import { listRefsAt } from '../run/workspace.js';
 import type { Trigger } from './event.js';
-import { containsOnGitHub } from './gate.js';
-import { attempt, unlessMissing } from './github.js';
-import { describeError, type Job, warn } from './job.js';
+import { attempt, type GitHubApi, unlessMissing } from './github.js';
+import type { Job } from './job.js';
+import { describeError, warn } from './log.js';
 import { isForeign, isOpen, type Pull } from './pulls.js';
 
 // GitHub serves a fork's commits under this repository's name too. Each function says whether a commit is a fork's,
@@ -55,4 +55,21 @@ export async function isForksBySigns(
     warn(`Could not list the branches of origin: ${describeError(error)}`);
     return undefined;
   }
+}
+
+/** Whether `tip`, a commit or a ref, has `ancestor` in its past. Undefined when GitHub cannot be asked. */
+export function containsOnGitHub(github: GitHubApi, tip: string, ancestor: string): Promise<boolean | undefined> {
+  return attempt('compare two commits', 'contents: read', async () => {
+    try {
+      const { data } = await github.octokit.rest.repos.compareCommitsWithBasehead({
+        ...github.repo,
+        basehead: `${ancestor}...${tip}`,
+        per_page: 1,
+      });
+      return data.status === 'ahead' || data.status === 'identical';
+    } catch (error) {
+      // Both are a 404: unrelated histories, and a commit that is gone, as after a force push.
+      return /^No common ancestor/i.test(describeError(error)) ? false : unlessMissing(error);
+    }
+  });
 }

@@ -5,7 +5,8 @@ import type { Annotation } from './annotations.js';
 import type { CheckRun } from './check-run.js';
 import { publishComment } from './comment.js';
 import type { GitHubDeployment } from './deployment.js';
-import { describeError, type Job, warn } from './job.js';
+import type { Job } from './job.js';
+import { describeError, warn } from './log.js';
 import type { Outcome } from './outcome.js';
 import { setOutputs, writeReportFiles } from './outputs.js';
 

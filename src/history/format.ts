@@ -11,15 +11,16 @@ import {
 } from '../model/record.js';
 import type { Run, RunSummary } from '../model/run.js';
 
-/** A case appears by its id alone: no question, criterion or answer. */
+/** A case appears by its id alone, and a rule by its name: no question, criterion, answer or value. */
 export interface AuditEntry {
   time: string;
-  action: 'ran' | 'accepted' | 'added' | 'changed' | 'removed';
+  action: 'ran' | 'accepted' | 'added' | 'changed' | 'removed' | 'loosened';
   actor: string;
   version: string;
   commit: string | null;
   run: number;
   case?: string;
+  rule?: string;
   verdict?: string;
   reason?: string;
 }

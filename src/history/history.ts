@@ -139,6 +139,7 @@ function listAuditEntries({ record, changes }: StoredRun): AuditEntry[] {
       commit: change.commit ?? commit,
       case: change.id,
     })),
+    ...(record.loosened ?? []).map(({ rule }) => ({ ...entry('loosened'), rule })),
     { ...entry('ran'), verdict },
     ...(accepted === null ? [] : [{ ...entry('accepted'), reason: accepted }]),
   ];

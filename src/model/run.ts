@@ -1,6 +1,7 @@
 import type { Answer, Attempt, CaseStatus, Outcome } from './attempt.js';
 import type { Case } from './case.js';
 import { type Credits, sumAmounts } from './credits.js';
+import type { Loosening, Rules } from './rules.js';
 
 export type Verdict = 'passed' | 'blocked' | 'invalid' | 'no_credits' | 'incomplete' | 'skipped';
 export type Change = 'regressed' | 'fixed' | 'flaky' | 'new' | 'unchanged';
@@ -136,6 +137,9 @@ export interface Run extends RunSummary {
   /** Ids of the baseline's cases that are gone, and of those among them that passed. */
   removed: string[];
   removed_passing: string[];
+  /** What the gate enforced, and where that is less than in the baseline. Records of the first release have neither. */
+  enforced?: Rules;
+  loosened?: Loosening[];
   answers_hidden: boolean;
   cases: CaseResult[];
 }

@@ -1,11 +1,14 @@
 import { parseCases } from '../config/cases/read.js';
 import { type DraftRun, finalizeRun } from '../gate/finalize.js';
+import { findLoosenings } from '../gate/loosenings.js';
 import { findCaseChanges } from '../history/case-changes.js';
 import type { Credits } from '../model/credits.js';
 import type { GateInput, Policy } from '../model/policy.js';
 import { isWholeRelease } from '../model/releases.js';
+import type { Rules } from '../model/rules.js';
 import type { Deployment, Run, RunSummary } from '../model/run.js';
 import type { Settings } from '../model/settings/settings.js';
+import { maskDeep } from '../model/text/secrets.js';
 import type { LoadedComparison } from './comparison.js';
 import type { Redaction } from './redaction.js';
 import type { RunContext } from './request.js';
@@ -17,6 +20,7 @@ export interface RunResults extends GateInput {
   version?: string;
   comparison: LoadedComparison;
   credits: Credits;
+  enforced: Rules;
   warnings: string[];
   runUrl?: string;
 }
@@ -59,6 +63,7 @@ export async function decideAndRecord(
 
 function draftRun(results: RunResults, { settings, policy, redaction: { mask } }: RecordingOptions): DraftRun {
   const { deployment, version, credits, warnings, runUrl } = results;
+  const enforced = maskDeep(results.enforced, mask);
   const { cases, ...decision } = policy.decide(results);
   return {
     version,
@@ -70,6 +75,8 @@ function draftRun(results: RunResults, { settings, policy, redaction: { mask } }
     reasons: decision.reasons.map((reason) => ({ ...reason, text: mask(reason.text) })),
     warnings: [...warnings, ...decision.warnings].map(mask),
     credits,
+    enforced,
+    loosened: findLoosenings(results.comparison.baseline?.enforced, enforced),
     answers_hidden: settings.hide_answers,
     cases,
   };

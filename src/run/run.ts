@@ -18,6 +18,7 @@ import { decideAndRecord } from './recording.js';
 import { Redaction } from './redaction.js';
 import { buildReport } from './reporting.js';
 import { checkAcceptance, describeDeployment, type RunContext, type RunRequest } from './request.js';
+import { listRules } from './rules.js';
 import { CANCELLED, Runner } from './runner.js';
 import { askCases } from './scheduler.js';
 import { type Arrival, awaitVersion, recheckVersion } from './version.js';
@@ -87,6 +88,7 @@ export async function runPipeline(
     ...{ deployment, version: arrival.version, comparison, cases, wholeSuite, ...ending },
     accept: request.accept,
     runUrl: request.runUrl,
+    enforced: listRules(project),
     credits: runner.credits,
     warnings: [request, project, estimate, arrival].flatMap(({ warnings = [] }) => warnings),
   };

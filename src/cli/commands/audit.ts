@@ -8,7 +8,7 @@ import { openSettings, withHistory } from '../workspace.js';
 
 export const auditCommand: CommandDefinition<HistoryOptions> = {
   name: 'audit',
-  summary: 'List who ran, accepted, and added, changed or removed a case',
+  summary: 'List who ran, accepted, loosened the gate, and added, changed or removed a case',
   examples: ['agent-gate audit', 'agent-gate audit --history git --json'],
   declare: declareHistory,
   async execute(terminal, options) {
@@ -30,5 +30,5 @@ const toRow = (entry: AuditEntry): string[] => [
   entry.commit?.slice(0, 12) ?? '',
   entry.actor,
   entry.action,
-  entry.case ?? entry.reason ?? entry.verdict ?? '',
+  entry.case ?? entry.rule ?? entry.reason ?? entry.verdict ?? '',
 ];

@@ -1,0 +1,59 @@
+import { createHash } from 'node:crypto';
+import { findAbilities } from '../agents/connect.js';
+import type { Rule, Rules } from '../model/rules.js';
+import type { JudgeSettings } from '../model/settings/judge.js';
+import type { Project } from './project.js';
+
+/** Loosest first. A run stores the position. */
+const FAIL_ON = ['never', 'regression', 'new', 'any'];
+
+export const JUDGE_RULE = 'judge';
+
+// Each gives nothing for a setting that is off, and a rule that is gone counts as loosened.
+
+const atLeast = (value: number | undefined, shown?: string): Rule | undefined =>
+  value === undefined ? undefined : { looser: 'lower', value, shown };
+
+export const atMost = (value: number | undefined, shown?: string): Rule | undefined =>
+  value === undefined ? undefined : { looser: 'higher', value, shown };
+
+const switchedOn = (isOn: boolean): Rule | undefined => (isOn ? atLeast(1, 'on') : undefined);
+
+/** Only a hash is stored, with the order of keys ignored. */
+function asWritten(content: unknown, shown?: string): Rule | undefined {
+  if (content === undefined) return undefined;
+  const text = JSON.stringify(content, (_, value) =>
+    value?.constructor === Object
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value,
+  );
+  return { looser: 'edited', value: createHash('sha256').update(text).digest('hex').slice(0, 16), shown };
+}
+
+/** How a model is reached and paid for does not change what it says. */
+function pickBehaviour<Model extends Partial<JudgeSettings>>(model: Model): object {
+  const { url, api_key, headers, timeout, price, ...behaviour } = model;
+  return behaviour;
+}
+
+/** What the settings make the gate enforce. An edit to a case shows in its fingerprint instead. */
+export function listRules({ settings }: Project): Rules {
+  const { gate, judge, agent, checks } = settings;
+  const abilities = findAbilities(agent);
+  const rules: Record<string, Rule | undefined> = {
+    'gate.fail_on': atLeast(FAIL_ON.indexOf(gate.fail_on), gate.fail_on),
+    'gate.min_score': atLeast(gate.min_score, `${+((gate.min_score ?? 0) * 100).toFixed(2)}%`),
+    'gate.max_attempts': atLeast(gate.max_attempts),
+    'gate.confirm_new': switchedOn(gate.confirm_new),
+    'gate.forbidden_tools': { looser: 'fewer', value: gate.forbidden_tools },
+    'gate.ignore_tools': { looser: 'more', value: gate.ignore_tools },
+    'agent.version': switchedOn(agent.version !== undefined),
+    'agent.ask_once': atMost(Number(agent.ask_once), String(agent.ask_once)),
+    'agent.omits_empty_tools': atMost(Number(agent.omits_empty_tools), String(agent.omits_empty_tools)),
+    'the reading of tool calls': switchedOn(abilities.tools),
+    'the reading of retrieved chunks': switchedOn(abilities.retrieved),
+    [JUDGE_RULE]: asWritten(judge && pickBehaviour(judge), judge?.model),
+    ...Object.fromEntries(checks.map((check) => [`the check "${check.name}"`, asWritten(check)])),
+  };
+  return Object.fromEntries(Object.entries(rules).filter((entry): entry is [string, Rule] => entry[1] !== undefined));
+}
