@@ -72,7 +72,7 @@ export interface ShownTurn {
   input: string;
   /** Absent when the question was not answered. */
   now?: Turn;
-  /** The baseline's answer: for a turn at fault and the last, where it differs. */
+  /** The baseline's answer: for a turn at fault and the last. */
   before?: Answer;
   failed: boolean;
 }
@@ -82,8 +82,7 @@ export function listShownTurns(result: CaseResult, answersBefore = result.before
   return inputs.map((input, index) => {
     const [now, failed] = [shown.turns[index], failedOnTurn(result, index + 1)];
     const before = failed || index === inputs.length - 1 ? answersBefore.at(index - inputs.length) : undefined;
-    const differs = before && (before.actual_output !== now?.actual_output || haveCallsChanged(before, now));
-    return { input, now, failed, before: differs ? before : undefined };
+    return { input, now, failed, before };
   });
 }
 

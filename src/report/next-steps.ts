@@ -53,7 +53,10 @@ function accept(run: Run): Step[] {
 
 function topUp(run: Run): Step[] {
   if (!hasCause(run, 'no_credits')) return [];
-  return [{ label: 'To go on:', parts: ['add credits or raise the budget, then run again.'] }];
+  const { balance, budget } = run.credits;
+  const add = balance === null ? ['add credits'] : ['add credits to ', { code: 'credits.balance' }];
+  const raise = budget === null ? [] : [' or raise ', { code: 'credits.budget' }];
+  return [{ label: 'To go on:', parts: [...add, ...raise, ', then run again.'] }];
 }
 
 /** What to do about a run that did not pass. */
