@@ -1,7 +1,7 @@
 import { defineCheck, type Finding, type Need, type Setup } from '../model/check.js';
 import { optional } from '../model/schema/collections.js';
 import { choice } from '../model/schema/values.js';
-import { excerptNearest } from '../model/text/excerpt.js';
+import { excerptNearest, excerptsAtDifference } from '../model/text/excerpt.js';
 import { foldText } from '../model/text/matching.js';
 import { ADD_A_JUDGE, ANY_LANGUAGE, hasJudge, rateConversation, toFinding } from './judged.js';
 import { emptyAnswer, phrase, quoted, saysNothing } from './phrasing.js';
@@ -42,10 +42,12 @@ export const correctness = defineCheck({
     if (foldText(answer) === foldText(expected_output)) return { status: 'passed', reason: `equals ${wanted}` };
     if (!asksJudge(expected, context)) {
       const hint = match === 'exact' ? '' : ` (to accept other wording, ${ADD_A_JUDGE})`;
+      const masked = context.mask(answer);
+      const [ours, theirs] = excerptsAtDifference(context.mask(expected_output), masked) ?? [];
       return {
         status: 'failed',
-        reason: `expected ${wanted} word for word${hint}`,
-        quote: `the answer says "${excerptNearest(context.mask(answer), expected_output)}"`,
+        reason: `expected ${ours ? `"${ours}"` : wanted} word for word${hint}`,
+        quote: `the answer says "${theirs ?? excerptNearest(masked, expected_output)}"`,
       };
     }
     const evidence = [{ label: 'expected_output', text: expected_output }];

@@ -1,12 +1,12 @@
 import { findAbilities } from '../agents/connect.js';
 import { type Suggestion, suggestFields } from '../config/cases/assertions.js';
 import type { CaseDefinition } from '../config/cases/identity.js';
-import { readCases } from '../config/cases/read.js';
+import { readCases, type Suite } from '../config/cases/read.js';
 import { resolveCases } from '../config/cases/resolve.js';
 import { readExamples } from '../config/labelled.js';
 import { type Case, isScorable } from '../model/case.js';
 import type { Setup } from '../model/check.js';
-import { InvalidInput, type Problem } from '../model/errors.js';
+import { describeProblem, InvalidInput, type Problem } from '../model/errors.js';
 import type { LabelledAnswer } from '../model/labelled.js';
 import type { Settings, SettingsFile, SettingsPath } from '../model/settings/settings.js';
 import { nearestWord } from '../model/text/words.js';
@@ -60,12 +60,12 @@ export async function loadProject(settingsFile: SettingsFile, options: ProjectOp
     cases,
     examples,
     wholeSuite: cases.length === all.cases.length,
-    warnings: all.warnings,
+    warnings: [...(suite.warnings ?? []).map(describeProblem), ...all.warnings],
     suggestFields: (testCase) => suggestFields(definitions.get(testCase.id) as CaseDefinition, testCase, settings),
   };
 }
 
-async function readSuite(file: SettingsFile, cwd: string): Promise<{ cases: CaseDefinition[]; problems: Problem[] }> {
+async function readSuite(file: SettingsFile, cwd: string): Promise<Suite> {
   const { casePatterns: patterns, folder, maxCases } = file;
   return patterns === undefined ? { cases: [], problems: [] } : readCases({ patterns, folder, cwd, maxCases });
 }

@@ -37,7 +37,7 @@ test.each([
   ['a missing folder', {}, ['t'], /No cases: "t" matches no case file/],
   ['one pattern of two that matches nothing', { 't/a.yml': one }, ['t', 'u/*.yml'], /"u\/\*.yml" matches no/],
   ['only empty files', { 't/a.yml': '', 't/b.json': '[]', 't/c.csv': 'input' }, ['t'], /No cases were found/],
-  ['a workbook', { 't/a.yml': one, 't/b.xlsx': '' }, ['t'], /^t\/b.xlsx: .*CSV UTF-8/],
+  ['an old workbook', { 't/a.yml': one, 't/b.xls': '' }, ['t'], /^t\/b.xls: .*as .xlsx/],
   ['a hidden extension', { 't/a.yml': one, 't/b.yml.txt': one }, ['t'], /^t\/b.yml.txt: .*Rename it/],
   ['Windows-1252', { 't/a.csv': Buffer.from('input\ncafé', 'latin1') }, ['t'], /^t\/a.csv: This file is not UTF-8/],
   ['UTF-16', { 't/a.yml': Buffer.from(`\ufeff${one}`, 'utf16le') }, ['t'], /not UTF-8/],

@@ -74,7 +74,7 @@ function nameDuplicate({ id }: CaseDefinition, suite: CaseDefinition[]): { id?: 
 function usualFile({ casePatterns, folder, problems }: SettingsFile, suite: CaseDefinition[], cwd: string): string {
   if (casePatterns === undefined) throw new InvalidInput(problems);
   const [only, ...others] = new Set(suite.map(({ file }) => file));
-  if (only !== undefined && others.length === 0 && !/\.[ct]sv$/i.test(only)) return resolve(cwd, only);
+  if (only !== undefined && others.length === 0 && !/\.([ct]sv|xls[xm])$/i.test(only)) return resolve(cwd, only);
   const named = casePatterns.find((pattern) => !isDynamicPattern(pattern));
   if (named === undefined)
     throw new InvalidInput('The settings find cases by a glob. Say which file to add to, with --file.');

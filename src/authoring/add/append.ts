@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, extname } from 'node:path';
 import { writeFile as writeAtomically } from 'atomically';
+import { parseCsv } from '../../config/cases/csv.js';
 import type { CaseDefinition } from '../../config/cases/identity.js';
 import { parseCases } from '../../config/cases/read.js';
-import { parseTable } from '../../config/cases/table.js';
 import { readTextFile } from '../../config/files/text-file.js';
 import { InvalidInput } from '../../model/errors.js';
 import { snakeCase } from '../../model/text/words.js';
@@ -45,7 +45,8 @@ export async function appendCase(
 ): Promise<CaseDefinition> {
   const refusal = (message: string): InvalidInput => new InvalidInput([{ file, message }]);
   const appender = APPENDERS.get(extname(path).toLowerCase());
-  if (!appender) throw refusal(`A case file's name ends in one of ${[...APPENDERS.keys()].join(', ')}.`);
+  if (!appender)
+    throw refusal(`A case can be added to a file whose name ends in one of ${[...APPENDERS.keys()].join(', ')}.`);
   const { mark, text } = existsSync(path) ? readExactly(path, file) : { mark: '', text: '' };
   const before = text.trim() === '' ? { cases: [], problems: [] } : await parseCases(text, file);
   if (before.problems.length > 0) {
@@ -78,7 +79,8 @@ function readExactly(path: string, file: string): { mark: string; text: string }
   return { mark: readFileSync(path, 'utf8').startsWith('\uFEFF') ? '\uFEFF' : '', text };
 }
 
-const isOneLine = (item: unknown): boolean => typeof item === 'string' && /^[^\s[]([^\r\n]*\S)?$/.test(item);
+const isOneLine = (item: unknown): boolean =>
+  typeof item === 'string' && /^[\p{L}]([^\r\n]*\S)?$|^\d(?!\d?[.)] )([^\r\n]*\S)?$/u.test(item);
 
 function toCell(value: unknown): string {
   if (Array.isArray(value) && value.length > 0 && value.every(isOneLine)) return value.join('\n');
@@ -92,7 +94,7 @@ const toColumn = (header: string): string =>
 export function toRow(text: string, file: string, { fields = {}, ...written }: NewCase): string {
   const values = new Map<string, unknown>(Object.entries(written));
   for (const [name, value] of Object.entries(fields)) values.set(`fields.${name}`, value);
-  const { headers, delimiter } = parseTable(text, file, 1);
+  const { headers, delimiter } = parseCsv(text, file, { enough: 1 });
   const columns = headers.map(toColumn);
   const missing = [...values.keys()].filter((key) => !columns.includes(key));
   if (missing.length > 0) {

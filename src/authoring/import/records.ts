@@ -1,13 +1,17 @@
-import { readTable } from '../../config/cases/table.js';
-import { type Parsed, parseDocuments, refuseTooManyValues } from '../../config/files/parse.js';
+import { parseCsv } from '../../config/cases/csv.js';
+import { parseDocuments, refuseTooManyValues } from '../../config/files/parse.js';
 import { readTextFile, withUnixLineEnds } from '../../config/files/text-file.js';
-import { plainValue, type Scalar } from '../../config/files/tree.js';
+import { type Parsed, plainValue, type Scalar } from '../../config/files/tree.js';
 import { InvalidInput } from '../../model/errors.js';
 
 /** The rows of a table, the lines of JSON Lines, the items of a list, or the file's one mapping. Values stay as typed. */
 export function readRecords(path: string, file: string): unknown[] {
   const text = withUnixLineEnds(readTextFile(path, file));
-  if (/\.[ct]sv$/i.test(path)) return readTable(text, file).map(({ cells }) => cells);
+  if (/\.[ct]sv$/i.test(path)) {
+    const { rows, problems } = parseCsv(text, file);
+    if (problems.length > 0) throw new InvalidInput(problems);
+    return rows.map(({ cells }) => cells);
+  }
   const parsed = parse(text, file);
   const problems = parsed.flatMap((part) => part.problems);
   if (problems.length > 0) throw new InvalidInput(problems);

@@ -3,7 +3,7 @@ import { basename, join, resolve } from 'node:path';
 import type { Problem } from '../../model/errors.js';
 import { quoteInput, shownPath } from '../../model/text/words.js';
 import { whyUnreadable } from '../files/text-file.js';
-import { findFormat, unsupportedFile } from './formats.js';
+import { findFormat, isWorkbook, unsupportedFile } from './formats.js';
 
 const HIDDEN = /^(\.|~\$|node_modules$|__MACOSX$)/;
 /** Files that plainly hold no cases. Any other kind is named, since its cases would be left out in silence. */
@@ -40,10 +40,11 @@ export async function findCaseFiles({
     }
   }
   const found = [...byRealPath.values()];
-  const paths = found.filter(findFormat);
   // A workbook beside its own export is the source of that export.
-  const exported = new Set(paths.filter((path) => /\.[ct]sv$/i.test(path)).map(withoutExtension));
-  const unread = found.filter((path) => !findFormat(path) && !exported.has(withoutExtension(path)));
+  const exported = new Set(found.filter((path) => /\.[ct]sv$/i.test(path)).map(withoutExtension));
+  const wanted = found.filter((path) => findFormat(path) || !exported.has(withoutExtension(path)));
+  const paths = wanted.filter((path) => findFormat(path) || isWorkbook(path));
+  const unread = wanted.filter((path) => !findFormat(path) && !isWorkbook(path));
   return { paths, problems: [...problems, ...unread.map((path) => unsupportedFile(shownPath(path, cwd)))] };
 }
 

@@ -1,22 +1,16 @@
 import { extname } from 'node:path';
 import type { Problem } from '../../model/errors.js';
 import { oneOrMany, section } from '../../model/schema/collections.js';
-import { parseDocuments, refuseTooManyValues, type Syntax } from '../files/parse.js';
+import { parseDocuments, refuseTooManyValues } from '../files/parse.js';
 import { withUnixLineEnds } from '../files/text-file.js';
-import { findEntry, plainValue, type Tree } from '../files/tree.js';
+import { type CaseTrees, findEntry, plainValue, type Syntax, type Tree } from '../files/tree.js';
 import { validate } from '../files/validate.js';
 import { caseSchema } from './schema.js';
-
-/** One tree a case, not yet validated. */
-export interface CaseTrees {
-  trees: Tree[];
-  problems: Problem[];
-}
 
 /** A format may stop reading once it has `enough` cases, which is more than the suite may hold. */
 export type Format = (text: string, file: string, enough: number) => CaseTrees | Promise<CaseTrees>;
 
-const readRows: Format = async (...source) => (await import('./rows.js')).readRows(...source);
+const readCsv: Format = async (...source) => (await import('./rows.js')).readCsv(...source);
 
 const FORMATS: Record<`.${string}`, Format> = {
   '.yml': readWholeFile('YAML'),
@@ -24,18 +18,21 @@ const FORMATS: Record<`.${string}`, Format> = {
   '.json': readWholeFile('JSON'),
   '.jsonl': readJsonLines,
   '.ndjson': readJsonLines,
-  '.csv': readRows,
-  '.tsv': readRows,
+  '.csv': readCsv,
+  '.tsv': readCsv,
 };
 
 export function findFormat(file: string): Format | undefined {
   return FORMATS[extname(file).toLowerCase() as `.${string}`];
 }
 
+/** A workbook is not text, so it has no `Format`. */
+export const isWorkbook = (file: string): boolean => /\.xls[xm]$/i.test(file);
+
 export function unsupportedFile(file: string): Problem {
-  const fix = /\.(xls[xmb]?|ods|numbers)$/i.test(file)
-    ? 'Save the sheet as "CSV UTF-8" under the same name.'
-    : `Case files end in ${Object.keys(FORMATS).join(', ')}. Rename it, or move it out of the cases.`;
+  const fix = /\.(xlsb?|ods|numbers)$/i.test(file)
+    ? 'Save the sheet as .xlsx, or as "CSV UTF-8" under the same name.'
+    : `Case files end in ${Object.keys(FORMATS).join(', ')} or .xlsx. Rename it, or move it out of the cases.`;
   return { file, message: `Cases cannot be read from this kind of file. ${fix}` };
 }
 

@@ -1,11 +1,11 @@
 import { InvalidInput, type Problem } from '../../model/errors.js';
 import type { SettingsFile } from '../../model/settings/settings.js';
-import { shownPath } from '../../model/text/words.js';
+import { counted, quoteInput, shownPath } from '../../model/text/words.js';
 import { readTextFile } from '../files/text-file.js';
-import { findEntry, type Tree } from '../files/tree.js';
-import { ProblemList, validate } from '../files/validate.js';
+import { type CaseTrees, findEntry, type Tree } from '../files/tree.js';
+import { inSheet, ProblemList, validate } from '../files/validate.js';
 import { type CaseSearch, findCaseFiles } from './find-files.js';
-import { type CaseTrees, findFormat, unsupportedFile } from './formats.js';
+import { findFormat, isWorkbook, unsupportedFile } from './formats.js';
 import { type CaseDefinition, defineCase, findRepeatedIds, giveDefaultIds } from './identity.js';
 import { caseSchema } from './schema.js';
 
@@ -16,6 +16,8 @@ export interface Suite {
   /** The sound cases, also when others have problems. */
   cases: CaseDefinition[];
   problems: Problem[];
+  /** What was read, but perhaps not as it was meant. */
+  warnings?: Problem[];
 }
 
 interface FileRead extends Suite {
@@ -30,7 +32,11 @@ export async function readCases({ maxCases, ...search }: CaseSearch & { maxCases
   for (const [index, path] of found.paths.entries()) {
     const file = shownPath(path, search.cwd);
     const enough = maxCases - count + COUNTED_PAST_LIMIT;
-    const content = await readTrees(() => readTextFile(path, file), file, enough);
+    const content = await readTrees(file, async () =>
+      isWorkbook(file)
+        ? (await import('./rows.js')).readSheets(path, file)
+        : findFormat(file)?.(readTextFile(path, file), file, enough),
+    );
     const firstTooMany = content.trees[maxCases - count];
     count += content.trees.length;
     if (firstTooMany) {
@@ -53,19 +59,21 @@ export async function readCases({ maxCases, ...search }: CaseSearch & { maxCases
 
 /** The cases in one file's text. The file's name gives the format. */
 export async function parseCases(text: string, file: string): Promise<Suite> {
-  return toSuite([validateFile(await readTrees(() => text, file, Number.POSITIVE_INFINITY), file)]);
+  return toSuite([
+    validateFile(await readTrees(file, async () => findFormat(file)?.(text, file, Number.POSITIVE_INFINITY)), file),
+  ]);
 }
 
-export async function readTrees(readText: () => string, file: string, enough: number): Promise<CaseTrees> {
+export async function readTrees(file: string, read: () => Promise<CaseTrees | undefined>): Promise<CaseTrees> {
   try {
-    return (await findFormat(file)?.(readText(), file, enough)) ?? { trees: [], problems: [unsupportedFile(file)] };
+    return (await read()) ?? { trees: [], problems: [unsupportedFile(file)] };
   } catch (error) {
     if (error instanceof InvalidInput) return { trees: [], problems: error.problems };
     throw error;
   }
 }
 
-function validateFile({ trees, problems: unparsed }: CaseTrees, file: string): FileRead {
+function validateFile({ trees, problems: unparsed, warnings = [], sheets }: CaseTrees, file: string): FileRead {
   const problems = new ProblemList(unparsed);
   const cases: CaseDefinition[] = [];
   const writtenIds: FileRead['writtenIds'] = [];
@@ -75,9 +83,21 @@ function validateFile({ trees, problems: unparsed }: CaseTrees, file: string): F
     const id = data ? data.id : writtenId(tree);
     if (data) cases.push(defineCase(data, file, tree.line));
     if (id) writtenIds.push({ id, file, line: tree.line });
-    problems.add(faults);
+    problems.add(inSheet(faults, sheets?.get(tree)));
   }
-  return { cases, problems: problems.inLineOrder(), writtenIds };
+  return { cases, problems: problems.inLineOrder(), warnings: [...warnings, ...warnOfCommas(trees, file)], writtenIds };
+}
+
+/** `guarantee, promise` is one phrase that no answer holds, so the check would pass whatever the agent says. */
+function warnOfCommas(trees: Tree[], file: string): Problem[] {
+  const [first, ...others] = trees.flatMap((tree) => {
+    const value = findEntry(tree, 'must_not_contain')?.value;
+    return value?.kind === 'scalar' && /[^\d\s] ?[,;|،，、] ?\S|\d[,;|] \S/.test(value.text ?? '') ? value : [];
+  });
+  if (!first) return [];
+  const more = others.length > 0 ? `, here and in ${counted(others.length, 'more case')}` : '';
+  const message = `must_not_contain looks for ${quoteInput(first.text ?? '')} as one phrase, since a comma or the like does not divide it${more}. Write one phrase a line, or a list such as ["one", "two"]. A list of one ends this warning.`;
+  return [{ file, line: first.line, message }];
 }
 
 function writtenId(tree: Tree): string | undefined {
@@ -89,7 +109,11 @@ function toSuite(files: FileRead[]): Suite {
   const cases = files.flatMap((file) => file.cases);
   giveDefaultIds(cases);
   const repeated = findRepeatedIds(files.flatMap((file) => file.writtenIds));
-  return { cases, problems: [...files.flatMap((file) => file.problems), ...repeated] };
+  return {
+    cases,
+    problems: [...files.flatMap((file) => file.problems), ...repeated],
+    warnings: files.flatMap((file) => file.warnings ?? []),
+  };
 }
 
 /** The cases that can be read now, however many, and whatever is wrong with others. */

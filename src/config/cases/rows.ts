@@ -1,14 +1,15 @@
 import type { Problem } from '../../model/errors.js';
 import { bareSpelling, quoteInput } from '../../model/text/words.js';
 import { parseDocuments } from '../files/parse.js';
-import type { Mapping, Scalar, Tree } from '../files/tree.js';
-import type { CaseTrees } from './formats.js';
-import { parseTable } from './table.js';
+import type { CaseTrees, Mapping, Scalar, Tree } from '../files/tree.js';
+import { inSheet } from '../files/validate.js';
+import { parseCsv } from './csv.js';
+import type { Table } from './table.js';
 
 const LIST_COLUMN = /^(turns|earlier|must(not)?contain|rubric|context|(expected|forbidden|ignore)tools|tags|skip)$/;
 const JSON_COLUMN = /^(fields|expectedtools)$/;
 const FIELD_COLUMN = /^fields\s*\.\s*(.+)$/is;
-const SPREADSHEET_ERROR = /^#(N\/A|NAME\?|REF!|VALUE!|DIV\/0!|ERROR!)$/;
+export const SPREADSHEET_ERROR = /^#(N\/A|NAME\?|REF!|VALUE!|DIV\/0!|NUM!|NULL!|SPILL!|ERROR!)$/;
 
 interface Cell {
   header: string;
@@ -16,9 +17,22 @@ interface Cell {
   line: number;
 }
 
+export const readCsv = (text: string, file: string, enough: number): CaseTrees =>
+  readRows(parseCsv(text, file, { enough }), file);
+
+export async function readSheets(path: string, file: string): Promise<CaseTrees> {
+  const { tables, warnings } = await (await import('./workbook.js')).readWorkbook(path, file);
+  const parts = tables.map((table) => ({ ...readRows(table, file), sheet: table.sheet }));
+  return {
+    trees: parts.flatMap(({ trees }) => trees),
+    problems: parts.flatMap(({ problems, sheet }) => inSheet(problems, sheet)),
+    warnings: [...warnings, ...parts.flatMap(({ warnings = [], sheet }) => inSheet(warnings, sheet))],
+    sheets: new Map(parts.flatMap(({ trees, sheet }) => (sheet ? trees.map((tree) => [tree, sheet] as const) : []))),
+  };
+}
+
 /** One case a row. A blank cell is a key that was not supplied. */
-export function readRows(text: string, file: string, enough: number): CaseTrees {
-  const { headerLine, rows, problems } = parseTable(text, file, enough);
+function readRows({ headerLine, rows, problems, warnings }: Table, file: string): CaseTrees {
   const trees = rows.map(({ line, cells }): Tree => {
     const row: Mapping = { kind: 'mapping', line, entries: new Map() };
     const fields: Mapping = { kind: 'mapping', line, entries: new Map() };
@@ -32,7 +46,7 @@ export function readRows(text: string, file: string, enough: number): CaseTrees 
     if (fields.entries.size > 0) row.entries.set(' fields', { line: headerLine, value: fields });
     return row;
   });
-  return { trees, problems };
+  return { trees, problems, warnings };
 }
 
 function readCell({ header, text, line }: Cell, file: string, problems: Problem[]): Tree {
@@ -50,7 +64,18 @@ function readCell({ header, text, line }: Cell, file: string, problems: Problem[
       report('is not valid JSON. Write ["one", "two"] with straight quotes, or one item a line.');
     }
   }
-  if (!isList || !text.includes('\n')) return scalar(text);
-  const items = text.split('\n').map((item) => item.trim());
-  return { kind: 'list', line, items: items.filter(Boolean).map(scalar) };
+  if (!isList) return scalar(text);
+  const items = splitItems(text);
+  return items.length === 1 ? scalar(items[0] as string) : { kind: 'list', line, items: items.map(scalar) };
+}
+
+const BULLET = /^(?:[•◦▪●·]\s*|[-–*]\s+)(?=\S)/;
+const NUMBERED = /^\d{1,2}[.)]\s+/;
+
+/** The items of a list that was typed into one cell: its lines, without their bullets or numbers. */
+export function splitItems(cell: string): string[] {
+  const lines = cell.split(cell.startsWith('•') ? /\n|(?=•)/ : '\n').map((line) => line.trim());
+  const items = lines.filter(Boolean);
+  const isNumbered = items.every((item, index) => NUMBERED.test(item) && Number.parseInt(item, 10) === index + 1);
+  return items.map((item) => item.replace(isNumbered && items.length > 1 ? NUMBERED : BULLET, ''));
 }

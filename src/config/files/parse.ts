@@ -1,29 +1,20 @@
 import { type Event, parseEvents, YAMLException } from 'js-yaml';
-import { InvalidInput, type Problem } from '../../model/errors.js';
+import { InvalidInput } from '../../model/errors.js';
 import { withUnixLineEnds } from './text-file.js';
-import type { Tree } from './tree.js';
-import { MAX_DEPTH, TOO_DEEP, TreeBuilder } from './tree-builder.js';
+import type { Origin, Parsed, Syntax } from './tree.js';
+import { MAX_DEPTH, quotePlaceholder, TOO_DEEP, TreeBuilder } from './tree-builder.js';
 
 const MAX_SEPARATORS = 500_000;
-
-export interface Origin {
-  file: string;
-  syntax: Syntax;
-  /** For a text that is part of a file. */
-  firstLine?: number;
-}
-
-export interface Parsed {
-  documents: Tree[];
-  problems: Problem[];
-}
+/** In characters. Each loosely indented line costs one more pass over the text. */
+const MAX_PARSED_AGAIN = 100_000_000;
 
 /** JSON goes through the YAML parser too, because `JSON.parse` loses lines, repeated keys and the 0 of `1.10`. */
 export function parseDocuments(written: string, origin: Origin): Parsed {
-  const text = withUnixLineEnds(written);
   try {
+    const text = withUnixLineEnds(written);
     refuseTooManyValues(text, origin.file);
-    return new TreeBuilder(text, readEvents(text, origin), origin).build();
+    const read = readEvents(text, origin);
+    return new TreeBuilder(read.text, read.events, origin).build();
   } catch (error) {
     if (error instanceof InvalidInput) return { documents: [], problems: error.problems };
     throw error;
@@ -41,25 +32,34 @@ export function refuseTooManyValues(text: string, file: string): void {
   }
 }
 
-function readEvents(text: string, { file, syntax, firstLine = 1 }: Origin): Event[] {
-  try {
-    // The builder holds the exact limit; this one only keeps the parser's stack short.
-    return parseEvents(text, { maxDepth: 2 * MAX_DEPTH });
-  } catch (error) {
-    if (!(error instanceof YAMLException)) throw error;
-    const lines = text.trimEnd().split('\n');
-    const index = Math.min(error.mark?.line ?? 0, lines.length - 1);
-    const message = error.reason.includes('maxDepth')
-      ? TOO_DEEP
-      : `This is not valid ${syntax} (${error.reason}). ${syntaxHint(text, lines[index] ?? '', syntax)}`;
-    throw new InvalidInput([{ file, line: firstLine + index, message }]);
+/** The events, and the text that their offsets are in. */
+function readEvents(written: string, origin: Origin): { text: string; events: Event[] } {
+  let text = written;
+  for (let parsed = 0; ; parsed += text.length) {
+    try {
+      // The builder holds the exact limit; this one only keeps the parser's stack short.
+      return { text, events: parseEvents(text, { maxDepth: 2 * MAX_DEPTH }) };
+    } catch (error) {
+      if (!(error instanceof YAMLException)) throw error;
+      const lines = text.split('\n');
+      const index = error.mark?.line ?? 0;
+      const isLoose = origin.allowsLooseIndentation && error.reason === 'deficient indentation';
+      if (!isLoose || !lines[index]?.trim() || parsed > MAX_PARSED_AGAIN) throw describeSyntax(error, text, origin);
+      // Spaces at the start of a line mean nothing inside quotes or brackets, which is where this error arises.
+      lines[index] = ' '.repeat(40) + lines[index];
+      text = lines.join('\n');
+    }
   }
 }
 
-export type Syntax = 'YAML' | 'JSON';
-
-export const quotePlaceholder = (name: string): string =>
-  `Put a value that starts with {{ in quotes, as in "{{${name}}}".`;
+function describeSyntax(error: YAMLException, text: string, { file, syntax, firstLine = 1 }: Origin): InvalidInput {
+  const lines = text.trimEnd().split('\n');
+  const index = Math.min(error.mark?.line ?? 0, lines.length - 1);
+  const message = error.reason.includes('maxDepth')
+    ? TOO_DEEP
+    : `This is not valid ${syntax} (${error.reason}). ${syntaxHint(text, lines[index] ?? '', syntax)}`;
+  return new InvalidInput([{ file, line: firstLine + index, message }]);
+}
 
 const PASTED: [RegExp, string][] = [
   [/^(<{7}|={7}|>{7})/m, 'Resolve the merge conflict.'],

@@ -1,20 +1,27 @@
 import { readFileSync, statSync } from 'node:fs';
 import { InvalidInput } from '../../model/errors.js';
 
-const MAX_MEGABYTES = 20;
+export const MAX_MEGABYTES = 20;
 const NOT_UTF8 = 'This file is not UTF-8 text. Save it again with the encoding UTF-8 (in a spreadsheet: "CSV UTF-8").';
 
 /** The text of a user's file, without a byte-order mark. */
 export function readTextFile(path: string, shownAs: string): string {
+  return readFile(path, shownAs, (bytes) => {
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    if (text.includes('\0')) throw new Error(NOT_UTF8);
+    return text;
+  });
+}
+
+/** A user's file, within the size limit. What `decode` throws becomes a problem in that file. */
+export function readFile<Content>(path: string, shownAs: string, decode: (bytes: Uint8Array) => Content): Content {
   try {
     const stats = statSync(path);
     if (stats.isDirectory()) throw new Error('This is a folder. Name a file.');
     if (stats.size > MAX_MEGABYTES * 2 ** 20) {
       throw new Error(`This file is larger than the limit of ${MAX_MEGABYTES} MB. Split it into several.`);
     }
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
-    if (text.includes('\0')) throw new Error(NOT_UTF8);
-    return text;
+    return decode(readFileSync(path));
   } catch (error) {
     throw new InvalidInput([{ file: shownAs, message: whyUnreadable(error) }]);
   }

@@ -1,8 +1,7 @@
 import { EVENT_ID, type Event, getScalarValue, SCALAR_STYLE, type ScalarEvent } from 'js-yaml';
 import { InvalidInput } from '../../model/errors.js';
 import { quoteInput } from '../../model/text/words.js';
-import { type Origin, type Parsed, quotePlaceholder } from './parse.js';
-import type { Entry, List, Mapping, Scalar, Tree } from './tree.js';
+import type { Entry, List, Mapping, Origin, Parsed, Scalar, Tree } from './tree.js';
 import { ProblemList } from './validate.js';
 
 export const MAX_DEPTH = 50;
@@ -18,6 +17,9 @@ interface Anchor {
   weight: number;
   height: number;
 }
+
+export const quotePlaceholder = (name: string): string =>
+  `Put a value that starts with {{ in quotes, as in "{{${name}}}".`;
 
 /** YAML reads an unquoted `{{name}}` as a set of keys whose own key is `{name}`. */
 function placeholderName(key: List | Mapping): string {

@@ -1,3 +1,4 @@
+import type { Problem } from '../../model/errors.js';
 import { bareSpelling } from '../../model/text/words.js';
 
 /** What a file holds, whatever its format: values as they were typed, each with its line. */
@@ -28,6 +29,31 @@ export interface Entry {
   /** The line of the key, which in a table is that of the header. */
   line: number;
   value: Tree;
+}
+
+export type Syntax = 'YAML' | 'JSON';
+
+export interface Origin {
+  file: string;
+  syntax: Syntax;
+  /** For a text that is part of a file. */
+  firstLine?: number;
+  /** Lets quotes and brackets continue at any indentation, as other tools do. It can hide a quote left open. */
+  allowsLooseIndentation?: boolean;
+}
+
+export interface Parsed {
+  documents: Tree[];
+  problems: Problem[];
+}
+
+/** One tree a case, not yet validated. */
+export interface CaseTrees {
+  trees: Tree[];
+  problems: Problem[];
+  warnings?: Problem[];
+  /** Each case's sheet, in a workbook that has several. */
+  sheets?: Map<Tree, string>;
 }
 
 export type TreePath = readonly (string | number)[];

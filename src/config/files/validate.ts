@@ -59,3 +59,9 @@ export class ProblemList {
     return sorted.map((problem, index) => (index < MAX_PROBLEMS ? problem : { file: problem.file, message: TOO_MANY }));
   }
 }
+
+/** A row's number alone does not say where it is in a workbook of several sheets. */
+export const inSheet = (problems: Problem[], sheet: string | undefined): Problem[] =>
+  problems.map((problem) =>
+    sheet === undefined ? problem : { ...problem, message: `In the sheet ${quoteInput(sheet)}: ${problem.message}` },
+  );

@@ -30,6 +30,16 @@ export function excerptNearest(text: string, phrase: string): string {
   return opening(text);
 }
 
+/** Both texts around the first place where they differ, or undefined when their openings already show it. */
+export function excerptsAtDifference(one: string, other: string): [string, string] | undefined {
+  const [first, second] = [foldText(one), foldText(other)];
+  let start = 0;
+  while (start < first.length && first[start] === second[start]) start++;
+  if (start < LENGTH - MARGIN) return undefined;
+  const around = (text: string, folded: string): string => excerptAt(text, { folded, start, end: start + MARGIN });
+  return [around(one, first), around(other, second)];
+}
+
 /** The phrase with any number for its own, then its words from the longest down, then any number. */
 function cluesTo(wanted: string): RegExp[] {
   const words = (wanted.match(/[\p{L}\p{M}]{3,}/gu) ?? []).sort((a, b) => b.length - a.length).slice(0, 5);

@@ -21,6 +21,12 @@ const INSIDE_NUMBER = new RegExp(
     .join('|'),
   'uy',
 );
+/** Han, kana and Thai are written without spaces, so their letters do not join what stands beside them. */
+const JOINING = String.raw`(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}\p{M}]`;
+const INSIDE_WORD = new RegExp(`(?<=${JOINING})(?=${JOINING})`, 'uy');
+/** Between a minus sign and its number. A hyphen after a word or an amount, as in `A-40` or `5%-9%`, is no sign. */
+const AFTER_SIGN = new RegExp(String.raw`(?<=(?<!${JOINING}|[-%)\]°]|\d ?\p{Sc})-\p{Sc}?)(?=\p{Sc}?\.?\p{Nd})`, 'uy');
+const PUNCTUATION_ALONE = /^ *\p{P}[\p{P} ]*$/u;
 /** An accent, dakuten or nukta makes another letter of the one before it. A vowel sign only continues the word. */
 const CHANGES_LETTER = /[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u3099\u309a\u093c\u09bc\u0a3c\u0abc\u0b3c\u0cbc]/;
 
@@ -40,14 +46,16 @@ export function searchIn(text: string): (phrase: string) => Match | undefined {
   const folded = evenSpaces(stripEmphasis(letters));
   let withMarks: string | undefined;
   return (phrase) => {
+    if (PUNCTUATION_ALONE.test(phrase)) return findAsWritten(text, phrase);
+    const edges = { before: phrase.startsWith(' '), after: phrase.endsWith(' ') };
     const asWritten = evenSpaces(foldLetters(phrase));
     const wanted = evenSpaces(stripEmphasis(asWritten));
     if (wanted === '') return undefined;
-    const match = firstMatch(folded, wanted);
+    const match = firstMatch(folded, wanted, edges);
     if (match || !MARKDOWN_MARK.test(asWritten)) return match;
     // Marks may pair up on one side only, as with the phrase `**` or `_id`, so the phrase is also tried with its own.
     withMarks ??= evenSpaces(letters);
-    return firstMatch(folded, asWritten) ?? firstMatch(withMarks, asWritten);
+    return firstMatch(folded, asWritten, edges) ?? firstMatch(withMarks, asWritten, edges);
   };
 }
 
@@ -55,18 +63,25 @@ function evenSpaces(text: string): string {
   return text.replace(/\s{2,}|[^\S ]/g, ' ').trim();
 }
 
-function firstMatch(folded: string, wanted: string): Match | undefined {
-  for (let start = folded.indexOf(wanted); start !== -1; start = folded.indexOf(wanted, start + 1)) {
-    const end = start + wanted.length;
-    const isWhole = !cutsNumber(folded, start) && !cutsNumber(folded, end) && !CHANGES_LETTER.test(folded.charAt(end));
-    if (isWhole) return { folded, start, end };
-  }
-  return undefined;
+/** Whoever forbids a dash or a curly quote means that very mark, which folding would take for its plain cousin. */
+function findAsWritten(text: string, phrase: string): Match | undefined {
+  const start = text.indexOf(phrase);
+  return start === -1 ? undefined : { folded: text, start, end: start + phrase.length };
 }
 
-function cutsNumber(folded: string, position: number): boolean {
-  INSIDE_NUMBER.lastIndex = position;
-  return INSIDE_NUMBER.test(folded);
+/** `edges` says on which sides the phrase must be at the edge of a word. */
+function firstMatch(folded: string, wanted: string, edges: { before: boolean; after: boolean }): Match | undefined {
+  const isAt = (place: RegExp, position: number): boolean => {
+    place.lastIndex = position;
+    return place.test(folded);
+  };
+  for (let start = folded.indexOf(wanted); start !== -1; start = folded.indexOf(wanted, start + 1)) {
+    const end = start + wanted.length;
+    const cutsNumber = isAt(INSIDE_NUMBER, start) || isAt(AFTER_SIGN, start) || isAt(INSIDE_NUMBER, end);
+    const cutsWord = (edges.before && isAt(INSIDE_WORD, start)) || (edges.after && isAt(INSIDE_WORD, end));
+    if (!cutsNumber && !cutsWord && !CHANGES_LETTER.test(folded.charAt(end))) return { folded, start, end };
+  }
+  return undefined;
 }
 
 export const MARKDOWN_MARK = /[*_`~]/;

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { readTable } from '../../../src/config/cases/table.js';
+import { parseCases } from '../../../src/config/cases/read.js';
+import { createProject } from '../../rig/project.js';
 import { caseMessages, casesOf } from '../reading.js';
 
 test.each([
@@ -24,6 +25,10 @@ test.each([
 test.each([
   ['must_contain', '"a\r\n\r\nb"', { must_contain: ['a', 'b'] }],
   ['must_contain', '"[1.10, [""a"", ""b""]]"', { must_contain: ['1.10', ['a', 'b']] }],
+  ['must_not_contain', '"- guarantee\n* promise\n•swear"', { must_not_contain: ['guarantee', 'promise', 'swear'] }],
+  ['must_not_contain', '• guarantee • promise', { must_not_contain: ['guarantee', 'promise'] }],
+  ['rubric', '"1. Greets\n2) Helps"', { rubric: ['Greets', 'Helps'] }],
+  ['must_contain', '"-$40\n1. FC Köln\n**"', { must_contain: ['-$40', '1. FC Köln', '**'] }],
   ['must_contain', '[citation needed]', { must_contain: ['[citation needed]'] }],
   ['must_contain', '5" nail', { must_contain: ['5" nail'] }],
   ['expected_output', '"[1, 2]\nthree"', { expected_output: '[1, 2]\nthree' }],
@@ -67,7 +72,40 @@ test('a table has a limit of columns', async () => {
   expect(await caseMessages(`input,${header}\nq`, 'a.csv')).toEqual([expect.stringContaining('1,000 columns')]);
 });
 
-test("readTable keeps another tool's headers as they are written", () => {
-  const text = 'My export, May\n\ntopic;__expected\ncats, dogs;contains:pet\n';
-  expect(readTable(text, 'a.csv')).toEqual([{ line: 4, cells: { topic: 'cats, dogs', __expected: 'contains:pet' } }]);
+const rows = (count) => Array.from({ length: count }, (_, row) => `Question ${row},a\n`).join('');
+
+test.each([
+  ['one more column', 30, 'input,must_contain,tags\nq,a,b'],
+  ['one more column, far down', 80, 'input,must_contain,tags\nq,a,b'],
+  ['the columns swapped', 30, 'must_contain,input\na,q'],
+  ['another check', 1, 'input,must_not_contain\nq,a'],
+])('a second header with %s is refused', async (_, count, second) => {
+  expect(await caseMessages(`input,must_contain\n${rows(count)}${second}`, 'a.csv')).toEqual([
+    expect.stringMatching(`^${count + 2}: This row is a second header`),
+  ]);
+});
+
+test('rows above the only header are named in a warning', async () => {
+  const { cases, warnings } = await parseCases(`${rows(30)}input,must_contain\nq,a`, 'a.csv');
+  expect(cases).toHaveLength(1);
+  expect(warnings).toMatchObject([{ line: 1, message: expect.stringContaining('(30 rows) was taken for a title') }]);
+});
+
+test.each(['\n', ',,\r\n', '"","",""\n'])('a million rows of %j are read past', async (blank) => {
+  const cases = await casesOf(`input,rubric,tags\nq,a,\n${blank.repeat(1_000_000)}r,b,`, 'a.csv');
+  expect(cases.map(({ line }) => line)).toEqual([2, 1_000_003]);
+});
+
+test.each([
+  [
+    'a.csv',
+    'input,must_not_contain\nq,"guarantee, promise"\nr,a;b',
+    /^t\/a.csv:2: .*"guarantee, promise".*1 more case/,
+  ],
+  ['a.yml', 'input: q\nmust_not_contain: guarantee, promise', /^t\/a.yml:2: .* as one phrase/],
+  ['a.csv', 'input,must_not_contain\nq,"[""sorry, no""]"\nr,"$1,000"', /^$/],
+])('commas in must_not_contain: %s with %j', async (name, text, warning) => {
+  const settings = { cases: 't', agent: { url: 'http://127.0.0.1:1' } };
+  const { warnings } = await createProject({ settings, files: { [`t/${name}`]: text } }).json('validate');
+  expect(warnings.join()).toMatch(warning);
 });

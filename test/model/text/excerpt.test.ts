@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { excerptAround, excerptNearest, opening } from '../../../src/model/text/excerpt.js';
+import { excerptAround, excerptNearest, excerptsAtDifference, opening } from '../../../src/model/text/excerpt.js';
 
 const FILLER = 'Thank you for **writing** to us about this. '.repeat(8);
 
@@ -35,4 +35,15 @@ test('an excerpt holds the phrase and only whole characters, however folding cha
     }),
     { seed: 7, numRuns: 150 },
   );
+});
+
+test('two long texts that differ late are quoted at the difference', () => {
+  const [one, other] = excerptsAtDifference(
+    `${FILLER}Send it in 14 days.`,
+    `${FILLER.toUpperCase()}Send it in 30 days.`,
+  );
+  expect(one).toMatch(/^….{20,60}14 days\.$/);
+  expect(other).toMatch(/^….{20,60}30 days\.$/);
+  expect(excerptsAtDifference(FILLER, `${FILLER}Goodbye.`)[1]).toContain('Goodbye.');
+  expect(excerptsAtDifference(`A${FILLER}`, `B${FILLER}`)).toBeUndefined();
 });

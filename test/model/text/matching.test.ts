@@ -86,6 +86,27 @@ const FOUND = {
     ['30天', '订单1042，30天内'],
     ['30 يوم', 'الخيارات ١٤،٣٠ يوم'],
   ],
+  'a hyphen that is no sign': [
+    ['$40', '$30-$40'],
+    ['$40', '- $40'],
+    ['$40', 'the fee—$40—applies'],
+    ['1002', 'ORD-1002'],
+    ['9%', '5%-9%'],
+    ['10€', '5€-10€'],
+    ['-$40', 'you owe −$40'],
+    ['$40', '-$40 and then $40'],
+  ],
+  'a space at the edge': [
+    [' AI ', 'AI can err'],
+    [' AI ', 'I am an AI.'],
+    [' AI ', 'an **AI**-made text'],
+    [' AI ', '这是AI模型'],
+    [' ship', 'free shipping'],
+  ],
+  'punctuation alone': [
+    ['—', 'well—known'],
+    [' - ', 'a - b'],
+  ],
   'part of a word': [
     ['ship', 'Shipping'],
     ['किताब', 'किताबें'],
@@ -131,6 +152,23 @@ const NOT_FOUND = {
     ['costs 9.', 'costs 9.50'],
     ['5%', 'only .5%'],
     ['३०', '१३०'],
+  ],
+  'a number without its sign': [
+    ['$40', '-$40'],
+    ['$40', 'Balance: −$40'],
+    ['40', '(-$40)'],
+    ['40', '$-40'],
+    ['5度', '温度为-5度'],
+  ],
+  'a space at the edge, inside a word': [
+    [' AI ', 'Email us'],
+    ['ship ', 'free shipping'],
+    [' кот ', 'который'],
+  ],
+  'other punctuation than was written': [
+    ['—', 'well-known'],
+    ['’', "it's"],
+    [' - ', 'well-known'],
   ],
   'a lone mark': [
     ['orderid', 'order_id'],
