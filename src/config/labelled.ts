@@ -3,8 +3,7 @@ import { InvalidInput, type Problem } from '../model/errors.js';
 import { CRITERION_KEYS, type LabelledAnswer, labelledSchema, unguardCell } from '../model/labelled.js';
 import type { SettingsFile } from '../model/settings/settings.js';
 import { nearestWord, shownPath } from '../model/text/words.js';
-import { readTrees } from './cases/read.js';
-import { readTextFile } from './files/text-file.js';
+import { readFileTrees } from './cases/read.js';
 import { findEntry, plainValue, type Tree } from './files/tree.js';
 import { ProblemList, validate } from './files/validate.js';
 
@@ -23,11 +22,11 @@ export interface LabelledFile {
 /** Labelled answers, in any format that cases come in. */
 export async function readLabelledFile(path: string, cwd: string): Promise<LabelledFile> {
   const file = shownPath(path, cwd);
-  const content = await readTrees(() => readTextFile(path, file), file, MAX_ROWS + 1);
+  const content = await readFileTrees(path, file, MAX_ROWS + 1);
   if (content.trees.length > MAX_ROWS) {
     throw new InvalidInput([{ file, message: 'This file is past the limit of 10,000 rows. Split it into several.' }]);
   }
-  const isTable = /\.[ct]sv$/i.test(file);
+  const isTable = /\.([ct]sv|xls[xm])$/i.test(file);
   const labelled = content.trees.filter((tree) => !awaitsLabel(tree));
   const problems = new ProblemList(content.problems);
   const rows = labelled.flatMap((tree) => {

@@ -32,11 +32,7 @@ export async function readCases({ maxCases, ...search }: CaseSearch & { maxCases
   for (const [index, path] of found.paths.entries()) {
     const file = shownPath(path, search.cwd);
     const enough = maxCases - count + COUNTED_PAST_LIMIT;
-    const content = await readTrees(file, async () =>
-      isWorkbook(file)
-        ? (await import('./rows.js')).readSheets(path, file)
-        : findFormat(file)?.(readTextFile(path, file), file, enough),
-    );
+    const content = await readFileTrees(path, file, enough);
     const firstTooMany = content.trees[maxCases - count];
     count += content.trees.length;
     if (firstTooMany) {
@@ -64,7 +60,16 @@ export async function parseCases(text: string, file: string): Promise<Suite> {
   ]);
 }
 
-export async function readTrees(file: string, read: () => Promise<CaseTrees | undefined>): Promise<CaseTrees> {
+/** One tree for each row, line or item of a file, in any format that cases come in. */
+export function readFileTrees(path: string, file: string, enough: number): Promise<CaseTrees> {
+  return readTrees(file, async () =>
+    isWorkbook(file)
+      ? (await import('./rows.js')).readSheets(path, file)
+      : findFormat(file)?.(readTextFile(path, file), file, enough),
+  );
+}
+
+async function readTrees(file: string, read: () => Promise<CaseTrees | undefined>): Promise<CaseTrees> {
   try {
     return (await read()) ?? { trees: [], problems: [unsupportedFile(file)] };
   } catch (error) {
