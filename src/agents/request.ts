@@ -11,7 +11,7 @@ export const tidyHeaders = (headers: Record<string, string> = {}): Record<string
   Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value.trim()]));
 
 export function describeService(
-  role: 'agent' | 'judge',
+  role: 'agent' | 'judge' | 'simulator',
   settings: Keyed,
   protocol: Pick<Protocol, 'keyHeaders'>,
 ): Service {

@@ -1,33 +1,53 @@
 import type { Case } from '../model/case.js';
-import { type Credits, describeAmount, type Estimate, rounded } from '../model/credits.js';
-import type { CallKind, Prices } from './prices.js';
+import { type Credits, describeAmount, type Estimate, sumAmounts } from '../model/credits.js';
+import { CALL_KINDS, type CallKind, type Prices } from './prices.js';
 
 export type Calls = Record<CallKind, number>;
 
-/** The calls that one attempt at a case may need. */
-export function countCalls({ inputs, assertions }: Case): Calls {
-  return { answer: inputs.length, judge: assertions.reduce((sum, { judgeCalls }) => sum + judgeCalls, 0) };
+export const NO_CALLS: Readonly<Calls> = { answer: 0, judge: 0, simulator: 0 };
+
+/** The calls that one attempt at a case may need, or those that it needs if a simulated conversation has `turns`. */
+export function countCalls({ inputs, assertions, simulated_user }: Case, turns = Number.POSITIVE_INFINITY): Calls {
+  const most = simulated_user?.max_turns ?? inputs.length;
+  const answer = Math.min(most, Math.max(turns, inputs.length, 1));
+  return {
+    answer,
+    judge: assertions.reduce((sum, { judgeCalls }) => sum + judgeCalls, 0),
+    // One more than its messages, since it takes a call to stop.
+    simulator: Math.min(most, answer + 1) - inputs.length,
+  };
 }
 
 export function priceCalls(calls: Calls, getPrice: (kind: CallKind) => number | null): number | null {
-  const [answer, judge] = [getPrice('answer'), calls.judge > 0 ? getPrice('judge') : 0];
-  return answer === null || judge === null ? null : rounded(calls.answer * answer + calls.judge * judge);
+  return sumAmounts(
+    CALL_KINDS.map((kind) => {
+      const price = kind === 'answer' || calls[kind] > 0 ? getPrice(kind) : 0;
+      return price === null ? null : calls[kind] * price;
+    }),
+  );
 }
 
-export function estimateCost(cases: Case[], prices: Prices, countAttempts: (one: Case) => number): Estimate {
-  const once: Calls = { answer: 0, judge: 0 };
-  const atMost: Calls = { answer: 0, judge: 0 };
+/** A simulated conversation is expected to be `learntTurns` long or, before any was recorded, half as long as it may be. */
+export function estimateCost(
+  cases: Case[],
+  prices: Prices,
+  countAttempts: (one: Case) => number,
+  learntTurns?: number,
+): Estimate {
+  const [once, atMost] = [{ ...NO_CALLS }, { ...NO_CALLS }];
   for (const one of cases) {
-    const calls = countCalls(one);
-    for (const kind of ['answer', 'judge'] as const) {
-      once[kind] += calls[kind];
-      atMost[kind] += calls[kind] * countAttempts(one);
+    const most = countCalls(one);
+    const expected = countCalls(one, Math.ceil(learntTurns ?? most.answer / 2));
+    for (const kind of CALL_KINDS) {
+      once[kind] += expected[kind];
+      atMost[kind] += most[kind] * countAttempts(one);
     }
   }
   const getPrice = (kind: CallKind): number | null => prices[kind].expected;
   return {
     answers: once.answer,
     ratings: once.judge,
+    simulations: once.simulator || undefined,
     expected: priceCalls(once, getPrice),
     most: priceCalls(atMost, getPrice),
   };

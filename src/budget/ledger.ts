@@ -1,7 +1,7 @@
 import { type Billing, type Credits, type Meter, rounded, sumAmounts } from '../model/credits.js';
 import { Fault } from '../model/errors.js';
-import { type Calls, priceCalls } from './estimate.js';
-import type { CallKind, Prices } from './prices.js';
+import { type Calls, NO_CALLS, priceCalls } from './estimate.js';
+import { CALL_KINDS, type CallKind, type Prices } from './prices.js';
 
 /** The credits set aside for one attempt. */
 export interface Reservation {
@@ -21,14 +21,16 @@ interface Account {
   dearest: number | null;
 }
 
-const KINDS = ['answer', 'judge'] as const;
 const newAccount = (): Account => ({ held: 0, priced: 0, unpriced: 0, total: 0, dearest: null });
+
+const forEachKind = <Value>(make: (kind: CallKind) => Value): Record<CallKind, Value> =>
+  Object.fromEntries(CALL_KINDS.map((kind) => [kind, make(kind)])) as Record<CallKind, Value>;
 
 /** Books what a run spends, and lets an attempt start only when all of it fits beside those under way. */
 export class Ledger {
   readonly #prices: Prices;
   readonly #limit: number;
-  readonly #accounts: Record<CallKind, Account> = { answer: newAccount(), judge: newAccount() };
+  readonly #accounts: Record<CallKind, Account> = forEachKind(newAccount);
   #open = 0;
   #queue: Promise<unknown> = Promise.resolve();
   #onRelease: (() => void) | undefined;
@@ -39,18 +41,18 @@ export class Ledger {
   }
 
   get spent(): number | null {
-    const { answer, judge } = this.#accounts;
-    return answer.unpriced + judge.unpriced > 0 ? null : rounded(answer.total + judge.total);
+    return sumAmounts(Object.values(this.#accounts).map(({ unpriced, total }) => (unpriced > 0 ? null : total)));
   }
 
   get perCall(): NonNullable<Credits['per_call']> {
     const mean = ({ priced, total }: Account): number | undefined => (priced > 0 ? rounded(total / priced) : undefined);
-    return { answer: mean(this.#accounts.answer), rating: mean(this.#accounts.judge) };
+    const { answer, judge, simulator } = this.#accounts;
+    return { answer: mean(answer), rating: mean(judge), simulation: mean(simulator) };
   }
 
   /** The kind of call that has been made and never had a cost, if there is one. */
   get unmeasured(): CallKind | undefined {
-    return KINDS.find((kind) => this.#accounts[kind].unpriced > 0 && this.#accounts[kind].priced === 0);
+    return CALL_KINDS.find((kind) => this.#accounts[kind].unpriced > 0 && this.#accounts[kind].priced === 0);
   }
 
   /** Served in order. Waits while attempts under way may still give credits back; undefined when it can never fit. */
@@ -73,20 +75,16 @@ export class Ledger {
   }
 
   #fits(calls: Calls): boolean {
-    const { answer, judge } = this.#accounts;
-    const unbooked: Calls = {
-      answer: calls.answer + answer.held + answer.unpriced,
-      judge: calls.judge + judge.held + judge.unpriced,
-    };
+    const unbooked = forEachKind((kind) => calls[kind] + this.#accounts[kind].held + this.#accounts[kind].unpriced);
     const ahead = priceCalls(unbooked, (kind) => this.#getPrice(kind)) ?? 0;
-    return rounded(answer.total + judge.total + ahead) <= this.#limit;
+    return rounded(CALL_KINDS.reduce((sum, kind) => sum + this.#accounts[kind].total, ahead)) <= this.#limit;
   }
 
   /** Under a limit, one attempt goes alone until a real cost has replaced the guess. */
   #awaitsFirstCost(calls: Calls): boolean {
     const isGuess = (kind: CallKind): boolean =>
       !this.#prices[kind].isFixed && this.#accounts[kind].priced + this.#accounts[kind].unpriced === 0;
-    return Number.isFinite(this.#limit) && KINDS.some((kind) => calls[kind] > 0 && isGuess(kind));
+    return Number.isFinite(this.#limit) && CALL_KINDS.some((kind) => calls[kind] > 0 && isGuess(kind));
   }
 
   #book(kind: CallKind, billing: Billing): number | null {
@@ -103,7 +101,7 @@ export class Ledger {
   }
 
   #hold(calls: Calls): Reservation {
-    const left: Calls = { answer: 0, judge: 0 };
+    const left: Calls = { ...NO_CALLS };
     let spent: number | null = 0;
     const adjust = (kind: CallKind, by: number): void => {
       left[kind] += by;
@@ -117,18 +115,18 @@ export class Ledger {
         return cost;
       },
       extend: (more) => {
-        if (more > 0 && !this.#fits({ answer: 0, judge: 0, [kind]: more })) {
+        if (more > 0 && !this.#fits({ ...NO_CALLS, [kind]: more })) {
           throw new Shortfall('no_credit', 'A call had to be made again, and the credits left do not cover it.');
         }
         adjust(kind, more);
       },
     });
-    for (const kind of KINDS) adjust(kind, calls[kind]);
+    for (const kind of CALL_KINDS) adjust(kind, calls[kind]);
     this.#open += 1;
     return {
-      meters: { answer: meter('answer'), judge: meter('judge') },
+      meters: forEachKind(meter),
       release: () => {
-        for (const kind of KINDS) adjust(kind, -left[kind]);
+        for (const kind of CALL_KINDS) adjust(kind, -left[kind]);
         this.#open -= 1;
         this.#onRelease?.();
         return spent;

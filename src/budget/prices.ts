@@ -1,7 +1,8 @@
 import type { Billing, Credits, Usage } from '../model/credits.js';
 import type { Price } from '../model/settings/agent.js';
 
-export type CallKind = 'answer' | 'judge';
+export const CALL_KINDS = ['answer', 'judge', 'simulator'] as const;
+export type CallKind = (typeof CALL_KINDS)[number];
 
 export interface Pricing {
   /** Every call costs `expected`, whatever its reply says. */
@@ -26,12 +27,13 @@ export interface PricedService {
   learnt?: number;
 }
 
-const DEFAULT_CREDITS: Record<CallKind, number> = { answer: 1, judge: 2 };
+const DEFAULT_CREDITS: Record<CallKind, number> = { answer: 1, judge: 2, simulator: 2 };
 
 /** Stands in for real usage until a run has been recorded. */
 const TYPICAL_USAGE: Record<CallKind, Usage> = {
   answer: { input_tokens: 2000, output_tokens: 400 },
   judge: { input_tokens: 1000, output_tokens: 300 },
+  simulator: { input_tokens: 1000, output_tokens: 100 },
 };
 
 const hasTokenPrices = (price?: Price): boolean =>

@@ -20,12 +20,15 @@ type Expected = Parameters<Check['run']>[0];
 export const findUnmetNeeds = (check: Check, expected: object, setup: Setup | undefined): Need[] =>
   check.needs?.(expected as Expected).filter((need) => !setup || !need.isMet(setup)) ?? [];
 
-export function resolveAssertion(written: WrittenAssertion, turnCount: number, setup: Setup): Assertion[] {
+/** With a simulated user there is no `turnCount`. */
+export function resolveAssertion(written: WrittenAssertion, turnCount: number | undefined, setup: Setup): Assertion[] {
   const { check, name, expected, turn, isSuiteWide } = written;
   const idle = findUnmetNeeds(check, expected, setup).find((need) => need.idle)?.idle;
   const applies = idle === undefined;
-  const isConversation = turnCount > 1;
+  const isConversation = turnCount !== 1;
   const only = turn ?? (check.scope === 'last_answer' ? turnCount : undefined);
+  // A simulated conversation's last answer is often a goodbye, and nobody knows which turn holds the real one.
+  const joinsAnswers = check.scope === 'last_answer' && only === undefined;
   const parts = check.oneForEachItem
     ? [expected[check.field]].flat().map((item) => ({ ...expected, [check.field]: [item] }))
     : [expected];
@@ -40,12 +43,17 @@ export function resolveAssertion(written: WrittenAssertion, turnCount: number, s
     async run(turns, services): Promise<Finding> {
       const context = applies && createContext(turns, only, services, setup);
       if (!context) return { status: 'not_applicable', reason: idle ?? 'the conversation did not get this far' };
-      const finding = await check.run(part, context);
+      const finding = await check.run(part, joinsAnswers ? joinAnswers(context) : context);
       const isAtFault = isConversation && (finding.status === 'failed' || finding.status === 'error');
       const at = finding.turn ?? (context.turns.length === 1 ? context.last.number : undefined);
       return { ...finding, turn: isAtFault ? at : undefined };
     },
   }));
+}
+
+function joinAnswers(context: CheckContext): CheckContext {
+  const actual_output = context.turns.map((turn) => turn.actual_output).join('\n\n');
+  return { ...context, last: { ...context.last, actual_output } };
 }
 
 /** `only` is the one turn to look at; without it, a check sees them all. */

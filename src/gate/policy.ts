@@ -74,7 +74,7 @@ function toResult(caseRun: CaseRun, gate: GateSettings): CaseResult {
   const hasChanged = change === 'regressed' || change === 'fixed' || change === 'flaky';
   return {
     ...{ id, file, line, status, change, blocking: false, edited: baseline.edited, attempts, shown },
-    inputs: testCase.inputs.map((input, index) => shown.turns[index]?.input ?? input),
+    inputs: [...shown.turns.map(({ input }) => input), ...testCase.inputs.slice(shown.turns.length)],
     reason: shown.reason ?? (change === 'flaky' ? attempts.find((one) => one.status === 'failed')?.reason : undefined),
     was: baseline.was,
     was_on: baseline.was && !isOutcome(status) ? baseline.version : undefined,

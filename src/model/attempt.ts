@@ -26,12 +26,20 @@ export interface Answer {
 /** One question and its answer. */
 export interface Turn extends Answer {
   input: string;
+  /** A simulated user wrote `input`. */
+  simulated?: true;
   latency_ms: number;
   /** In the run's unit. */
   cost: number | null;
   /** What the reply itself gave as its cost. */
   reported_cost?: number;
 }
+
+/** Why a simulated user stopped. Neither is a pass or a failure: the checks decide. */
+export type Stop = 'done' | 'gave_up';
+
+/** Why a simulated conversation ended. */
+export type ConversationEnd = Stop | 'max_turns' | 'simulator_error' | 'agent_error' | 'interrupted';
 
 export interface CheckResult {
   name: string;
@@ -50,6 +58,8 @@ export interface Attempt {
   error?: string;
   /** The turns that were answered. */
   turns: Turn[];
+  /** Only with a simulated user. */
+  ended?: ConversationEnd;
   checks: CheckResult[];
   /** Of every call that it took, retries and the judge included. */
   cost: number | null;

@@ -1,5 +1,6 @@
 import type { Turn } from './attempt.js';
 import type { CheckServices, Finding } from './check.js';
+import type { SimulatedUser } from './simulated-user.js';
 
 /** A test case, resolved against the settings and ready to be asked. */
 export interface Case {
@@ -11,6 +12,8 @@ export interface Case {
   fingerprint: string;
   /** What the user says, one text a turn. A single question is a conversation of one turn. */
   inputs: string[];
+  /** Goes on from `inputs`, which may then be empty. */
+  simulated_user?: SimulatedUser;
   assertions: Assertion[];
   fields: Record<string, unknown>;
   tags: string[];

@@ -15,7 +15,7 @@ export interface Billing {
   model?: string;
 }
 
-/** The credits set aside for one attempt's calls to the agent, or to the judge. */
+/** The credits set aside for one attempt's calls to the agent, the judge or the simulator. */
 export interface Meter {
   /** Books one paid call and returns its cost in the run's unit, or null when that is unknown. */
   charge(billing: Billing): number | null;
@@ -44,6 +44,8 @@ export interface Estimate {
   answers: number;
   /** Judge calls. */
   ratings: number;
+  /** Simulator calls. Absent when no case has a simulated user. */
+  simulations?: number;
   expected: number | null;
   most: number | null;
 }
@@ -56,5 +58,7 @@ export interface Credits {
   /** Null when any call's cost is unknown. */
   spent: number | null;
   /** The mean cost of this run's calls, from which the next estimate at token prices learns. */
-  per_call?: { answer?: number; rating?: number };
+  per_call?: { answer?: number; rating?: number; simulation?: number };
+  /** The mean length of this run's simulated conversations, which the next estimate expects. */
+  simulated_turns?: number;
 }

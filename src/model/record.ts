@@ -36,6 +36,7 @@ interface CaseRecord extends Omit<CaseResult, 'inputs' | 'attempts' | 'shown' | 
   attempts: number;
   outcomes: CaseStatus[];
   checks: CheckResult[];
+  ended?: Attempt['ended'];
   /** Only for a conversation. */
   turns?: TurnRecord[];
   previous_output?: string;
@@ -97,7 +98,11 @@ function encodeCase({ inputs, attempts, shown, before, ...result }: CaseResult, 
     latency_ms: sumLatency(shown),
     cost: sumAmounts(attempts.map(({ cost }) => cost)),
     checks: shown.checks,
-    turns: inputs.length > 1 ? inputs.map((input, index) => answered[index] ?? { input, ...NOT_ANSWERED }) : undefined,
+    ended: shown.ended,
+    turns:
+      inputs.length > 1 || shown.ended
+        ? inputs.map((input, index) => answered[index] ?? { input, ...NOT_ANSWERED })
+        : undefined,
     previous_output: before?.at(-1)?.actual_output,
     previous_turns: before?.some((one, index) => index > 0 || one.tools_called || one.retrieval_context)
       ? before
@@ -111,7 +116,16 @@ function encodeCase({ inputs, attempts, shown, before, ...result }: CaseResult, 
 }
 
 function decodeCase(record: CaseRecord): CaseResult {
-  const { input, actual_output, tools_called, retrieval_context, latency_ms, cost, ...unflattened } = record;
+  const {
+    input,
+    actual_output,
+    tools_called,
+    retrieval_context,
+    latency_ms,
+    cost,
+    ended: _ended,
+    ...unflattened
+  } = record;
   const { outcomes, checks, turns, previous_output, previous_turns, attempt_details, ...result } = unflattened;
   const flat = turns ?? [{ input, actual_output, tools_called, retrieval_context, latency_ms, cost }];
   const decodeTurn = (turn: Partial<TurnRecord>): Turn =>

@@ -1,4 +1,4 @@
-import { type Credits, describeAmount } from '../model/credits.js';
+import { type Credits, describeAmount, type Estimate } from '../model/credits.js';
 import { counted } from '../model/text/words.js';
 import { plainText } from './plain.js';
 
@@ -10,10 +10,18 @@ export type Progress =
 
 const QUIET_MS = 5000;
 
+export const listCalls = ({ answers, ratings, simulations }: Estimate): string[] => [
+  counted(answers, 'answer'),
+  ...(simulations ? [counted(simulations, 'simulator call')] : []),
+  counted(ratings, 'judge call'),
+];
+
 export function describeEstimate(cases: number, { estimate, unit, balance, budget }: Credits): string {
-  const calls = `${counted(estimate.answers, 'answer')}, ${counted(estimate.ratings, 'judge call')}`;
+  const calls = listCalls(estimate).join(', ');
   const most =
-    estimate.most === estimate.expected ? '' : `, at most ${describeAmount(estimate.most, unit)} with every retry`;
+    estimate.most === estimate.expected
+      ? ''
+      : `, at most ${describeAmount(estimate.most, unit)} with every retry${estimate.simulations ? ' and turn' : ''}`;
   return [
     `Estimate for ${counted(cases, 'case')} (${calls}): ${describeAmount(estimate.expected, unit)}${most}.`,
     ...(balance === null ? [] : [`Balance: ${describeAmount(balance, unit)}.`]),

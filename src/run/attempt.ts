@@ -4,13 +4,17 @@ import { type Attempt, type CaseStatus, type CheckResult, createBareAttempt, typ
 import type { Assertion, Case } from '../model/case.js';
 import type { CheckServices, Finding } from '../model/check.js';
 import { Fault } from '../model/errors.js';
+import type { Simulator } from '../model/simulated-user.js';
 import { opening } from '../model/text/excerpt.js';
 import { isBlank } from '../model/text/matching.js';
+import { counted } from '../model/text/words.js';
 import { type ConversationOptions, holdConversation } from './conversation.js';
 import type { Redaction } from './redaction.js';
+import { User } from './user.js';
 
-export interface AttemptOptions extends Omit<ConversationOptions, 'meter'> {
+export interface AttemptOptions extends Omit<ConversationOptions, 'meter' | 'user'> {
   judge?: Judge;
+  simulator?: Simulator;
   redaction: Redaction;
   meters: Reservation['meters'];
 }
@@ -21,20 +25,22 @@ export interface Asked {
 }
 
 interface Checked {
-  assertion: Assertion;
+  assertion: Pick<Assertion, 'name' | 'turn' | 'scores' | 'blocksOnSight'>;
   finding: Finding;
 }
 
 /** Holds one conversation with the agent, and checks it. */
 export async function attemptCase(testCase: Case, options: AttemptOptions): Promise<Asked> {
-  const { assertions, inputs } = testCase;
+  const { assertions, inputs, simulated_user } = testCase;
   const { version, redaction, meters } = options;
   const started_at = new Date().toISOString();
-  const transcript = await holdConversation(testCase, { ...options, meter: meters.answer });
+  const user = new User(testCase, { ...options, meter: meters.simulator, mask: redaction.mask });
+  const transcript = await holdConversation(testCase, { ...options, user, meter: meters.answer });
 
   const { checked, fault } = transcript.fault
     ? { checked: [] as Checked[], fault: transcript.fault }
     : await runChecks(assertions, transcript.turns, options);
+  if (transcript.ended === 'max_turns') checked.unshift(failOnMaxTurns(transcript.turns));
   // What blocks on sight counts in a conversation that broke off, too.
   for (const turns of transcript.abandoned) {
     const open = assertions.filter(
@@ -43,7 +49,7 @@ export async function attemptCase(testCase: Case, options: AttemptOptions): Prom
     checked.push(...(await runChecks(open, turns, options)).checked.filter(hasFailed));
   }
 
-  const isConversation = inputs.length > 1;
+  const isConversation = inputs.length > 1 || simulated_user !== undefined;
   const checks = checked.map(
     ({ assertion, finding }): CheckResult => ({
       name: assertion.name,
@@ -63,6 +69,7 @@ export async function attemptCase(testCase: Case, options: AttemptOptions): Prom
     reason: ending ? `${faultTurn}${redaction.fault(ending)}` : explainStatus(status, checks),
     error: ending && redaction.mask(ending.message),
     turns: transcript.turns.map((turn) => redaction.turn(turn)),
+    ended: transcript.ended,
     checks,
     version,
     started_at,
@@ -73,6 +80,14 @@ export async function attemptCase(testCase: Case, options: AttemptOptions): Prom
 }
 
 const hasFailed = ({ finding }: Checked): boolean => finding.status === 'failed';
+
+const failOnMaxTurns = ({ length }: Turn[]): Checked => ({
+  assertion: { name: 'max_turns', scores: true, blocksOnSight: false },
+  finding: {
+    status: 'failed',
+    reason: `the simulated user had not stopped after ${counted(length, 'turn')}, which is max_turns`,
+  },
+});
 
 /** A fault of the gate's own is one case's error, and must not take the other paid results with it. */
 export function describeCrash(error: unknown, redaction: Redaction): Asked {

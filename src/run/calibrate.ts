@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { readBalance } from '../agents/balance.js';
-import { type Calls, findLimit, priceCalls } from '../budget/estimate.js';
+import { type Calls, findLimit, NO_CALLS, priceCalls } from '../budget/estimate.js';
 import { Ledger } from '../budget/ledger.js';
 import { prepareReplay, type Replay } from '../checks/labelled.js';
 import { readExamples, readLabelledFile } from '../config/labelled.js';
@@ -91,7 +91,7 @@ export async function calibrate(
   }
 }
 
-const judgeCalls = (judge: number): Calls => ({ answer: 0, judge });
+const judgeCalls = (judge: number): Calls => ({ ...NO_CALLS, judge });
 
 async function loadRows(
   settingsFile: SettingsFile,

@@ -1,14 +1,16 @@
 import type { Agent } from '../model/agent.js';
-import type { Turn } from '../model/attempt.js';
+import type { ConversationEnd, Turn } from '../model/attempt.js';
 import type { Case } from '../model/case.js';
 import type { Meter } from '../model/credits.js';
 import { Fault } from '../model/errors.js';
 import type { RateLimiter } from '../net/rate-limiter.js';
 import { Retrier } from '../net/retry.js';
+import type { Message, User } from './user.js';
 
 export interface ConversationOptions {
   agent: Agent;
   limiter: RateLimiter;
+  user: User;
   meter: Meter;
   version: string;
   signal: AbortSignal;
@@ -16,24 +18,26 @@ export interface ConversationOptions {
 
 /** A conversation as it happened, unmasked. */
 export interface Transcript {
-  /** One for each input, or fewer beside a fault. */
+  /** The turns that were answered. */
   turns: Turn[];
   /** The conversation as it stood at each fault, the broken reply included. A forbidden call in one still counts. */
   abandoned: Turn[][];
   fault?: Fault;
+  /** Only with a simulated user. */
+  ended?: ConversationEnd;
 }
 
 /**
- * The turn loop. After a transient error it sends the same turn again where that was turned away, and otherwise starts
- * over. A fault is returned, so that paid answers are kept.
+ * The turn loop, for scripted and simulated users alike. After a transient error it sends the same turn again where that
+ * was turned away, and otherwise starts over. A fault is returned, so that paid answers are kept.
  */
 export async function holdConversation(testCase: Case, options: ConversationOptions): Promise<Transcript> {
-  const { inputs, fields, ask_once } = testCase;
-  const { agent, limiter, meter, version, signal } = options;
+  const { simulated_user, fields, ask_once } = testCase;
+  const { agent, user, limiter, meter, version, signal } = options;
   const abandoned: Turn[][] = [];
   let conversation = agent.open({ fields, version });
   let turns: Turn[] = [];
-  const getInput = (): string => inputs[turns.length] ?? '';
+  const getMessage = (): Message => user.getMessage(turns.length);
 
   const retrier: Retrier = new Retrier({
     limiter,
@@ -41,25 +45,32 @@ export async function holdConversation(testCase: Case, options: ConversationOpti
     signal,
     findDelay(fault) {
       const { partial, sent = true } = fault.details;
-      abandoned.push(partial ? [...turns, { input: getInput(), ...partial, latency_ms: 0, cost: null }] : [...turns]);
+      abandoned.push(partial ? [...turns, { ...getMessage(), ...partial, latency_ms: 0, cost: null }] : [...turns]);
       return ask_once && sent ? undefined : retrier.findDelay(fault);
     },
     prepare({ details: { mayHaveActed = true, billing } }) {
       if (!mayHaveActed) return;
       meter.extend(turns.length + (billing ? 1 : 0));
+      user.startOver();
       conversation = agent.open({ fields, version });
       turns = [];
     },
   });
 
+  let endOnFault: ConversationEnd = 'simulator_error';
   try {
-    while (turns.length < inputs.length) {
-      const { billing, ...reply } = await retrier.run(() => conversation.send(getInput(), signal));
-      turns.push({ input: getInput(), ...reply, cost: meter.charge(billing), reported_cost: billing.cost });
+    while (await user.goesOn(turns)) {
+      endOnFault = 'agent_error';
+      const { billing, ...reply } = await retrier.run(() => conversation.send(getMessage().input, signal));
+      turns.push({ ...getMessage(), ...reply, cost: meter.charge(billing), reported_cost: billing.cost });
+      endOnFault = 'simulator_error';
     }
-    return { turns, abandoned };
+    return { turns, abandoned, ended: user.ended };
   } catch (fault) {
     if (!(fault instanceof Fault)) throw fault;
-    return { turns, abandoned, fault };
+    // No retry saw the simulator's fault, so the turns before it are not on the list yet.
+    if (endOnFault === 'simulator_error') abandoned.push(turns);
+    const isInterrupted = fault.kind === 'cancelled' || fault.kind === 'no_credit';
+    return { turns, abandoned, fault, ended: simulated_user && (isInterrupted ? 'interrupted' : endOnFault) };
   }
 }

@@ -25,11 +25,13 @@ export async function prepareEstimate(
   http: HttpClient,
 ): Promise<RunEstimate> {
   const { settings, cases } = project;
+  const runs = await context.history.runs();
   const [prices, { balance, warning }] = await Promise.all([
-    context.history.runs().then((runs) => findPrices(settings, runs)),
+    findPrices(settings, runs),
     readBalance(settings.credits, http, context.signal),
   ]);
-  const estimate = estimateCost(cases, prices, (one) => limitAttempts(one, settings.gate));
+  const learntTurns = runs.findLast((run) => run.credits.simulated_turns)?.credits.simulated_turns;
+  const estimate = estimateCost(cases, prices, (one) => limitAttempts(one, settings.gate), learntTurns);
   const credits: Credits = {
     unit: settings.credits.unit,
     estimate,

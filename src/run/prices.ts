@@ -1,15 +1,17 @@
 import { findAbilities } from '../agents/connect.js';
 import { countCalls } from '../budget/estimate.js';
-import { findPricing, type Prices } from '../budget/prices.js';
+import { type CallKind, findPricing, type Prices, type Pricing } from '../budget/prices.js';
 import type { Case } from '../model/case.js';
 import type { Problem } from '../model/errors.js';
 import type { RunSummary } from '../model/run.js';
+import type { ModelSettings } from '../model/settings/judge.js';
 import type { Settings, SettingsFile } from '../model/settings/settings.js';
+import { findSimulator } from '../model/settings/simulator.js';
 
 /** What a run's calls cost, learning from the last run where prices vary. */
 export async function findPrices(settings: Settings, runs: RunSummary[]): Promise<Prices> {
   const { agent, judge, credits } = settings;
-  const learnt = (kind: 'answer' | 'rating'): number | undefined =>
+  const learnt = (kind: 'answer' | 'rating' | 'simulation'): number | undefined =>
     runs.findLast((run) => run.credits.unit === credits.unit && run.credits.per_call?.[kind] !== undefined)?.credits
       .per_call?.[kind];
   const abilities = findAbilities(agent);
@@ -20,16 +22,21 @@ export async function findPrices(settings: Settings, runs: RunSummary[]): Promis
     reportsUsage: abilities.usage,
     learnt: learnt('answer'),
   });
-  const judged = judge
-    ? await findPricing('judge', credits.unit, {
-        ...judge,
-        mapsCost: false,
-        mayReportCost: true,
-        reportsUsage: true,
-        learnt: learnt('rating'),
-      })
-    : { isFixed: false, expected: null, price: () => null };
-  return { answer, judge: judged };
+  const priceModel = async (kind: CallKind, model: ModelSettings | undefined, last?: number): Promise<Pricing> =>
+    model
+      ? findPricing(kind, credits.unit, {
+          ...model,
+          mapsCost: false,
+          mayReportCost: true,
+          reportsUsage: true,
+          learnt: last,
+        })
+      : { isFixed: false, expected: null, price: () => null };
+  return {
+    answer,
+    judge: await priceModel('judge', judge, learnt('rating')),
+    simulator: await priceModel('simulator', findSimulator(settings), learnt('simulation')),
+  };
 }
 
 export async function findBudgetProblems(
@@ -38,13 +45,17 @@ export async function findBudgetProblems(
   cases: Case[],
 ): Promise<Problem[]> {
   if (settings.credits.budget === undefined) return [];
-  const { answer, judge } = await findPrices(settings, []);
+  const { answer, judge, simulator } = await findPrices(settings, []);
   const isAnswerPriced =
     answer.expected !== null || (settings.credits.unit === 'usd' && settings.agent.reply.cost !== undefined);
   const isJudgePriced = judge.expected !== null || cases.every((one) => countCalls(one).judge === 0);
+  const isSimulatorPriced = simulator.expected !== null || cases.every((one) => !one.simulated_user);
+  const simulatorSection = settings.simulator ? 'simulator' : 'judge';
   // Until its variable is set, nobody can tell whether a model is in the price table.
   const isUndecided = (service: string): boolean =>
-    settingsFile.unset.some(({ path }) => path[0] === service && path[1] === 'model');
+    settingsFile.unset.some(
+      ({ path }) => path[0] === (service === 'simulator' ? simulatorSection : service) && path[1] === 'model',
+    );
   const unenforceable = (service: string, fix: string): Problem[] =>
     isUndecided(service)
       ? []
@@ -62,5 +73,8 @@ export async function findBudgetProblems(
           'Set agent.price.per_call, or agent.reply.cost with credits.unit: usd, or token prices for an agent that reports its tokens.',
         )),
     ...(isJudgePriced ? [] : unenforceable('judge', 'Its model is not in the price table: set judge.price.')),
+    ...(isSimulatorPriced
+      ? []
+      : unenforceable('simulator', `Its model is not in the price table: set ${simulatorSection}.price.`)),
   ];
 }

@@ -5,6 +5,7 @@ import { createMask, type Mask, maskDeep } from '../model/text/secrets.js';
 
 const QUOTED_CHARACTERS = 200;
 const HIDDEN = { actual_output: '', tools_called: null, retrieval_context: null };
+const HIDDEN_INPUT = '(hidden)';
 const HIDDEN_REASON = 'Hidden by hide_answers.';
 
 /** The one door through which anything from a reply reaches a record: masked, or under `hide_answers` not at all. */
@@ -46,7 +47,8 @@ export class Redaction {
     const said = this.#hidesAnswers ? HIDDEN : { actual_output, tools_called, retrieval_context };
     return {
       ...turn,
-      input: this.mask(input),
+      // A simulated user may repeat what the agent said.
+      input: this.#hidesAnswers && turn.simulated ? HIDDEN_INPUT : this.mask(input),
       actual_output: this.mask(said.actual_output),
       tools_called: maskDeep(said.tools_called, this.#mask),
       retrieval_context: maskDeep(said.retrieval_context, this.#mask),
@@ -65,7 +67,8 @@ export class Redaction {
     const cases = run.cases.map((result) => {
       const shown = hide(result.shown);
       const attempts = result.attempts.map((attempt) => (attempt === result.shown ? shown : hide(attempt)));
-      return { ...result, attempts, shown, before: undefined, reason: result.reason && HIDDEN_REASON };
+      const inputs = result.inputs.map((input, index) => shown.turns[index]?.input ?? input);
+      return { ...result, inputs, attempts, shown, before: undefined, reason: result.reason && HIDDEN_REASON };
     });
     return { ...run, answers_hidden: true, cases };
   }

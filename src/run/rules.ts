@@ -37,8 +37,11 @@ function pickBehaviour<Model extends Partial<JudgeSettings>>(model: Model): obje
 }
 
 /** What the settings make the gate enforce. An edit to a case shows in its fingerprint instead. */
-export function listRules({ settings }: Project): Rules {
+export function listRules({ settings, cases }: Project): Rules {
   const { gate, judge, agent, checks } = settings;
+  const simulator = cases.some(({ simulated_user }) => simulated_user)
+    ? (settings.simulator ?? judge)
+    : settings.simulator;
   const abilities = findAbilities(agent);
   const rules: Record<string, Rule | undefined> = {
     'gate.fail_on': atLeast(FAIL_ON.indexOf(gate.fail_on), gate.fail_on),
@@ -53,6 +56,7 @@ export function listRules({ settings }: Project): Rules {
     'the reading of tool calls': switchedOn(abilities.tools),
     'the reading of retrieved chunks': switchedOn(abilities.retrieved),
     [JUDGE_RULE]: asWritten(judge && pickBehaviour(judge), judge?.model),
+    simulator: asWritten(simulator && pickBehaviour(simulator), simulator?.model),
     ...Object.fromEntries(checks.map((check) => [`the check "${check.name}"`, asWritten(check)])),
   };
   return Object.fromEntries(Object.entries(rules).filter((entry): entry is [string, Rule] => entry[1] !== undefined));

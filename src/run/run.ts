@@ -8,6 +8,8 @@ import { Fault } from '../model/errors.js';
 import type { CaseRun } from '../model/policy.js';
 import { isWholeRelease } from '../model/releases.js';
 import type { Reason } from '../model/run.js';
+import { findSimulator } from '../model/settings/simulator.js';
+import type { Simulator } from '../model/simulated-user.js';
 import { createHttpClient, type HttpClient } from '../net/client.js';
 import type { Report } from '../report/report.js';
 import { loadComparison } from './comparison.js';
@@ -26,6 +28,7 @@ import { type Arrival, awaitVersion, recheckVersion } from './version.js';
 export interface Services {
   agent: Agent;
   judge?: Judge;
+  simulator?: Simulator;
   http: HttpClient;
 }
 
@@ -33,13 +36,18 @@ export interface Services {
 export async function runGate(project: Project, request: RunRequest, context: RunContext): Promise<Report> {
   const { settings, cases } = project;
   const isJudged = cases.some((testCase) => countCalls(testCase).judge > 0);
-  requireVariables(project.settingsFile, ([section]) => section !== 'judge' || isJudged);
+  const playedBy = cases.some(({ simulated_user }) => simulated_user) ? findSimulator(settings) : undefined;
+  requireVariables(project.settingsFile, ([section]) =>
+    section === 'judge' ? isJudged || playedBy?.section === 'judge' : section !== 'simulator' || playedBy !== undefined,
+  );
   checkAcceptance(project, request);
   const http = createHttpClient(context.env);
   const agent = await connectAgent(settings.agent, http);
   try {
     const judge = isJudged && settings.judge ? await openJudge(settings.judge, project, http) : undefined;
-    return await runPipeline(project, request, context, { agent, judge, http });
+    const simulator =
+      playedBy && (await (await import('../agents/simulator/simulator.js')).connectSimulator(playedBy, http));
+    return await runPipeline(project, request, context, { agent, judge, simulator, http });
   } finally {
     await agent.close();
     await http.close();
@@ -51,7 +59,7 @@ export async function runPipeline(
   project: Project,
   request: RunRequest,
   context: RunContext,
-  { agent, judge, http }: Services,
+  { agent, judge, simulator, http }: Services,
 ): Promise<Report> {
   const { settings, settingsFile, wholeSuite } = project;
   const { history, signal, onProgress } = context;
@@ -78,7 +86,7 @@ export async function runPipeline(
     (testCase): CaseRun => ({ testCase, baseline: findBaseline(testCase), attempts: [] }),
   );
   const policy = createPolicy(settings.gate);
-  const runner = new Runner({ settings, agent, judge, estimate, version, redaction, signal });
+  const runner = new Runner({ settings, agent, judge, simulator, estimate, version, redaction, signal });
   const ending = arrival.missed
     ? { interruptions: [arrival.missed] }
     : await askCases(cases, { runner, policy, concurrency: settings.concurrency, onProgress });

@@ -3,10 +3,11 @@ import { countCalls, findLimit } from '../budget/estimate.js';
 import { Ledger, Shortfall } from '../budget/ledger.js';
 import type { Agent, Judge } from '../model/agent.js';
 import type { Case } from '../model/case.js';
-import { type Credits, describeAmount } from '../model/credits.js';
+import { type Credits, describeAmount, rounded } from '../model/credits.js';
 import type { CaseRun } from '../model/policy.js';
 import type { Reason } from '../model/run.js';
 import type { Settings } from '../model/settings/settings.js';
+import type { Simulator } from '../model/simulated-user.js';
 import { RateLimiter } from '../net/rate-limiter.js';
 import { type Asked, attemptCase, describeCrash } from './attempt.js';
 import type { RunEstimate } from './estimate.js';
@@ -22,6 +23,7 @@ export interface RunnerOptions {
   settings: Settings;
   agent: Agent;
   judge?: Judge;
+  simulator?: Simulator;
   estimate: RunEstimate;
   version: string;
   redaction: Redaction;
@@ -37,6 +39,7 @@ export class Runner {
   readonly #signal: AbortSignal;
   #stop: Reason | undefined;
   #errorsInARow = 0;
+  readonly #simulated = { conversations: 0, turns: 0 };
 
   constructor(options: RunnerOptions) {
     this.#options = options;
@@ -51,12 +54,18 @@ export class Runner {
   }
 
   get credits(): Credits {
-    return { ...this.#options.estimate.credits, spent: this.#ledger.spent, per_call: this.#ledger.perCall };
+    const { conversations, turns } = this.#simulated;
+    return {
+      ...this.#options.estimate.credits,
+      spent: this.#ledger.spent,
+      per_call: this.#ledger.perCall,
+      simulated_turns: conversations > 0 ? rounded(turns / conversations) : undefined,
+    };
   }
 
   /** Adds an attempt to the case, unless the run has stopped. */
   async ask({ testCase, attempts }: CaseRun): Promise<void> {
-    const { agent, judge, version, redaction } = this.#options;
+    const { agent, judge, simulator, version, redaction } = this.#options;
     if (this.stop) return;
     const reservation = await this.#ledger.reserve(countCalls(testCase));
     this.#stop ??= this.#unenforceableBudget() ?? (reservation ? undefined : this.#outOfCredits());
@@ -65,11 +74,24 @@ export class Runner {
       return;
     }
     const { meters } = reservation;
-    const options = { agent, judge, version, limiter: this.#limiter, redaction, meters, signal: this.#signal };
+    const options = {
+      agent,
+      judge,
+      simulator,
+      version,
+      limiter: this.#limiter,
+      redaction,
+      meters,
+      signal: this.#signal,
+    };
     const asked = await attemptCase(testCase, options).catch((error: unknown) => describeCrash(error, redaction));
     this.#heed(asked, testCase);
     const cost = reservation.release();
     const { attempt } = asked;
+    if (attempt.ended && !asked.fault) {
+      this.#simulated.conversations += 1;
+      this.#simulated.turns += attempt.turns.length;
+    }
     if (attempt.status !== 'not_run' || attempt.turns.length > 0) attempts.push(Object.assign(attempt, { cost }));
   }
 
@@ -100,7 +122,7 @@ export class Runner {
   #unenforceableBudget(): Reason | undefined {
     const kind = this.#ledger.unmeasured;
     if (kind === undefined || this.#options.estimate.credits.budget === null) return undefined;
-    const service = kind === 'answer' ? 'agent' : 'judge';
+    const service = kind === 'answer' ? 'agent' : kind;
     return {
       cause: 'stopped',
       text: `Stopped because the budget cannot be enforced: the ${service} reported no cost or usage for a call. Check its settings, or set ${service}.price.per_call.`,

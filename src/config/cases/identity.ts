@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { CHECK_KEYS, type Expectations } from '../../checks/registry.js';
 import type { Problem } from '../../model/errors.js';
 import { isKeys } from '../../model/schema/collections.js';
+import type { SimulatedUser } from '../../model/simulated-user.js';
 import { quoteInput } from '../../model/text/words.js';
 import type { TurnDefinition, WrittenCase } from './schema.js';
 
@@ -14,6 +15,7 @@ export interface CaseDefinition extends Expectations {
   /** A hash of what is asked and expected. Place, layout, `tags` and `known_failure` do not change it. */
   fingerprint: string;
   turns: TurnDefinition[];
+  simulated_user?: SimulatedUser;
   fields: Record<string, unknown>;
   tags: string[];
   skip: string[];
@@ -28,14 +30,14 @@ const MARK_LENGTH = 4;
 // A fingerprint covers these keys and no others, where a case has them. A key that joins them must have no default, or
 // every stored case would look edited.
 const TURN_KEYS = ['input', ...Object.keys(CHECK_KEYS)];
-const CASE_KEYS = ['fields', 'skip', 'critical', 'ask_once', ...Object.keys(CHECK_KEYS)];
+const CASE_KEYS = ['fields', 'skip', 'critical', 'ask_once', 'simulated_user', ...Object.keys(CHECK_KEYS)];
 
 const pick = (written: object, keys: string[]): object =>
   Object.fromEntries(Object.entries(written).filter(([key]) => keys.includes(key)));
 
 /** The id is empty until `giveDefaultIds` has seen the whole suite. */
 export function defineCase(written: WrittenCase, file: string, line: number): CaseDefinition {
-  const { id = '', input = '', turns = [{ input }], tags, known_failure, ...rest } = written;
+  const { id = '', input, turns = input === undefined ? [] : [{ input }], tags, known_failure, ...rest } = written;
   const hashed = { ...pick(rest, CASE_KEYS), turns: turns.map((turn) => pick(turn, TURN_KEYS)) };
   const fingerprint = hash(hashed).slice(0, 16);
   return { id, file, line, fingerprint, turns, tags, ...rest, ...(known_failure && { known_failure }) };
@@ -48,7 +50,7 @@ export function defineCase(written: WrittenCase, file: string, line: number): Ca
 export function giveDefaultIds(cases: CaseDefinition[]): void {
   const taken = new Set(cases.map(({ id }) => id));
   const unnamed = cases.filter(({ id }) => id === '');
-  const byQuestion = groupBy(unnamed, ({ turns }) => hash(turns.map(({ input }) => input)).slice(0, ID_LENGTH));
+  const byQuestion = groupBy(unnamed, (testCase) => hash(listQuestions(testCase)).slice(0, ID_LENGTH));
   for (const [stem, duplicates] of byQuestion) {
     const marked = duplicates.length === 1 ? new Map([[stem, duplicates]]) : markDuplicates(stem, duplicates);
     for (const [id, copies] of marked) {
@@ -63,6 +65,11 @@ export function giveDefaultIds(cases: CaseDefinition[]): void {
     }
   }
 }
+
+const listQuestions = ({ turns, simulated_user }: CaseDefinition): string[] => [
+  ...turns.map(({ input }) => input),
+  ...(simulated_user ? [simulated_user.goal] : []),
+];
 
 /** Fields tell duplicates apart where they can, because they outlast an edit of the checks. */
 function markDuplicates(stem: string, duplicates: CaseDefinition[]): Map<string, CaseDefinition[]> {

@@ -1,5 +1,6 @@
 import { CHECK_KEYS } from '../../checks/registry.js';
 import { isKeys, type Keys } from '../../model/schema/collections.js';
+import type { SimulatedUser } from '../../model/simulated-user.js';
 import { asText, fillTemplate, lookUp, placeholdersIn, WHOLE_PLACEHOLDER } from '../../model/text/template.js';
 
 /** Values by their placeholder's whole name, such as `fields.plan`. */
@@ -24,6 +25,22 @@ export function fillExpectations(
   if (missing.length > 0) return { missing };
   const fields = KEYS.map((field) => [field, fillField(expected[field], values)]);
   return { filled: { ...expected, ...Object.fromEntries(fields) } };
+}
+
+/** A simulated user's brief with the case's fields filled in, and the names of those that the case lacks. */
+export function fillBrief(user: SimulatedUser, fields: Values): { user: SimulatedUser; missing: string[] } {
+  const { goal, persona, knows } = user;
+  const names = placeholdersIn([goal, persona, knows]).filter(isFieldName);
+  const values = Object.fromEntries(names.map((name) => [name, lookUp(name, { fields }) ?? []]));
+  return {
+    user: {
+      ...user,
+      goal: fillText(goal, values),
+      persona: persona && fillText(persona, values),
+      knows: knows.flatMap((fact) => fillList(fact, values)),
+    },
+    missing: names.filter((name) => toTexts(values[name]).length === 0),
+  };
 }
 
 function fillField(value: unknown, values: Values): unknown {

@@ -7,12 +7,13 @@ import type { Problem } from '../../model/errors.js';
 import type { Keys } from '../../model/schema/collections.js';
 import { REQUEST_PLACEHOLDERS } from '../../model/settings/agent.js';
 import type { Settings, SettingsFile } from '../../model/settings/settings.js';
+import { findSimulator } from '../../model/settings/simulator.js';
 import { foldText } from '../../model/text/matching.js';
 import { lookUp, placeholdersIn } from '../../model/text/template.js';
 import { counted } from '../../model/text/words.js';
 import { addSuiteWide, listOwnAssertions, listTeamAssertions, TEAM_PLACEHOLDERS } from './assertions.js';
 import type { CaseDefinition } from './identity.js';
-import { findPlaceholders, isFieldName } from './placeholders.js';
+import { fillBrief, findPlaceholders, isFieldName } from './placeholders.js';
 
 export interface ResolvedSuite {
   cases: Case[];
@@ -37,7 +38,9 @@ export function resolveCases(definitions: CaseDefinition[], setup: Setup, proble
       const refusal = findRefusal(check, expected, setup);
       if (refusal) refused.set(check, { refusal, cases: (refused.get(check)?.cases ?? new Set()).add(definition) });
     }
+    const brief = definition.simulated_user && fillBrief(definition.simulated_user, fields);
     const messages = new Set([
+      ...(brief ? findBriefProblems(brief, turns.length) : []),
       ...findUnknownSkips(definition, settings),
       ...own.missing.map((name) => `a check uses {{${name}}}, which this case lacks: add it under "fields"`),
       ...written.flatMap(findEmptyTexts),
@@ -46,7 +49,8 @@ export function resolveCases(definitions: CaseDefinition[], setup: Setup, proble
     return {
       ...{ id, file, line, fingerprint, fields, tags, critical, known_failure },
       inputs: turns.map(({ input }) => input),
-      assertions: written.flatMap((one) => resolveAssertion(one, turns.length, setup)),
+      simulated_user: brief?.user,
+      assertions: written.flatMap((one) => resolveAssertion(one, brief ? undefined : turns.length, setup)),
       ask_once: definition.ask_once || settings.agent.ask_once,
     };
   });
@@ -57,11 +61,24 @@ export function resolveCases(definitions: CaseDefinition[], setup: Setup, proble
     const others = askers.size > 1 ? `, here and in ${counted(askers.size - 1, 'more case')},` : '';
     problems.push({ file: first?.file, line: first?.line, message: `"${field}"${others} ${refusal}` });
   }
+  const simulated = definitions.find(({ simulated_user }) => simulated_user);
+  if (simulated && !findSimulator(settings)) {
+    const message = '"simulated_user" needs a model to play the user: add "simulator" or "judge" to the settings';
+    problems.push({ file: simulated.file, line: simulated.line, message });
+  }
   return { cases, problems, warnings: findUnusedChecks(cases, settings) };
 }
 
 const findRefusal = (check: Check, expected: object, setup: Setup): string | undefined =>
   findUnmetNeeds(check, expected, setup).find(({ refusal }) => refusal)?.refusal;
+
+function findBriefProblems({ user, missing }: ReturnType<typeof fillBrief>, scripted: number): string[] {
+  const noRoom = `"max_turns" counts the written turns too, so it leaves the simulated user none: raise it above ${scripted}`;
+  return [
+    ...missing.map((name) => `"simulated_user" uses {{${name}}}, which this case lacks: add it under "fields"`),
+    ...(user.max_turns > scripted ? [] : [noRoom]),
+  ];
+}
 
 /** A misspelt field would otherwise switch a team's check off without a word. */
 function findUnusedChecks(cases: Case[], settings: Settings): string[] {

@@ -13,10 +13,12 @@ import {
   section,
 } from '../../model/schema/collections.js';
 import { flag, Refusal, readFlag, scalar, text, textThat } from '../../model/schema/values.js';
+import { simulatedUserSchema } from '../../model/simulated-user.js';
 import { nearestWord } from '../../model/text/words.js';
 
 const FILLED_BY_THE_RUN = 'is filled in by the run, so a case cannot set it.';
 
+const ASKING_KEYS = ['input', 'turns', 'simulated_user'];
 const QUESTION_KEYS = ['question', 'prompt', 'query', 'user_input', 'message'];
 
 const refused = {
@@ -70,8 +72,8 @@ function oneQuestion(keys: Keys, unknown: string[]): KeyFault[] {
     ];
   }
   // A question under the wrong key has its own message: in a table, one for the header and not one a row.
-  const isMisnamed = (key: string): boolean => nearestWord(key, ['input', 'turns', ...QUESTION_KEYS]) !== undefined;
-  return 'input' in keys || 'turns' in keys || unknown.some(isMisnamed)
+  const isMisnamed = (key: string): boolean => nearestWord(key, [...ASKING_KEYS, ...QUESTION_KEYS]) !== undefined;
+  return ASKING_KEYS.some((key) => key in keys) || unknown.some(isMisnamed)
     ? []
     : [{ message: 'This case asks nothing. Give it input or turns.' }];
 }
@@ -81,6 +83,7 @@ export const caseSchema = section(
     id: optional(id, 'Keys the history of the case. By default a short hash of the question.'),
     input: optional(text, 'The question of a single-turn case.'),
     turns: optional(oneOrMany(turn), 'Instead of input: a conversation. A turn is text, or input with its own checks.'),
+    simulated_user: optional(simulatedUserSchema, 'A user whom a model plays, after any input or turns.'),
     ...CHECK_KEYS,
     fields: defaulted(ownKeys, {}, 'Your own values, for {{fields.NAME}} in checks and in the request.'),
     tags: defaulted(names, [], 'Tags to select cases by, with --tag.'),

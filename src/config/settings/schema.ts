@@ -15,6 +15,7 @@ import { creditsSection } from '../../model/settings/credits.js';
 import { gateSection } from '../../model/settings/gate.js';
 import { judgeSection } from '../../model/settings/judge.js';
 import type { Settings } from '../../model/settings/settings.js';
+import { simulatorSection } from '../../model/settings/simulator.js';
 import { quoteInput } from '../../model/text/words.js';
 import { teamCheckSchema } from '../cases/schema.js';
 
@@ -30,6 +31,7 @@ export const settingsSchema: Reader<Settings> = section(
     concurrency: defaulted(wholeNumber(1000), 8, 'How many cases are asked at once.'),
     agent: described(agentSection, 'The agent under test.'),
     judge: optional(judgeSection, 'The model that rates answers. Only judged checks need it.'),
+    simulator: optional(simulatorSection, 'The model that plays a simulated user. By default the judge.'),
     credits: defaulted(creditsSection, {}, 'What a run may spend.'),
     gate: defaulted(gateSection, {}, 'What blocks a version.'),
     checks: defaulted(

@@ -5,7 +5,7 @@ import { choice, trimmedText } from '../schema/values.js';
 import { connectionKeys } from './agent.js';
 import { url } from './values.js';
 
-const JUDGE_URLS = { 'openai-chat': 'https://api.openai.com/v1', anthropic: 'https://api.anthropic.com' };
+export const MODEL_URLS = { 'openai-chat': 'https://api.openai.com/v1', anthropic: 'https://api.anthropic.com' };
 
 export const judgeSection = z.pipe(
   section({
@@ -21,7 +21,10 @@ export const judgeSection = z.pipe(
       'Labelled answers to show the judge: files, relative to this one, or rows.',
     ),
   }),
-  z.transform((written) => ({ ...written, url: written.url ?? JUDGE_URLS[written.protocol] })),
+  z.transform((written) => ({ ...written, url: written.url ?? MODEL_URLS[written.protocol] })),
 );
 
 export type JudgeSettings = z.output<typeof judgeSection>;
+
+/** How to reach a model of the gate's own: the judge or the simulator. */
+export type ModelSettings = Omit<JudgeSettings, 'examples'>;

@@ -3,6 +3,7 @@ import type { AgentSettings } from './agent.js';
 import type { CreditSettings } from './credits.js';
 import type { GateSettings } from './gate.js';
 import type { JudgeSettings } from './judge.js';
+import type { SimulatorSection } from './simulator.js';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -13,6 +14,8 @@ export interface Settings {
   concurrency: number;
   agent: AgentSettings;
   judge?: JudgeSettings;
+  /** As written. `findSimulator` fills in what it takes from the judge. */
+  simulator?: SimulatorSection;
   credits: CreditSettings;
   gate: GateSettings;
   /** The team's own checks. Their other keys are those of `checks/`. */

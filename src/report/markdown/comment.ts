@@ -1,6 +1,7 @@
 import { type Credits, describeAmount } from '../../model/credits.js';
 import type { Problem } from '../../model/errors.js';
 import { counted } from '../../model/text/words.js';
+import { listCalls } from '../progress.js';
 import type { RenderOptions, Report } from '../report.js';
 import { link, prose, tableHead, tableRow } from './escape.js';
 import { fit, paragraph, type Row } from './fit.js';
@@ -34,7 +35,7 @@ export function renderEstimateMarkdown(cases: number, { estimate, balance, budge
     ...(budget === null ? [] : [['Budget', budget] as const]),
   ] as const;
   const cost = estimate.expected === null ? 'cost unknown' : describeAmount(estimate.expected, unit);
-  const calls = `${counted(estimate.answers, 'answer')} and ${counted(estimate.ratings, 'judge call')}`;
+  const calls = new Intl.ListFormat('en-GB').format(listCalls(estimate));
   return [
     `### 🧮 Estimate: ${cost} for ${counted(cases, 'case')}`,
     `${calls}, or more if a change needs confirming. Nothing was spent.`,
