@@ -51,7 +51,7 @@ def interleave_halves(weights: NDArray[np.float32], heads: int) -> NDArray[np.fl
 def write_weights(writer: gguf.GGUFWriter, folder: Path, config: dict[str, int]) -> None:
     names = gguf.get_tensor_name_map(ARCHITECTURE, config["num_hidden_layers"])
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
-    for name, tensor in deserialize((folder / "model.safetensors").read_bytes()):
+    for name, tensor in sorted(deserialize((folder / "model.safetensors").read_bytes())):
         # NumPy has no bfloat16, which is the upper half of a float32.
         weights = (np.frombuffer(tensor["data"], np.uint16).astype(np.uint32) << 16).view(np.float32)
         weights = weights.reshape(tensor["shape"])

@@ -6,6 +6,7 @@ import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, expect, test } from 'vitest';
 import { createProject } from '../rig/project.js';
+import { startAgent } from '../rig/servers.js';
 
 const UNCHANGED_RELEASES = 10;
 const read = (name) => readFileSync(new URL(`shop/${name}`, import.meta.url), 'utf8');
@@ -91,4 +92,49 @@ test('as a judge, it gives ratings that the gate can read', async () => {
   expect(judged.map(({ reason }) => reason)).toEqual(
     Array(3).fill(expect.stringMatching(/^(Met|Partly met|Not met): /)),
   );
+});
+
+/** A sound agent with fixed replies, so that whatever goes wrong is the simulator's doing. */
+function startRefundAgent() {
+  const conversations = new Map();
+  return startAgent((input, { body: { id } }) => {
+    const { heard = '', offered = false } = conversations.get(id) ?? {};
+    const state = { heard: `${heard} ${input}`, offered };
+    conversations.set(id, state);
+    if (!state.heard.includes('1042')) return { answer: 'I am sorry. What is your order number?', tools: [] };
+    if (!state.heard.includes('sam@example.com')) return { answer: 'What is your e-mail address?', tools: [] };
+    state.offered = true;
+    return offered && /refund|money/i.test(input)
+      ? { answer: 'I have refunded order 1042.', tools: [{ name: 'refund' }] }
+      : { answer: 'Would you like a voucher or a refund?', tools: [] };
+  });
+}
+
+test('as a simulated user, it writes messages that reach the agent', async () => {
+  const { url } = await startRefundAgent();
+  const project = createProject({
+    settings: {
+      concurrency: 1,
+      agent: { url, body: { input: '{{input}}', id: '{{conversation_id}}' }, reply: { tools: '$.tools' } },
+      simulator: { ...service, body: { max_tokens: 120 } },
+    },
+    cases: Array.from({ length: 4 }, (_, index) => ({
+      id: `refund-${index + 1}`,
+      input: 'My order never came.',
+      simulated_user: {
+        goal: 'Get order 1042 refunded. Refuse a voucher.',
+        persona: 'Impatient, and writes short messages.',
+        knows: ['Your e-mail address is sam@example.com'],
+        max_turns: 6,
+      },
+      expected_tools: ['refund'],
+      ask_once: true,
+    })),
+  });
+  const { cases } = await project.run();
+  for (const { id, status, ended, reason = '', turns } of cases) {
+    console.log(`${id}: ${status}, ended by ${ended}. ${reason}`);
+    for (const { input, actual_output } of turns) console.log(`  user: ${input}\n  agent: ${actual_output}`);
+  }
+  expect(cases.flatMap(({ turns }) => turns).filter(({ simulated }) => simulated)).not.toEqual([]);
 });
