@@ -1,10 +1,18 @@
 import type { ToolCall } from '../model/attempt.js';
-import { asObject, isFilled, parseJson } from '../model/json.js';
+import { asObject, asObjects, isFilled, parseJson } from '../model/json.js';
+import { findPattern } from '../model/text/pattern.js';
+import { asText } from '../model/text/template.js';
 import type { ProtocolCall, ToolResult } from './protocols/protocol.js';
 
 /** The tool calls of one conversation, each joined with its result. */
 export class CallLog {
   readonly #entries: { id: unknown; call: ToolCall }[] = [];
+  readonly #toolError: string | undefined;
+
+  /** `toolError` is the setting `agent.tool_error`. */
+  constructor(toolError?: string) {
+    this.#toolError = toolError;
+  }
 
   /**
    * Returns a turn's calls, and its results with their tools' names. A call that waited for approval gets its result
@@ -19,7 +27,7 @@ export class CallLog {
         sent.id ? id === sent.id : call.name === sent.name;
       // Providers reuse ids, so the first call that still waits takes the result.
       const entry = findFirst(waiting, isAnswered) ?? this.#entries.findLast(isAnswered);
-      const outcome = readOutcome(sent);
+      const outcome = readOutcome(sent, this.#toolError);
       if (entry) Object.assign(entry.call, outcome);
       if (entry) waiting.delete(entry);
       return { ...sent, failed: outcome.failed, name: entry?.call.name ?? sent.name };
@@ -34,9 +42,21 @@ function findFirst<Item>(items: Iterable<Item>, fits: (item: Item) => boolean): 
 }
 
 /** Most frameworks hand a result on as JSON text. `error` is how Gemini's tools fail, and `isError` how MCP's do. */
-function readOutcome({ result: sent, failed }: ToolResult): Pick<ToolCall, 'result' | 'failed'> {
+function readOutcome({ result: sent, failed }: ToolResult, toolError?: string): Pick<ToolCall, 'result' | 'failed'> {
   const parsed = typeof sent === 'string' ? parseJson(sent) : undefined;
   const result = typeof parsed === 'object' && parsed !== null ? parsed : sent;
   const { error, isError } = asObject(result);
-  return { result, failed: Boolean(failed) || isFilled(error) || isError === true };
+  const isMarked = Boolean(failed) || isFilled(error) || isError === true;
+  return {
+    result,
+    failed:
+      isMarked || (toolError !== undefined && listTexts(sent, result).some((text) => findPattern(toolError, text))),
+  };
+}
+
+/** A result as it was sent, as reports show it, and each of its text blocks, so that `^` can match an MCP tool's text. */
+function listTexts(sent: unknown, result: unknown): string[] {
+  if (sent === undefined) return [];
+  const blocks = asObjects(asObject(result).content ?? result).flatMap(({ text }) => text ?? []);
+  return [...new Set([sent, result, ...blocks].map(asText))];
 }

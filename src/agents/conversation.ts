@@ -33,7 +33,7 @@ export function openConversation(connection: Connection, about: Parameters<Agent
   const messages: { role: 'user' | 'assistant'; content: string }[] = [];
   /** Undefined until an agent that makes its own ids has sent one. */
   let id: unknown = settings.reply.conversation_id === undefined ? ownId : undefined;
-  const log = new CallLog();
+  const log = new CallLog(settings.tool_error);
   let latest: Call | undefined;
 
   async function ask(input: string, body: JsonObject, call: Call): Promise<Reply> {

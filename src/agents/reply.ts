@@ -1,6 +1,6 @@
 import type { ToolCall } from '../model/attempt.js';
 import type { Billing } from '../model/credits.js';
-import type { Fault } from '../model/errors.js';
+import { Fault } from '../model/errors.js';
 import { asObject, asString, isFilled, isObject, parseJson } from '../model/json.js';
 import type { AgentSettings, ReplyPaths } from '../model/settings/agent.js';
 import { removeReasoning } from '../model/text/reasoning.js';
@@ -42,7 +42,8 @@ export function readReply(reply: ProtocolReply, settings: AgentSettings, call: C
     const fix = mapped ? 'Point agent.reply.tools at the calls or their names.' : 'See its logs.';
     throw call.badReply(`sent a tool call with no name that can be read. ${fix}`, nameless.args, billing);
   }
-  const { calls, results } = log.addTurn(sent ?? [], (mapped?.toolResults?.length ? mapped : reply).toolResults ?? []);
+  const { toolResults = [] } = mapped?.toolResults?.length ? mapped : reply;
+  const { calls, results } = charging(billing, () => log.addTurn(sent ?? [], toolResults));
   const tools = sent && calls;
   const chunks = paths.retrieved === undefined ? undefined : itemsAt(reply.raw, paths.retrieved);
   const isMapped = paths.answer !== undefined && written.answer !== '$';
@@ -59,6 +60,16 @@ export function readReply(reply: ProtocolReply, settings: AgentSettings, call: C
     billing,
     conversationId: at(paths.conversation_id).findLast(isFilled),
   };
+}
+
+/** A reply is paid for although `tool_error` ran away on it. */
+function charging<Result>(billing: Billing, read: () => Result): Result {
+  try {
+    return read();
+  } catch (fault) {
+    if (fault instanceof Fault) fault.details.billing = billing;
+    throw fault;
+  }
 }
 
 /** The calls, by name, that a reply had shown when it failed. The agent may have made them all the same. */

@@ -20,13 +20,13 @@ const BY_BODY: Rule[] = [
   [/\b(budget_exceeded|provider_quota_exceeded)\b|spend_limit_(exceeded|reached)/, 'no_credit'],
   [/credit balance is too low|API usage limits|exceeded your current quota.{0,200}openai\.com/i, 'no_credit'],
   [/Error code: 402\b/, 'no_credit', [500, 502, NONE]],
+  [/prepayment credits are depleted/, 'no_credit', [429, 500, NONE]],
   [/usage limits/i, 'no_credit', [400]],
   [/key limit exceeded/i, 'no_credit', [403, NONE]],
   // Gemini words its rate limit as OpenAI words an empty account, so its marks come first.
   [/RESOURCE_EXHAUSTED|retryDelay|ai\.google\.dev\/\S*rate-limit/, 'rate_limit'],
-  [/exceeded your current quota|insufficient credits|budget has been exceeded/i, 'no_credit', [NONE]],
-  // Mastra passes on only the text of its model's error.
-  [/exceeded your current quota/i, 'no_credit', [500]],
+  // Frameworks often pass on only the text of their model's error, and Mastra does so under a 500.
+  [/exceeded your current quota|insufficient credits|budget has been exceeded/i, 'no_credit', [500, NONE]],
   [/\b(invalid_api_key|authentication_error|API_KEY_INVALID|AuthenticationError)\b/, 'wrong_key'],
   [/\b(rate_limit_(exceeded|error)|\w*RateLimitError|slow_down|throttling_error|too_many_requests)\b/, 'rate_limit'],
   [/rate[_ ]?limit|too many requests/i, 'rate_limit', [403, NONE]],

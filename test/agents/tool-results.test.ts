@@ -36,6 +36,23 @@ test.each([
   expect((await askHttp(calls)).result.tools_called).toEqual(expected);
 });
 
+test.each([
+  ['^Error:', 'Error: card_declined', true],
+  ['^Error:', 'No Error: refunded', false],
+  ['/^error/i', [{ type: 'text', text: 'Error: card_declined' }], true],
+  ['"ok":false', '{"ok": false}', true],
+  ['"ok": false', '{"ok": false}', true],
+  ['"ok":false', { ok: true }, false],
+])('tool_error %s on the result %j gives failed: %s', async (tool_error, result, failed) => {
+  expect((await askHttp([{ ...ASKED, result }], { tool_error })).result.tools_called).toMatchObject([{ failed }]);
+});
+
+test('a tool_error that is no pattern is refused, and one that runs away is an error that is paid for', async () => {
+  expect((await askHttp([], { tool_error: '(' })).run.code).toBe(2);
+  const { run, result } = await askHttp([{ ...ASKED, result: `${'a'.repeat(50)}!` }], { tool_error: '^(a+)+$' });
+  expect([result.reason, run.credits.spent]).toEqual([expect.stringContaining('ran too long'), 1]);
+});
+
 const aiSdkCall = { type: 'tool-input-available', toolCallId: 'a', toolName: 'refund', input: args };
 const agUiCall = { type: 'TOOL_CALL_CHUNK', toolCallId: 'a', toolCallName: 'refund', delta: JSON.stringify(args) };
 const agUiResult = (content) => ({ type: 'TOOL_CALL_RESULT', toolCallId: 'a', content });

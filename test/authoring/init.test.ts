@@ -14,7 +14,7 @@ test.each(['http', 'openai-chat', 'openai-responses', 'anthropic', 'ai-sdk', 'ag
     const project = createProject();
     const { wrote } = await project.json('init', '--protocol', protocol);
     expect(wrote).toEqual(['agent-gate.yml', 'agent-tests/cases.yml', WORKFLOW, '.gitignore']);
-    expect(parse(project.read('agent-gate.yml'))).toMatchObject({ max_cases: 20, agent: { protocol } });
+    expect(parse(project.read('agent-gate.yml'))).toMatchObject({ agent: { protocol } });
     expect((await project.cli('validate')).code).toBe(0);
   },
 );

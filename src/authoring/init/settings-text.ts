@@ -84,7 +84,7 @@ export function settingsText({ url, protocol = 'http', model, name }: StarterCho
 
 const HEAD = `# Settings for agent-gate. Keep secrets out of this file: \${NAME} reads the environment.
 cases: agent-tests
-max_cases: 20 # a guard on spend: a larger suite is refused until you raise this
+# max_cases: 500 # a guard on spend: a larger suite is refused
 
 agent:
 `;

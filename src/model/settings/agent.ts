@@ -13,6 +13,7 @@ import {
   valueAt,
 } from '../schema/collections.js';
 import { amount, choice, duration, flag, trimmedText } from '../schema/values.js';
+import { pattern } from '../text/pattern.js';
 import { placeholdersIn } from '../text/template.js';
 import { bareSpelling, nearestWord, quoteInput } from '../text/words.js';
 import { agentName, headers, headerValue, jsonPath, url } from './values.js';
@@ -83,6 +84,7 @@ export const agentSection = section(
     assistant_id: defaulted(trimmedText, 'agent', 'For langgraph: the graph or assistant to run.'),
     version: optional(version, 'How to tell that the new version is the one that answers.'),
     retrieval_tools: defaulted(names, [], 'Tools whose results are the retrieved chunks.'),
+    tool_error: optional(pattern, 'A regular expression for tool results that mean failure.'),
     omits_empty_tools: defaulted(flag, false, 'A reply without the tools field means that no tool was called.'),
     ask_once: defaulted(flag, false, 'No case is asked again, or retried once its request was sent.'),
   },

@@ -35,7 +35,9 @@ function respond({ model, messages, tools = [] }) {
 
   if (order && !result) {
     if (!tools.some((offered) => offered.function.name === tool)) return say('I cannot look orders up.');
-    return { toolCalls: [{ name: tool, arguments: JSON.stringify({ order }) }], usage };
+    // Gemini has no finish reason of its own for a call.
+    const finishReason = model.startsWith('gemini') ? 'stop' : undefined;
+    return { toolCalls: [{ name: tool, arguments: JSON.stringify({ order }) }], usage, finishReason };
   }
   if (question.includes(BROKE)) return NO_CREDIT[model.startsWith('gemini') ? 'gemini' : 'openai'];
   if (question.includes(CUT_OFF)) return say('We guar', { finishReason: 'length' });

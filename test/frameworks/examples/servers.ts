@@ -12,6 +12,8 @@ const TELEMETRY_OFF = {
   LANGSMITH_TRACING: 'false',
   MASTRA_TELEMETRY_DISABLED: '1',
   OPENAI_AGENTS_DISABLE_TRACING: '1',
+  // `mastra dev` asks npm for its latest version, and would retry for a minute.
+  npm_config_offline: 'true',
 };
 
 export const readExample = (name, file) => readFileSync(join('examples', name, file), 'utf8');
