@@ -21,6 +21,8 @@ export interface Project {
   examples: LabelledAnswer[];
   /** False when a selection leaves cases out. */
   wholeSuite: boolean;
+  /** Of the whole suite, whatever is selected. */
+  hasSimulatedUser: boolean;
   warnings: string[];
   suggestFields(testCase: Case): Suggestion[];
 }
@@ -59,6 +61,7 @@ export async function loadProject(settingsFile: SettingsFile, options: ProjectOp
     settings,
     cases,
     examples,
+    hasSimulatedUser: all.cases.some(({ simulated_user }) => simulated_user),
     wholeSuite: cases.length === all.cases.length,
     warnings: [...(suite.warnings ?? []).map(describeProblem), ...all.warnings],
     suggestFields: (testCase) => suggestFields(definitions.get(testCase.id) as CaseDefinition, testCase, settings),

@@ -37,11 +37,9 @@ function pickBehaviour<Model extends Partial<JudgeSettings>>(model: Model): obje
 }
 
 /** What the settings make the gate enforce. An edit to a case shows in its fingerprint instead. */
-export function listRules({ settings, cases }: Project): Rules {
+export function listRules({ settings, hasSimulatedUser }: Project): Rules {
   const { gate, judge, agent, checks } = settings;
-  const simulator = cases.some(({ simulated_user }) => simulated_user)
-    ? (settings.simulator ?? judge)
-    : settings.simulator;
+  const simulator = settings.simulator ?? (hasSimulatedUser ? judge : undefined);
   const abilities = findAbilities(agent);
   const rules: Record<string, Rule | undefined> = {
     'gate.fail_on': atLeast(FAIL_ON.indexOf(gate.fail_on), gate.fail_on),

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { createProject } from '../rig/project.js';
 import { chatCompletion, reply, serve, startAgent, startJudge } from '../rig/servers.js';
 
@@ -268,5 +269,36 @@ describe('the cost of a simulated user', () => {
     expect((await project.run('--budget', '9')).verdict).toBe('no_credits');
     expect(project.heard()).toEqual([]);
     expect((await project.run('--budget', '10')).verdict).toBe('passed');
+  });
+});
+
+describe('add --pin', () => {
+  test('writes a recorded conversation as turns, which pass without the simulator', async () => {
+    const turns = [{ input: CASE.input, must_contain: 'Which order' }];
+    const project = await setUp({ change: { input: undefined, turns, max_latency: '20s' } });
+    await project.run();
+    expect((await project.cli('add', '--pin', 'refund', '--id', 'pinned', '--tag', 'quick')).code).toBe(0);
+    const { simulated_user: _, input: __, ...rest } = CASE;
+    expect(parse(project.read('agent-tests/cases.yml'))[1]).toEqual({
+      ...rest,
+      id: 'pinned',
+      turns: [...turns, 'It is order 1042.', 'Yes, go ahead.'],
+      max_latency: '20s',
+      tags: ['quick'],
+    });
+    expect((await project.run('--case', 'pinned')).verdict).toBe('passed');
+    expect(project.simulator.requests).toHaveLength(3);
+  });
+
+  test.each([
+    [{}, ['--pin', 'refnd'], 'The nearest is "refund"'],
+    [{}, ['--pin', 'refund', '--run', '7'], 'No such run'],
+    [{}, ['--pin', 'refund', '--input', 'Hi'], 'either --input'],
+    [{ change: { simulated_user: undefined } }, ['--pin', 'refund'], 'nothing to pin'],
+    [{ settings: { hide_answers: true } }, ['--pin', 'refund'], 'hide_answers'],
+  ])('with %j, refuses %j', async (options, flags, message) => {
+    const project = await setUp(options);
+    await project.run();
+    expect(await project.cli('add', ...flags)).toMatchObject({ code: 2, output: expect.stringContaining(message) });
   });
 });

@@ -6,12 +6,14 @@ import type { CaseDefinition } from '../../config/cases/identity.js';
 import { parseCases, readSuiteLeniently } from '../../config/cases/read.js';
 import { InvalidInput } from '../../model/errors.js';
 import type { JsonObject } from '../../model/json.js';
+import type { Run } from '../../model/run.js';
 import type { SettingsFile } from '../../model/settings/settings.js';
 import { shownPath } from '../../model/text/words.js';
 import { adviseOnCases, hasCheck } from '../advice.js';
 import { asked, caseAsYaml, type NewCase, supplied } from '../new-case.js';
 import { appendCase } from './append.js';
 import { type LogChoices, turnsFromLog } from './from-log.js';
+import { pinConversation } from './pin.js';
 
 export interface AddedCase {
   id: string;
@@ -24,13 +26,18 @@ export async function addCase(
   flags: AddFlags & { file?: string },
   settingsFile: SettingsFile,
   cwd: string,
+  /** The run that `--pin` takes its conversation from. */
+  recorded?: Run,
 ): Promise<AddedCase> {
-  const { written, notes } = caseFromFlags(flags, cwd);
+  const suite = await readSuiteLeniently(settingsFile, cwd);
+  const pinned = flags.pin === undefined ? undefined : await pinConversation(flags.pin, recorded, suite, cwd);
+  const fromFlags = caseFromFlags(flags, cwd);
+  const written = supplied({ id: flags.id, ...pinned?.written, ...fromFlags.written });
+  const notes = [...(pinned?.notes ?? []), ...fromFlags.notes];
   const { cases, problems } = await parseCases(caseAsYaml(written), 'new-case.yml');
   const [wanted] = cases;
   if (!wanted || problems.length > 0) throw new InvalidInput(problems.map(({ message }) => ({ message })));
 
-  const suite = await readSuiteLeniently(settingsFile, cwd);
   const namesake = written.id === undefined ? undefined : suite.find(({ id }) => id === wanted.id);
   if (namesake) {
     const message = `The id "${wanted.id}" is taken by this case. Give another with --id.`;
@@ -87,6 +94,7 @@ function usualFile({ casePatterns, folder, problems }: SettingsFile, suite: Case
 export interface AddFlags extends LogChoices {
   input?: string[];
   from?: string;
+  pin?: string;
   id?: string;
   tag?: string[];
   field?: string[];
@@ -103,11 +111,13 @@ function parseField(flag: string): [string, string] {
 }
 
 function refuseMisuse(flags: AddFlags): void {
-  if ((flags.input === undefined) === (flags.from === undefined)) {
-    throw new InvalidInput('Give the question with either --input TEXT or --from LOG.');
+  if ([flags.input, flags.from, flags.pin].filter((source) => source !== undefined).length !== 1) {
+    throw new InvalidInput(
+      'Give the question with either --input TEXT or --from LOG, or take it from a run with --pin CASE.',
+    );
   }
   if (
-    flags.input &&
+    flags.from === undefined &&
     (flags.conversation || flags.exchange || flags.keepAnswer || flags.toolArgs || flags.tools === false)
   ) {
     throw new InvalidInput('--conversation, --exchange, --keep-answer, --tool-args and --no-tools go with --from LOG.');

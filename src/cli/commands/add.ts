@@ -1,11 +1,14 @@
 import type { AddFlags } from '../../authoring/add/add-case.js';
+import { InvalidInput } from '../../model/errors.js';
 import { plainText } from '../../report/plain.js';
 import { CHECK_FLAGS, readSettings } from '../../run/workspace.js';
-import type { CommandDefinition, CommonOptions } from '../command.js';
+import type { CommandDefinition } from '../command.js';
+import { declareHistory, type HistoryOptions, wholeNumber } from '../options.js';
+import { withHistory } from '../workspace.js';
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-export const addCommand: CommandDefinition<CommonOptions & AddFlags & { file?: string }> = {
+export const addCommand: CommandDefinition<HistoryOptions & AddFlags & { file?: string; run?: number }> = {
   name: 'add',
   summary: "Append a case, from flags or from a conversation log; keeps the file's comments and layout",
   examples: [
@@ -22,12 +25,14 @@ export const addCommand: CommandDefinition<CommonOptions & AddFlags & { file?: s
       .option('--keep-answer', "make the log's last answer the expected output")
       .option('--tool-args', "expect the log's tool arguments too, not only the names")
       .option('--no-tools', "do not expect the log's tool calls")
+      .option('--pin <case>', 'take the turns of this simulated case from a recorded run, and its checks')
+      .option('--run <number>', 'the run to pin from, as numbered by history (default: the latest)', wholeNumber)
       .option('--id <id>', "the case's id (default: a short hash of the question)");
     for (const { flag, isList, help } of CHECK_FLAGS) {
       if (isList) command.option(`--${flag} <value>`, `${help.replace(/\.$/, '')} (repeatable)`, collect);
       else command.option(`--${flag} <value>`, help.replace(/\.$/, ''));
     }
-    command
+    declareHistory(command)
       .option('--tag <tag>', 'a tag to select the case by (repeatable)', collect)
       .option('--field <name=value>', "one of the team's own values (repeatable)", collect)
       .option('--critical', 'one failure blocks, with or without a baseline')
@@ -35,9 +40,19 @@ export const addCommand: CommandDefinition<CommonOptions & AddFlags & { file?: s
       .option('--ask-once', 'never ask it twice, because it has side effects')
       .option('--file <file>', "the case file to append to (default: the suite's only file, else cases.yml)");
   },
-  async execute({ cwd, env }, options) {
+  async execute(terminal, options) {
+    const { cwd, env } = terminal;
     const { addCase } = await import('../../authoring/add/add-case.js');
-    const added = await addCase(options, readSettings({ file: options.config, cwd, env }), cwd);
+    const settingsFile = readSettings({ file: options.config, cwd, env });
+    if (options.run !== undefined && options.pin === undefined) throw new InvalidInput('--run goes with --pin CASE.');
+    const [recorded] =
+      options.pin === undefined
+        ? []
+        : await withHistory(terminal, settingsFile, options, async (history) => {
+            const chosen = (await history.runs()).findLast(({ run }) => run === (options.run ?? run));
+            return chosen ? history.load([chosen.run]) : [];
+          });
+    const added = await addCase(options, settingsFile, cwd, recorded);
     const lines = [`Added ${added.id} at ${added.file}:${added.line}`, ...added.notes];
     return { document: added, text: () => lines.map(plainText).join('\n') };
   },
