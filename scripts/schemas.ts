@@ -15,8 +15,10 @@ export function editorSchemas(): Record<string, Json> {
   const list = { type: 'array', items: oneCase };
   const wrapper = withSpellings({ type: 'object', properties: { cases: list }, required: ['cases'] }, true);
   const asks = ['input', 'turns'].map(hasKey);
+  const settings = asWritten(settingsSchema);
+  settings.properties.agent.oneOf = ['url', 'run'].map(hasKey);
   return {
-    settings: { $schema: DRAFT, title: 'agent-gate settings', ...asWritten(settingsSchema) },
+    settings: { $schema: DRAFT, title: 'agent-gate settings', ...settings },
     cases: {
       $schema: DRAFT,
       title: 'agent-gate test cases',

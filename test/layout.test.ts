@@ -64,6 +64,7 @@ test.each([
   ['touches the process', /\bprocess\.\w/, ['cli', 'github']],
   ['reads or writes files', /'node:fs/, ['cli', 'github', 'config', 'authoring', 'history']],
   ['starts programs', /'node:child_process'/, ['net']],
+  ['signals programs', /'node:process'/, ['net']],
   ['uses the HTTP library', /'undici/, ['net']],
 ])('only the right folder %s', (_, pattern, allowed) => {
   expect(

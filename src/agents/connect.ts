@@ -2,6 +2,7 @@ import type { Abilities, Agent } from '../model/agent.js';
 import type { AgentSettings, ProtocolName } from '../model/settings/agent.js';
 import { Call } from '../net/call.js';
 import type { HttpClient } from '../net/client.js';
+import type { Workers } from '../net/workers/workers.js';
 import { openConversation } from './conversation.js';
 import type { Protocol } from './protocols/protocol.js';
 import { describeService } from './request.js';
@@ -19,15 +20,35 @@ export function findAbilities({ protocol, reply, retrieval_tools }: AgentSetting
   };
 }
 
-export async function connectAgent(settings: AgentSettings, http: HttpClient): Promise<Agent> {
+/** For an agent that runs on this machine. */
+export interface Host {
+  workers: Workers;
+  concurrency: number;
+}
+
+/** Starts nothing yet. */
+export async function connectAgent(settings: AgentSettings, http: HttpClient, host: Host): Promise<Agent> {
+  if (settings.run !== undefined) {
+    const transport = (await import('./local.js')).createLocalTransport(settings, host.workers, host.concurrency);
+    return { ...(await connectThrough(transport, settings, http)), close: transport.close };
+  }
+  const agent = await connectThrough(http, settings, http);
+  if (settings.start === undefined) return agent;
+  return (await import('./server.js')).withServer(agent, settings, host.workers.place);
+}
+
+/** Only the turns go through `transport`. */
+async function connectThrough(transport: HttpClient, settings: AgentSettings, http: HttpClient): Promise<Agent> {
   const protocol = await PROTOCOLS[settings.protocol].load();
-  const service = describeService('agent', settings, protocol);
+  // agent.run keeps its own time.
+  const timeout = settings.run === undefined ? settings.timeout : Number.POSITIVE_INFINITY;
+  const service = describeService('agent', { ...settings, timeout }, protocol);
   const { url, path = '$.version' } = settings.version ?? {};
   const askVersion =
     url === undefined ? protocol.version?.bind(protocol, settings) : (call: Call) => readVersion(call, url, path);
   return {
     start: async () => {},
-    open: (about) => openConversation({ settings, protocol, service, http }, about),
+    open: (about) => openConversation({ settings, protocol, service, http: transport }, about),
     close: async () => {},
     reportedVersion:
       askVersion &&

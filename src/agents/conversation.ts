@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { Agent, Conversation, Reply } from '../model/agent.js';
 import { Fault } from '../model/errors.js';
 import type { JsonObject } from '../model/json.js';
@@ -28,7 +27,7 @@ const CUT_OFF: Record<NonNullable<ProtocolReply['cutOff']>, string> = {
 /** One conversation over HTTP, under one id. */
 export function openConversation(connection: Connection, about: Parameters<Agent['open']>[0]): Conversation {
   const { settings, protocol, service, http } = connection;
-  const ownId = randomUUID();
+  const ownId = about.id;
   const session = protocol.open(settings, ownId);
   const messages: { role: 'user' | 'assistant'; content: string }[] = [];
   /** Undefined until an agent that makes its own ids has sent one. */
@@ -58,6 +57,9 @@ export function openConversation(connection: Connection, about: Parameters<Agent
   }
 
   return {
+    get agentsId() {
+      return id;
+    },
     async send(input, signal) {
       if (latest && id === undefined) {
         throw latest.badReply(

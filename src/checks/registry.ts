@@ -9,6 +9,7 @@ import { forbiddenTools } from './forbidden-tools.js';
 import { maxLatency } from './latency.js';
 import { mustContain } from './must-contain.js';
 import { mustNotContain } from './must-not-contain.js';
+import { passesIf } from './passes-if.js';
 import { retrieval } from './retrieval.js';
 import { role } from './role.js';
 import { rubric } from './rubric.js';
@@ -23,6 +24,7 @@ const REGISTRY = [
   retrieval,
   expectedTools,
   forbiddenTools,
+  passesIf,
   role,
   maxLatency,
   cost,

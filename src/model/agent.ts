@@ -14,8 +14,8 @@ export interface Abilities {
 export interface Agent {
   /** Gets ready for a run, before the first question. Throws a `Fault`. */
   start(run: { signal: AbortSignal; learnSecret(secret: string): void }): Promise<void>;
-  /** Sends nothing yet. */
-  open(about: { fields: JsonObject; version: string }): Conversation;
+  /** Sends nothing yet. `id` is a new UUID for the conversation. */
+  open(about: { id: string; fields: JsonObject; version: string }): Conversation;
   /** Asks once which version is answering. Absent when the settings give no way to ask. Throws a `Fault`. */
   reportedVersion?(signal: AbortSignal): Promise<string>;
   /** Called on every way out of a run, also when `start` failed. */
@@ -23,6 +23,8 @@ export interface Agent {
 }
 
 export interface Conversation {
+  /** The id that the agent has made for it, where it makes its own. */
+  readonly agentsId?: unknown;
   /** Throws a `Fault`. After one that did not reach the agent, the same input may be sent again. */
   send(input: string, signal: AbortSignal): Promise<Reply>;
 }

@@ -1,5 +1,6 @@
 import type { Turn } from './attempt.js';
 import type { CheckServices, Finding } from './check.js';
+import type { Hooks } from './code.js';
 import type { SimulatedUser } from './simulated-user.js';
 
 /** A test case, resolved against the settings and ready to be asked. */
@@ -16,6 +17,10 @@ export interface Case {
   simulated_user?: SimulatedUser;
   assertions: Assertion[];
   fields: Record<string, unknown>;
+  /** What runs around each attempt: that of the settings, then the case's own. */
+  hooks?: Hooks[];
+  /** The case with its placeholders filled from the fields that `setup` returned. Throws a `Fault` if one is missing. */
+  withFields?(fields: Record<string, unknown>): Case;
   tags: string[];
   critical: boolean;
   known_failure?: string;
@@ -35,11 +40,19 @@ export interface Assertion {
   /** Whether its pass says something about the answer. A case is unscored unless such a check passes, or any fails. */
   scores: boolean;
   readsTools: boolean;
+  /** The team's `FILE:FUNCTION` that it calls. */
+  calls?: string;
   /** Its failure blocks at once, and it can be run on any part of a conversation. */
   blocksOnSight: boolean;
   /** `turns` are unmasked, so that a leaked key still fails `must_not_contain`. */
   run(turns: Turn[], services: CheckServices): Promise<Finding>;
 }
+
+/** Each `FILE:FUNCTION` that an attempt calls. */
+export const listFunctions = ({ hooks = [], assertions }: Pick<Case, 'hooks' | 'assertions'>): string[] =>
+  [...hooks.flatMap(({ setup, teardown }) => [setup, teardown]), ...assertions.map(({ calls }) => calls)].filter(
+    (reference) => reference !== undefined,
+  );
 
 export const isScorable = ({ assertions }: Case): boolean =>
   assertions.some(({ applies, scores }) => applies && scores);

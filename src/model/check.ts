@@ -1,6 +1,7 @@
 import type * as z from 'zod/mini';
 import type { Abilities, Judgement, JudgeRequest } from './agent.js';
 import type { CheckStatus, Turn } from './attempt.js';
+import type { CallFunction } from './code.js';
 import type { Settings } from './settings/settings.js';
 import type { Mask } from './text/secrets.js';
 
@@ -29,6 +30,8 @@ export interface Check<Keys extends CheckKeys = CheckKeys, Field extends keyof K
   /** It is only as good as the agent's report of its tool calls. */
   readsTools?: true;
   blocksOnSight?: true;
+  /** The team's `FILE:FUNCTION` that `run` calls. */
+  calls?(expected: Expected<Keys, Field>): string;
   needs?(expected: Expected<Keys, Field>): Need[];
   /** The most that `run` asks of the judge; none by default. */
   judgeCalls?(expected: Expected<Keys, Field>, setup: Setup): number;
@@ -63,6 +66,8 @@ export interface CheckServices {
   mask: Mask;
   /** One paid call. A fault is the runner's to catch. */
   judge(request: JudgeRequest): Promise<Judgement>;
+  /** For the team's own checks. Absent where no agent is asked, as in `calibrate`. */
+  code?: { call: CallFunction; fields: Record<string, unknown>; conversationId: string };
 }
 
 export type NumberedTurn = Turn & { number: number };

@@ -30,14 +30,17 @@ export class InvalidInput extends Error {
  * - `transient`: worth another try (429, 5xx, a dropped connection, a time-out)
  * - `no_credit`: the provider, the balance or the budget cannot pay; stops the run
  * - `auth`: a refused key or an unknown model, which no other case can get past; stops the run
+ * - `stopped`: the server that the run started is gone, or never came; stops the run
  * - `bad_reply`: something came back that is no answer or no verdict
  * - `cancelled`: the run's signal fired
  */
-export type FaultKind = 'transient' | 'no_credit' | 'auth' | 'bad_reply' | 'cancelled';
+export type FaultKind = 'transient' | 'no_credit' | 'auth' | 'stopped' | 'bad_reply' | 'cancelled';
 
 export interface FaultDetails {
   /** What came back, unmasked. Kept out of the message so that it can be masked before it is cut, or hidden. */
   quote?: string;
+  /** A traceback, or what a program printed, unmasked. Its last lines are shown. */
+  log?: string;
   status?: number;
   retryAfterMs?: number;
   /** Why a transient fault came, where that changes how it is retried. */

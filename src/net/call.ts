@@ -159,6 +159,7 @@ export class Call {
 
   #faultOf(error: unknown): Fault {
     if (this.#ending.signal.aborted) return this.#ending.signal.reason;
+    if (error instanceof Fault) return error;
     if (error instanceof TooLarge)
       return this.wrongAddress(`sent a reply larger than the limit of ${MAX_REPLY_MIB} MiB`);
     return toNetworkFault(this.service, this.#url, error, this.#http.usesProxy(this.#url));

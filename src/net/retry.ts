@@ -12,7 +12,7 @@ export interface RetryOptions {
   /** Milliseconds until the next try, or undefined to give up. By default `Retrier.findDelay`. */
   findDelay?(fault: Fault): number | undefined;
   /** Readies the next try, and sets aside the credits for it. */
-  prepare(fault: Fault): void;
+  prepare(fault: Fault): void | Promise<void>;
 }
 
 /** The retries of one conversation or one judge call. */
@@ -37,7 +37,7 @@ export class Retrier {
         if (fault.details.billing) meter.charge(fault.details.billing);
         delay = findDelay(fault);
         if (delay === undefined) throw fault;
-        prepare(fault);
+        await prepare(fault);
       }
     }
   }

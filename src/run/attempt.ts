@@ -9,10 +9,12 @@ import { opening } from '../model/text/excerpt.js';
 import { isBlank } from '../model/text/matching.js';
 import { counted } from '../model/text/words.js';
 import { type ConversationOptions, holdConversation } from './conversation.js';
+import { Fixture } from './fixture.js';
 import type { Redaction } from './redaction.js';
+import type { CodeCalls } from './team-code.js';
 import { User } from './user.js';
 
-export interface AttemptOptions extends Omit<ConversationOptions, 'meter' | 'user'> {
+export interface AttemptOptions extends Omit<ConversationOptions, 'meter' | 'user' | 'fixture'>, CodeCalls {
   judge?: Judge;
   simulator?: Simulator;
   redaction: Redaction;
@@ -29,13 +31,30 @@ interface Checked {
   finding: Finding;
 }
 
-/** Holds one conversation with the agent, and checks it. */
+/** Sets up, holds one conversation with the agent, checks it, and tears down. */
 export async function attemptCase(testCase: Case, options: AttemptOptions): Promise<Asked> {
-  const { assertions, inputs, simulated_user } = testCase;
+  const { redaction, callHook, signal } = options;
+  const fixture = new Fixture(testCase, { callHook, signal, learnSecret: redaction.learnSecret });
+  const asked = await askAndCheck(testCase, { ...options, fixture }).catch((error: unknown) =>
+    describeCrash(error, redaction),
+  );
+  const fault = await fixture.tearDown();
+  if (!fault || fault.kind === 'cancelled') return asked;
+  // What is left behind may spoil later attempts, so this one is no pass. A failure stands.
+  const { attempt } = asked;
+  const reason = [attempt.reason, redaction.fault(fault)].filter(Boolean).join(' · ');
+  const isSpoilt = attempt.status === 'passed' || attempt.status === 'unscored';
+  const error = isSpoilt && { status: 'error' as const, error: redaction.mask(fault.message) };
+  return { attempt: { ...attempt, reason, ...error }, fault: asked.fault ?? fault };
+}
+
+async function askAndCheck(testCase: Case, options: AttemptOptions & { fixture: Fixture }): Promise<Asked> {
+  const { inputs, simulated_user } = testCase;
   const { version, redaction, meters } = options;
   const started_at = new Date().toISOString();
   const user = new User(testCase, { ...options, meter: meters.simulator, mask: redaction.mask });
   const transcript = await holdConversation(testCase, { ...options, user, meter: meters.answer });
+  const { assertions } = options.fixture.testCase;
 
   const { checked, fault } = transcript.fault
     ? { checked: [] as Checked[], fault: transcript.fault }
@@ -90,7 +109,7 @@ const failOnMaxTurns = ({ length }: Turn[]): Checked => ({
 });
 
 /** A fault of the gate's own is one case's error, and must not take the other paid results with it. */
-export function describeCrash(error: unknown, redaction: Redaction): Asked {
+function describeCrash(error: unknown, redaction: Redaction): Asked {
   const reason = redaction.reason(
     'agent-gate failed unexpectedly on this case.',
     opening(redaction.mask(String(error))),
@@ -101,13 +120,14 @@ export function describeCrash(error: unknown, redaction: Redaction): Asked {
 async function runChecks(
   assertions: Assertion[],
   turns: Turn[],
-  { judge, meters, signal, redaction }: AttemptOptions,
+  { judge, meters, signal, redaction, fixture, callCheck }: AttemptOptions & { fixture: Fixture },
 ): Promise<{ checked: Checked[]; fault?: Fault }> {
   const { mask } = redaction;
   const checked: Checked[] = [];
   let fault: Fault | undefined;
   const services: CheckServices = {
     mask,
+    code: { call: callCheck, fields: fixture.testCase.fields, conversationId: fixture.conversationId },
     async judge(request) {
       if (judge === undefined) throw new Error('A check asked for a judge call that it had not declared.');
       // After one fault the case cannot pass, so its other judge calls are not bought.

@@ -1,16 +1,19 @@
-import type { Agent } from '../model/agent.js';
+import type { Agent, Conversation } from '../model/agent.js';
 import type { ConversationEnd, Turn } from '../model/attempt.js';
 import type { Case } from '../model/case.js';
 import type { Meter } from '../model/credits.js';
 import { Fault } from '../model/errors.js';
+import { asText } from '../model/text/template.js';
 import type { RateLimiter } from '../net/rate-limiter.js';
 import { Retrier } from '../net/retry.js';
+import type { Fixture } from './fixture.js';
 import type { Message, User } from './user.js';
 
 export interface ConversationOptions {
   agent: Agent;
   limiter: RateLimiter;
   user: User;
+  fixture: Fixture;
   meter: Meter;
   version: string;
   signal: AbortSignal;
@@ -32,12 +35,18 @@ export interface Transcript {
  * was turned away, and otherwise starts over. A fault is returned, so that paid answers are kept.
  */
 export async function holdConversation(testCase: Case, options: ConversationOptions): Promise<Transcript> {
-  const { simulated_user, fields, ask_once } = testCase;
-  const { agent, user, limiter, meter, version, signal } = options;
+  const { simulated_user, ask_once } = testCase;
+  const { agent, user, fixture, limiter, meter, version, signal } = options;
   const abandoned: Turn[][] = [];
-  let conversation = agent.open({ fields, version });
+  let conversation: Conversation;
   let turns: Turn[] = [];
   const getMessage = (): Message => user.getMessage(turns.length);
+
+  async function open(): Promise<void> {
+    await fixture.setUp();
+    user.adopt(fixture.testCase);
+    conversation = agent.open({ id: fixture.conversationId, fields: fixture.testCase.fields, version });
+  }
 
   const retrier: Retrier = new Retrier({
     limiter,
@@ -48,20 +57,27 @@ export async function holdConversation(testCase: Case, options: ConversationOpti
       abandoned.push(partial ? [...turns, { ...getMessage(), ...partial, latency_ms: 0, cost: null }] : [...turns]);
       return ask_once && sent ? undefined : retrier.findDelay(fault);
     },
-    prepare({ details: { mayHaveActed = true, billing } }) {
+    async prepare({ details: { mayHaveActed = true, billing } }) {
       if (!mayHaveActed) return;
       meter.extend(turns.length + (billing ? 1 : 0));
       user.startOver();
-      conversation = agent.open({ fields, version });
       turns = [];
+      await open();
+      await user.goesOn(turns);
     },
   });
 
-  let endOnFault: ConversationEnd = 'simulator_error';
+  let endOnFault: ConversationEnd = 'interrupted';
   try {
+    await open();
+    endOnFault = 'simulator_error';
     while (await user.goesOn(turns)) {
       endOnFault = 'agent_error';
-      const { billing, ...reply } = await retrier.run(() => conversation.send(getMessage().input, signal));
+      const { billing, ...reply } = await retrier.run(async () => {
+        const sent = await conversation.send(getMessage().input, signal);
+        fixture.conversationId = asText(conversation.agentsId ?? fixture.conversationId);
+        return sent;
+      });
       turns.push({ ...getMessage(), ...reply, cost: meter.charge(billing), reported_cost: billing.cost });
       endOnFault = 'simulator_error';
     }

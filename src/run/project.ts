@@ -1,8 +1,9 @@
 import { findAbilities } from '../agents/connect.js';
 import { type Suggestion, suggestFields } from '../config/cases/assertions.js';
+import { resolveSuite } from '../config/cases/hooks.js';
 import type { CaseDefinition } from '../config/cases/identity.js';
 import { readCases, type Suite } from '../config/cases/read.js';
-import { resolveCases } from '../config/cases/resolve.js';
+import { readCodeFiles } from '../config/code-files.js';
 import { readExamples } from '../config/labelled.js';
 import { type Case, isScorable } from '../model/case.js';
 import type { Setup } from '../model/check.js';
@@ -19,6 +20,8 @@ export interface Project {
   cases: Case[];
   /** The rows of `judge.examples`. */
   examples: LabelledAnswer[];
+  /** By `FILE:FUNCTION`, a hash of the file of each check, setup and teardown of the whole suite. */
+  codeHashes: Map<string, string>;
   /** False when a selection leaves cases out. */
   wholeSuite: boolean;
   /** Of the whole suite, whatever is selected. */
@@ -47,11 +50,12 @@ export async function loadProject(settingsFile: SettingsFile, options: ProjectOp
     concurrency: options.concurrency ?? written.concurrency,
     credits: { ...written.credits, budget: options.budget ?? written.credits.budget },
   };
-  const all = resolveCases(suite.cases, createSetup(settings), settingsFile.problemAt);
+  const all = resolveSuite(suite.cases, createSetup(settings), settingsFile.problemAt);
   const { cases, problems: unmatched } = selectCases(all.cases, options);
   const problems = [...suite.problems, ...all.problems, ...(await findBudgetProblems(settings, settingsFile, cases))];
   const { examples, problems: inExamples } = await readExamples(settingsFile, options.cwd);
-  problems.push(...inExamples);
+  const code = readCodeFiles(all.cases, settings, settingsFile);
+  problems.push(...inExamples, ...code.problems);
   if (problems.length === 0) problems.push(...unmatched);
   if (problems.length === 0) problems.push(...findNothingToScore(cases));
   if (problems.length > 0) throw new InvalidInput(problems);
@@ -61,6 +65,7 @@ export async function loadProject(settingsFile: SettingsFile, options: ProjectOp
     settings,
     cases,
     examples,
+    codeHashes: code.hashes,
     hasSimulatedUser: all.cases.some(({ simulated_user }) => simulated_user),
     wholeSuite: cases.length === all.cases.length,
     warnings: [...(suite.warnings ?? []).map(describeProblem), ...all.warnings],

@@ -1,9 +1,12 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { Attempt, Turn } from '../model/attempt.js';
 import type { Fault } from '../model/errors.js';
 import type { Run } from '../model/run.js';
 import { createMask, type Mask, maskDeep } from '../model/text/secrets.js';
 
 const QUOTED_CHARACTERS = 200;
+const LOG_LINES = 30;
+const LOG_LINE_CHARACTERS = 200;
 const HIDDEN = { actual_output: '', tools_called: null, retrieval_context: null };
 const HIDDEN_INPUT = '(hidden)';
 const HIDDEN_REASON = 'Hidden by hide_answers.';
@@ -33,6 +36,10 @@ export class Redaction {
   }
 
   fault({ message, details }: Fault): string {
+    const log = this.mask(stripVTControlCharacters(details.log ?? '')).trimEnd();
+    // What was printed before any question was sent holds no answer.
+    if (log !== '' && !(this.#hidesAnswers && details.sent !== false))
+      return `${this.mask(message)}\n${shortenLog(log)}`;
     const quoted = [
       ...this.mask(details.quote ?? '')
         .replace(/\s+/g, ' ')
@@ -72,4 +79,15 @@ export class Redaction {
     });
     return { ...run, answers_hidden: true, cases };
   }
+}
+
+/** The end, where a log and a Python traceback say what went wrong. */
+function shortenLog(log: string): string {
+  const lines = log.split(/\r\n|[\r\n]/).filter((line) => line.trim() !== '');
+  const kept = lines.length > LOG_LINES ? ['…', ...lines.slice(-LOG_LINES)] : lines;
+  return kept
+    .map((line) =>
+      [...line].length > LOG_LINE_CHARACTERS ? `${[...line].slice(0, LOG_LINE_CHARACTERS).join('')}…` : line,
+    )
+    .join('\n');
 }

@@ -11,6 +11,7 @@ import type { Reason } from '../model/run.js';
 import { findSimulator } from '../model/settings/simulator.js';
 import type { Simulator } from '../model/simulated-user.js';
 import { createHttpClient, type HttpClient } from '../net/client.js';
+import type { Workers } from '../net/workers/workers.js';
 import type { Report } from '../report/report.js';
 import { loadComparison } from './comparison.js';
 import { prepareEstimate } from './estimate.js';
@@ -23,12 +24,15 @@ import { checkAcceptance, describeDeployment, type RunContext, type RunRequest }
 import { listRules } from './rules.js';
 import { CANCELLED, Runner } from './runner.js';
 import { askCases } from './scheduler.js';
+import { createWorkers } from './team-code.js';
 import { type Arrival, awaitVersion, recheckVersion } from './version.js';
 
 export interface Services {
   agent: Agent;
   judge?: Judge;
   simulator?: Simulator;
+  /** Needed only where the team has code of its own. */
+  workers?: Workers;
   http: HttpClient;
 }
 
@@ -42,14 +46,15 @@ export async function runGate(project: Project, request: RunRequest, context: Ru
   );
   checkAcceptance(project, request);
   const http = createHttpClient(context.env);
-  const agent = await connectAgent(settings.agent, http);
+  const workers = createWorkers(project, context.env);
+  const agent = await connectAgent(settings.agent, http, { workers, concurrency: settings.concurrency });
   try {
     const judge = isJudged && settings.judge ? await openJudge(settings.judge, project, http) : undefined;
     const simulator =
       playedBy && (await (await import('../agents/simulator/simulator.js')).connectSimulator(playedBy, http));
-    return await runPipeline(project, request, context, { agent, judge, simulator, http });
+    return await runPipeline(project, request, context, { agent, judge, simulator, workers, http });
   } finally {
-    await agent.close();
+    await Promise.all([agent.close(), workers.close()]);
     await http.close();
   }
 }
@@ -59,7 +64,7 @@ export async function runPipeline(
   project: Project,
   request: RunRequest,
   context: RunContext,
-  { agent, judge, simulator, http }: Services,
+  { agent, judge, simulator, workers, http }: Services,
 ): Promise<Report> {
   const { settings, settingsFile, wholeSuite } = project;
   const { history, signal, onProgress } = context;
@@ -74,7 +79,7 @@ export async function runPipeline(
   const watch = { agent, settings: settings.agent.version, context, mask: redaction.mask };
   const refusal: Reason | undefined = estimate.refusal
     ? { cause: 'no_credits', text: `${estimate.refusal}, so it did not start.` }
-    : await startAgent(agent, redaction, signal);
+    : await startAgent({ agent, workers }, redaction, signal);
   const arrival: Arrival = refusal
     ? { version: request.version, missed: refusal, warnings: [] }
     : await awaitVersion(request, watch);
@@ -86,7 +91,7 @@ export async function runPipeline(
     (testCase): CaseRun => ({ testCase, baseline: findBaseline(testCase), attempts: [] }),
   );
   const policy = createPolicy(settings.gate);
-  const runner = new Runner({ settings, agent, judge, simulator, estimate, version, redaction, signal });
+  const runner = new Runner({ settings, agent, judge, simulator, workers, estimate, version, redaction, signal });
   const ending = arrival.missed
     ? { interruptions: [arrival.missed] }
     : await askCases(cases, { runner, policy, concurrency: settings.concurrency, onProgress });
@@ -105,9 +110,15 @@ export async function runPipeline(
 }
 
 /** Returns why nothing can be asked, if that is so. */
-async function startAgent(agent: Agent, redaction: Redaction, signal: AbortSignal): Promise<Reason | undefined> {
+async function startAgent(
+  { agent, workers }: Pick<Services, 'agent' | 'workers'>,
+  redaction: Redaction,
+  signal: AbortSignal,
+): Promise<Reason | undefined> {
   try {
     await agent.start({ signal, learnSecret: redaction.learnSecret });
+    // Second, since the team's modules may connect to what the server has made, such as its database.
+    await workers?.start(signal);
     return undefined;
   } catch (fault) {
     if (!(fault instanceof Fault)) throw fault;

@@ -9,9 +9,11 @@ import type { Reason } from '../model/run.js';
 import type { Settings } from '../model/settings/settings.js';
 import type { Simulator } from '../model/simulated-user.js';
 import { RateLimiter } from '../net/rate-limiter.js';
-import { type Asked, attemptCase, describeCrash } from './attempt.js';
+import type { Workers } from '../net/workers/workers.js';
+import { type Asked, attemptCase } from './attempt.js';
 import type { RunEstimate } from './estimate.js';
 import type { Redaction } from './redaction.js';
+import { bindCalls, type CodeCalls } from './team-code.js';
 
 const ERRORS_IN_A_ROW = 5;
 /** After a provider's refusal, replies that are about to arrive are still taken, since they are paid for. */
@@ -24,6 +26,7 @@ export interface RunnerOptions {
   agent: Agent;
   judge?: Judge;
   simulator?: Simulator;
+  workers?: Workers;
   estimate: RunEstimate;
   version: string;
   redaction: Redaction;
@@ -37,6 +40,7 @@ export class Runner {
   readonly #limiter = new RateLimiter();
   readonly #abandoning = new AbortController();
   readonly #signal: AbortSignal;
+  readonly #calls: CodeCalls;
   #stop: Reason | undefined;
   #errorsInARow = 0;
   readonly #simulated = { conversations: 0, turns: 0 };
@@ -46,6 +50,7 @@ export class Runner {
     this.#ledger = new Ledger(options.estimate.prices, findLimit(options.estimate.credits)?.amount);
     this.#signal = AbortSignal.any([options.signal, this.#abandoning.signal]);
     setMaxListeners(0, this.#signal);
+    this.#calls = bindCalls(options.workers, options.settings, this.#signal);
   }
 
   /** Why no more attempts are made. */
@@ -83,8 +88,9 @@ export class Runner {
       redaction,
       meters,
       signal: this.#signal,
+      ...this.#calls,
     };
-    const asked = await attemptCase(testCase, options).catch((error: unknown) => describeCrash(error, redaction));
+    const asked = await attemptCase(testCase, options);
     this.#heed(asked, testCase);
     const cost = reservation.release();
     const { attempt } = asked;
@@ -100,6 +106,7 @@ export class Runner {
       this.#stop ??= { cause: fault.kind === 'auth' ? 'stopped' : 'no_credits', text: fault.message };
       if (!(fault instanceof Shortfall)) setTimeout(() => this.#abandoning.abort(), GRACE_MS).unref();
     }
+    if (fault?.kind === 'stopped') this.#stop ??= { cause: 'stopped', text: this.#options.redaction.fault(fault) };
     if (testCase.known_failure !== undefined) return;
     this.#errorsInARow = attempt.status === 'error' || fault ? this.#errorsInARow + 1 : 0;
     // Quick errors arrive ahead of slow answers, so a row is at least as long as the attempts under way.

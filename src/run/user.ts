@@ -15,7 +15,7 @@ export type Message = Pick<Turn, 'input' | 'simulated'>;
 
 /** The user's side of one attempt: the case's written inputs, and then whatever its simulated user says. */
 export class User {
-  readonly #case: Case;
+  #case: Case;
   readonly #options: UserOptions;
   readonly #messages: (Message & { stop?: Stop })[];
   /** Why a simulated user has no more to say. */
@@ -45,14 +45,20 @@ export class User {
     return message !== undefined;
   }
 
+  /** Takes the case as `setup` has filled it in. */
+  adopt(testCase: Case): void {
+    this.#case = testCase;
+    for (const [turn, input] of testCase.inputs.entries()) this.#messages[turn] = { input };
+  }
+
   getMessage(turn: number): Message {
     const { input = '', simulated } = this.#messages[turn] ?? {};
     return { input, ...(simulated && { simulated }) };
   }
 
-  /** For a conversation that begins again. The opening is kept; what answered the agent has to be written anew. */
+  /** For a conversation that begins again. The opening is kept, unless a new setup outdates it; what answered the agent has to be written anew. */
   startOver(): void {
-    const dropped = this.#messages.splice(Math.max(1, this.#case.inputs.length));
+    const dropped = this.#messages.splice(Math.max(this.#case.hooks ? 0 : 1, this.#case.inputs.length));
     this.#options.meter.extend(dropped.length);
   }
 }

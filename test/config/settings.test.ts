@@ -18,6 +18,7 @@ test('only agent.url is required', () => {
       url: 'http://127.0.0.1:1/chat',
       headers: {},
       reply: {},
+      start_timeout: 120_000,
       stream: false,
       assistant_id: 'agent',
       timeout: 60_000,

@@ -17,6 +17,8 @@ export interface CaseDefinition extends Expectations {
   turns: TurnDefinition[];
   simulated_user?: SimulatedUser;
   fields: Record<string, unknown>;
+  setup?: string;
+  teardown?: string;
   tags: string[];
   skip: string[];
   critical: boolean;
@@ -30,7 +32,16 @@ const MARK_LENGTH = 4;
 // A fingerprint covers these keys and no others, where a case has them. A key that joins them must have no default, or
 // every stored case would look edited.
 const TURN_KEYS = ['input', ...Object.keys(CHECK_KEYS)];
-const CASE_KEYS = ['fields', 'skip', 'critical', 'ask_once', 'simulated_user', ...Object.keys(CHECK_KEYS)];
+const CASE_KEYS = [
+  'fields',
+  'skip',
+  'critical',
+  'ask_once',
+  'setup',
+  'teardown',
+  'simulated_user',
+  ...Object.keys(CHECK_KEYS),
+];
 
 const pick = (written: object, keys: string[]): object =>
   Object.fromEntries(Object.entries(written).filter(([key]) => keys.includes(key)));

@@ -13,6 +13,7 @@ import {
   section,
 } from '../../model/schema/collections.js';
 import { flag, Refusal, readFlag, scalar, text, textThat } from '../../model/schema/values.js';
+import { hookKeys } from '../../model/settings/code.js';
 import { simulatedUserSchema } from '../../model/simulated-user.js';
 import { nearestWord } from '../../model/text/words.js';
 
@@ -86,6 +87,7 @@ export const caseSchema = section(
     simulated_user: optional(simulatedUserSchema, 'A user whom a model plays, after any input or turns.'),
     ...CHECK_KEYS,
     fields: defaulted(ownKeys, {}, 'Your own values, for {{fields.NAME}} in checks and in the request.'),
+    ...hookKeys,
     tags: defaulted(names, [], 'Tags to select cases by, with --tag.'),
     skip: defaulted(names, [], 'Names of checks to leave out for this case.'),
     critical: defaulted(flag, false, 'One failure blocks, with or without a baseline.'),

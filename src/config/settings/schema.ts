@@ -11,6 +11,7 @@ import {
 } from '../../model/schema/collections.js';
 import { flag, type Reader, trimmedText, wholeNumber } from '../../model/schema/values.js';
 import { agentSection } from '../../model/settings/agent.js';
+import { codeSection, hookKeys } from '../../model/settings/code.js';
 import { creditsSection } from '../../model/settings/credits.js';
 import { gateSection } from '../../model/settings/gate.js';
 import { judgeSection } from '../../model/settings/judge.js';
@@ -39,6 +40,8 @@ export const settingsSchema: Reader<Settings> = section(
       [],
       'Your own checks. Each runs on every case that has what it refers to.',
     ),
+    ...hookKeys,
+    code: optional(codeSection, 'How your own functions are run.'),
     hide_answers: defaulted(flag, false, 'Removes all that quotes a reply before anything is shown or recorded.'),
   },
   {

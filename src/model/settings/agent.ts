@@ -1,4 +1,4 @@
-import type * as z from 'zod/mini';
+import * as z from 'zod/mini';
 import {
   adviseOn,
   defaulted,
@@ -12,10 +12,11 @@ import {
   section,
   valueAt,
 } from '../schema/collections.js';
-import { amount, choice, duration, flag, trimmedText } from '../schema/values.js';
+import { amount, choice, duration, flag, type Reader, trimmedText } from '../schema/values.js';
 import { pattern } from '../text/pattern.js';
 import { placeholdersIn } from '../text/template.js';
 import { bareSpelling, nearestWord, quoteInput } from '../text/words.js';
+import { findAddressFaults, NO_ADDRESS, readyAddress, runTarget } from './code.js';
 import { agentName, headers, headerValue, jsonPath, url } from './values.js';
 
 const price = section(
@@ -76,7 +77,14 @@ export const agentSection = section(
       'http',
       'How the agent is asked.',
     ),
-    url: described(url, 'The endpoint. For the OpenAI and Anthropic protocols, the base URL.'),
+    url: described(
+      z.prefault(url, NO_ADDRESS) as Reader<string>,
+      'The endpoint. For the OpenAI and Anthropic protocols, the base URL.',
+    ),
+    run: optional(runTarget, 'In place of url: FILE:FUNCTION, or a command that reads JSON and prints JSON or text.'),
+    start: optional(trimmedText, 'A shell command that serves the agent at url for the length of a run.'),
+    ready: optional(readyAddress, 'With start: a URL or a path that answers 2xx once the agent is ready.'),
+    start_timeout: defaulted(duration({ least: 1 }), '2m', 'How long the command in start may take to get ready.'),
     model: optional(trimmedText, 'The model. The OpenAI and Anthropic protocols need it.'),
     ...connectionKeys,
     reply: defaulted(replyPaths, {}, 'JSONPaths into the reply. A path alone is that of the answer.'),
@@ -105,9 +113,10 @@ export const agentSection = section(
 const NEEDS_MODEL = /^(openaichat|openairesponses|anthropic)$/;
 export const REQUEST_PLACEHOLDERS = ['input', 'messages', 'conversation_id', 'version'];
 
-function agentRules({ protocol = 'http', model, version, body }: Keys): KeyFault[] {
+function agentRules(keys: Keys): KeyFault[] {
+  const { protocol = 'http', model, version, body } = keys;
   const spelt = typeof protocol === 'string' ? bareSpelling(protocol) : '';
-  const faults: KeyFault[] = [];
+  const faults = findAddressFaults(keys, spelt);
   if (NEEDS_MODEL.test(spelt) && model === undefined) {
     faults.push({ path: ['protocol'], message: 'agent.model is missing. This protocol needs it in every request.' });
   }

@@ -1,5 +1,6 @@
 import type { Problem } from '../errors.js';
 import type { AgentSettings } from './agent.js';
+import type { CodeSettings } from './code.js';
 import type { CreditSettings } from './credits.js';
 import type { GateSettings } from './gate.js';
 import type { JudgeSettings } from './judge.js';
@@ -19,7 +20,10 @@ export interface Settings {
   credits: CreditSettings;
   gate: GateSettings;
   /** The team's own checks. Their other keys are those of `checks/`. */
-  checks: { name: string }[];
+  checks: { name: string; passes_if?: string[] }[];
+  setup?: string;
+  teardown?: string;
+  code?: CodeSettings;
   hide_answers: boolean;
 }
 

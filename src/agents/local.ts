@@ -1,0 +1,101 @@
+import { Readable } from 'node:stream';
+import { isFunctionReference, refuseReturn } from '../model/code.js';
+import { Fault } from '../model/errors.js';
+import { isObject, parseJson } from '../model/json.js';
+import type { AgentSettings } from '../model/settings/agent.js';
+import { type HttpClient, MAX_REPLY_BYTES, MAX_REPLY_MIB } from '../net/client.js';
+import { type Place, Program } from '../net/program.js';
+import type { Workers } from '../net/workers/workers.js';
+import { HTTP_ANSWER } from './reply.js';
+
+/**
+ * `agent.run` in the place of the network, so that its requests and replies are those of the `http` protocol. It keeps
+ * its own time, because waiting for a worker must not count.
+ */
+export function createLocalTransport(settings: AgentSettings, workers: Workers, concurrency: number): HttpClient {
+  const { run = '', timeout, reply } = settings;
+  const programs = new Set<Program>();
+
+  async function callFunction(body: string, signal: AbortSignal): Promise<unknown> {
+    const call = { reference: run, argument: JSON.parse(body), timeout, timeoutSetting: 'agent.timeout', signal };
+    const returned = await workers.call({ ...call, threaded: concurrency > 1 });
+    if (typeof returned === 'string' || (typeof returned === 'object' && returned !== null)) return returned;
+    throw refuseReturn(run, returned, 'the answer as text, or an object such as { answer }');
+  }
+
+  return {
+    async send({ body = '{}' }, signal) {
+      const asking = isFunctionReference(run)
+        ? callFunction(body, signal)
+        : runCommand({ run, timeout, body, signal, place: workers.place, programs });
+      const returned = await asking.catch((fault: unknown) => {
+        // The agent may have paid its model before it failed.
+        if (fault instanceof Fault && fault.details.sent !== false) fault.details.billing ??= {};
+        throw fault;
+      });
+      const isBareAnswer = typeof returned === 'string' && (reply.answer ?? HTTP_ANSWER) === HTTP_ANSWER;
+      return {
+        statusCode: 200,
+        headers: { 'content-type': 'application/json' },
+        body: Readable.from([Buffer.from(JSON.stringify(isBareAnswer ? { answer: returned } : returned))]),
+        discard: () => undefined,
+      };
+    },
+    usesProxy: () => false,
+    holdsSecret: () => false,
+    async close() {
+      await Promise.all([...programs].map((program) => program.stop()));
+    },
+  };
+}
+
+interface CommandCall {
+  run: string;
+  body: string;
+  timeout: number;
+  signal: AbortSignal;
+  place: Place;
+  /** Those that are running. */
+  programs: Set<Program>;
+}
+
+/** One process for one turn. Gives the object that it printed, or else its text. */
+async function runCommand({ run, body, timeout, signal, place, programs }: CommandCall): Promise<unknown> {
+  const program = new Program(run, place, { keepsStdout: true });
+  programs.add(program);
+  let failure: string | undefined;
+  const giveUp = (why: string): void => {
+    failure ??= why;
+    void program.stop();
+  };
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  program.pipe(1).on('data', (chunk: Buffer) => {
+    bytes += chunk.length;
+    if (bytes > MAX_REPLY_BYTES) giveUp(`printed more than the limit of ${MAX_REPLY_MIB} MiB.`);
+    else chunks.push(chunk);
+  });
+  program.pipe(0).end(`${body}\n`);
+  const late = `timed out: it did not end within ${timeout / 1000} s. Raise agent.timeout if it needs longer.`;
+  const timer = setTimeout(() => giveUp(late), timeout);
+  const cancel = (): void => giveUp('was cancelled.');
+  signal.addEventListener('abort', cancel);
+
+  const { code, how } = await program.ended;
+  clearTimeout(timer);
+  signal.removeEventListener('abort', cancel);
+  await program.stop();
+  programs.delete(program);
+  signal.throwIfAborted();
+
+  const text = new TextDecoder().decode(Buffer.concat(chunks)).trim();
+  failure ??= code !== 0 ? `${how}.` : text === '' ? 'printed nothing.' : undefined;
+  if (failure) throw new Fault('bad_reply', `The command in agent.run ${failure}`, { log: program.log });
+  return readOutput(text);
+}
+
+function readOutput(text: string): unknown {
+  // Where logs share the output with the reply, the reply comes last.
+  const value = parseJson(text) ?? [parseJson(text.slice(text.lastIndexOf('\n') + 1))].find(isObject);
+  return typeof value === 'object' || typeof value === 'string' ? value : text;
+}

@@ -1,0 +1,51 @@
+import type { Turn } from '../model/attempt.js';
+import { defineCheck, type Finding } from '../model/check.js';
+import { functionReference, refuseReturn } from '../model/code.js';
+import { isObject } from '../model/json.js';
+import { oneOrMany, optional } from '../model/schema/collections.js';
+
+const LONGEST_REASON = 1000;
+
+export const passesIf = defineCheck({
+  name: 'passes_if',
+  keys: {
+    passes_if: optional(oneOrMany(functionReference), 'Your own checks, each as FILE:FUNCTION, that must return true.'),
+  },
+  field: 'passes_if',
+  scope: 'conversation',
+  oneForEachItem: true,
+  calls: ({ passes_if: [reference = ''] }) => reference,
+  async run({ passes_if: [reference = ''] }, { turns, earlier, last, mask, code }): Promise<Finding> {
+    if (!code) throw new Error('passes_if was run outside an attempt.');
+    const returned = await code.call(reference, {
+      input: last.input,
+      actual_output: last.actual_output,
+      turns: [...earlier, ...turns].map(describeTurn),
+      tools_called: joinReports(turns.map(({ tools_called }) => tools_called)),
+      retrieval_context: joinReports(turns.map(({ retrieval_context }) => retrieval_context)),
+      fields: code.fields,
+      conversation_id: code.conversationId,
+    });
+    const { passed, reason } = isObject(returned) ? returned : { passed: returned, reason: null };
+    if (typeof passed !== 'boolean' || typeof (reason ?? '') !== 'string') {
+      throw refuseReturn(reference, returned, 'true, false, or { passed, reason } with a text as the reason');
+    }
+    return {
+      status: passed ? 'passed' : 'failed',
+      reason: `${reference} ${passed ? 'passed' : 'failed'}`,
+      // The team's reason may repeat the answer, so it is a quote.
+      quote: [...mask(String(reason ?? ''))].slice(0, LONGEST_REASON).join(''),
+    };
+  },
+});
+
+const describeTurn = ({ input, actual_output, tools_called, retrieval_context }: Turn): object => ({
+  input,
+  actual_output,
+  tools_called,
+  retrieval_context,
+});
+
+/** Null when no turn reported any, which is not the same as none. */
+const joinReports = <Item>(reports: (Item[] | null)[]): Item[] | null =>
+  reports.every((report) => report === null) ? null : reports.flatMap((report) => report ?? []);

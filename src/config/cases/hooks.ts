@@ -1,0 +1,54 @@
+import type { Case } from '../../model/case.js';
+import type { Setup } from '../../model/check.js';
+import { Fault } from '../../model/errors.js';
+import type { JsonObject } from '../../model/json.js';
+import type { SettingsFile } from '../../model/settings/settings.js';
+import { lookUp, placeholdersIn } from '../../model/text/template.js';
+import type { CaseDefinition } from './identity.js';
+import { isFieldName } from './placeholders.js';
+import { type ResolvedSuite, resolveCases } from './resolve.js';
+
+/**
+ * Resolves cases that may have a `setup`. Nobody knows beforehand which fields that returns, so such a case is resolved
+ * twice: now as if it had every field that is used, and for each attempt with the real ones.
+ */
+export function resolveSuite(
+  definitions: CaseDefinition[],
+  setup: Setup,
+  problemAt: SettingsFile['problemAt'],
+): ResolvedSuite {
+  const { settings } = setup;
+  const usedBySettings = placeholdersIn([settings.agent, settings.checks]);
+  const plans = definitions.map((definition) => {
+    const hooks = [settings, definition]
+      .map(({ setup, teardown }) => ({ setup, teardown }))
+      .filter(({ setup, teardown }) => setup ?? teardown);
+    const used = hooks.some(({ setup }) => setup) ? [...usedBySettings, ...placeholdersIn(definition)] : [];
+    return { definition, hooks, used: used.filter(isFieldName) };
+  });
+
+  const suite = resolveCases(
+    plans.map(({ definition, used }) => addStandIns(definition, used)),
+    setup,
+    problemAt,
+  );
+  for (const [index, { definition, hooks, used }] of plans.entries()) {
+    if (hooks.length === 0) continue;
+    const withFields = (fields: JsonObject): Case => {
+      const { cases, problems } = resolveCases([{ ...definition, fields }], setup, problemAt);
+      if (problems[0]) throw new Fault('bad_reply', `After setup, ${problems[0].message}`);
+      return cases[0] as Case;
+    };
+    const { fields } = definition;
+    Object.assign(suite.cases[index] as Case, { hooks, fields }, used.length > 0 && { withFields });
+  }
+  return suite;
+}
+
+/** Each missing field stands for itself, as its placeholder. */
+function addStandIns(definition: CaseDefinition, used: string[]): CaseDefinition {
+  const missing = used.filter((name) => lookUp(name, definition) === undefined);
+  if (missing.length === 0) return definition;
+  const standIns = missing.map((name) => [name.slice('fields.'.length), `{{${name}}}`]);
+  return { ...definition, fields: { ...definition.fields, ...Object.fromEntries(standIns) } };
+}

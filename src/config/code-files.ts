@@ -1,0 +1,67 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { type Case, listFunctions } from '../model/case.js';
+import { isFunctionReference, parseReference } from '../model/code.js';
+import type { Problem } from '../model/errors.js';
+import type { Settings, SettingsFile, SettingsPath } from '../model/settings/settings.js';
+import { withUnixLineEnds } from './files/text-file.js';
+
+export interface CodeFiles {
+  /** By `FILE:FUNCTION`, a hash of the file of each check, setup and teardown. The agent's own code is not here. */
+  hashes: Map<string, string>;
+  /** One for each function whose file cannot be read, at the first place that names it. */
+  problems: Problem[];
+}
+
+/** Reads the files of the team's functions, and runs none. */
+export function readCodeFiles(cases: Case[], settings: Settings, settingsFile: SettingsFile): CodeFiles {
+  const hashes = new Map<string, string>();
+  const problems: Problem[] = [];
+  const seen = new Set<string>();
+  const read = (reference: string, place: (message: string) => Problem): string | undefined => {
+    seen.add(reference);
+    const { file } = parseReference(reference);
+    const hash = hashFile(resolve(settingsFile.folder, file));
+    const message = `${reference} needs the file ${file}, which cannot be read. Give its path from the folder of ${settingsFile.file}.`;
+    if (hash === undefined) problems.push(place(message));
+    return hash;
+  };
+
+  const inSettings = listSettingsFunctions(settings);
+  const isUnset = (path: SettingsPath): boolean => settingsFile.unset.some((one) => one.path.join() === path.join());
+  for (const { file, line, ...testCase } of cases) {
+    for (const reference of listFunctions(testCase)) {
+      if (seen.has(reference)) continue;
+      const path = inSettings.get(reference);
+      if (path && isUnset(path)) continue;
+      const hash = read(reference, (message) =>
+        path ? settingsFile.problemAt(path, message) : { file, line, message },
+      );
+      if (hash) hashes.set(reference, hash);
+    }
+  }
+  const { run } = settings.agent;
+  if (run && isFunctionReference(run)) read(run, (message) => settingsFile.problemAt(['agent', 'run'], message));
+  return { hashes, problems };
+}
+
+function listSettingsFunctions({ setup, teardown, checks }: Settings): Map<string | undefined, SettingsPath> {
+  const paths = new Map<string | undefined, SettingsPath>([
+    [setup, ['setup']],
+    [teardown, ['teardown']],
+  ]);
+  for (const [index, { passes_if = [] }] of checks.entries()) {
+    for (const reference of passes_if) paths.set(reference, ['checks', index, 'passes_if']);
+  }
+  return paths;
+}
+
+function hashFile(path: string): string | undefined {
+  try {
+    const text = withUnixLineEnds(new TextDecoder().decode(readFileSync(path)));
+    return createHash('sha256').update(text).digest('hex').slice(0, 16);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,81 @@
+import { randomUUID } from 'node:crypto';
+import type { Case } from '../model/case.js';
+import { type CallFunction, type Hooks, refuseReturn } from '../model/code.js';
+import { cancelled, Fault } from '../model/errors.js';
+import { isObject, type JsonObject } from '../model/json.js';
+import { namesSecret } from '../model/text/secrets.js';
+import { isContainer } from '../model/text/template.js';
+
+export interface FixtureOptions {
+  /** It outlasts the run's signal, so that what was set up can be torn down. */
+  callHook: CallFunction;
+  learnSecret(secret: string): void;
+  signal: AbortSignal;
+}
+
+/** The world of one attempt: its conversation's id, and the case with the fields that `setup` has added. */
+export class Fixture {
+  testCase: Case;
+  conversationId = '';
+  readonly #written: Case;
+  readonly #options: FixtureOptions;
+  #fields: JsonObject;
+  /** Those whose teardown is owed, innermost first. */
+  #entered: Hooks[] = [];
+
+  constructor(testCase: Case, options: FixtureOptions) {
+    this.testCase = this.#written = testCase;
+    this.#fields = testCase.fields;
+    this.#options = options;
+  }
+
+  /** Comes before each conversation. One that starts over gets a fresh world, since the agent may have used the last. */
+  async setUp(): Promise<void> {
+    const { hooks = [], withFields, fields } = this.#written;
+    const fault = await this.tearDown();
+    if (fault) throw fault;
+    this.conversationId = randomUUID();
+    this.#fields = fields;
+    for (const level of hooks) {
+      if (this.#options.signal.aborted) throw cancelled();
+      // A setup that fails may have done half of its work.
+      this.#entered.unshift(level);
+      if (level.setup === undefined) continue;
+      const returned = await this.#call(level.setup);
+      if (returned !== null && !isObject(returned)) {
+        throw refuseReturn(level.setup, returned, 'an object of fields, or nothing');
+      }
+      listSecrets(returned).forEach(this.#options.learnSecret);
+      this.#fields = { ...this.#fields, ...returned };
+    }
+    if (hooks.length > 0) this.testCase = withFields?.(this.#fields) ?? { ...this.#written, fields: this.#fields };
+  }
+
+  /** Runs every teardown that is owed, and returns the first fault. */
+  async tearDown(): Promise<Fault | undefined> {
+    let first: Fault | undefined;
+    for (const { teardown } of this.#entered.splice(0)) {
+      try {
+        if (teardown !== undefined) await this.#call(teardown);
+      } catch (fault) {
+        if (!(fault instanceof Fault)) throw fault;
+        first ??= fault;
+      }
+    }
+    return first;
+  }
+
+  #call(reference: string): Promise<unknown> {
+    const argument = { id: this.#written.id, fields: this.#fields, conversation_id: this.conversationId };
+    return this.#options.callHook(reference, argument);
+  }
+}
+
+/** The texts at or below a key that is named like a credential. */
+function listSecrets(value: unknown, isSecret = false): string[] {
+  if (typeof value === 'string') return isSecret ? [value.replace(/^(Bearer|Basic) +/i, '')] : [];
+  if (!isContainer(value)) return [];
+  return Object.entries(value).flatMap(([key, inner]) =>
+    listSecrets(inner, Array.isArray(value) ? isSecret : namesSecret(key)),
+  );
+}
