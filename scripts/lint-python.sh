@@ -10,6 +10,6 @@ ruff format --check --quiet .
 
 # One folder at a time, since several hold an agent.py. Tests need no annotations.
 git ls-files --cached --others --exclude-standard '*.py' ':!test' | xargs -n1 dirname | sort -u | while read -r folder; do
-  mypy --strict --ignore-missing-imports --allow-untyped-decorators --allow-subclassing-any --no-error-summary \
+  MYPYPATH=types mypy --strict --ignore-missing-imports --allow-untyped-decorators --allow-subclassing-any --no-error-summary \
     --cache-dir "$cache/mypy" "$folder"/*.py
 done

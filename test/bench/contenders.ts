@@ -14,11 +14,12 @@ process.on('exit', () => rmSync(root, { recursive: true, force: true }));
 const CLI = resolve(process.env.AGENT_GATE_CLI ?? 'dist/cli/index.js');
 const env = { PATH: process.env.PATH, HOME: root };
 
-const suiteOf = (count) =>
+const suiteOf = (count, more = {}) =>
   Array.from({ length: count }, (_, index) => ({
     id: `case-${index}`,
     input: `How long do I have to return order ${index}?`,
     must_contain: '14 days',
+    ...more,
   }));
 
 function folderWith(files) {
@@ -61,10 +62,11 @@ export function promptfoo(url, cases, path) {
 }
 
 /** A release on YAML cases, after `earlier` recorded ones. The history is put back before each measurement. */
-export async function agentGate(url, cases, { earlier = 1, store = 'folder' } = {}) {
+export async function agentGate(url, cases, { earlier = 1, store = 'folder', passes_if } = {}) {
   const folder = folderWith({
     'agent-gate.yml': stringify({ cases: 'cases.yml', agent: { url } }),
-    'cases.yml': stringify(suiteOf(cases)),
+    'cases.yml': stringify(suiteOf(cases, { passes_if })),
+    'checks.py': 'def mentions_days(attempt):\n    return "14 days" in attempt["actual_output"]\n',
   });
   const git = (...args) =>
     execFileSync('git', ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.com', ...args], {

@@ -51,6 +51,10 @@ const RACES = {
     '10,000 cases': await agentGate(instant, 10_000),
     '1,000 cases': await agentGate(instant, 1000),
   }),
+  'A Python check': async () => ({
+    '2,000 cases with passes_if': await agentGate(instant, 2000, { passes_if: 'checks.py:mentions_days' }),
+    '2,000 cases without': await agentGate(instant, 2000),
+  }),
   'Folder history': againstShortHistory('folder'),
   'Git history': againstShortHistory('git'),
 };

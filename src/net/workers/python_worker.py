@@ -12,9 +12,10 @@ import os
 import sys
 import threading
 import traceback
+from collections.abc import Awaitable, Callable, Iterable
 from pathlib import Path
 from types import ModuleType
-from typing import Any, Awaitable, Callable, Iterable
+from typing import Any
 
 FOLDER = Path.cwd()
 reply_lock = threading.Lock()
@@ -38,9 +39,13 @@ def format_frames(frames: Iterable[traceback.FrameSummary]) -> str:
     return "".join(traceback.format_list(listed[ours[-1] + 1 :] if ours else listed))
 
 
+def is_plumbing(file: str) -> bool:
+    return file == __file__ or "importlib" in file
+
+
 def describe_error(error: BaseException) -> str:
     frames = error.__traceback__
-    while frames and (frames.tb_frame.f_code.co_filename == __file__ or "importlib" in frames.tb_frame.f_code.co_filename):
+    while frames and is_plumbing(frames.tb_frame.f_code.co_filename):
         frames = frames.tb_next
     return "".join(traceback.format_exception(type(error), error, frames))
 
@@ -77,8 +82,9 @@ def load(wanted: list[dict[str, str]]) -> None:
             return send(id=0, reference=reference, threw=describe_error(error))
         module = modules[path]
         if not callable(getattr(module, name, None)):
-            own = [key for key, value in vars(module).items() if inspect.isfunction(value) and value.__module__ == module.__name__]
-            return send(id=0, reference=reference, threw=f"{file} has no function {name}. It has: {', '.join(own) or 'none'}.")
+            found = inspect.getmembers(module, inspect.isfunction)
+            own = ", ".join(key for key, value in found if value.__module__ == module.__name__) or "none"
+            return send(id=0, reference=reference, threw=f"{file} has no function {name}. It has: {own}.")
         functions[reference] = getattr(module, name)
     send(id=0)
 

@@ -14,6 +14,8 @@ const SCRIPTS: Record<Language, URL> = {
 const LOADING_MS = 120_000;
 /** A worker that does not answer a `stop` in this time is stuck as a whole. */
 const STUCK_MS = 1000;
+/** How long a cancelled function is left to finish. */
+const FINISHING_MS = 500;
 /** A worker whose requests have ended gets this long to run its exit handlers. */
 const EXIT_MS = 1000;
 
@@ -117,7 +119,9 @@ export class Worker {
     return new Promise((resolve, reject) => {
       const cancel = (): void => {
         reject(cancelled());
-        this.#interrupt(id, pending);
+        // Interrupting can end the worker, and with it the state that a teardown needs. So it may finish first.
+        clearTimeout(pending.timer);
+        pending.timer = setTimeout(() => this.#interrupt(id, pending), FINISHING_MS);
       };
       const pending: Pending = {
         call,
