@@ -93,6 +93,16 @@ test.each([
   expect(project.agent.requests).toHaveLength(asked);
 });
 
+test('a team’s check applies where setup returns its field, and says so where it does not', async () => {
+  const checks = ['order', 'invoice'].map((name) => ({ name, must_contain: `{{fields.${name}}}` }));
+  const project = await createSuite(() => 'Done', {}, { checks });
+  expect((await project.run()).cases[0].checks).toMatchObject([
+    { name: 'must_contain', status: 'passed' },
+    { name: 'order', status: 'failed', reason: expect.stringContaining('101') },
+    { name: 'invoice', status: 'not_applicable' },
+  ]);
+});
+
 test('a failure stands when teardown throws too', async () => {
   const project = await createSuite(() => 'No', { teardown: 'hooks.mjs:throws' });
   const reason = expect.stringMatching(/missing "Done".*the boom/s);

@@ -1,4 +1,4 @@
-import type { Case } from '../../model/case.js';
+import type { Assertion, Case } from '../../model/case.js';
 import type { Setup } from '../../model/check.js';
 import { Fault } from '../../model/errors.js';
 import type { JsonObject } from '../../model/json.js';
@@ -34,15 +34,25 @@ export function resolveSuite(
   );
   for (const [index, { definition, hooks, used }] of plans.entries()) {
     if (hooks.length === 0) continue;
+    const planned = suite.cases[index] as Case;
     const withFields = (fields: JsonObject): Case => {
       const { cases, problems } = resolveCases([{ ...definition, fields }], setup, problemAt);
       if (problems[0]) throw new Fault('bad_reply', `After setup, ${problems[0].message}`);
-      return cases[0] as Case;
+      const filled = cases[0] as Case;
+      return { ...filled, hooks, assertions: [...filled.assertions, ...listDropped(planned, filled)] };
     };
     const { fields } = definition;
-    Object.assign(suite.cases[index] as Case, { hooks, fields }, used.length > 0 && { withFields });
+    Object.assign(planned, { hooks, fields }, used.length > 0 && { withFields });
   }
   return suite;
+}
+
+/** A team's check that lacks a field does not apply. It is still listed, since `validate` has promised it. */
+function listDropped(planned: Case, filled: Case): Assertion[] {
+  const reason = 'neither the case nor its setup has a field that this check refers to';
+  return planned.assertions
+    .filter(({ name }) => !filled.assertions.some((assertion) => assertion.name === name))
+    .map((assertion) => ({ ...assertion, run: async () => ({ status: 'not_applicable', reason }) }));
 }
 
 /** Each missing field stands for itself, as its placeholder. */

@@ -125,7 +125,8 @@ def stop(call_id: int) -> None:
     owner = running.pop(call_id, None)
     if isinstance(owner, asyncio.Task):
         cancelled = threading.Event()
-        loop.call_soon_threadsafe(lambda: (owner.cancel(), cancelled.set()))
+        loop.call_soon_threadsafe(owner.cancel)
+        loop.call_soon_threadsafe(cancelled.set)
         if cancelled.wait(0.5):
             return
         owner = threading.main_thread()
