@@ -11,7 +11,7 @@ export type Progress =
 const QUIET_MS = 5000;
 
 export const listCalls = ({ answers, ratings, simulations }: Estimate): string[] => [
-  counted(answers, 'answer'),
+  ...(answers > 0 ? [counted(answers, 'answer')] : []),
   ...(simulations ? [counted(simulations, 'simulator call')] : []),
   counted(ratings, 'judge call'),
 ];

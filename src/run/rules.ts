@@ -32,14 +32,16 @@ function asWritten(content: unknown, shown?: string): Rule | undefined {
 
 /** How a model is reached and paid for does not change what it says. */
 function pickBehaviour<Model extends Partial<JudgeSettings>>(model: Model): object {
-  const { url, api_key, headers, timeout, price, ...behaviour } = model;
+  const { url, api_key, headers, timeout, price, examples, ...behaviour } = model;
   return behaviour;
 }
 
 /** What the settings make the gate enforce. An edit to a case shows in its fingerprint instead. */
-export function listRules({ settings, hasSimulatedUser }: Project): Rules {
+export function listRules({ settings, examples, hasSimulatedUser }: Project): Rules {
   const { gate, judge, agent, checks } = settings;
   const simulator = settings.simulator ?? (hasSimulatedUser ? judge : undefined);
+  // The rows count, and not the files that hold them.
+  const shownToJudge = examples.length > 0 ? examples : undefined;
   const abilities = findAbilities(agent);
   const rules: Record<string, Rule | undefined> = {
     'gate.fail_on': atLeast(FAIL_ON.indexOf(gate.fail_on), gate.fail_on),
@@ -53,7 +55,7 @@ export function listRules({ settings, hasSimulatedUser }: Project): Rules {
     'agent.omits_empty_tools': atMost(Number(agent.omits_empty_tools), String(agent.omits_empty_tools)),
     'the reading of tool calls': switchedOn(abilities.tools),
     'the reading of retrieved chunks': switchedOn(abilities.retrieved),
-    [JUDGE_RULE]: asWritten(judge && pickBehaviour(judge), judge?.model),
+    [JUDGE_RULE]: asWritten(judge && { ...pickBehaviour(judge), examples: shownToJudge }, judge?.model),
     simulator: asWritten(simulator && pickBehaviour(simulator), simulator?.model),
     ...Object.fromEntries(checks.map((check) => [`the check "${check.name}"`, asWritten(check)])),
   };

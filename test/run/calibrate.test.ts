@@ -34,7 +34,7 @@ describe('calibrate FILE', () => {
   test('gives the estimate, the rates, kappa and each disagreement, and never asks the agent', async () => {
     const { cli, calibrate, agent } = await setUp();
     const { code, stdout, stderr } = await cli('calibrate', 'labels.yml');
-    expect(stderr).toContain('4 judge calls): 8 credits.');
+    expect(stderr).toContain('(4 judge calls): 8 credits.');
     expect(stdout).toMatch(/rubric +1 of 2, 50% \(9.5% to 90.5%\) +2 of 2, 100% \(34.2% to 100%\) +0.50/);
     expect(stdout).toMatch(/labels.yml:9 \(sly\): labelled not_met, and rubric passed it\n.*Scripted as met/);
     expect([code, agent.requests]).toEqual([0, []]);
@@ -131,6 +131,15 @@ describe('judge.examples', () => {
       warnings: ['Left out 1 row that judge.examples shows to the judge.'],
     });
     expect(listPrompts()).toEqual(Array(3).fill(expect.stringContaining('It sneers.')));
+  });
+
+  test('an edit to their file is a change of the judge', async () => {
+    const cases = [{ input: 'Hi.', rubric: 'Is polite.' }];
+    const { run, write } = await setUp({ files, cases, judge: { examples: 'examples.yml' } });
+    await run();
+    expect((await run()).loosened ?? []).toEqual([]);
+    write({ 'examples.yml': [row('Sly.', 'met')] });
+    expect((await run()).loosened).toMatchObject([{ rule: expect.stringContaining('judge') }]);
   });
 
   test.each([
