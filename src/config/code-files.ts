@@ -8,7 +8,7 @@ import type { Settings, SettingsFile, SettingsPath } from '../model/settings/set
 import { withUnixLineEnds } from './files/text-file.js';
 
 export interface CodeFiles {
-  /** By `FILE:FUNCTION`, a hash of the file of each check, setup and teardown. The agent's own code is not here. */
+  /** By its path, a hash of each file with a check, a setup or a teardown. The agent's own code is not here. */
   hashes: Map<string, string>;
   /** One for each function whose file cannot be read, at the first place that names it. */
   problems: Problem[];
@@ -38,7 +38,7 @@ export function readCodeFiles(cases: Case[], settings: Settings, settingsFile: S
       const hash = read(reference, (message) =>
         path ? settingsFile.problemAt(path, message) : { file, line, message },
       );
-      if (hash) hashes.set(reference, hash);
+      if (hash) hashes.set(parseReference(reference).file, hash);
     }
   }
   const { run } = settings.agent;

@@ -20,7 +20,7 @@ export interface Project {
   cases: Case[];
   /** The rows of `judge.examples`. */
   examples: LabelledAnswer[];
-  /** By `FILE:FUNCTION`, a hash of the file of each check, setup and teardown of the whole suite. */
+  /** By its path, a hash of each file with a check, a setup or a teardown of the whole suite. */
   codeHashes: Map<string, string>;
   /** False when a selection leaves cases out. */
   wholeSuite: boolean;

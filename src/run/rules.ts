@@ -37,8 +37,8 @@ function pickBehaviour<Model extends Partial<JudgeSettings>>(model: Model): obje
 }
 
 /** What the settings make the gate enforce. An edit to a case shows in its fingerprint instead. */
-export function listRules({ settings, examples, hasSimulatedUser }: Project): Rules {
-  const { gate, judge, agent, checks } = settings;
+export function listRules({ settings, examples, hasSimulatedUser, codeHashes }: Project): Rules {
+  const { gate, judge, agent, checks, setup, teardown } = settings;
   const simulator = settings.simulator ?? (hasSimulatedUser ? judge : undefined);
   // The rows count, and not the files that hold them.
   const shownToJudge = examples.length > 0 ? examples : undefined;
@@ -58,6 +58,9 @@ export function listRules({ settings, examples, hasSimulatedUser }: Project): Ru
     [JUDGE_RULE]: asWritten(judge && { ...pickBehaviour(judge), examples: shownToJudge }, judge?.model),
     simulator: asWritten(simulator && pickBehaviour(simulator), simulator?.model),
     ...Object.fromEntries(checks.map((check) => [`the check "${check.name}"`, asWritten(check)])),
+    setup: asWritten(setup, setup),
+    teardown: asWritten(teardown, teardown),
+    ...Object.fromEntries([...codeHashes].map(([file, hash]) => [`the code in ${file}`, asWritten(hash)])),
   };
   return Object.fromEntries(Object.entries(rules).filter((entry): entry is [string, Rule] => entry[1] !== undefined));
 }

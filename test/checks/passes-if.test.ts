@@ -206,9 +206,20 @@ test('an edit to a check’s file is a change to the gate, and new line ends are
   const project = await createSuite([{ input: 'Hi', passes_if: 'checks.py:later' }]);
   await project.run();
   project.write({ 'checks.py': PYTHON.replaceAll('\n', '\r\n') });
-  expect((await project.cli('run', '--preview')).output).not.toContain('checks.py:later');
+  expect((await project.cli('run', '--preview')).output).not.toContain('checks.py');
   project.write({ 'checks.py': 'later = lambda given: True' });
-  expect((await project.cli('run', '--preview')).output).toContain('the code of checks.py:later');
+  expect((await project.cli('run', '--preview')).output).toContain('the code in checks.py was changed');
+});
+
+test('so is another setup from the same file', async () => {
+  const files = { 'hooks.mjs': 'export const strict = () => {}, lax = () => {};' };
+  const project = await createSuite([{ input: 'Hi', must_not_contain: 'Oops' }], {
+    settings: { setup: 'hooks.mjs:strict' },
+    files,
+  });
+  await project.run();
+  project.write({ 'agent-gate.yml': project.read('agent-gate.yml').replace(':strict', ':lax') });
+  expect((await project.cli('run', '--preview')).output).toContain('setup went from hooks.mjs:strict to hooks.mjs:lax');
 });
 
 test('hide_answers hides a reason and a traceback, which may quote the answer', async () => {
