@@ -22,8 +22,11 @@ inputs:
     description: The environments to test, as globs separated by commas or lines. A deployment to any other is skipped.
     default: "*"
   release-environments:
-    description: The environments whose deployments are releases, as globs separated by commas or lines.
-    default: production*
+    description: The environments whose deployments are releases, as globs separated by commas or lines. auto stands for the usual names of production.
+    default: auto
+  projects:
+    description: The projects, sites or services to test, as globs separated by commas or lines. A deployment of any other is skipped.
+    default: "*"
   accept:
     description: A reason to let this release through and make it the baseline. Counts only on workflow_dispatch.
   budget:

@@ -2,7 +2,8 @@ import picomatch from 'picomatch';
 import type { Trigger } from './event.js';
 import type { Inputs } from './inputs.js';
 import type { Job } from './job.js';
-import { isForksByProof, isForksBySigns } from './provenance.js';
+import { isNamedAsPreview, isNamedAsProduction } from './platforms.js';
+import { containsOnGitHub, isForksByProof, isForksBySigns } from './provenance.js';
 import { choosePull, openPullsAt, pullsWith } from './pulls.js';
 
 /** A trigger, completed by the inputs and by what GitHub knows. `fork` stays undefined if nobody could tell. */
@@ -10,9 +11,19 @@ export interface GitHubDeployment extends Trigger {
   preview: boolean;
 }
 
-function isPreview({ environment, release }: Trigger, inputs: Inputs): boolean {
+function isPreview({ environment, release, defaultRef }: Trigger, inputs: Inputs): boolean {
   if (inputs.preview !== 'auto') return inputs.preview === 'true';
-  return environment ? !matchesEnvironment(environment, inputs['release-environments']) : !release;
+  if (!environment) return !release;
+  const isUsual = isNamedAsProduction(environment, defaultRef.replace('refs/heads/', ''));
+  const globs = inputs['release-environments'].map((glob) => (glob === 'auto' && isUsual ? '*' : glob));
+  return !matchesName(environment, globs);
+}
+
+/** Whether it is a release, or the default branch in a lasting environment, which may be production by another name. */
+export async function mayBeProduction(deployment: GitHubDeployment, { inputs, github }: Job): Promise<boolean> {
+  const { environment, preview, release, commit, defaultRef, pullRequest } = deployment;
+  if (!environment || inputs.preview !== 'auto' || (preview && isNamedAsPreview(environment))) return false;
+  return !preview || release || ((await containsOnGitHub(github, defaultRef, commit)) ?? !pullRequest);
 }
 
 export async function identifyDeployment(trigger: Trigger, job: Job): Promise<GitHubDeployment> {
@@ -31,7 +42,7 @@ export async function identifyDeployment(trigger: Trigger, job: Job): Promise<Gi
 }
 
 /** In any letter case. Names such as `Production (eu/web)` are no paths: `*` crosses slashes and brackets are text. */
-export function matchesEnvironment(name: string, globs: string[]): boolean {
+export function matchesName(name: string, globs: string[]): boolean {
   const matches = (glob: string): boolean =>
     picomatch.isMatch(name.replaceAll('/', '\0'), glob.replaceAll('/', '\0').replace(/[()[\]{}|+]/g, '\\$&'), {
       dot: true,

@@ -2,15 +2,19 @@ import { readFileSync } from 'node:fs';
 import { InvalidInput } from '../model/errors.js';
 import type { Environment } from '../model/settings/settings.js';
 import type { Common, Payloads } from './payloads.js';
+import { readNetlifyContext } from './platforms.js';
 import { isForeign } from './pulls.js';
 
 /** What an event says about the deployment that it announces. */
 export interface Trigger {
   commit: string;
+  defaultRef: string;
   /** Why there is nothing to test. */
   skip?: string;
   url?: string;
   environment?: string;
+  /** Which of a repository's projects or sites was deployed, where the environment's name does not say. */
+  project?: string;
   /** Whether it is a release, where there is no environment to tell. */
   release?: boolean;
   /** Null when it belongs to none; undefined when it has to be looked up. */
@@ -26,7 +30,7 @@ export interface Trigger {
   deployedAt?: string;
 }
 
-type Reader<Name extends keyof Payloads> = (payload: Payloads[Name], env: Environment) => Trigger;
+type Reader<Name extends keyof Payloads> = (payload: Payloads[Name], env: Environment) => Omit<Trigger, 'defaultRef'>;
 
 const isOwnRef = (ref: string): boolean => /^refs\/(heads|tags)\//.test(ref);
 const branchRef = (name: string): string => (isOwnRef(name) ? name : `refs/heads/${name}`);
@@ -117,17 +121,37 @@ const READERS: { [Name in keyof Payloads]: Reader<Name> } = {
     if ([sent?.url, sent?.environment, branch].some((value) => typeof (value ?? '') !== 'string')) {
       throw new InvalidInput('In the event\'s client_payload, "url", "environment" and "git.ref" must be text.');
     }
-    const isLive = !action.startsWith('vercel.') || /^vercel\.deployment\.(success|promoted)$/.test(action);
+    const isLive = !action.startsWith('vercel.') || /^vercel\.deployment\.(ready|success|promoted)$/.test(action);
     return {
       commit,
       skip: unless(isLive, `"${action}" is not a successful deployment.`),
       url: sent?.url,
       environment: sent?.environment,
+      project: sent?.project?.name?.toString(),
       release: isOnDefault(branch, commit, payload, env),
       fork: commit === env.GITHUB_SHA ? false : undefined,
       refs: [defaultRef(payload, env), ...(branch ? [branchRef(branch)] : [])],
       // Promoting an old deployment makes it the newest release, so it must not keep its old place.
       deployment: action === 'vercel.deployment.promoted' ? undefined : sent?.id?.toString(),
+    };
+  },
+  status: ({ id, sha, state, context = '', description, target_url: url, created_at, ...payload }, env) => {
+    const netlify = readNetlifyContext(context);
+    const isPreview = netlify?.isPreview || /^deploy preview/i.test(description ?? '');
+    return {
+      commit: sha,
+      skip:
+        unless(netlify !== undefined, `The status "${context}" is not a deployment on Netlify.`) ??
+        unless(state === 'success', `The deployment's state is "${state}", not "success".`) ??
+        // Netlify reports this as a success, with the address of its log.
+        unless(!/cancell?ed|skipped/i.test(description ?? ''), 'Netlify built nothing for this commit.'),
+      url: url || undefined,
+      project: netlify?.site,
+      release: !isPreview && sha === env.GITHUB_SHA,
+      fork: sha === env.GITHUB_SHA ? false : undefined,
+      refs: [defaultRef(payload, env)],
+      deployment: id?.toString(),
+      deployedAt: created_at,
     };
   },
 };
@@ -138,7 +162,8 @@ export function readTrigger(env: Environment): Trigger {
     const known = Object.keys(READERS).join(', ');
     throw new InvalidInput(`The event "${name}" does not say which commit was deployed. Use one of: ${known}.`);
   }
-  const trigger = READERS[name as keyof Payloads](JSON.parse(readFileSync(env.GITHUB_EVENT_PATH ?? '', 'utf8')), env);
+  const payload = JSON.parse(readFileSync(env.GITHUB_EVENT_PATH ?? '', 'utf8'));
+  const trigger = { ...READERS[name as keyof Payloads](payload, env), defaultRef: defaultRef(payload, env) };
   if (trigger.skip === undefined && !/^[0-9a-f]{40,64}$/.test(trigger.commit)) {
     throw new InvalidInput(`The "${name}" event must name the deployed commit by its full hash.`);
   }

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { InvalidInput } from '../model/errors.js';
 import type { SettingsFile } from '../model/settings/settings.js';
+import { createMask } from '../model/text/secrets.js';
 import { progressLines } from '../report/progress.js';
 import type { RenderOptions } from '../report/report.js';
 import { estimateRun } from '../run/estimate.js';
@@ -8,7 +9,9 @@ import { loadProject, type Project, warnOfUrl } from '../run/project.js';
 import type { RunContext, RunRequest } from '../run/request.js';
 import { runGate } from '../run/run.js';
 import { openCheckout, openHistory } from '../run/workspace.js';
-import type { GitHubDeployment } from './deployment.js';
+import { listReleases } from '../model/releases.js';
+import { isDashboard } from './platforms.js';
+import { type GitHubDeployment, mayBeProduction } from './deployment.js';
 import { DEFAULT_CONFIG } from './inputs.js';
 import type { Job } from './job.js';
 import { say, warn } from './log.js';
@@ -44,13 +47,25 @@ function toRequest(deployment: GitHubDeployment, head: string | undefined, { env
   };
 }
 
+/** For a history with no release in it, where a production under an unusual name would otherwise never be blocked. */
+function holdToEnvironment(request: RunRequest): void {
+  request.heldToEnvironment = true;
+  if (!request.preview) return;
+  // Runs without a pull request are the ones that later deployments are held to.
+  request.pullRequest = undefined;
+  request.warnings?.push(
+    `No release is on record, so this deployment is held to the last passing run in "${request.environment}", and ` +
+      'pull requests are compared with nothing. If that is production, name it in the input release-environments.',
+  );
+}
+
 /** The settings may send the cases to another agent than the one that was deployed. */
 function warnAboutAddress(project: Project, { url, preview }: GitHubDeployment, { inputs }: Job): void {
   if (inputs.url !== undefined) {
     const warnings = warnOfUrl(inputs.url, 'The input "url"', project);
     project.warnings.push(...warnings);
     warnings.forEach(warn);
-  } else if (preview && url && URL.canParse(url) && !project.settings.agent.url.startsWith(new URL(url).origin)) {
+  } else if (preview && url && URL.canParse(url) && !isDashboard(url) && !project.settings.agent.url.startsWith(new URL(url).origin)) {
     // Only in the log: an agent may rightly be served apart from the site that the event names.
     warnOfUrl(url, "The preview's address", project).forEach(warn);
   }
@@ -94,6 +109,9 @@ export async function gate(
       return estimateOutcome(cases, credits);
     }
     const request = toRequest(deployment, head, job);
+    if (listReleases(await history.runs()).length === 0 && (await mayBeProduction(deployment, job))) {
+      holdToEnvironment(request);
+    }
     for (const warning of request.warnings ?? []) warn(warning);
     return ranOutcome(await runGate(project, request, context), renderOptions);
   } finally {
@@ -105,6 +123,7 @@ export async function gate(
 export function createRenderOptions(
   { commit, url }: GitHubDeployment,
   head: string | undefined,
+  { secrets }: SettingsFile,
   job: Job,
 ): RenderOptions {
   return {
@@ -115,7 +134,8 @@ export function createRenderOptions(
       return `${job.repositoryUrl}/blob/${head ?? commit}/${path}${view}#L${line}`;
     },
     config: job.config === DEFAULT_CONFIG ? undefined : job.config,
+    history: job.inputs.history,
     // The `url` input may come from a secret.
-    url: job.inputs.url === undefined ? url : undefined,
+    url: job.inputs.url === undefined && url && !isDashboard(url) ? createMask(secrets)(url) : undefined,
   };
 }

@@ -21,7 +21,8 @@ const INPUTS = {
     .pipe(z.enum(['auto', 'true', 'false'], 'auto, true or false'))
     .default('auto'),
   environments: globs.default(['*']),
-  'release-environments': globs.default(['production*']),
+  'release-environments': globs.default(['auto']),
+  projects: globs.default(['*']),
   accept: z.string().optional(),
   budget: z
     .string()

@@ -7,7 +7,7 @@ import { createMask, maskDeep } from '../model/text/secrets.js';
 import type { RenderOptions } from '../report/report.js';
 import { openCheckout, readSettings } from '../run/workspace.js';
 import { createCheckRun } from './check-run.js';
-import { type GitHubDeployment, identifyDeployment, matchesEnvironment } from './deployment.js';
+import { type GitHubDeployment, identifyDeployment, matchesName } from './deployment.js';
 import { readTrigger, type Trigger } from './event.js';
 import { excuseMissingSecrets, refuseFork } from './forks.js';
 import { createRenderOptions, gate } from './gate.js';
@@ -15,19 +15,36 @@ import { type Job, readJob } from './job.js';
 import { describeError, say } from './log.js';
 import { invalidOutcome, notice, type Outcome } from './outcome.js';
 import { setOutputs } from './outputs.js';
+import { isDashboard, splitEnvironment } from './platforms.js';
 import { type Audience, publish } from './publish.js';
 
 // Of the runner's 7.5 s, this much goes to recording and the rest to closing the check run.
 const RECORDING_MS = 5000;
 
-function whySkipped({ skip, environment }: Trigger, { inputs }: Job): string | undefined {
-  if (skip !== undefined || !environment || matchesEnvironment(environment, inputs.environments)) return skip;
-  return `The environment "${environment}" is outside the input "environments".`;
+function whySkipped({ skip, environment, project }: Trigger, { inputs }: Job): string | undefined {
+  const outside = (what: string, name: string | undefined, input: 'environments' | 'projects'): string | undefined =>
+    !name || matchesName(name, inputs[input]) ? undefined : `The ${what} "${name}" is outside the input "${input}".`;
+  return (
+    skip ??
+    outside('environment', environment, 'environments') ??
+    outside('project', project ?? splitEnvironment(environment ?? '').project, 'projects')
+  );
 }
 
 function readOwnSettings({ url }: GitHubDeployment, { config, root, env, inputs, token }: Job): SettingsFile {
-  const DEPLOYMENT_URL = inputs.url ?? url ?? env.DEPLOYMENT_URL;
-  const settingsFile = readSettings({ file: config, cwd: root, env: { ...env, DEPLOYMENT_URL } });
+  const addresses = [inputs.url, url, env.DEPLOYMENT_URL].flatMap((address) => address || []);
+  const usable = addresses.find((address) => !isDashboard(address));
+  const read = (DEPLOYMENT_URL?: string): SettingsFile =>
+    readSettings({ file: config, cwd: root, env: { ...env, DEPLOYMENT_URL } });
+  const settingsFile = read(usable);
+  // A default such as ${DEPLOYMENT_URL:-http://localhost:3000} is not the deployment either.
+  if (usable === undefined && addresses[0] && read(addresses[0]).variables.has('DEPLOYMENT_URL')) {
+    const message =
+      "The deployment's address is the platform's dashboard and not the agent, so nothing was sent to it. " +
+      "Set DEPLOYMENT_URL under the step's env to the address of the service.";
+    settingsFile.problems.push(settingsFile.problemAt(['agent', 'url'], message));
+    settingsFile.settings = undefined;
+  }
   if (token) settingsFile.secrets.push(token);
   for (const secret of settingsFile.secrets) core.setSecret(secret);
   return settingsFile;
@@ -61,7 +78,7 @@ async function gateDeployment(deployment: GitHubDeployment, job: Job): Promise<n
   const settingsFile = readOwnSettings(deployment, job);
   const audience = findAudience(settingsFile, deployment, job);
   const head = await openCheckout(job.root, job.env).head();
-  const renderOptions = createRenderOptions(deployment, head, job);
+  const renderOptions = createRenderOptions(deployment, head, settingsFile, job);
   if (!job.inputs['estimate-only']) audience.check?.open();
   const gating = gate(settingsFile, deployment, { head, renderOptions }, job).catch(
     (error) =>

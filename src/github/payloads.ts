@@ -44,6 +44,21 @@ export interface Payloads {
   };
   merge_group: Common & { merge_group: { head_sha: string; head_ref?: string } };
   repository_dispatch: Common & {
-    client_payload?: { id?: string; url?: string; environment?: string; git?: { sha?: string; ref?: string } } | null;
+    client_payload?: {
+      id?: string;
+      url?: string;
+      environment?: string;
+      git?: { sha?: string; ref?: string };
+      project?: { name?: string };
+    } | null;
+  };
+  status: Common & {
+    id?: number;
+    sha: string;
+    state: string;
+    context?: string;
+    description?: string | null;
+    target_url?: string | null;
+    created_at?: string;
   };
 }

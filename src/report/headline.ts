@@ -1,8 +1,10 @@
+import { isWholeRelease } from '../model/releases.js';
 import type { Run, Verdict } from '../model/run.js';
 import { counted } from '../model/text/words.js';
 import { clip, plainText } from './plain.js';
 
 const LONGEST_REASON = 110;
+const LONGEST_VERSION = 40;
 
 export const VERDICT_NAMES: Record<Verdict, string> = {
   passed: 'Passed',
@@ -15,8 +17,12 @@ export const VERDICT_NAMES: Record<Verdict, string> = {
 
 export type Tone = 'good' | 'bad' | 'warn';
 
-export function chooseTone({ verdict, exit_code, accepted }: Run): Tone {
-  if (verdict === 'passed' && accepted === null) return 'good';
+/** No case had an earlier result to be held to. */
+const comparedNothing = ({ cases, rollback }: Run): boolean => !rollback && cases.every(({ was }) => was === undefined);
+
+export function chooseTone(run: Run): Tone {
+  const { verdict, exit_code, accepted } = run;
+  if (verdict === 'passed' && accepted === null && !comparedNothing(run)) return 'good';
   return verdict === 'blocked' && exit_code !== 0 ? 'bad' : 'warn';
 }
 
@@ -48,9 +54,16 @@ function chooseLead({ verdict, reasons, cases }: Run): string | undefined {
   return clip(reason.split(/[.:] /)[0] ?? reason, LONGEST_REASON);
 }
 
-function goodNews({ baseline, rollback, score, cases, version }: Run): string {
+function describeUncompared({ baseline, score, kind, whole_suite }: Run): string {
+  const cause = baseline === null ? '' : `, and none has a result on ${clip(baseline, LONGEST_VERSION)}`;
+  const fix = isWholeRelease({ kind, whole_suite })
+    ? 'This release becomes the baseline'
+    : 'Gate a release with these cases to get a baseline';
+  return `${score.passed} of ${counted(score.total, 'case')} passed${cause}. ${fix}`;
+}
+
+function goodNews({ baseline, rollback, cases, version }: Run): string {
   if (rollback) return `rolled back from ${rollback.from} to ${version}`;
-  if (baseline === null) return `${score.passed} of ${counted(score.total, 'case')} passed`;
   const hasExcused = cases.some(({ change }) => change === 'regressed');
   return hasExcused ? `no blocking regressions since ${baseline}` : `no regressions since ${baseline}`;
 }
@@ -59,8 +72,11 @@ function goodNews({ baseline, rollback, score, cases, version }: Run): string {
 export function renderHeadline(run: Run): string {
   const lead = chooseLead(run);
   if (lead !== undefined) return plainText(`${nameVerdict(run)}: ${asClause(lead)}`);
+  if (run.verdict !== 'passed') return nameVerdict(run);
   return plainText(
-    run.verdict === 'passed' ? `${nameVerdict(run)}: ${clip(goodNews(run), LONGEST_REASON)}` : nameVerdict(run),
+    comparedNothing(run)
+      ? `${nameVerdict(run)}, but nothing was compared: ${describeUncompared(run)}`
+      : `${nameVerdict(run)}: ${clip(goodNews(run), LONGEST_REASON)}`,
   );
 }
 

@@ -3,9 +3,10 @@ import { hasCause, type Run } from '../model/run.js';
 import { listCasesAtFault } from './labels.js';
 import type { RenderOptions } from './report.js';
 
-const CASES_IN_COMMAND = 3;
-/** An address with a query or a login. */
-const MAY_HOLD_A_SECRET = /[?@]/;
+/** With more, the command asks the whole suite, which holds them all. */
+const CASES_IN_COMMAND = 100;
+/** An address with a query, a login or a masked part. */
+const MAY_HOLD_A_SECRET = /[?@*]/;
 
 export interface Step {
   label: string;
@@ -24,12 +25,15 @@ function goBack({ rollback_to: target }: Run): Step[] {
   return [{ label: 'To go back:', parts: [`${target.version} scored ${describeScore(target.score)}${commit}.`] }];
 }
 
-function reproduce(run: Run, { config, url }: RenderOptions): Step[] {
-  const ids = listCasesAtFault(run).slice(0, CASES_IN_COMMAND);
+function reproduce(run: Run, { config, url, history }: RenderOptions): Step[] {
+  const ids = listCasesAtFault(run);
   if (ids.length === 0) return [];
   const words = [
     ...['agent-gate', 'run', '--preview'],
-    ...ids.flatMap(({ id }) => ['--case', id]),
+    ...(ids.length > CASES_IN_COMMAND ? [] : ids.flatMap(({ id }) => ['--case', id])),
+    ...(history ? ['--history', history] : []),
+    // The commit decides which release it is compared with, and that the regressions are its own.
+    ...(run.commit ? ['--commit', run.commit] : []),
     ...(config ? ['--config', config] : []),
     ...(url ? ['--url', MAY_HOLD_A_SECRET.test(url) ? 'URL' : url] : []),
   ];

@@ -12,8 +12,12 @@ export interface RunRequest {
   actor: string;
   version?: string;
   commit?: string;
+  /** The commit is that of the CI job, which may have deployed another, so the agent need not report it. */
+  isCommitAssumed?: boolean;
   pullRequest?: number;
   environment?: string;
+  /** While no release is on record: earlier runs in `environment` that had no pull request stand in for releases. */
+  heldToEnvironment?: boolean;
   /** The same on every re-run of one deployment's job. */
   deployment?: string;
   /** ISO 8601; by default the time of the deployment's first run. */

@@ -65,9 +65,10 @@ export async function recheckVersion({ reported }: Arrival, watch: VersionWatch)
     : [{ cause: 'version_mismatch', text: `The version changed from ${reported} to ${now} during the run.` }];
 }
 
-function expectedOf(reported: string, { version, commit }: RunRequest, settings: VersionSettings): string | undefined {
+function expectedOf(reported: string, request: RunRequest, settings: VersionSettings): string | undefined {
+  const { version, commit, isCommitAssumed } = request;
   if (settings.expect !== undefined || commit === undefined || reported === version) return settings.expect ?? version;
-  return isSameCommit(reported, commit) || isCommitHash(reported) ? commit : version;
+  return isSameCommit(reported, commit) || (isCommitHash(reported) && !isCommitAssumed) ? commit : version;
 }
 
 async function ask({ agent, context, mask }: VersionWatch): Promise<string | Fault | undefined> {

@@ -20,7 +20,9 @@ export function secretsIn({ under, key, text, variables }: Setting): string[] {
     .filter(([name, value]) => namesSecret(name) || isCredential || (carriesKeys && mayBeKey(name, value)))
     .map(([, value]) => value);
   const credentials = isCredential && !text.includes('{{') ? credentialsIn(text.trim(), key) : [];
-  return [...fromVariables, ...credentials, ...(under === 'url' ? secretsOfUrl(text.trim()) : [])].filter(Boolean);
+  const inUrl =
+    under === 'url' ? [...secretsOfUrl(text.trim()), ...variables.flatMap((one) => secretsOfPath(one, text))] : [];
+  return [...fromVariables, ...credentials, ...inUrl].filter(Boolean);
 }
 
 function mayBeKey(name: string, value: string): boolean {
@@ -52,4 +54,20 @@ function secretsOfUrl(text: string): string[] {
     });
   const basic = username && Buffer.from(decodeLeniently(`${username}:${password}`)).toString('base64');
   return [password || username, ...inQuery].flatMap((part) => [part, decodeLeniently(part)]).concat(basic);
+}
+
+const COMMIT = /^([\da-f]{7,8}|[\da-f]{40})$/;
+/** Eight or more letters and digits with a digit among them, or a long run in both cases. */
+const RANDOM_LOOKING = /(?=[a-zA-Z]{0,64}\d)[a-zA-Z\d]{8}|(?=[a-zA-Z]{0,64}[a-z][A-Z])[a-zA-Z]{20}/;
+
+/** A webhook's path is its key. Only a variable can hold one: what is written in the settings is public already. */
+function secretsOfPath([name, value]: [string, string], url: string): string[] {
+  if (!URL.canParse(url)) return [];
+  const path = (URL.canParse(value) ? new URL(value).pathname : value).replace(/\/$/, '');
+  const whole = new URL(url).pathname;
+  if (!whole.includes(path) || /(^|_)(model|version)($|_)/i.test(name)) return [];
+  // A server's error may quote one segment alone. A commit is no secret, and the agent may report it as its version.
+  const random = path.split('/').filter((segment) => RANDOM_LOOKING.test(segment) && !COMMIT.test(segment));
+  const isHook = /hook/i.test(name) || /hook[^/]*\/./i.test(whole);
+  return random.length > 0 || isHook ? [path, ...random] : [];
 }
