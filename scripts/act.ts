@@ -73,8 +73,11 @@ test("the README's workflow, unchanged, passes a release and blocks a regression
   const preview = await act(sha, { environment: 'Preview', answers: REGRESSED });
   expect(preview.code, preview.output).toBe(1);
   expect(github.checks(), preview.output).toMatchObject([
-    { conclusion: 'success', output: { title: 'v1: 3/3' } },
-    { conclusion: 'failure', output: { title: `v2-pr${number}: 2/3 · v1: 3/3` } },
+    { conclusion: 'success', output: { title: expect.stringMatching(/^Passed.* · v1: 3\/3$/) } },
+    {
+      conclusion: 'failure',
+      output: { title: expect.stringMatching(`^Blocked: .* · v2-pr${number}: 2/3 · v1: 3/3$`) },
+    },
   ]);
   expect(await github.comments(number)).toMatchObject([{ body: expect.stringContaining('Blocked') }]);
 });

@@ -11,6 +11,8 @@ export interface Output {
 export interface Terminal {
   cwd: string;
   env: Environment;
+  /** Only where a person may be asked something. */
+  stdin?: NodeJS.ReadableStream & { isTTY?: boolean };
   stdout: Output;
   stderr: Output;
   /** Fires on SIGINT and SIGTERM. */

@@ -11,6 +11,8 @@ for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => ca
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
 const { argv, env, stdout, stderr } = process;
-main(argv.slice(2), { cwd: process.cwd(), env, stdout, stderr, signal: cancelling.signal }).then((code) => {
+// Opening standard input takes time, and only a person at a terminal is ever asked anything.
+const stdin = stdout.isTTY ? process.stdin : undefined;
+main(argv.slice(2), { cwd: process.cwd(), env, stdin, stdout, stderr, signal: cancelling.signal }).then((code) => {
   process.exitCode = code;
 });

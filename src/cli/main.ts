@@ -15,6 +15,7 @@ import { initCommand } from './commands/init.js';
 import { runCommand } from './commands/run.js';
 import { showCommand } from './commands/show.js';
 import { validateCommand } from './commands/validate.js';
+import { reportRefusal } from './report-files.js';
 
 const COMMANDS: CommandDefinition[] = [
   initCommand,
@@ -58,9 +59,10 @@ export async function main(args: string[], terminal: Terminal): Promise<number> 
     terminal.stdout.write(ended(wantsJson ? JSON.stringify(printout.document, null, 2) : printout.text()));
     exitCode = printout.exitCode ?? 0;
   };
-  const refuse = (verdict: 'invalid' | 'incomplete', problems: Problem[]): number => {
+  const refuse = async (verdict: 'invalid' | 'incomplete', problems: Problem[]): Promise<number> => {
     const document = { format: FORMAT, verdict, reasons: problems.map(describeProblem), problems };
     if (wantsJson) print({ document, text: () => '' });
+    await reportRefusal(terminal.cwd, args, verdict, document.reasons);
     return EXIT_CODES[verdict];
   };
 

@@ -1,7 +1,9 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
 import type { Command } from 'commander';
 import { InvalidInput } from '../model/errors.js';
+import type { Verdict } from '../model/run.js';
 import type { RenderOptions, Report } from '../report/report.js';
 import { someText } from './options.js';
 
@@ -34,8 +36,20 @@ export function writeReportFiles(
 
 /** Finds a bad path before anything is spent, and keeps an earlier green report from standing for this run. */
 export function emptyReportFiles(cwd: string, files: ReportFiles): Promise<void> {
-  return writeEach(cwd, files, async () => '');
+  const unfinished = ['The run was ended before it had a verdict.'];
+  return writeEach(cwd, files, async (kind) => (kind === 'junit' ? renderRefusal('incomplete', unfinished) : ''));
 }
+
+/** Says why in the JUnit file of a refused `run`. It reads the arguments itself, as they may be what was refused. */
+export async function reportRefusal(cwd: string, args: string[], verdict: Verdict, reasons: string[]): Promise<void> {
+  const { junit } = parseArgs({ args, options: { junit: { type: 'string' } }, strict: false }).values;
+  if (args[0] !== 'run' || typeof junit !== 'string' || /^(-|$)/.test(junit)) return;
+  // The refusal is printed already, and may be that this file cannot be written.
+  await writeEach(cwd, { junit }, () => renderRefusal(verdict, reasons)).catch(() => undefined);
+}
+
+const renderRefusal = async (verdict: Verdict, reasons: string[]): Promise<string> =>
+  (await import('../report/junit.js')).renderRefusalJunit(verdict, reasons);
 
 async function writeEach(cwd: string, files: ReportFiles, contentOf: (kind: Kind) => Promise<string>): Promise<void> {
   for (const kind of Object.keys(RENDERERS) as Kind[]) {

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { InvalidInput } from '../model/errors.js';
+import { listReleases } from '../model/releases.js';
 import type { SettingsFile } from '../model/settings/settings.js';
 import { createMask } from '../model/text/secrets.js';
 import { progressLines } from '../report/progress.js';
@@ -9,13 +10,12 @@ import { loadProject, type Project, warnOfUrl } from '../run/project.js';
 import type { RunContext, RunRequest } from '../run/request.js';
 import { runGate } from '../run/run.js';
 import { openCheckout, openHistory } from '../run/workspace.js';
-import { listReleases } from '../model/releases.js';
-import { isDashboard } from './platforms.js';
 import { type GitHubDeployment, mayBeProduction } from './deployment.js';
 import { DEFAULT_CONFIG } from './inputs.js';
 import type { Job } from './job.js';
 import { say, warn } from './log.js';
 import { estimateOutcome, type Outcome, ranOutcome } from './outcome.js';
+import { isDashboard } from './platforms.js';
 import { containsOnGitHub } from './provenance.js';
 
 function toRequest(deployment: GitHubDeployment, head: string | undefined, { env, inputs, runUrl }: Job): RunRequest {
@@ -65,7 +65,13 @@ function warnAboutAddress(project: Project, { url, preview }: GitHubDeployment, 
     const warnings = warnOfUrl(inputs.url, 'The input "url"', project);
     project.warnings.push(...warnings);
     warnings.forEach(warn);
-  } else if (preview && url && URL.canParse(url) && !isDashboard(url) && !project.settings.agent.url.startsWith(new URL(url).origin)) {
+  } else if (
+    preview &&
+    url &&
+    URL.canParse(url) &&
+    !isDashboard(url) &&
+    !project.settings.agent.url.startsWith(new URL(url).origin)
+  ) {
     // Only in the log: an agent may rightly be served apart from the site that the event names.
     warnOfUrl(url, "The preview's address", project).forEach(warn);
   }

@@ -27,6 +27,17 @@ function checkoutAround(folder: string, workspace: string): string {
   return existsSync(join(folder, '.git')) ? folder : checkoutAround(dirname(folder), workspace);
 }
 
+/** In a `container:` job the checkout is another user's, and actions/checkout tells only its own git to trust it. */
+function trustCheckout(env: Environment, root: string): Environment {
+  const count = Number(env.GIT_CONFIG_COUNT || 0);
+  return {
+    ...env,
+    GIT_CONFIG_COUNT: `${count + 1}`,
+    [`GIT_CONFIG_KEY_${count}`]: 'safe.directory',
+    [`GIT_CONFIG_VALUE_${count}`]: root,
+  };
+}
+
 export function readJob(env: Environment, signal: AbortSignal): Job {
   const { inputs, problems } = readInputs(env);
   const token = inputs['github-token'] ?? (env.GITHUB_TOKEN || undefined);
@@ -35,7 +46,7 @@ export function readJob(env: Environment, signal: AbortSignal): Job {
   const root = checkoutAround(dirname(config), workspace);
   const repositoryUrl = `${env.GITHUB_SERVER_URL || 'https://github.com'}/${env.GITHUB_REPOSITORY}`;
   return {
-    env,
+    env: trustCheckout(env, root),
     signal,
     inputs,
     inputProblems: problems,

@@ -25,6 +25,8 @@ export interface Outcome {
   /** The check run's. */
   title: string;
   headline: string;
+  /** What kept a run from being made, when that is more than the headline. */
+  problems?: Problem[];
   /** Safe for the log as it is. */
   log: string;
   markdown(maxBytes: number): string;
@@ -42,12 +44,13 @@ function toConclusion({ run }: Report): Conclusion {
 
 export function ranOutcome(report: Report, renderOptions: RenderOptions): Outcome {
   const { run } = report;
+  const headline = renderHeadline(run);
   return {
     verdict: run.verdict,
     exitCode: run.exit_code,
     conclusion: toConclusion(report),
-    title: run.score_line,
-    headline: renderHeadline(run),
+    title: `${headline} · ${run.score_line}`,
+    headline,
     log: renderTerminal(report, renderOptions, { colour: false, everyCase: false }),
     markdown: (maxBytes) => renderMarkdown(report, renderOptions, maxBytes),
     annotations: annotateCases(run),
@@ -64,6 +67,7 @@ export function invalidOutcome(problems: Problem[], renderOptions: RenderOptions
     conclusion: 'failure',
     title,
     headline: title,
+    problems,
     log: renderProblems(problems),
     markdown: (maxBytes) => renderProblemsMarkdown(problems, renderOptions, maxBytes),
     annotations: annotateProblems(problems),

@@ -2,10 +2,11 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as core from '@actions/core';
+import { describeProblem } from '../model/errors.js';
 import { encodeRun } from '../model/record.js';
 import type { Environment } from '../model/settings/settings.js';
 import { renderHtml } from '../report/html/page.js';
-import { renderJunit } from '../report/junit.js';
+import { renderJunit, renderRefusalJunit } from '../report/junit.js';
 import type { Outcome } from './outcome.js';
 
 /** Every output is set on every run; one that does not apply is empty. */
@@ -28,16 +29,21 @@ export function setOutputs({ verdict, credits, reported }: Outcome): void {
 }
 
 /** In a folder of its own, so that two steps of one job never share a file. */
-export function writeReportFiles({ reported }: Outcome, env: Environment): void {
-  if (!reported) return;
-  const { report, renderOptions } = reported;
+export function writeReportFiles({ verdict, headline, problems, reported }: Outcome, env: Environment): void {
+  if (verdict === 'skipped') return;
   const folder = mkdtempSync(join(env.RUNNER_TEMP || tmpdir(), 'agent-gate-'));
-  const stem = `agent-gate-${report.run.agent.replace(/[^\p{L}\p{N}_-]+/gu, '-').slice(0, 50)}`;
+  const agent = reported?.report.run.agent ?? 'refused';
+  const stem = `agent-gate-${agent.replace(/[^\p{L}\p{N}_-]+/gu, '-').slice(0, 50)}`;
   const write = (output: string, extension: string, text: string): void => {
     const file = join(folder, `${stem}.${extension}`);
     writeFileSync(file, text);
     core.setOutput(output, file);
   };
+  if (!reported) {
+    write('junit-report', 'xml', renderRefusalJunit(verdict, problems?.map(describeProblem) ?? [headline]));
+    return;
+  }
+  const { report, renderOptions } = reported;
   write('json-report', 'json', `${JSON.stringify(encodeRun(report.run), null, 2)}\n`);
   write('junit-report', 'xml', renderJunit(report.run));
   write('html-report', 'html', renderHtml(report, renderOptions));

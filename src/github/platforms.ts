@@ -27,7 +27,8 @@ export function isNamedAsProduction(name: string, defaultBranch: string): boolea
   return hasWord(stage, PRODUCTION_WORDS) || stage.toLowerCase() === 'live' || branch === defaultBranch;
 }
 
-const DASHBOARD_HOSTS = /^((www\.)?(railway\.(com|app)|vercel\.com)|app\.netlify\.com|dashboard\.(render|heroku)\.com)$/;
+const DASHBOARD_HOSTS =
+  /^((www\.)?(railway\.(com|app)|vercel\.com)|app\.netlify\.com|dashboard\.(render|heroku)\.com)$/;
 
 /** Whether it is the platform's own page about a deployment, where no question and no key may go. */
 export function isDashboard(address: string): boolean {

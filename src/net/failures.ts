@@ -20,6 +20,16 @@ function keyAdvice({ setting, keySetting, url: home }: Service, { url, body, sta
   return `Check ${keySetting}.`;
 }
 
+/** In the JSON that a program gets, and in the page that a browser gets. */
+const VERCEL_PROTECTION = /"vercel_auth_enabled"|"Protected deployment"|vercel\.com\/sso-api/;
+
+/** The reply is not quoted: it holds nothing but a login address with a nonce. */
+function toProtectionFault({ name, setting }: Service, how: string): Fault {
+  const fix = `Send the project's secret for Protection Bypass for Automation as x-vercel-protection-bypass in ${setting}.headers.`;
+  const message = `${name} is behind Vercel's Deployment Protection (${how}). ${fix}`;
+  return new Fault('auth', message, { status: 401, mayHaveActed: false });
+}
+
 /** The fault for an error that a service sent, with a status or inside a 200. */
 export function toHttpFault(service: Service, failure: Failure): Fault {
   const { url, body, headers, status } = failure;
@@ -27,6 +37,7 @@ export function toHttpFault(service: Service, failure: Failure): Fault {
   const how = `${status === undefined ? 'an error inside the reply' : `HTTP ${status}`} from ${shownUrl(url)}`;
   const details = { quote: toQuote(body), status, mayHaveActed: status === undefined || status >= 500 };
   const retryAfterMs = delayAsked(body, headers);
+  if (status === 401 && VERCEL_PROTECTION.test(body)) return toProtectionFault(service, how);
   switch (classifyError(isPage(body) ? '' : body, status)) {
     case 'no_credit':
       return new Fault(

@@ -1,5 +1,5 @@
 import { sumLatency } from '../model/attempt.js';
-import type { CaseResult, Run } from '../model/run.js';
+import type { CaseResult, Run, Verdict } from '../model/run.js';
 import { buildTranscript, listRemarks, nameCheck } from './case-facts.js';
 import { renderHeadline } from './headline.js';
 import { labelCase, listCasesAtFault } from './labels.js';
@@ -57,13 +57,12 @@ function caseTest(result: CaseResult, run: Run, isAtFault: boolean): Test {
 function verdictTests(run: Run, tests: Test[]): Test[] {
   const kind = run.verdict === 'blocked' ? 'failure' : 'error';
   if (run.verdict === 'passed' || tests.some(({ fault }) => fault?.kind === kind)) return [];
-  const fault = {
-    kind,
-    type: run.verdict,
-    message: renderHeadline(run),
-    detail: run.reasons.map(({ text }) => text).join('\n'),
-  } as const;
-  return [{ attributes: { name: 'verdict', classname: 'agent-gate', time: seconds(0) }, fault, output: '' }];
+  const detail = run.reasons.map(({ text }) => text).join('\n');
+  return [verdictTest({ kind, type: run.verdict, message: renderHeadline(run), detail })];
+}
+
+function verdictTest(fault: Test['fault']): Test {
+  return { attributes: { name: 'verdict', classname: 'agent-gate', time: seconds(0) }, fault, output: '' };
 }
 
 function testElement({ attributes, fault, output, blocking }: Test): string {
@@ -81,27 +80,41 @@ function testElement({ attributes, fault, output, blocking }: Test): string {
   return element('testcase', attributes, nested(children, '    '));
 }
 
-export function renderJunit(run: Run): string {
-  const atFault = new Set(listCasesAtFault(run));
-  const cases = run.cases.map((result) => caseTest(result, run, atFault.has(result)));
-  const tests = [...cases, ...verdictTests(run, cases)];
+function renderSuite(about: Attributes, ms: number, facts: Record<string, string | null>, tests: Test[]): string {
   const count = (kind: string): number => tests.filter(({ fault }) => fault?.kind === kind).length;
   const totals = {
     tests: tests.length,
     failures: count('failure'),
     errors: count('error'),
     skipped: count('skipped'),
-    time: seconds(Date.parse(run.finished_at) - Date.parse(run.started_at)),
+    time: seconds(ms),
   };
-  const { version, verdict, score_line, baseline, commit } = run;
-  const properties = Object.entries({ version, verdict, score_line, baseline, commit }).flatMap(([name, value]) =>
+  const properties = Object.entries(facts).flatMap(([name, value]) =>
     value === null ? [] : [element('property', { name, value })],
   );
   const suite = element(
     'testsuite',
-    { name: run.agent, ...totals, timestamp: run.started_at.slice(0, 19) },
+    { ...about, ...totals },
     nested([element('properties', {}, nested(properties, '    ')), ...tests.map(testElement)], '  '),
   );
   const root = element('testsuites', { name: 'agent-gate', ...totals }, nested([suite], ''));
   return `<?xml version="1.0" encoding="UTF-8"?>\n${root}\n`;
+}
+
+export function renderJunit(run: Run): string {
+  const atFault = new Set(listCasesAtFault(run));
+  const cases = run.cases.map((result) => caseTest(result, run, atFault.has(result)));
+  const { version, verdict, score_line, baseline, commit } = run;
+  return renderSuite(
+    { name: run.agent, timestamp: run.started_at.slice(0, 19) },
+    Date.parse(run.finished_at) - Date.parse(run.started_at),
+    { version, verdict, score_line, baseline, commit },
+    [...cases, ...verdictTests(run, cases)],
+  );
+}
+
+/** For a run that has no results. Test reporters crash on an empty file, and take one without tests for a pass. */
+export function renderRefusalJunit(verdict: Verdict, reasons: string[]): string {
+  const fault = { kind: 'error', type: verdict, message: reasons[0] ?? verdict, detail: reasons.join('\n') } as const;
+  return renderSuite({ name: 'agent-gate' }, 0, { verdict }, [verdictTest(fault)]);
 }

@@ -15,6 +15,8 @@ export interface RenderOptions {
   linkTo?(file: string, line: number): string;
   /** The `--config` to name in commands, when it is not the default. */
   config?: string;
+  /** The `--history` to name in commands, when it is not the default folder. */
+  history?: string;
   /** The `--url` to name in commands, when the settings take it from the deployment. */
   url?: string;
 }

@@ -17,7 +17,7 @@ test('two releases, then a pull request that regresses and is mended', async () 
   expect(github.checks().at(-1)).toMatchObject({
     name: 'agent-gate (support, release)',
     conclusion: 'success',
-    output: { title: 'v2: 3/3 · v1: 2/3' },
+    output: { title: 'Passed: no regressions since v1 · v2: 3/3 · v1: 2/3' },
   });
   expect(judge.requests.length).toBeGreaterThan(1);
   expect(workTree(second.workspace).git('status', '--porcelain', '--ignored')).toBe('');

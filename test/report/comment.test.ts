@@ -22,7 +22,7 @@ async function releasedShop(options) {
 test('green is two lines, and a first run says that it has no baseline', async () => {
   const { markdown } = await (await openShop()).deploy();
   expect(aboveTheFold(markdown).split('\n')).toEqual([
-    '### ✅ Passed: 5 of 5 cases passed',
+    '### ⚠️ Passed, but nothing was compared: 5 of 5 cases passed. This release becomes the baseline',
     '**v1: 5/5** · no baseline yet · 6 credits (estimated 6) · agent: support',
   ]);
 });

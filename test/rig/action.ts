@@ -14,6 +14,9 @@ import { startAgent } from './servers.js';
 export const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 export const manifest = parse(readFileSync(inProject('action.yml'), 'utf8'));
 
+/** `ACTION_BUNDLE` names one that was built outside `dist/`. */
+const BUNDLE = process.env.ACTION_BUNDLE ?? inProject(manifest.runs.main);
+
 export const CASES = `- id: returns
   input: returns?
   must_contain: 14 days
@@ -58,7 +61,7 @@ export async function createHostedProject({ settings = {}, cases = CASES, files 
   const origin = await remote.serve({
     token: TOKENS.workflow,
     readOnlyToken: TOKENS.readOnly,
-    intercept: () => origin.intercept?.(),
+    intercept: (_, response) => origin.intercept?.(response),
   });
   const tip = () => remote.git('rev-parse', 'main');
   let runs = 0;
@@ -100,7 +103,7 @@ export async function createHostedProject({ settings = {}, cases = CASES, files 
       ...options.env,
     };
     const before = github.requests.length;
-    const child = spawn(process.execPath, [inProject(manifest.runs.main)], { cwd: workspace, env });
+    const child = spawn(process.execPath, [BUNDLE], { cwd: workspace, env });
     onTestFinished(() => child.kill('SIGKILL'));
     const finished = Promise.all([once(child, 'close'), text(child.stdout), text(child.stderr)]).then(
       ([[code], stdout, stderr]) => {

@@ -1,12 +1,13 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { parse } from 'yaml';
 import { findCaseFiles } from '../../config/cases/find-files.js';
 import { readSettings } from '../../config/settings/read.js';
 import { InvalidInput } from '../../model/errors.js';
 import type { SettingsFile } from '../../model/settings/settings.js';
 import { shownPath } from '../../model/text/words.js';
 import { type StarterChoices, settingsText } from './settings-text.js';
-import { workflowText } from './workflow-text.js';
+import { choosePipeline, DEFAULT_CONFIG } from './workflow-text.js';
 
 export interface Starter {
   wrote: string[];
@@ -18,7 +19,11 @@ export interface Starter {
 const IGNORE_LINE = /^(\/|\*\*\/)?\.agent-gate(\/\*{0,2})?\s*$/m;
 
 export async function writeStarter(cwd: string, config: string | undefined, choices: StarterChoices): Promise<Starter> {
-  const { text, notes } = settingsText(choices);
+  const pipeline = choosePipeline(choices.platform);
+  const settingsPath = resolve(cwd, readSettings({ file: config, cwd, env: {} }).file);
+  const root = repositoryRoot(dirname(settingsPath)) ?? cwd;
+  const fromRoot = shownPath(settingsPath, root);
+  const { text, notes } = settingsText({ ...choices, name: choices.name ?? nameByPlace(fromRoot) });
   // The real reader judges the flags before anything is written.
   const { problems } = readSettings({ cwd, env: {}, text });
   if (problems.length > 0) throw new InvalidInput(problems.map(({ message }) => ({ message })));
@@ -36,7 +41,6 @@ export async function writeStarter(cwd: string, config: string | undefined, choi
     }
   };
 
-  const settingsPath = resolve(cwd, readSettings({ file: config, cwd, env: {} }).file);
   const wroteSettings = record(settingsPath, (path) => create(path, text));
   if (wroteSettings) starter.notes.push(...notes);
   else if (choices.url ?? choices.protocol ?? choices.model ?? choices.name) {
@@ -51,10 +55,11 @@ export async function writeStarter(cwd: string, config: string | undefined, choi
     record(join(folder, 'agent-tests/cases.yml'), (path) => create(path, CASES_TEXT));
   }
 
-  const root = repositoryRoot(folder) ?? cwd;
   const secrets = listSecrets(settingsFile);
-  const workflow = join(root, '.github/workflows/agent-gate.yml');
-  const wroteWorkflow = record(workflow, (path) => create(path, workflowText(shownPath(settingsPath, root), secrets)));
+  const toPath = (name: string): string => join(root, pipeline.folder, `${name}.yml`);
+  const name = gatesOnlyOthers(toPath('agent-gate'), fromRoot) ? `agent-gate-${nameByPlace(fromRoot)}` : 'agent-gate';
+  const workflow = toPath(name);
+  const wroteWorkflow = record(workflow, (path) => create(path, pipeline.write(name, fromRoot, secrets)));
   record(join(folder, '.gitignore'), ignoreHistory);
 
   const flag = config === undefined ? '' : ` --config ${/^[\w./-]+$/.test(config) ? config : JSON.stringify(config)}`;
@@ -65,11 +70,38 @@ export async function writeStarter(cwd: string, config: string | undefined, choi
       : []),
     `Add a question of your own: agent-gate add${flag} --input "..." --must-contain "..."`,
     `Start your agent and ask it: agent-gate run${flag}`,
+    ...(wroteWorkflow ? pipeline.steps(shownPath(workflow, root)) : []),
     wroteWorkflow
       ? `Replace OWNER in ${shownPath(workflow, cwd)}, then commit these files.`
-      : `See that ${shownPath(workflow, cwd)} has a step for ${shownPath(settingsPath, root)}.`,
+      : `See that ${shownPath(workflow, cwd)} has a step for ${fromRoot}.`,
   );
   return starter;
+}
+
+/** Two agents of one repository must not share a history or a comment. The one at its root is plainly `agent`. */
+function nameByPlace(config: string): string {
+  const place = config.replace(/(^|\/)agent-gate\.ya?ml$|\.ya?ml$/, '');
+  const name = place
+    .replace(/[^\p{L}\p{N}_]+/gu, '-')
+    .replace(/^-|-$/g, '')
+    .slice(-60);
+  return name === 'agent' ? 'agent-folder' : name || 'agent';
+}
+
+/** Whether the workflow is there, and is another agent's. */
+function gatesOnlyOthers(workflow: string, config: string): boolean {
+  const gated: unknown[] = [];
+  try {
+    parse(readFileSync(workflow, 'utf8'), (_, value) => {
+      const { uses, with: inputs, AGENT_GATE_CONFIG } = Object(value);
+      if (/\/agent-gate@/.test(uses)) gated.push(inputs?.config ?? DEFAULT_CONFIG);
+      if (AGENT_GATE_CONFIG) gated.push(AGENT_GATE_CONFIG);
+      return value;
+    });
+  } catch {
+    return false;
+  }
+  return gated.length > 0 && !gated.some((other) => join(String(other)) === join(config));
 }
 
 function listSecrets({ unset }: SettingsFile): string[] {

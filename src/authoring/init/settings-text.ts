@@ -8,6 +8,7 @@ export interface StarterChoices {
   protocol?: string;
   model?: string;
   name?: string;
+  platform?: string;
 }
 
 interface ProtocolStarter {

@@ -18,6 +18,7 @@ export const initCommand: CommandDefinition<CommonOptions & StarterChoices> = {
         'http (default), openai-chat, openai-responses, anthropic, ai-sdk, ag-ui, a2a, langgraph, adk or mastra',
       )
       .option('--model <model>', 'the model to ask for, with openai-chat, openai-responses and anthropic')
+      .option('--platform <name>', 'github (default), vercel, railway, render, heroku, netlify or gitlab')
       .option('--name <name>', "the agent's name in the history, the comment and the check run");
   },
   async execute({ cwd }, options) {

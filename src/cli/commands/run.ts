@@ -1,10 +1,15 @@
+import { Option } from 'commander';
 import { InvalidInput } from '../../model/errors.js';
 import { encodeRun } from '../../model/record.js';
+import { createMask } from '../../model/text/secrets.js';
 import type { Report } from '../../report/report.js';
 import { renderProblems, renderTerminal } from '../../report/terminal.js';
+import type { Project } from '../../run/project.js';
 import { runGate } from '../../run/run.js';
 import { openCheckout } from '../../run/workspace.js';
+import { readCiJob } from '../ci.js';
 import type { CommandDefinition, Terminal } from '../command.js';
+import { confirmReplacingBaseline } from '../confirm.js';
 import { progressDisplay, wantsColour } from '../display.js';
 import { declareSuite, type SuiteOptions, someText, time, wholeNumber } from '../options.js';
 import { declareReportFiles, emptyReportFiles, type ReportFiles, writeReportFiles } from '../report-files.js';
@@ -15,6 +20,7 @@ interface RunOptions extends SuiteOptions, ReportFiles {
   commit?: string;
   deployedAt?: string;
   preview?: boolean;
+  release?: boolean;
   accept?: string;
 }
 
@@ -34,17 +40,20 @@ export const runCommand: CommandDefinition<RunOptions> = {
         'the version under test (default: as the agent reports, else the next vN)',
         someText,
       )
-      .option('--commit <sha>', 'the deployed commit', someText)
+      .option('--commit <sha>', "the deployed commit (default: the CI job's)", someText)
       .option('--deployed-at <time>', 'when it was deployed, so that a late run keeps its place (default: now)', time)
       .option('--preview', 'compare and record, but never become the baseline')
+      .addOption(new Option('--release', 'a release even in a merge request, and without asking').conflicts('preview'))
       .option('--accept <reason>', 'let this release through although it is blocked, on the record');
     declareSuite(command).option('--concurrency <n>', 'how many cases are asked at once', wholeNumber);
     declareReportFiles(command);
   },
   async execute(terminal, options) {
     await emptyReportFiles(terminal.cwd, options);
-    const report = await run(terminal, options);
-    const renderOptions = { config: options.config, url: options.url };
+    const project = await openProject(terminal, options);
+    const report = await run(project, terminal, options);
+    const { config, history, url } = options;
+    const renderOptions = { config, history, url: url && createMask(project.settingsFile.secrets)(url) };
     await writeReportFiles(terminal.cwd, options, report, renderOptions).catch((error: unknown) => {
       // The verdict is paid for, and stands.
       if (!(error instanceof InvalidInput)) throw error;
@@ -58,14 +67,24 @@ export const runCommand: CommandDefinition<RunOptions> = {
   },
 };
 
-async function run(terminal: Terminal, options: RunOptions): Promise<Report> {
+async function run(project: Project, terminal: Terminal, options: RunOptions): Promise<Report> {
   const { cwd, env, signal } = terminal;
   const checkout = openCheckout(cwd, env);
-  const [actor, project] = await Promise.all([env.GITHUB_ACTOR || checkout.user(), openProject(terminal, options)]);
-  const { agentVersion: version, commit, deployedAt, accept, preview = false } = options;
-  const request = { version, commit, deployedAt, accept, preview, actor, withEarlier: options.html !== undefined };
+  const job = await readCiJob(env, cwd);
+  const { agentVersion: version, commit = job.commit, deployedAt, accept, release } = options;
+  const request = {
+    ...{ ...job, version, commit, deployedAt, accept },
+    preview: !release && (options.preview ?? job.preview ?? false),
+    actor: job.actor ?? (await checkout.user()),
+    isCommitAssumed: options.commit === undefined,
+    withEarlier: options.html !== undefined,
+  };
+  const isShared = /^git(:|$)/.test(options.history ?? '');
   const progress = progressDisplay(terminal);
-  return withHistory(terminal, project.settingsFile, options, (history) =>
-    runGate(project, request, { cwd, env, signal, history, contains: checkout.contains, onProgress: progress.show }),
-  ).finally(progress.clear);
+  return withHistory(terminal, project.settingsFile, options, async (history) => {
+    if (isShared && project.wholeSuite && !request.preview && !release)
+      await confirmReplacingBaseline(history, terminal);
+    const context = { cwd, env, signal, history, contains: checkout.contains, onProgress: progress.show };
+    return runGate(project, request, context);
+  }).finally(progress.clear);
 }

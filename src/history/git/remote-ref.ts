@@ -5,8 +5,12 @@ import { InvalidInput } from '../../model/errors.js';
 import type { GitResult } from '../../net/git.js';
 import type { Scratch } from './scratch.js';
 
-const TRIES = 3;
-const PAUSE_MS = 200;
+/** The pauses add up to about half a second, 6 s and 45 s. After the first answer, paid results may be waiting. */
+const TRIES = { other: 3, outageAtStart: 6, outage: 11 };
+const FIRST_PAUSE_MS = 200;
+const LONGEST_PAUSE_MS = 8000;
+const OUTAGE =
+  /(returned error:|HTTP) (5\d\d|429)|Internal Server Error|(failed to|could not|couldn't) (connect|resolve)|connection (refused|reset|closed|timed out)|empty reply/i;
 const NO_SUCH_REF = /couldn't find remote ref/i;
 const DENIED = /returned error: 40[134]|HTTP 40[13]|Authentication failed|could not read (Username|Password)|denied/i;
 
@@ -25,18 +29,23 @@ export interface RemoteRef {
   push(commit: string, parent: string | undefined): Promise<boolean>;
 }
 
-const isWorthRetrying = ({ code, stderr }: GitResult): boolean => code !== null && !DENIED.test(stderr);
-const pause = (tries: number): Promise<void> => sleep(tries * PAUSE_MS * (0.5 + Math.random()));
+const pause = (tries: number): Promise<void> =>
+  sleep(Math.min(FIRST_PAUSE_MS * 2 ** (tries - 1), LONGEST_PAUSE_MS) * (0.75 + Math.random() / 2));
 
 export function remoteRef({ git, folder, explain }: Scratch, ref: string): RemoteRef {
   let hasFetched = false;
+
+  function isWorthRetrying({ code, stderr }: GitResult, tries: number): boolean {
+    if (code === null || DENIED.test(stderr)) return false;
+    return tries < TRIES[OUTAGE.test(stderr) ? (hasFetched ? 'outage' : 'outageAtStart') : 'other'];
+  }
 
   async function fetch(args: string[], input?: string): Promise<boolean> {
     for (let tries = 1; ; tries++) {
       const result = await git.run(args, input);
       if (result.code === 0) return true;
       if (input === undefined && NO_SUCH_REF.test(result.stderr)) return false;
-      if (tries === TRIES || !isWorthRetrying(result)) {
+      if (!isWorthRetrying(result, tries)) {
         throw new InvalidInput(
           `The history at ${ref} cannot be read from origin (${explain(result)}). Check the remote's address and ` +
             'your credentials; in a workflow, the job needs `contents: write` under `permissions`.',
@@ -70,7 +79,7 @@ export function remoteRef({ git, folder, explain }: Scratch, ref: string): Remot
       if (tip !== parent) {
         return tip !== undefined && (await git.run(['merge-base', '--is-ancestor', commit, tip])).code === 0;
       }
-      if (tries === TRIES || !isWorthRetrying(result)) throw refused(result);
+      if (!isWorthRetrying(result, tries)) throw refused(result);
       await pause(tries);
     }
   }

@@ -1,0 +1,189 @@
+import { execFileSync } from 'node:child_process';
+import { chmodSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { isDashboard, isNamedAsProduction, splitEnvironment } from '../../src/github/platforms.js';
+import { createHostedProject, REGRESSED } from '../rig/action.js';
+import { scratchFolder } from '../rig/folder.js';
+import { reply, serve } from '../rig/servers.js';
+
+const RELEASE = 'agent-gate (support, release)';
+const KEY = 'key-0123456789';
+const hosted = (agent = {}) => createHostedProject({ settings: { agent, gate: { confirm_new: false } } });
+const namedOnly = { deployment: { production_environment: false } };
+
+describe('the name of production', () => {
+  test.each([
+    ...['production', 'Production – shop-preview', 'prod', 'PROD-eu', 'shop-prd', 'live', 'shop (Production)'],
+    ...['shop / production', 'test-shop / production', 'main - shop'],
+  ])('%s is production', (name) => expect(isNamedAsProduction(name, 'main')).toBe(true));
+
+  test.each([
+    ...['Preview', 'Preview – prod-tools', 'pre-production', 'non-prod', 'products', 'live-chat', 'shop-api'],
+    ...['prod-tools / staging', 'shop / shop-pr-12'],
+    ...['main - shop-staging', 'feature - shop', 'prod-fix - shop PR #12'],
+  ])('%s is not known to be', (name) => expect(isNamedAsProduction(name, 'main')).toBe(false));
+
+  test.each(['prod', 'main - shop'])(
+    '%s is a release, and a second deployment that breaks a case is blocked',
+    async (environment) => {
+      const { deploy, remote, github } = await hosted();
+      await deploy({ environment, payload: namedOnly });
+      remote.commit({ prompt: 'worse' });
+      expect(await deploy({ environment, payload: namedOnly, answers: REGRESSED })).toMatchObject({ code: 1 });
+      expect(github.checks().map(({ name, output }) => [name, output.title])).toEqual([
+        [RELEASE, 'Passed, but nothing was compared: 3 of 3 cases passed. This release becomes the baseline · v1: 3/3'],
+        [RELEASE, expect.stringMatching(/^Blocked: .* · v2: 2\/3 · v1: 3\/3$/)],
+      ]);
+    },
+  );
+
+  test.skip('an unknown name is held to its own environment, and stays the baseline once it is named', async () => {
+    const { deploy, remote } = await hosted();
+    const heroku = (environment, answers, inputs) => deploy({ environment, answers, inputs, payload: namedOnly });
+    expect((await heroku('shop-api')).log).toMatch(/::warning::No release is on record.*release-environments/);
+    remote.commit({ prompt: 'worse' });
+    expect(await heroku('shop-next', REGRESSED)).toMatchObject({ code: 0, record: { baseline: null } });
+    expect(await heroku('shop-api', REGRESSED)).toMatchObject({ code: 1, record: { kind: 'preview' } });
+    remote.commit({ prompt: 'no better' });
+    expect(await heroku('shop-api', REGRESSED)).toMatchObject({ code: 1 });
+    const named = await heroku('shop-api', REGRESSED, { 'release-environments': 'shop-api' });
+    expect(named).toMatchObject({ code: 1, record: { kind: 'release' } });
+    expect(named.log).not.toContain('No release is on record');
+  });
+});
+
+test('a workflow on pull requests alone says that nothing was compared, and how to get a baseline', async () => {
+  const { propose, review, github } = await hosted();
+  const { number } = await propose('worse');
+  expect(await review(number, { answers: REGRESSED })).toMatchObject({ code: 0 });
+  const headline = 'nothing was compared: 2 of 3 cases passed. Gate a release with these cases to get a baseline';
+  expect(github.checks()[0].output.title).toContain(headline);
+  expect((await github.comments(number))[0].body).toContain(`### ⚠️ Passed, but ${headline}`);
+});
+
+describe('Vercel', () => {
+  const ready = (more) => ({
+    action: 'vercel.deployment.ready',
+    client_payload: { state: { type: 'ready' }, ...more },
+  });
+
+  test('a deployment is gated before its promotion, and only for the named project', async () => {
+    const { run, agent, remote, github } = await hosted();
+    const send = async (id, name, answers) => {
+      const { url, requests } = await agent(answers);
+      const payload = ready({ id, url, project: { name } });
+      return { ...(await run('repository_dispatch', { payload, inputs: { projects: 'shop' } })), asked: requests };
+    };
+    expect(await send('dpl_1', 'shop')).toMatchObject({ outputs: { verdict: 'passed' } });
+    remote.commit({ prompt: 'worse' });
+    expect(await send('dpl_2', 'docs', REGRESSED)).toMatchObject({ outputs: { verdict: 'skipped' }, asked: [] });
+    expect(await send('dpl_3', 'shop', REGRESSED)).toMatchObject({ code: 1 });
+    expect(github.checks().map(({ name, conclusion }) => [name, conclusion])).toEqual([
+      [RELEASE, 'success'],
+      [RELEASE, 'failure'],
+    ]);
+  });
+
+  test.each([
+    ['Production – shop', 'shop'],
+    ['shop / production', 'shop'],
+    ['feature - shop PR #12', 'shop'],
+    ['shop-api', undefined],
+  ])('the project in %s is %s', (name, project) => expect(splitEnvironment(name).project).toBe(project));
+
+  test('a protected deployment names the bypass header', async () => {
+    const { deploy } = await hosted();
+    const protection = { vercel_auth_enabled: true, password_enabled: false };
+    const answers = () => reply(401, { error: { code: '401', message: 'Protected deployment' }, protection });
+    const { code, summary } = await deploy({ environment: 'Production', answers });
+    expect(code).toBe(4);
+    expect(summary).toMatch(/Deployment Protection.*x-vercel-protection-bypass in agent\.headers/);
+  });
+});
+
+describe('Railway', () => {
+  test.each([
+    ['https://railway.com/project/7f3a?environmentId=9c1d', true],
+    ['https://railway.app/project/7f3a', true],
+    ['https://app.netlify.com/projects/shop/deploys/65a1', true],
+    ['https://shop-production.up.railway.app', false],
+    ['https://shop.example.com/project/7', false],
+  ])('whether %s is a dashboard', (address, expected) => expect(isDashboard(address)).toBe(expected));
+
+  test('the dashboard gets nothing: the agent is asked at DEPLOYMENT_URL, or the run says what to set', async () => {
+    const { deploy, agent, remote } = await hosted({ headers: { authorization: 'Bearer ${AGENT_KEY}' } });
+    const dashboard = await serve(() => ({}));
+    const environment_url = `${dashboard.url}/project/7f3a?environmentId=9c1d`;
+    const payload = { ...namedOnly, deployment_status: { environment_url, creator: { login: 'railway-app[bot]' } } };
+    const railway = (env) => deploy({ environment: 'shop / production', payload, env: { AGENT_KEY: KEY, ...env } });
+
+    const refused = await railway();
+    expect(refused).toMatchObject({ code: 2, summary: expect.stringMatching(/dashboard.*Set DEPLOYMENT_URL/) });
+    expect(readFileSync(refused.outputs['junit-report'], 'utf8')).toMatch(/<error message=".*dashboard/);
+    expect(await railway({ DEPLOYMENT_URL: (await agent()).url })).toMatchObject({ code: 0 });
+    remote.commit({ prompt: 'worse' });
+    expect(await railway({ DEPLOYMENT_URL: (await agent(REGRESSED)).url })).toMatchObject({ code: 1 });
+    expect(dashboard.requests).toEqual([]);
+  });
+});
+
+describe('Netlify', () => {
+  test('a deploy preview is compared with the release, and comments on its pull request', async () => {
+    const { step, run, agent, propose, github, tip } = await hosted();
+    await step('push');
+    const { sha, number } = await propose('worse');
+    const payload = { target_url: (await agent(REGRESSED)).url };
+    const result = await run('status', { sha, payload, env: { GITHUB_SHA: tip() } });
+    expect(result).toMatchObject({ code: 1, record: { kind: 'preview', commit: sha, baseline: 'v1' } });
+    expect(await github.comments(number)).toMatchObject([{ body: expect.stringContaining('Blocked') }]);
+  });
+
+  test.each([
+    [{ state: 'pending' }, {}],
+    [{ context: 'ci/circleci: test' }, {}],
+    [{ description: 'Deploy Preview canceled.' }, {}],
+    [{}, { projects: 'docs' }],
+  ])('the status %j is skipped under %j', async (changes, inputs) => {
+    const { run, agent } = await hosted();
+    const { url, requests } = await agent();
+    const result = await run('status', { payload: { target_url: url, ...changes }, inputs });
+    expect(result).toMatchObject({ code: 0, outputs: { verdict: 'skipped' }, requests: [] });
+    expect(requests).toEqual([]);
+  });
+});
+
+test("in a container, where the checkout is another user's, a release is recorded", async () => {
+  const git = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim();
+  // Git's own switch for this, since only root can give a folder away.
+  const bin = scratchFolder({ git: `#!/bin/sh\nGIT_TEST_ASSUME_DIFFERENT_OWNER=1 exec '${git}' "$@"\n` });
+  chmodSync(join(bin, 'git'), 0o755);
+  const env = { PATH: `${bin}:${process.env.PATH}` };
+  const { code, record, workspace } = await (await hosted()).deploy({ env });
+  expect({ code, run: record.run }).toEqual({ code: 0, run: 1 });
+  expect(() => execFileSync('git', ['status'], { cwd: workspace, env, stdio: 'pipe' })).toThrow(/dubious ownership/);
+});
+
+test('a remote that is down for some seconds after the cases were asked still gets the release', async () => {
+  const { deploy, origin } = await hosted();
+  let downUntil = 0;
+  origin.intercept = (response) => Date.now() < downUntil && response.writeHead(503).end();
+  const answers = () => {
+    downUntil ||= Date.now() + 5000;
+    return '14 days, free, 9 to 5';
+  };
+  expect(await deploy({ answers })).toMatchObject({ code: 0, record: { run: 1 } });
+});
+
+test("a webhook's secret path reaches neither the comment nor the history", async () => {
+  const id = '5f1c9a7e-3b2d-4c8a-9e6f-0a1b2c3d4e5f';
+  const { propose, review, github, remote } = await hosted({ url: '${N8N_WEBHOOK_URL}' });
+  const n8n = await serve(() =>
+    reply(500, { message: `The workflow of "POST ${id}" failed.` }, { 'x-should-retry': 'false' }),
+  );
+  const { number } = await propose('change');
+  const { log } = await review(number, { inputs: { url: '' }, env: { N8N_WEBHOOK_URL: `${n8n.url}/webhook/${id}` } });
+  const published = [log, (await github.comments(number))[0].body, remote.git('log', '-p', 'refs/agent-gate/history')];
+  for (const text of published) expect(text).toContain('HTTP 500');
+  expect(published.join()).not.toContain(id.slice(0, 8));
+});
