@@ -37,6 +37,7 @@ export interface CommandDefinition<Options extends CommonOptions = CommonOptions
   examples: string[];
   /** Adds the command's own arguments and options; `--config` and `--json` are added for it. */
   declare?(command: Command): void;
+  subcommands?: CommandDefinition[];
   /** Throws `InvalidInput` for exit code 2. */
   execute(terminal: Terminal, options: Options, operands: string[]): Promise<Printout>;
 }

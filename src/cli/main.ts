@@ -67,8 +67,8 @@ export async function main(args: string[], terminal: Terminal): Promise<number> 
   };
 
   const program = createProgram(terminal, async (definition, command) => {
-    wantsJson = command.opts().json === true;
-    print(await definition.execute(terminal, command.opts(), command.args));
+    wantsJson = command.optsWithGlobals().json === true;
+    print(await definition.execute(terminal, command.optsWithGlobals(), command.args));
   });
   try {
     await program.parseAsync(args, { from: 'user' });
@@ -105,15 +105,17 @@ function createProgram(
       'after',
       `${examples(FIRST_STEPS)}\n\nExit codes: 0 passed, 1 blocked, 2 invalid, 3 no credits, 4 incomplete.`,
     );
-  for (const definition of COMMANDS) {
-    const command = program.command(definition.name).description(definition.summary);
+  const add = (parent: Command, definition: CommandDefinition): void => {
+    const command = parent.command(definition.name).description(definition.summary);
     definition.declare?.(command);
     command
       .option('--config <file>', 'the settings file (default: agent-gate.yml)')
       .option('--json', 'print one JSON document on standard output')
       .addHelpText('after', examples(definition.examples))
       .action(() => execute(definition, command));
-  }
+    for (const subcommand of definition.subcommands ?? []) add(command, subcommand);
+  };
+  for (const definition of COMMANDS) add(program, definition);
   return program;
 }
 

@@ -2,7 +2,7 @@ import { isOutcome, type Outcome } from '../model/attempt.js';
 import type { Case } from '../model/case.js';
 import type { CaseBaseline, Comparison } from '../model/policy.js';
 import { hasResults, isGood, isSameCommit } from '../model/releases.js';
-import type { CaseResult, Run, RunSummary } from '../model/run.js';
+import { type CaseResult, lacksAnswers, type Run, type RunSummary } from '../model/run.js';
 
 type Build = Pick<RunSummary, 'version' | 'commit' | 'deployment'>;
 
@@ -59,7 +59,7 @@ function resultsById(
       (record) =>
         record?.cases
           .filter(keep)
-          .map((result) => [result.id, { result, version: record.version, hidden: record.answers_hidden }] as const) ??
+          .map((result) => [result.id, { result, version: record.version, hidden: lacksAnswers(record) }] as const) ??
         [],
     ),
   );

@@ -14,6 +14,9 @@ import type { RenderOptions, Report } from '../report/report.js';
 import { renderProblems, renderTerminal } from '../report/terminal.js';
 import { type Annotation, annotateCases, annotateProblems } from './annotations.js';
 
+/** Nobody reads a megabyte of answers that passed, and the report files have them all. */
+const BYTES_WHEN_PASSED = 48_000;
+
 export type Conclusion = 'success' | 'failure' | 'neutral' | 'cancelled' | 'action_required';
 
 /** However the step ends, this is what gets published. */
@@ -45,6 +48,7 @@ function toConclusion({ run }: Report): Conclusion {
 export function ranOutcome(report: Report, renderOptions: RenderOptions): Outcome {
   const { run } = report;
   const headline = renderHeadline(run);
+  const room = run.verdict === 'passed' ? BYTES_WHEN_PASSED : Number.POSITIVE_INFINITY;
   return {
     verdict: run.verdict,
     exitCode: run.exit_code,
@@ -52,7 +56,7 @@ export function ranOutcome(report: Report, renderOptions: RenderOptions): Outcom
     title: `${headline} · ${run.score_line}`,
     headline,
     log: renderTerminal(report, renderOptions, { colour: false, everyCase: false }),
-    markdown: (maxBytes) => renderMarkdown(report, renderOptions, maxBytes),
+    markdown: (maxBytes) => renderMarkdown(report, renderOptions, Math.min(maxBytes, room)),
     annotations: annotateCases(run),
     credits: run.credits,
     reported: { report, renderOptions },

@@ -1,12 +1,14 @@
-import { mkdtempSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as core from '@actions/core';
 import { describeProblem } from '../model/errors.js';
+import { writeJsonRows } from '../model/json.js';
 import { encodeRun } from '../model/record.js';
 import type { Environment } from '../model/settings/settings.js';
+import { joinIntoBlocks } from '../model/text/pieces.js';
 import { renderHtml } from '../report/html/page.js';
-import { renderJunit, renderRefusalJunit } from '../report/junit.js';
+import { renderRefusalJunit, writeJunit } from '../report/junit.js';
 import type { Outcome } from './outcome.js';
 
 /** Every output is set on every run; one that does not apply is empty. */
@@ -34,17 +36,18 @@ export function writeReportFiles({ verdict, headline, problems, reported }: Outc
   const folder = mkdtempSync(join(env.RUNNER_TEMP || tmpdir(), 'agent-gate-'));
   const agent = reported?.report.run.agent ?? 'refused';
   const stem = `agent-gate-${agent.replace(/[^\p{L}\p{N}_-]+/gu, '-').slice(0, 50)}`;
-  const write = (output: string, extension: string, text: string): void => {
+  const write = (output: string, extension: string, pieces: Iterable<string>): void => {
     const file = join(folder, `${stem}.${extension}`);
-    writeFileSync(file, text);
+    for (const block of joinIntoBlocks(pieces)) appendFileSync(file, block);
     core.setOutput(output, file);
   };
   if (!reported) {
-    write('junit-report', 'xml', renderRefusalJunit(verdict, problems?.map(describeProblem) ?? [headline]));
+    write('junit-report', 'xml', [renderRefusalJunit(verdict, problems?.map(describeProblem) ?? [headline])]);
     return;
   }
   const { report, renderOptions } = reported;
-  write('json-report', 'json', `${JSON.stringify(encodeRun(report.run), null, 2)}\n`);
-  write('junit-report', 'xml', renderJunit(report.run));
-  write('html-report', 'html', renderHtml(report, renderOptions));
+  const { cases, ...head } = encodeRun(report.run);
+  write('json-report', 'json', writeJsonRows(head, 'cases', cases));
+  write('junit-report', 'xml', writeJunit(report.run));
+  write('html-report', 'html', [renderHtml(report, renderOptions)]);
 }

@@ -1,9 +1,33 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  createReadStream,
+  existsSync,
+  fsyncSync,
+  linkSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { InvalidInput } from '../model/errors.js';
 import { encodeAudit, encodeIndex } from './format.js';
-import { type Addition, AUDIT, INDEX, RUNS, runFile, runNumbers, type Snapshot, type Store } from './store.js';
+import {
+  type Addition,
+  AUDIT,
+  INDEX,
+  type Lines,
+  RUNS,
+  runFile,
+  runNumbers,
+  type Snapshot,
+  type Store,
+  splitLines,
+} from './store.js';
 
 /** Gives undefined for the one error that is an answer, not a fault. */
 function unless<Result>(code: string, operation: () => Result): Result | undefined {
@@ -12,6 +36,20 @@ function unless<Result>(code: string, operation: () => Result): Result | undefin
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === code) return undefined;
     throw error;
+  }
+}
+
+function writePieces(path: string, pieces: Iterable<string>): void {
+  const descriptor = openSync(path, 'w');
+  try {
+    let isEmpty = true;
+    for (const piece of pieces) {
+      writeFileSync(descriptor, piece);
+      isEmpty = false;
+    }
+    if (!isEmpty) fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
   }
 }
 
@@ -31,17 +69,17 @@ export function folderStore(folder: string, shownAs: string): Store {
     }
   }
 
-  function withDraft<Result>(text: string, use: (draft: string) => Result): Result {
+  function withDraft<Result>(text: Iterable<string>, use: (draft: string) => Result): Result {
     const draft = toPath(`${randomUUID()}.tmp`);
     try {
-      writeFileSync(draft, text, { flush: text !== '' });
+      writePieces(draft, text);
       return use(draft);
     } finally {
       rmSync(draft, { force: true });
     }
   }
 
-  function create(file: string, text: string): boolean {
+  function create(file: string, text: Iterable<string>): boolean {
     const link = (draft: string): boolean => {
       linkSync(draft, toPath(file));
       return true;
@@ -52,10 +90,10 @@ export function folderStore(folder: string, shownAs: string): Store {
   function add({ run, record, index, audit }: Addition): boolean {
     mkdirSync(toPath(RUNS), { recursive: true });
     // These come first because a run file without them means that they were lost.
-    if (!existsSync(toPath(INDEX))) create(INDEX, encodeIndex([]));
-    if (!existsSync(toPath(AUDIT))) create(AUDIT, encodeAudit([]));
-    return withDraft(index, (indexDraft) =>
-      withDraft(audit, (auditDraft) => {
+    if (!existsSync(toPath(INDEX))) create(INDEX, [encodeIndex([])]);
+    if (!existsSync(toPath(AUDIT))) create(AUDIT, [encodeAudit([])]);
+    return withDraft([index], (indexDraft) =>
+      withDraft([audit], (auditDraft) => {
         if (!create(runFile(run), record)) return false;
         if (existsSync(toPath(runFile(run + 1)))) return true;
         try {
@@ -72,24 +110,42 @@ export function folderStore(folder: string, shownAs: string): Store {
   function checkWritable(): void {
     mkdirSync(toPath(RUNS), { recursive: true });
     const probe = `${RUNS}/${randomUUID()}.tmp`;
-    create(probe, '');
+    create(probe, []);
     rmSync(toPath(probe));
+  }
+
+  function unusable(verb: 'read' | 'written', error: unknown): InvalidInput {
+    const cause = `The history cannot be ${verb} (${(error as Error).message}).`;
+    const message = `${cause} Check that it is a folder that you may use, or name another with --history.`;
+    return new InvalidInput([{ file: shownAs, message }]);
   }
 
   async function attempt<Result>(verb: 'read' | 'written', operation: () => Result): Promise<Result> {
     try {
       return operation();
     } catch (error) {
-      const cause = `The history cannot be ${verb} (${(error as Error).message}).`;
-      const message = `${cause} Check that it is a folder that you may use, or name another with --history.`;
-      throw new InvalidInput([{ file: shownAs, message }]);
+      throw unusable(verb, error);
+    }
+  }
+
+  async function* readLines(file: string): Lines {
+    try {
+      yield* splitLines(createReadStream(toPath(file)));
+    } catch (error) {
+      throw unusable('read', error);
     }
   }
 
   return {
     snapshot: () => attempt('read', snapshot),
-    read: (files) => attempt('read', () => files.map(read)),
+    prefetch: async () => {},
+    read: async (file) => (existsSync(toPath(file)) ? readLines(file) : undefined),
     add: (addition) => attempt('written', () => add(addition)),
+    async replace(replacements) {
+      for await (const [file, text] of replacements) {
+        await attempt('written', () => withDraft(text, (draft) => renameSync(draft, toPath(file))));
+      }
+    },
     checkWritable: () => attempt('written', checkWritable),
     place: (file) => `${shownAs}/${file}`,
     close: async () => {},

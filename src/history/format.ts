@@ -1,6 +1,9 @@
 import * as z from 'zod/mini';
 import { InvalidInput } from '../model/errors.js';
+import { writeJsonRows } from '../model/json.js';
 import {
+  type CaseRecord,
+  decodeCase,
   decodeRun,
   decodeSummary,
   encodeRun,
@@ -9,7 +12,9 @@ import {
   type RunRecord,
   type SummaryRecord,
 } from '../model/record.js';
-import type { Run, RunSummary } from '../model/run.js';
+import type { CaseResult, Run, RunSummary } from '../model/run.js';
+import { createTextPool, joinIntoBlocks } from '../model/text/pieces.js';
+import type { Lines } from './store.js';
 
 /** A case appears by its id alone, and a rule by its name: no question, criterion, answer or value. */
 export interface AuditEntry {
@@ -41,18 +46,17 @@ export interface StoredRun {
 
 type Bytes = Uint8Array | undefined;
 
-/** JSON with one row a line, which people can edit and git can store as a small difference. */
-function encode(head: object, key: string, rows: object[]): string {
-  const lines = rows.map((row) => `\n${JSON.stringify(row)}`).join(',');
-  return `${JSON.stringify({ format: FORMAT, ...head }).slice(0, -1)},"${key}":[${lines}\n]}\n`;
-}
+/** Makes a case smaller as soon as it is read, so that what is not wanted of a run is never all in memory. */
+export type Trim = (result: CaseResult) => CaseResult;
 
-export const encodeIndex = (runs: RunSummary[]): string => encode({}, 'runs', runs.map(encodeSummary));
-export const encodeAudit = (entries: AuditEntry[]): string => encode({}, 'entries', entries);
+const encode = (key: string, rows: object[]): string => [...writeJsonRows({ format: FORMAT }, key, rows)].join('');
 
-export function encodeRunFile({ record, changes }: StoredRun): string {
+export const encodeIndex = (runs: RunSummary[]): string => encode('runs', runs.map(encodeSummary));
+export const encodeAudit = (entries: AuditEntry[]): string => encode('entries', entries);
+
+export function encodeRunFile({ record, changes }: StoredRun): Iterable<string> {
   const { cases, ...head } = encodeRun(record);
-  return encode({ ...head, case_changes: changes }, 'cases', cases);
+  return joinIntoBlocks(writeJsonRows({ ...head, case_changes: changes }, 'cases', cases));
 }
 
 const rebuilding = (key: string): string =>
@@ -67,15 +71,19 @@ export const missingRun = (file: string): InvalidInput => damaged(file, 'is miss
 
 const versioned = z.object({ format: z.int().check(z.positive()) });
 
-function decode<Content>(bytes: Bytes, shape: z.ZodMiniType, file: string, fix: string): Content {
-  if (bytes === undefined) throw damaged(file, 'is missing', fix);
-  let content: unknown;
+function parse(text: string): unknown {
   try {
-    content = JSON.parse(new TextDecoder().decode(bytes));
+    return JSON.parse(text);
   } catch {
     // The parser's own message would quote the file, and so perhaps an answer.
-    throw damaged(file, 'is not valid JSON', fix);
+    return undefined;
   }
+}
+
+function decode<Content>(text: string | undefined, shape: z.ZodMiniType, file: string, fix: string): Content {
+  if (text === undefined) throw damaged(file, 'is missing', fix);
+  const content = parse(text);
+  if (content === undefined) throw damaged(file, 'is not valid JSON', fix);
   const version = versioned.safeParse(content);
   if (version.success && version.data.format > FORMAT) {
     const fault = `has format ${version.data.format}, and this agent-gate reads format ${FORMAT}`;
@@ -83,25 +91,61 @@ function decode<Content>(bytes: Bytes, shape: z.ZodMiniType, file: string, fix: 
   }
   const issue = (version.error ?? shape.safeParse(content).error)?.issues[0];
   if (issue === undefined) return content as Content;
-  throw damaged(file, `has the wrong shape at ${z.core.toDotPath(issue.path) || 'its top'}`, fix);
+  throw misshapen(file, issue.path, fix);
 }
 
+const misshapen = (file: string, path: PropertyKey[], fix: string): InvalidInput =>
+  damaged(file, `has the wrong shape at ${z.core.toDotPath(path) || 'its top'}`, fix);
+
+const toText = (bytes: Bytes): string | undefined => bytes && new TextDecoder().decode(bytes);
+
 export function decodeIndex(bytes: Bytes, file: string): RunSummary[] {
-  const { runs } = decode<{ runs: SummaryRecord[] }>(bytes, indexShape, file, rebuilding('runs'));
+  const { runs } = decode<{ runs: SummaryRecord[] }>(toText(bytes), indexShape, file, rebuilding('runs'));
   const misplaced = runs.find(({ run }, position) => run <= (runs[position - 1]?.run ?? 0));
   if (misplaced) throw damaged(file, `lists run ${misplaced.run} twice or out of order`, rebuilding('runs'));
   return runs.map(decodeSummary);
 }
 
 export function decodeAudit(bytes: Bytes, file: string): AuditEntry[] {
-  return decode<{ entries: AuditEntry[] }>(bytes, auditShape, file, rebuilding('entries')).entries;
+  return decode<{ entries: AuditEntry[] }>(toText(bytes), auditShape, file, rebuilding('entries')).entries;
 }
 
-export function decodeRunFile(bytes: Bytes, file: string, run: number): StoredRun {
-  type Content = RunRecord & { case_changes: CaseChange[] };
-  const { case_changes: changes, ...record } = decode<Content>(bytes, runShape, file, GIVING_UP_A_RUN);
+type RunFile = RunRecord & { case_changes: CaseChange[] };
+
+/**
+ * Takes each case from its own line as the lines arrive. From the first line that is not a whole case, as in a file
+ * that someone has reformatted, the rest is read together with the head.
+ */
+export async function decodeRunFile(
+  lines: Lines | undefined,
+  file: string,
+  run: number,
+  trim?: Trim,
+): Promise<StoredRun> {
+  if (lines === undefined) throw missingRun(file);
+  const share = createTextPool();
+  const cases: CaseResult[] = [];
+  const add = (row: unknown): void => {
+    const issue = caseResult.safeParse(row).error?.issues[0];
+    if (issue) throw misshapen(file, ['cases', cases.length, ...issue.path], GIVING_UP_A_RUN);
+    const result = decodeCase(row as CaseRecord);
+    for (const turn of result.shown.turns) turn.retrieval_context &&= turn.retrieval_context.map(share);
+    cases.push(trim ? trim(result) : result);
+  };
+
+  const rest: string[] = [];
+  for await (const line of lines) {
+    const isAtCase = rest.length === 1 && rest[0]?.startsWith(`{"format":${FORMAT},`) && rest[0].endsWith(',"cases":[');
+    const row = isAtCase ? parse(line.replace(/,$/, '')) : undefined;
+    if (row === undefined) rest.push(line);
+    else add(row);
+  }
+  // By way of bytes, which drops a byte order mark.
+  const text = toText(Buffer.from(rest.join('\n')));
+  const { case_changes: changes, ...record } = decode<RunFile>(text, runShape, file, GIVING_UP_A_RUN);
   if (record.run !== run) throw damaged(file, `holds run ${record.run}`, GIVING_UP_A_RUN);
-  return { record: decodeRun(record), changes };
+  for (const row of record.cases) add(row);
+  return { record: decodeRun(record, cases), changes };
 }
 
 // What a reader relies on. Other keys may be there, and are kept.
@@ -159,7 +203,7 @@ const runShape = z.extend(summary, {
   removed: texts,
   removed_passing: texts,
   case_changes: z.array(z.object({ action: text, id: text, author: text, commit: z.nullable(text) })),
-  cases: z.array(caseResult),
+  cases: z.array(z.unknown()),
 });
 
 const auditShape = z.object({

@@ -12,14 +12,16 @@ import {
   encodeRunFile,
   missingRun,
   type StoredRun,
+  type Trim,
 } from './format.js';
-import { AUDIT, INDEX, runFile, type Store } from './store.js';
+import { chooseRunsToPrune, dropTranscripts } from './prune.js';
+import { AUDIT, INDEX, type Replacement, runFile, type Store } from './store.js';
 
 /** One agent's runs. A history that exists but cannot be read, or cannot be written, throws `InvalidInput`. */
 export interface History {
   /** Oldest first, as of the first read or the last `append`. */
   runs(): Promise<RunSummary[]>;
-  load(runs: number[]): Promise<Run[]>;
+  load(runs: number[], trim?: Trim): Promise<Run[]>;
   checkWritable(): Promise<void>;
   /**
    * Stores a run under the next number, with its audit entries. `finish` sees the runs as they are at that moment, and
@@ -27,6 +29,8 @@ export interface History {
    */
   append(finish: (runs: RunSummary[]) => Omit<Run, 'run'>, changes: CaseChange[]): Promise<Run>;
   audit(): Promise<AuditEntry[]>;
+  /** Drops the transcripts of all but the last `keep` runs and the baseline. Returns the runs that lost theirs now. */
+  prune(keep: number): Promise<number[]>;
   close(): Promise<void>;
 }
 
@@ -50,9 +54,26 @@ export function createHistory(store: Store): History {
     return known;
   }
 
-  async function load(runs: number[]): Promise<Run[]> {
+  async function load(runs: number[], trim?: Trim): Promise<Run[]> {
     await contents();
-    return (await readRuns(store, runs)).map(({ record }) => record);
+    const records: Run[] = [];
+    for await (const { record } of readRuns(store, runs, trim)) records.push(record);
+    return records;
+  }
+
+  async function prune(keep: number): Promise<number[]> {
+    const chosen = chooseRunsToPrune((await contents()).runs, keep);
+    const pruned: number[] = [];
+    async function* rewrite(): AsyncGenerator<Replacement> {
+      for await (const { record, changes } of readRuns(store, chosen, dropTranscripts)) {
+        if (record.pruned) continue;
+        pruned.push(record.run);
+        yield [runFile(record.run), encodeRunFile({ record: { ...record, pruned: true }, changes })];
+      }
+    }
+    known = undefined;
+    await store.replace(rewrite());
+    return pruned;
   }
 
   async function checkWritable(): Promise<void> {
@@ -83,15 +104,14 @@ export function createHistory(store: Store): History {
 
   return {
     runs: () => inTurn(async () => [...(await contents()).runs]),
-    load: (runs) => inTurn(() => load(runs)),
+    load: (runs, trim) => inTurn(() => load(runs, trim)),
     checkWritable: () => inTurn(checkWritable),
     append: (finish, changes) => inTurn(() => append(finish, changes)),
     audit: () => inTurn(async () => [...(await contents()).entries]),
+    prune: (keep) => inTurn(() => prune(keep)),
     close: () => inTurn(() => store.close()),
   };
 }
-
-const RUNS_READ_AT_ONCE = 50;
 
 /** The index and the audit log, each covering every run file. */
 interface Contents {
@@ -99,9 +119,9 @@ interface Contents {
   entries: AuditEntry[];
 }
 
-async function readRuns(store: Store, runs: number[]): Promise<StoredRun[]> {
-  const files = await store.read(runs.map(runFile));
-  return runs.map((run, position) => decodeRunFile(files[position], store.place(runFile(run)), run));
+async function* readRuns(store: Store, runs: number[], trim?: Trim): AsyncGenerator<StoredRun> {
+  await store.prefetch(runs.map(runFile));
+  for (const run of runs) yield decodeRunFile(await store.read(runFile(run)), store.place(runFile(run)), run, trim);
 }
 
 /** A run exists once its file does. A writer that was killed or overtaken leaves the other two files behind it. */
@@ -118,11 +138,9 @@ async function readContents(store: Store): Promise<Contents> {
   const indexed = new Set(runs.map(({ run }) => run));
   const audited = new Set(entries.map(({ run }) => run));
   const behind = snapshot.runs.filter((run) => !indexed.has(run) || !audited.has(run));
-  while (behind.length > 0) {
-    for (const found of await readRuns(store, behind.splice(0, RUNS_READ_AT_ONCE))) {
-      if (!indexed.has(found.record.run)) runs.push(summarizeRun(found.record));
-      if (!audited.has(found.record.run)) for (const entry of listAuditEntries(found)) entries.push(entry);
-    }
+  for await (const found of readRuns(store, behind, dropTranscripts)) {
+    if (!indexed.has(found.record.run)) runs.push(summarizeRun(found.record));
+    if (!audited.has(found.record.run)) for (const entry of listAuditEntries(found)) entries.push(entry);
   }
   const byRun = (a: { run: number }, b: { run: number }): number => a.run - b.run;
   return { runs: runs.sort(byRun), entries: entries.sort(byRun) };

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { StringDecoder } from 'node:string_decoder';
 
 /** One agent's files as they were at one moment. */
 export interface Snapshot {
@@ -11,18 +12,27 @@ export interface Snapshot {
 /** A new run's file, with the index and the audit log that include it. */
 export interface Addition {
   run: number;
-  record: string;
+  record: Iterable<string>;
   index: string;
   audit: string;
 }
 
+export type Lines = AsyncIterable<string>;
+
+/** A file's name, and the pieces of the text that is to take its place. */
+export type Replacement = [file: string, text: Iterable<string>];
+
 /** Keeps one agent's files and knows nothing of what is in them. File names are relative to the agent's folder. */
 export interface Store {
   snapshot(): Promise<Snapshot>;
+  /** Says which files are about to be read, so that they cross the network together. */
+  prefetch(files: string[]): Promise<void>;
   /** Undefined for a file that is not there. */
-  read(files: string[]): Promise<(Uint8Array | undefined)[]>;
+  read(file: string): Promise<Lines | undefined>;
   /** False, with nothing stored, when another run got in since the last snapshot. */
   add(addition: Addition): Promise<boolean>;
+  /** Replaces files and keeps no copy of what they held. Runs that are added meanwhile stay. */
+  replace(replacements: AsyncIterable<Replacement>): Promise<void>;
   checkWritable(): Promise<void>;
   /** A file's name as a message shows it. */
   place(file: string): string;
@@ -52,6 +62,21 @@ export function runNumbers(names: string[]): number[] {
     .filter((name) => /^[1-9]\d{0,14}\.json$/.test(name))
     .map((name) => Number.parseInt(name, 10))
     .sort((a, b) => a - b);
+}
+
+/** Lines end at a line feed alone: `readline` would also end one at a U+2028 inside an answer. */
+export async function* splitLines(chunks: AsyncIterable<Buffer>): Lines {
+  const decoder = new StringDecoder();
+  let open = '';
+  for await (const chunk of chunks) {
+    const [first = '', ...others] = decoder.write(chunk).split('\n');
+    open += first;
+    for (const next of others) {
+      yield open.trimEnd();
+      open = next;
+    }
+  }
+  yield open + decoder.end();
 }
 
 export const isHistoryPath = (path: string): boolean => /^agents\/[a-z0-9_-]+\/.+\.json$/.test(path);

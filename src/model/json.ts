@@ -36,3 +36,13 @@ export function parseJson(text: string): unknown {
 /** False for all the ways of saying "no error": null, false, 0, and an empty text, list or object. */
 export const isFilled = (value: unknown): boolean =>
   typeof value === 'object' && value !== null ? Object.values(value).some(isFilled) : Boolean(value);
+
+/**
+ * An object whose last key holds a list, with one row a line, which people can edit and git can store as a small
+ * difference. It comes in pieces, since a large run as one text would double the memory that it takes.
+ */
+export function* writeJsonRows(head: object, key: string, rows: object[]): Generator<string> {
+  yield `${JSON.stringify(head).slice(0, -1)},"${key}":[`;
+  for (const [index, row] of rows.entries()) yield `${index > 0 ? ',' : ''}\n${JSON.stringify(row)}`;
+  yield '\n]}\n';
+}

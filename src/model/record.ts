@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
   type Answer,
   type Attempt,
@@ -8,7 +9,7 @@ import {
   type Turn,
 } from './attempt.js';
 import { sumAmounts } from './credits.js';
-import { type CaseResult, type Cause, isOwnRegression, type Run, type RunSummary } from './run.js';
+import { type CaseResult, type Cause, isOwnRegression, lacksAnswers, type Run, type RunSummary } from './run.js';
 
 // Format 1: a run as the history stores it and `--json` prints it. Keys may be added, and none may change its meaning.
 
@@ -31,7 +32,9 @@ type TurnRecord = { [Key in keyof Turn]: Turn[Key] | (Key extends 'input' ? neve
  * The shown attempt lies flat on the case: `input` is its first question, `actual_output` its last answer, and the rest
  * is summed. `cost` covers every attempt.
  */
-interface CaseRecord extends Omit<CaseResult, 'inputs' | 'attempts' | 'shown' | 'before' | 'blocking'>, TurnRecord {
+export interface CaseRecord
+  extends Omit<CaseResult, 'inputs' | 'attempts' | 'shown' | 'before' | 'blocking'>,
+    TurnRecord {
   blocking?: boolean;
   attempts: number;
   outcomes: CaseStatus[];
@@ -45,8 +48,10 @@ interface CaseRecord extends Omit<CaseResult, 'inputs' | 'attempts' | 'shown' | 
   attempt_details?: AttemptRecord[];
 }
 
-/** The shown attempt leaves out what lies flat on the case. */
+/** The shown attempt leaves out what lies flat on the case, and another's turn what it shares with the shown one's. */
 type AttemptRecord = Partial<Omit<Attempt, 'turns'>> & { shown?: true; turns?: Partial<TurnRecord>[] };
+
+const SHARED_KEYS = ['input', 'actual_output', 'tools_called', 'retrieval_context'] as const;
 
 const NOT_ANSWERED = { actual_output: null, tools_called: null, retrieval_context: null, latency_ms: null, cost: null };
 
@@ -64,12 +69,12 @@ export function encodeRun({ cases, ...run }: Run): RunRecord {
     format: FORMAT,
     ...encodeSummary(run),
     reason_cases: run.reasons.map((reason) => reason.cases ?? []),
-    cases: cases.map((result) => encodeCase(result, run.answers_hidden)),
+    cases: cases.map((result) => encodeCase(result, lacksAnswers(run))),
   };
 }
 
-export function decodeRun({ format: _, reasons, causes, reason_cases, cases: records, ...rest }: RunRecord): Run {
-  const cases = records.map(decodeCase);
+export function decodeRun(record: RunRecord, cases = record.cases.map(decodeCase)): Run {
+  const { format: _, reasons, causes, reason_cases, ...rest } = record;
   const named = causes.map((cause, index) => ({
     cause,
     text: reasons[index] ?? '',
@@ -108,14 +113,26 @@ function encodeCase({ inputs, attempts, shown, before, ...result }: CaseResult, 
       ? before
       : undefined,
     attempt_details: attempts.map((attempt): AttemptRecord => {
-      if (attempt !== shown) return { ...attempt, turns: attempt.turns.map(encodeTurn) };
+      if (attempt !== shown) {
+        return { ...attempt, turns: attempt.turns.map((turn, index) => omitShared(encodeTurn(turn), answered[index])) };
+      }
       const turns = attempt.turns.map(({ cost, reported_cost }) => ({ cost, reported_cost }));
       return { ...attempt, shown: true, turns, checks: undefined, reason: undefined };
     }),
   };
 }
 
-function decodeCase(record: CaseRecord): CaseResult {
+function omitShared(turn: TurnRecord, shown: TurnRecord | undefined): Partial<TurnRecord> {
+  const shared = SHARED_KEYS.filter((key) => isDeepStrictEqual(turn[key], shown?.[key]));
+  return { ...turn, ...Object.fromEntries(shared.map((key) => [key, undefined])) };
+}
+
+function restoreShared(turn: Partial<TurnRecord>, shown: Turn | undefined): Partial<TurnRecord> {
+  const shared = SHARED_KEYS.filter((key) => turn[key] === undefined);
+  return { ...turn, ...Object.fromEntries(shared.map((key) => [key, shown?.[key]])) };
+}
+
+export function decodeCase(record: CaseRecord): CaseResult {
   const {
     input,
     actual_output,
@@ -157,7 +174,11 @@ function decodeCase(record: CaseRecord): CaseResult {
     attempts: details.map((attempt) =>
       attempt.shown
         ? shown
-        : { ...createBareAttempt('not_run'), ...attempt, turns: attempt.turns?.map(decodeTurn) ?? [] },
+        : {
+            ...createBareAttempt('not_run'),
+            ...attempt,
+            turns: attempt.turns?.map((turn, index) => decodeTurn(restoreShared(turn, shown.turns[index]))) ?? [],
+          },
     ),
     shown,
     before: previous_turns ?? answerBefore,

@@ -27,6 +27,8 @@ export interface CaseResult extends Pick<Case, 'id' | 'file' | 'line' | 'fingerp
   /** Why the case did not pass, in one text; for a flaky case that passed, why an attempt failed. */
   reason?: string;
   edited: boolean;
+  /** Absent when the case has none. */
+  tags?: string[];
   /** The outcome that it was compared with. Absent for a new case. */
   was?: Outcome;
   /** For a case with no outcome of its own in this run: the version that `was` comes from. */
@@ -141,6 +143,8 @@ export interface Run extends RunSummary {
   enforced?: Rules;
   loosened?: Loosening[];
   answers_hidden: boolean;
+  /** `history prune` has dropped its transcripts. */
+  pruned?: true;
   cases: CaseResult[];
 }
 
@@ -160,6 +164,15 @@ export const hasCause = ({ reasons }: Pick<RunSummary, 'reasons'>, cause: Cause)
 /** A regression that this run answers for. */
 export function isOwnRegression(result: Omit<CaseResult, 'blocking'>): boolean {
   return result.change === 'regressed' && result.known_failure === undefined && !result.inherited_from && !result.newer;
+}
+
+export const lacksAnswers = ({ answers_hidden, pruned }: Pick<Run, 'answers_hidden' | 'pruned'>): boolean =>
+  answers_hidden || pruned === true;
+
+/** A case of an earlier run is compared by its shown answer alone, and the others are most of its size. */
+export function dropOtherAnswers(result: CaseResult): CaseResult {
+  const attempts = result.attempts.map((each) => (each === result.shown ? each : { ...each, turns: [], checks: [] }));
+  return { ...result, attempts, before: undefined };
 }
 
 /** Of every attempt at a case. */

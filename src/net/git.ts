@@ -1,5 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { platform } from 'node:os';
+import { Readable } from 'node:stream';
 import type { Environment } from '../model/settings/settings.js';
 
 const TIMEOUT_MS = 120_000;
@@ -23,9 +24,12 @@ export interface GitResult {
   stderr: string;
 }
 
+/** A text, or its pieces, which are taken as fast as git reads them. */
+export type GitInput = string | Iterable<string>;
+
 export interface Git {
   /** Never rejects. */
-  run(args: string[], input?: string): Promise<GitResult>;
+  run(args: string[], input?: GitInput): Promise<GitResult>;
   start(args: string[]): ChildProcessWithoutNullStreams;
 }
 
@@ -48,7 +52,7 @@ export function gitIn(cwd: string, inherited: Environment, own: Environment = {}
     return child;
   }
 
-  function run(args: string[], input?: string): Promise<GitResult> {
+  function run(args: string[], input?: GitInput): Promise<GitResult> {
     return new Promise<GitResult>((resolve, reject) => {
       const child = start(args);
       const stdout: Buffer[] = [];
@@ -57,7 +61,9 @@ export function gitIn(cwd: string, inherited: Environment, own: Environment = {}
       child.stderr.on('data', (chunk) => stderr.push(chunk));
       child.on('error', reject);
       child.on('close', (code) => resolve({ code, stdout: Buffer.concat(stdout), stderr: `${Buffer.concat(stderr)}` }));
-      child.stdin.end(input);
+      Readable.from(input ?? '')
+        .on('error', reject)
+        .pipe(child.stdin);
     }).catch((error: Error) => ({
       code: null,
       stdout: Buffer.alloc(0),

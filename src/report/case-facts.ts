@@ -1,4 +1,11 @@
-import { type Answer, type CheckResult, sumLatency, type ToolCall, type Turn } from '../model/attempt.js';
+import {
+  type Answer,
+  type CheckResult,
+  type ConversationEnd,
+  sumLatency,
+  type ToolCall,
+  type Turn,
+} from '../model/attempt.js';
 import { describeAmount } from '../model/credits.js';
 import { type CaseResult, type Run, sumCost } from '../model/run.js';
 import { asText } from '../model/text/template.js';
@@ -43,12 +50,22 @@ function diagnose({ shown: { checks } }: CaseResult): string | undefined {
   return fetched && answeredWrongly ? 'fetched the facts and still answered wrongly' : undefined;
 }
 
+const ENDS: Record<ConversationEnd, string> = {
+  done: 'the simulated user was done',
+  gave_up: 'the simulated user gave up',
+  max_turns: 'the simulated user ran out of turns',
+  simulator_error: 'ended by an error of the simulator',
+  agent_error: 'ended by an error of the agent',
+  interrupted: 'the simulated conversation was interrupted',
+};
+
 /** What qualifies a case's result, in a few words each. */
 export function listRemarks(result: CaseResult): string[] {
   return [
     result.called_forbidden_tool && 'called a forbidden tool',
     result.critical && 'critical',
     diagnose(result),
+    result.shown.ended && ENDS[result.shown.ended],
     describeAttempts(result),
     result.unconfirmed && 'not confirmed',
     result.edited && 'edited',
@@ -97,7 +114,7 @@ export function haveCallsChanged({ tools_called: old }: Answer, now: Answer | un
 
 /** Why there is no text to show. */
 export const describeNoAnswer = (answer: Answer | undefined, run: Run): string =>
-  answer === undefined ? '(no answer)' : run.answers_hidden ? '(hidden)' : '(empty)';
+  answer === undefined ? '(no answer)' : run.answers_hidden ? '(hidden)' : run.pruned ? '(pruned)' : '(empty)';
 
 export interface Entry {
   label: string;
@@ -122,7 +139,8 @@ function listEntries(
 export function buildTranscript(result: CaseResult, run: Run): Entry[] {
   const describe = (answer: Answer | undefined): string => answer?.actual_output || describeNoAnswer(answer, run);
   return listShownTurns(result).flatMap(({ input, now, before, failed }, index, { length }): Entry[] => {
-    const question = { label: length > 1 ? `Turn ${index + 1}${failed ? ' ✗' : ''}` : 'Question', text: input };
+    const label = length > 1 ? `Turn ${index + 1}${failed ? ' ✗' : ''}` : 'Question';
+    const question = { label, text: now?.simulated ? `(simulated) ${input}` : input };
     const calls = now?.tools_called?.map(describeCall);
     const tools =
       before && haveCallsChanged(before, now)

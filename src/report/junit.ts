@@ -14,14 +14,18 @@ type Attributes = Record<string, string | number>;
 interface Test {
   attributes: Attributes;
   fault?: { kind: 'failure' | 'error' | 'skipped'; type: string; message: string; detail: string };
-  output: string;
+  /** Made only when it is written, since all transcripts together can be large. */
+  transcript?(): string;
   blocking?: boolean;
 }
 
-function element(name: string, attributes: Attributes, content = ''): string {
+function openTag(name: string, attributes: Attributes): string {
   const written = Object.entries(attributes).map(([key, value]) => ` ${key}="${escapeMarkup(plainText(`${value}`))}"`);
-  return `<${name}${written.join('')}${content ? `>${content}</${name}>` : '/>'}`;
+  return `<${name}${written.join('')}`;
 }
+
+const element = (name: string, attributes: Attributes, content = ''): string =>
+  `${openTag(name, attributes)}${content ? `>${content}</${name}>` : '/>'}`;
 
 const nested = (children: string[], indent: string): string =>
   children.length > 0 ? `${children.map((child) => `\n${indent}  ${child}`).join('')}\n${indent}` : '';
@@ -44,12 +48,14 @@ function findFault(result: CaseResult, isAtFault: boolean): Test['fault'] {
 
 function caseTest(result: CaseResult, run: Run, isAtFault: boolean): Test {
   const { id, file, line, status, blocking } = result;
-  const transcript = status === 'not_run' ? [] : buildTranscript(result, run);
   return {
     attributes: { name: id, classname: file, file, line, time: seconds(sumLatency(result.shown) ?? 0) },
     blocking,
     fault: findFault(result, isAtFault),
-    output: transcript.map(({ label, text }) => `${label}: ${text}`).join('\n'),
+    transcript: () =>
+      (status === 'not_run' ? [] : buildTranscript(result, run))
+        .map(({ label, text }) => `${label}: ${text}`)
+        .join('\n'),
   };
 }
 
@@ -62,10 +68,10 @@ function verdictTests(run: Run, tests: Test[]): Test[] {
 }
 
 function verdictTest(fault: Test['fault']): Test {
-  return { attributes: { name: 'verdict', classname: 'agent-gate', time: seconds(0) }, fault, output: '' };
+  return { attributes: { name: 'verdict', classname: 'agent-gate', time: seconds(0) }, fault };
 }
 
-function testElement({ attributes, fault, output, blocking }: Test): string {
+function testElement({ attributes, fault, transcript, blocking }: Test): string {
   const children = blocking
     ? [element('properties', {}, element('property', { name: 'blocking', value: 'true' }))]
     : [];
@@ -76,11 +82,17 @@ function testElement({ attributes, fault, output, blocking }: Test): string {
     };
     children.push(element(fault.kind, about, escapeMarkup(clip(fault.detail, LONGEST_TEXT))));
   }
+  const output = transcript?.();
   if (output) children.push(element('system-out', {}, escapeMarkup(clip(output, LONGEST_TEXT))));
   return element('testcase', attributes, nested(children, '    '));
 }
 
-function renderSuite(about: Attributes, ms: number, facts: Record<string, string | null>, tests: Test[]): string {
+function* writeSuite(
+  about: Attributes,
+  ms: number,
+  facts: Record<string, string | null>,
+  tests: Test[],
+): Generator<string> {
   const count = (kind: string): number => tests.filter(({ fault }) => fault?.kind === kind).length;
   const totals = {
     tests: tests.length,
@@ -92,20 +104,21 @@ function renderSuite(about: Attributes, ms: number, facts: Record<string, string
   const properties = Object.entries(facts).flatMap(([name, value]) =>
     value === null ? [] : [element('property', { name, value })],
   );
-  const suite = element(
-    'testsuite',
-    { ...about, ...totals },
-    nested([element('properties', {}, nested(properties, '    ')), ...tests.map(testElement)], '  '),
-  );
-  const root = element('testsuites', { name: 'agent-gate', ...totals }, nested([suite], ''));
-  return `<?xml version="1.0" encoding="UTF-8"?>\n${root}\n`;
+  yield `<?xml version="1.0" encoding="UTF-8"?>\n${openTag('testsuites', { name: 'agent-gate', ...totals })}>`;
+  yield `\n  ${openTag('testsuite', { ...about, ...totals })}>`;
+  yield `\n    ${element('properties', {}, nested(properties, '    '))}`;
+  for (const test of tests) yield `\n    ${testElement(test)}`;
+  yield '\n  </testsuite>\n</testsuites>\n';
 }
 
-export function renderJunit(run: Run): string {
+export const renderJunit = (run: Run): string => [...writeJunit(run)].join('');
+
+/** The report in pieces, a test at a time. */
+export function writeJunit(run: Run): Iterable<string> {
   const atFault = new Set(listCasesAtFault(run));
   const cases = run.cases.map((result) => caseTest(result, run, atFault.has(result)));
   const { version, verdict, score_line, baseline, commit } = run;
-  return renderSuite(
+  return writeSuite(
     { name: run.agent, timestamp: run.started_at.slice(0, 19) },
     Date.parse(run.finished_at) - Date.parse(run.started_at),
     { version, verdict, score_line, baseline, commit },
@@ -116,5 +129,5 @@ export function renderJunit(run: Run): string {
 /** For a run that has no results. Test reporters crash on an empty file, and take one without tests for a pass. */
 export function renderRefusalJunit(verdict: Verdict, reasons: string[]): string {
   const fault = { kind: 'error', type: verdict, message: reasons[0] ?? verdict, detail: reasons.join('\n') } as const;
-  return renderSuite({ name: 'agent-gate' }, 0, { verdict }, [verdictTest(fault)]);
+  return [...writeSuite({ name: 'agent-gate' }, 0, { verdict }, [verdictTest(fault)])].join('');
 }

@@ -1,7 +1,7 @@
 import { comparePreview, compareRelease, followRenames } from '../gate/baseline.js';
 import type { Comparison } from '../model/policy.js';
 import { isGood, isWholeRelease, listReleases } from '../model/releases.js';
-import type { Deployment, Run, RunSummary } from '../model/run.js';
+import { type Deployment, dropOtherAnswers, type Run, type RunSummary } from '../model/run.js';
 import type { Project } from './project.js';
 import type { Redaction } from './redaction.js';
 import type { RunContext } from './request.js';
@@ -29,7 +29,7 @@ export async function loadComparison(
     isWholeRelease(deployment) && releases.every(({ deployed_at }) => deployed_at <= deployment.deployed_at);
   const previous = isNewest ? releases.at(-1) : undefined;
   const wanted = [baseline, replaces, previous, ...fixedSince, ...inheritsFrom].flatMap((one) => one?.run ?? []);
-  const records = await context.history.load([...new Set(wanted)]);
+  const records = await context.history.load([...new Set(wanted)], dropOtherAnswers);
 
   const stored = (summary?: RunSummary): Run[] => records.filter(({ run }) => run === summary?.run);
   const comparable = (summary?: RunSummary): Run[] =>

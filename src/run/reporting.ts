@@ -1,12 +1,15 @@
+import { followRenames } from '../gate/baseline.js';
 import type { History } from '../history/history.js';
 import { InvalidInput } from '../model/errors.js';
 import { listVersions } from '../model/releases.js';
-import type { Run, RunSummary } from '../model/run.js';
+import { dropOtherAnswers, type Run, type RunSummary } from '../model/run.js';
 import type { SettingsFile } from '../model/settings/settings.js';
-import type { Report } from '../report/report.js';
+import { chooseNeighbours, type Report } from '../report/report.js';
 import { Redaction } from './redaction.js';
 
 const VERSIONS_IN_GRID = 5;
+/** Up to this many cases, the report holds every answer of every version in its grid. */
+const SMALL_SUITE = 100;
 
 export interface ReportOptions {
   history: History;
@@ -20,14 +23,9 @@ export async function buildReport(run: Run, others: RunSummary[], options: Repor
   const report = { run: options.redaction.earlierRun(run), versions, earlier: [] };
   if (!options.withEarlier) return report;
 
-  const recent = versions.filter(({ version }) => version !== run.version).slice(0, VERSIONS_IN_GRID);
-  const wanted = new Set([
-    ...recent.map((summary) => summary.run),
-    ...(run.baseline_run === null ? [] : [run.baseline_run]),
-  ]);
   try {
-    const records = await options.history.load([...wanted]);
-    return { ...report, earlier: records.map((record) => options.redaction.earlierRun(record)) };
+    const earlier = await loadEarlier(run, chooseNeighbours(run, versions, others, VERSIONS_IN_GRID), options);
+    return { ...report, earlier };
   } catch (error) {
     // The run's own results are paid for, and worth showing without the grid.
     if (!(error instanceof InvalidInput)) throw error;
@@ -36,6 +34,34 @@ export async function buildReport(run: Run, others: RunSummary[], options: Repor
       run: { ...report.run, warnings: [...run.warnings, `Earlier versions are not shown: ${error.message}`] },
     };
   }
+}
+
+/** One at a time, outwards from the run, so that renames are followed step by step and few answers are in memory. */
+async function loadEarlier(
+  run: Run,
+  nearestFirst: RunSummary[],
+  { history, redaction }: ReportOptions,
+): Promise<Run[]> {
+  const earlier: Run[] = [];
+  const isOlder = ({ deployed_at }: RunSummary): boolean => deployed_at <= run.deployed_at;
+  for (const summary of nearestFirst) {
+    const neighbour = earlier.findLast((each) => isOlder(each) === isOlder(summary)) ?? run;
+    const [stored] = (await history.load([summary.run], dropOtherAnswers)) as [Run];
+    const record = followRenames(followRenames(redaction.earlierRun(stored), neighbour.cases), run.cases);
+    earlier.push(run.cases.length <= SMALL_SUITE ? record : keepChangedAnswers(record, neighbour));
+  }
+  return earlier;
+}
+
+/** Keeps the answers on both sides of each change of outcome. */
+function keepChangedAnswers(record: Run, neighbour: Run): Run {
+  const next = new Map(neighbour.cases.map(({ id, status }) => [id, status]));
+  const cases = record.cases.map((result) => {
+    const { id, status, was = status } = result;
+    if (status !== was || status !== (next.get(id) ?? status)) return result;
+    return { ...result, attempts: [], shown: { ...result.shown, turns: [], checks: [] } };
+  });
+  return { ...record, cases };
 }
 
 /** The report of a recorded run, made again from the history. `runs` are all that the history holds. */

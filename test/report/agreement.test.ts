@@ -65,7 +65,9 @@ test('a conversation that regresses on its first turn shows that turn before and
       /Tool was +│ find_order\({"order":7}\)\n.*Tool now +│ \(none\)\n.*Before +│ Found it\.\n.*Now +│ No idea\./,
     );
   }
-  expect(project.read('report.html')).toMatch(/Before<\/small><code>find_order.*<del>Found it<\/del>/s);
+  expect(project.read('report.html')).toMatch(
+    /Before, on <bdi>v1<\/bdi><\/small><code>find_order.*<del>Found it<\/del>/s,
+  );
 });
 
 test('the verdict, the comment, annotations and JUnit name the same blocking cases', async () => {

@@ -8,7 +8,12 @@ function read(junit) {
   const elements = parseXml(junit);
   const faults = elements.flatMap(({ name, attributes }, index) =>
     ['failure', 'error', 'skipped'].includes(name)
-      ? [[elements[index - 1].attributes.name, `${name}: ${attributes.message}`]]
+      ? [
+          [
+            elements.slice(0, index).findLast((each) => each.name === 'testcase').attributes.name,
+            `${name}: ${attributes.message}`,
+          ],
+        ]
       : [],
   );
   return { faults: Object.fromEntries(faults), totals: elements.find(({ name }) => name === 'testsuite').attributes };

@@ -13,17 +13,40 @@ import { counted } from '../../model/text/words.js';
 import { clip, plainText, renderTable } from '../../report/plain.js';
 import type { CommandDefinition } from '../command.js';
 import { shortTime } from '../display.js';
-import { declareHistory, type HistoryOptions } from '../options.js';
+import { declareHistory, type HistoryOptions, wholeNumber } from '../options.js';
 import { openSettings, withHistory } from '../workspace.js';
 
 const RUNS_EXPLAINED = 10;
 const LONGEST_REASON = 400;
+
+const pruneCommand: CommandDefinition<HistoryOptions & { keep?: number }> = {
+  name: 'prune',
+  summary: 'Drop the transcripts of old runs, and keep their scores, pass histories and audit log',
+  examples: ['agent-gate history prune --keep 50', 'agent-gate history prune --keep 50 --history git'],
+  declare: (command) =>
+    declareHistory(command.requiredOption('--keep <number>', 'how many of the latest runs stay whole', wholeNumber)),
+  async execute(terminal, options) {
+    const { keep = Number.POSITIVE_INFINITY } = options;
+    const pruned = await withHistory(terminal, openSettings(terminal, options), options, (history) =>
+      history.prune(keep),
+    );
+    const kept = `The baseline and the latest ${keep === 1 ? 'run' : `${keep} runs`} keep theirs.`;
+    return {
+      document: { format: FORMAT, pruned },
+      text: () =>
+        pruned.length > 0
+          ? `Dropped the transcripts of ${counted(pruned.length, 'run')}. ${kept}`
+          : `Nothing to prune.${options.history ? '' : " For the Action's history, add --history git."}`,
+    };
+  },
+};
 
 export const historyCommand: CommandDefinition<HistoryOptions> = {
   name: 'history',
   summary: 'List versions, scores and every run, and name the best version to go back to',
   examples: ['agent-gate history', 'agent-gate history --history git'],
   declare: declareHistory,
+  subcommands: [pruneCommand],
   async execute(terminal, options) {
     const settingsFile = openSettings(terminal, options);
     const runs = await withHistory(terminal, settingsFile, options, (history) => history.runs());

@@ -25,8 +25,8 @@ export interface RemoteRef {
   /** The commit that it points at, with its trees. Undefined only when the remote says that there is no such ref. */
   fetchTip(): Promise<string | undefined>;
   fetchBlobs(ids: string[]): Promise<void>;
-  /** False when the ref has moved on from `parent`. Never forces. */
-  push(commit: string, parent: string | undefined): Promise<boolean>;
+  /** False when the ref has moved on from `parent`. Only with `replaces` need the commit not descend from it. */
+  push(commit: string, parent: string | undefined, options?: { replaces: boolean }): Promise<boolean>;
 }
 
 const pause = (tries: number): Promise<void> =>
@@ -68,26 +68,28 @@ export function remoteRef({ git, folder, explain }: Scratch, ref: string): Remot
     await fetch(args, `${ids.join('\n')}\n`);
   }
 
-  async function push(commit: string, parent: string | undefined): Promise<boolean> {
+  async function push(commit: string, parent: string | undefined, { replaces = false } = {}): Promise<boolean> {
+    const lease = replaces ? [`--force-with-lease=${ref}:${parent}`] : [];
     for (let tries = 1; ; tries++) {
-      const result = await git.run(['push', '--porcelain', '--no-follow-tags', 'origin', `${commit}:${ref}`]);
+      const result = await git.run(['push', '--porcelain', '--no-follow-tags', ...lease, 'origin', `${commit}:${ref}`]);
       if (result.code === 0) return true;
       if (tries === 1 && result.stdout.includes('\t[rejected]')) return false;
-      if (DENIED.test(result.stderr)) throw refused(result);
+      if (DENIED.test(result.stderr)) throw refused(result, replaces);
       // A lost race, a refusal and a push whose answer was lost can look alike. The ref tells them apart.
       const tip = await fetchTip();
       if (tip !== parent) {
         return tip !== undefined && (await git.run(['merge-base', '--is-ancestor', commit, tip])).code === 0;
       }
-      if (!isWorthRetrying(result, tries)) throw refused(result);
+      if (!isWorthRetrying(result, tries)) throw refused(result, replaces);
       await pause(tries);
     }
   }
 
-  function refused(result: GitResult): InvalidInput {
+  function refused(result: GitResult, replaces: boolean): InvalidInput {
     return new InvalidInput(
       `The history cannot be written to ${ref} on origin (${explain(result)}). In a workflow, give the job ` +
-        '`contents: write` under `permissions`; elsewhere, use credentials that may push to this ref.',
+        '`contents: write` under `permissions`; elsewhere, use credentials that may push to this ref.' +
+        (replaces ? ' To free space, the ref must also allow a forced push.' : ''),
     );
   }
 

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { InvalidInput } from '../../model/errors.js';
 import type { Environment } from '../../model/settings/settings.js';
-import { type Git, type GitResult, gitIn } from '../../net/git.js';
+import { type Git, type GitInput, type GitResult, gitIn } from '../../net/git.js';
 import { findOrigin, type Origin, type Setting } from './origin.js';
 
 /** Set before the user's own settings, which may overrule them. */
@@ -30,7 +30,7 @@ export interface Scratch {
   /** What git said, on one line and without credentials. */
   explain(result: GitResult): string;
   /** The output of a command that needs no network. */
-  output(args: string[], input?: string): Promise<string>;
+  output(args: string[], input?: GitInput): Promise<string>;
   remove(): Promise<void>;
 }
 
@@ -72,7 +72,7 @@ export async function createScratch(origin: Origin, env: Environment): Promise<S
       .slice(0, 500);
   }
 
-  async function output(args: string[], input?: string): Promise<string> {
+  async function output(args: string[], input?: GitInput): Promise<string> {
     const result = await git.run(args, input);
     if (result.code !== 0) throw unusable(explain(result));
     return result.stdout.toString();

@@ -1,14 +1,30 @@
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
 import { InvalidInput } from '../../model/errors.js';
 import type { Environment } from '../../model/settings/settings.js';
 import { objectReader } from '../../net/git.js';
-import { AUDIT, INDEX, isHistoryPath, RUNS, runFile, runNumbers, type Snapshot, type Store } from '../store.js';
+import {
+  AUDIT,
+  INDEX,
+  isHistoryPath,
+  type Lines,
+  type Replacement,
+  RUNS,
+  runFile,
+  runNumbers,
+  type Snapshot,
+  type Store,
+  splitLines,
+} from '../store.js';
 import { findOrigin } from './origin.js';
 import { type RemoteRef, remoteRef } from './remote-ref.js';
 import { createScratch, type Scratch } from './scratch.js';
 
 /** Fetched along with the index, which saves most runs a round trip for their baseline. */
 const RECENT_RUNS = 6;
+/** A fetch has two minutes. */
+const BLOBS_A_FETCH = 50;
+const MOST_REWRITES = 20;
 
 interface GitStoreOptions {
   location: string;
@@ -28,6 +44,8 @@ export function gitStore({ location, folder, cwd, env, token }: GitStoreOptions)
   /** Ids by path, as of the last snapshot. */
   let blobs = new Map<string, string>();
   const fetched = new Set<string>();
+  /** Paths that this store has added, which `blobs` may lack. */
+  const written = new Set<string>();
 
   async function open(): Promise<NonNullable<typeof opened>> {
     if (opened) return opened;
@@ -47,23 +65,41 @@ export function gitStore({ location, folder, cwd, env, token }: GitStoreOptions)
     );
   }
 
-  async function fetchFiles(files: string[]): Promise<void> {
-    const ids = files.flatMap((file) => blobs.get(toPath(file)) ?? []).filter((id) => !fetched.has(id));
-    await (await open()).remote.fetchBlobs(ids);
-    for (const id of ids) fetched.add(id);
+  async function fetchBlobs(wanted: Iterable<string>): Promise<void> {
+    const missing = [...wanted].filter((id) => !fetched.has(id));
+    while (missing.length > 0) {
+      const ids = missing.splice(0, BLOBS_A_FETCH);
+      await (await open()).remote.fetchBlobs(ids);
+      for (const id of ids) fetched.add(id);
+    }
   }
 
-  async function read(files: string[]): Promise<(Buffer | undefined)[]> {
-    if (base === undefined || files.length === 0) return files.map(() => undefined);
-    await fetchFiles(files);
+  const prefetch = (files: string[]): Promise<void> =>
+    fetchBlobs(files.flatMap((file) => blobs.get(toPath(file)) ?? []));
+
+  const unreadable = (cause: string): InvalidInput =>
+    new InvalidInput(`The history at ${ref} cannot be read (${cause}). Run again.`);
+
+  async function readWhole(files: string[]): Promise<(Buffer | undefined)[]> {
+    if (base === undefined) return files.map(() => undefined);
+    await prefetch(files);
     const objects = objectReader((await open()).scratch.git);
     try {
       return await Promise.all(files.map((file) => objects.read(`${base}:${toPath(file)}`)));
     } catch (error) {
-      throw new InvalidInput(`The history at ${ref} cannot be read (${(error as Error).message}). Run again.`);
+      throw unreadable((error as Error).message);
     } finally {
       await objects.close();
     }
+  }
+
+  async function* readLines(file: string): Lines {
+    await prefetch([file]);
+    const child = (await open()).scratch.git.start(['cat-file', 'blob', `${base}:${toPath(file)}`]);
+    const closed = once(child, 'close').catch(() => [null]);
+    child.stderr.resume();
+    yield* splitLines(child.stdout);
+    if ((await closed)[0] !== 0) throw unreadable('git cat-file stopped');
   }
 
   async function snapshot(): Promise<Snapshot> {
@@ -74,27 +110,48 @@ export function gitStore({ location, folder, cwd, env, token }: GitStoreOptions)
     const runs = runNumbers(
       [...blobs.keys()].flatMap((path) => (path.startsWith(prefix) ? path.slice(prefix.length) : [])),
     );
-    if (isFirst) await fetchFiles([INDEX, AUDIT, ...runs.slice(-RECENT_RUNS).map(runFile)]);
-    const [index, audit] = await read([INDEX, AUDIT]);
+    if (isFirst) await prefetch([INDEX, AUDIT, ...runs.slice(-RECENT_RUNS).map(runFile)]);
+    const [index, audit] = await readWhole([INDEX, AUDIT]);
     return { index, audit, runs };
   }
 
-  async function write(subject: string, files: Record<string, string>): Promise<boolean> {
+  async function write(subject: string, files: NewCommit['files']): Promise<boolean> {
     const { scratch, remote } = await open();
     const commit = await writeCommit(scratch, { parent: base, subject, files });
     if (!(await remote.push(commit, base))) return false;
     base = commit;
+    for (const path of Object.keys(files)) written.add(path);
     return true;
+  }
+
+  /** Git keeps what any commit holds, so the ref starts again from one commit, unless it has moved meanwhile. */
+  async function replace(replacements: AsyncIterable<Replacement>): Promise<void> {
+    const { scratch, remote } = await open();
+    const replaced = new Map<string, string>();
+    for await (const [file, text] of replacements) {
+      replaced.set(toPath(file), (await scratch.output(['hash-object', '-w', '--stdin'], text)).trim());
+    }
+    if (replaced.size === 0) return;
+    for (let tries = 0; tries < MOST_REWRITES; tries++) {
+      await snapshot();
+      await fetchBlobs(blobs.values());
+      const kept = new Map([...blobs].map(([path, id]) => [path, replaced.get(path) ?? id]));
+      const commit = await writeCommit(scratch, { subject: `Prune ${folder}`, files: {}, blobs: kept });
+      if (await remote.push(commit, base, { replaces: true })) return;
+    }
+    throw new InvalidInput(`Runs kept writing to ${ref}, so nothing was pruned. Prune when fewer are under way.`);
   }
 
   return {
     snapshot,
-    read,
+    prefetch,
+    read: async (file) => (blobs.has(toPath(file)) || written.has(toPath(file)) ? readLines(file) : undefined),
+    replace,
     add: ({ run, record, index, audit }) =>
       write(`Record run ${run} in ${folder}`, {
         [toPath(runFile(run))]: record,
-        [toPath(INDEX)]: index,
-        [toPath(AUDIT)]: audit,
+        [toPath(INDEX)]: [index],
+        [toPath(AUDIT)]: [audit],
       }),
     // A real push, since a dry run meets no hook or rule. Losing a race is proof enough: the remote let us in to push,
     // and the ref has just taken another run's commit.
@@ -121,26 +178,33 @@ export function parseRef(location: string): string {
   );
 }
 
-export interface NewCommit {
-  parent: string | undefined;
+interface NewCommit {
+  parent?: string;
   subject: string;
-  /** Text by path. The parent's other files stay. */
-  files: Record<string, string>;
+  /** By path, the pieces of a text that ends in a line feed. The parent's other files stay. */
+  files: Record<string, Iterable<string>>;
+  /** By path, the ids of files that are there already. */
+  blobs?: Map<string, string>;
 }
 
-const data = (text: string): string => `data ${Buffer.byteLength(text)}\n${text}\n`;
+function* describeCommit({ parent, subject, files, blobs }: NewCommit): Generator<string> {
+  // Without the random id, two racers with equal records would make one commit, and both be told that it is theirs.
+  const id = randomUUID();
+  const [start, end] = [`data <<${id}\n`, `${id}\n`];
+  yield 'commit refs/history/draft\nmark :1\ncommitter agent-gate <agent-gate@invalid> now\n';
+  yield `${start}${subject} [skip ci]\n\nWrite-Id: ${id}\n${end}`;
+  if (parent !== undefined) yield `from ${parent}\n`;
+  for (const [path, blob] of blobs ?? []) yield `M 100644 ${blob} ${path}\n`;
+  for (const [path, pieces] of Object.entries(files)) {
+    yield `M 100644 inline ${path}\n${start}`;
+    yield* pieces;
+    yield end;
+  }
+  yield '\nget-mark :1\ndone\n';
+}
 
 /** One process, which needs no identity, work tree or index, and runs no hook. Returns the commit's id. */
-export async function writeCommit(scratch: Scratch, { parent, subject, files }: NewCommit): Promise<string> {
-  const stream = [
-    'commit refs/history/draft\nmark :1\n',
-    'committer agent-gate <agent-gate@invalid> now\n',
-    // Without the random id, two racers with equal records would make one commit, and both be told that it is theirs.
-    data(`${subject} [skip ci]\n\nWrite-Id: ${randomUUID()}\n`),
-    parent === undefined ? '' : `from ${parent}\n`,
-    ...Object.entries(files).map(([path, text]) => `M 100644 inline ${path}\n${data(text)}`),
-    '\nget-mark :1\ndone\n',
-  ];
+async function writeCommit(scratch: Scratch, commit: NewCommit): Promise<string> {
   const args = ['fast-import', '--quiet', '--force', '--done', '--date-format=now', '--depth=0'];
-  return (await scratch.output(args, stream.join(''))).trim();
+  return (await scratch.output(args, describeCommit(commit))).trim();
 }

@@ -1,29 +1,19 @@
-import type { Answer, CaseStatus, CheckStatus } from '../../model/attempt.js';
-import type { CaseResult, Run } from '../../model/run.js';
-import { counted } from '../../model/text/words.js';
-import {
-  describeCall,
-  describeNoAnswer,
-  describePlace,
-  haveCallsChanged,
-  isCheckedBy,
-  listMeasures,
-  listRemarks,
-  listShownTurns,
-  measureCase,
-  nameCheck,
-  type ShownTurn,
-} from '../case-facts.js';
+import type { CaseStatus, CheckStatus } from '../../model/attempt.js';
+import { type CaseResult, lacksAnswers, type Run } from '../../model/run.js';
+import { describePlace, listRemarks, measureCase, nameCheck } from '../case-facts.js';
 import type { RenderOptions } from '../report.js';
+import type { Column } from './columns.js';
 import type { Compare } from './difference.js';
-import { anchor, type Content, type Html, html, joined, sentence } from './tag.js';
+import { sentence } from './direction.js';
+import { anchor, type Content, entry, type Html, html, joined, muted } from './tag.js';
+import { type OtherAnswers, renderTranscript } from './transcript.js';
 
-const LONGEST_TEXT = 20_000;
-
-export interface Setting {
+export interface DetailOptions {
   run: Run;
+  columns: Column[];
   renderOptions: RenderOptions;
   compare: Compare;
+  longestText: number;
 }
 
 type Status = CaseStatus | CheckStatus | 'absent';
@@ -31,83 +21,80 @@ type Status = CaseStatus | CheckStatus | 'absent';
 const SIGNS: Partial<Record<Status, string>> = { passed: '✓', failed: '✗', error: '!', absent: '' };
 
 /** A result as a sign as well as a colour. */
-export function mark(status: Status, subject?: string): Html {
+export function renderMark(status: Status, subject?: string): Html {
   const label = `${subject === undefined ? '' : `${subject}: `}${status.replace('_', ' ')}`;
   return html`<i class="${status}" role="img" aria-label="${label}">${SIGNS[status] ?? '–'}</i>`;
 }
 
-function shortened(text: string): string {
-  const extra = text.length - LONGEST_TEXT;
-  return extra > 0 ? `${text.slice(0, LONGEST_TEXT)}\n… ${counted(extra, 'more character')} in the JSON report` : text;
-}
-
-const said = (text: Content): Html => html`<p class="said" dir="auto">${text}</p>`;
-const entry = (label: Content, value: Content): Html => html`<dt>${label}</dt><dd>${value}</dd>`;
-const nothing = (words: string): Html => html`<span class="muted">${words}</span>`;
-
-const sides = (before: Content, now: Content): Html => html`<div class="sides"><div><small>Before</small>${before}</div>
-<div><small>Now</small>${now}</div></div>`;
-
-function renderAnswer({ now, before }: ShownTurn, { run, compare }: Setting): Html {
-  const isChanged = now && before && before.actual_output !== now.actual_output;
-  if (!isChanged) return now?.actual_output ? said(shortened(now.actual_output)) : nothing(describeNoAnswer(now, run));
-  const [old, current] = compare(shortened(before.actual_output), shortened(now.actual_output));
-  return sides(said(old), said(current));
-}
-
-function listed(label: string, items: Html[] | undefined, isChecked: boolean): Content {
-  if (items?.length === 0) return isChecked && entry(label, nothing('(none)'));
-  return items && entry(label, items);
-}
-
-function renderCalls({ now, before }: ShownTurn, result: CaseResult): Content {
-  const [old, current] = [before, now].map((answer) =>
-    answer?.tools_called?.map((call) => html`<code>${shortened(describeCall(call))}</code>`),
+function renderResults(result: CaseResult, run: Run): Html {
+  const { attempts, status } = result;
+  const { checks } = result.shown;
+  const isExplained = status !== 'passed' && checks.some((check) => check.status === status);
+  const reason = result.reason ?? (status === 'not_run' ? run.reasons[0]?.text : undefined);
+  const checkLines = checks.map(
+    (check) =>
+      html`<p class="check">${renderMark(check.status)}<span><b>${nameCheck(check)}</b> ${sentence(check.reason)}</span></p>`,
   );
-  if (!before || !haveCallsChanged(before, now)) return listed('Tools', current, isCheckedBy(result, 'tools'));
-  return entry('Tools', sides(old?.length ? old : nothing('(none)'), current?.length ? current : nothing('(none)')));
-}
-
-function renderTurn(turn: ShownTurn, result: CaseResult, setting: Setting): Html {
-  const chunks = turn.now?.retrieval_context?.map((chunk) => html`<p class="chunk" dir="auto">${shortened(chunk)}</p>`);
+  const remarks = listRemarks(result);
   return html`<dl>${[
-    entry('Question', said(shortened(turn.input))),
-    renderCalls(turn, result),
-    listed('Chunks', chunks, isCheckedBy(result, 'retrieval')),
-    entry('Answer', renderAnswer(turn, setting)),
+    checks.length > 0 && entry('Checks', checkLines),
+    reason && !isExplained && entry('Reason', sentence(reason)),
+    remarks.length > 0 && entry('Notes', joined(remarks.map(sentence), ' · ')),
+    attempts.length > 1 &&
+      entry('Attempts', html`<span class="attempts">${attempts.map((each) => renderMark(each.status))}</span>`),
   ]}</dl>`;
 }
 
-function transcript(result: CaseResult, before: Answer[] | undefined, setting: Setting): Content {
-  return listShownTurns(result, before).map((turn, index, { length }) => {
-    if (length === 1) return renderTurn(turn, result, setting);
-    const { failed, now } = turn;
-    const facts = [
-      ...(failed ? ['failed here'] : []),
-      ...(now ? listMeasures(now.latency_ms, now.cost, setting.run) : []),
-    ];
-    return html`<div class="turn${failed && ' at-fault'}"><h3>Turn ${index + 1} <small>${facts.join(' · ')}</small></h3>
-${renderTurn(turn, result, setting)}</div>`;
-  });
+/** What the gate compared the case with: the baseline's answers, or those of a later release that fixed the case. */
+function findAnswersBefore(result: CaseResult, { run, columns }: DetailOptions): OtherAnswers | undefined {
+  const baseline = columns.find(({ role }) => role === 'baseline');
+  const then = baseline?.results.get(result.id);
+  if (!result.before) {
+    const isComparable = baseline && ![run, baseline.run].some(lacksAnswers) && then?.inputs[0] === result.inputs[0];
+    return isComparable && then ? { version: baseline.run.version, answers: then.shown.turns } : undefined;
+  }
+  const isFromBaseline = !baseline || then?.status === result.was;
+  const fixedIn = columns.findLast(({ role, results }) => !role && results.get(result.id)?.change === 'fixed');
+  const version = (isFromBaseline ? run.baseline : fixedIn?.run.version) ?? 'an earlier version';
+  return { version, answers: result.before };
 }
 
-export function caseDetail(result: CaseResult, before: Answer[] | undefined, setting: Setting): Html {
-  const { attempts, reason, file, line } = result;
-  const { checks } = result.shown;
-  const isExplained = checks.some(({ status }) => status === result.status && status !== 'passed');
-  const checkLines = checks.map(
-    (check) =>
-      html`<p class="check">${mark(check.status)}<span><b>${nameCheck(check)}</b> ${sentence(check.reason)}</span></p>`,
-  );
-  const remarks = listRemarks(result);
-  const results = [
-    checks.length > 0 && entry('Checks', checkLines),
-    reason && !isExplained && entry('Reason', sentence(reason)),
-    remarks.length > 0 && entry('Notes', remarks.join(' · ')),
-    attempts.length > 1 &&
-      entry('Attempts', html`<span class="attempts">${attempts.map(({ status }) => mark(status))}</span>`),
+function renderCurrent(result: CaseResult, options: DetailOptions): Content {
+  const { run, renderOptions } = options;
+  const place = anchor(describePlace(result), renderOptions.linkTo?.(result.file, result.line));
+  return [
+    renderTranscript(result, { ...options, before: findAnswersBefore(result, options) }),
+    renderResults(result, run),
+    html`<p class="muted">${joined([place, ...measureCase(result, run)], ' · ')}</p>`,
   ];
-  const place = anchor(describePlace(result), setting.renderOptions.linkTo?.(file, line));
-  const facts = joined([place, ...measureCase(result, setting.run)], ' · ');
-  return html`<div class="detail">${transcript(result, before, setting)}<dl>${results}</dl><p class="muted">${facts}</p></div>`;
+}
+
+function renderEarlier(result: CaseResult, run: Run, options: DetailOptions): Content {
+  const isLeftOut = result.shown.turns.length === 0 && result.status !== 'error' && result.status !== 'not_run';
+  const heading = html`<h3>On <bdi>${run.version}</bdi>: ${result.status.replace('_', ' ')}</h3>`;
+  if (isLeftOut) {
+    return html`${heading}<p>${muted('For its answer, run')} <code>agent-gate show --run ${run.run}</code></p>`;
+  }
+  return [heading, renderTranscript(result, { ...options, run }), renderResults(result, run)];
+}
+
+/** One panel for each version that has the case, with this run's in view. */
+export function renderDetail(id: string, options: DetailOptions): Html {
+  const shown = options.columns.flatMap((column, index) => {
+    const result = column.results.get(id);
+    return result || column.role === 'this run' ? [{ ...column, index, result }] : [];
+  });
+  const tabs = shown.map(
+    ({ index, heading, role, result }) =>
+      html`<button type="button" data-column="${index}" aria-pressed="${String(role === 'this run')}"><bdi>${heading}</bdi>${renderMark(result?.status ?? 'absent')}</button>`,
+  );
+  const panels = shown.map(({ index, run, role, result }) => {
+    const content = !result
+      ? html`<p class="muted">This case is no longer in the suite.</p>`
+      : role === 'this run'
+        ? renderCurrent(result, options)
+        : renderEarlier(result, run, options);
+    return html`<div class="panel" data-column="${index}"${role !== 'this run' && ' hidden'}>${content}</div>`;
+  });
+  return html`<div class="detail">${shown.length > 1 && html`<div class="tabs" role="group" aria-label="Version">${tabs}</div>`}${panels}</div>`;
 }

@@ -1,8 +1,14 @@
 import { diffArrays } from 'diff/lib/diff/array.js';
+import { chooseMark } from './direction.js';
 import { type Content, html } from './tag.js';
 
 const MOST_EDITS = 400;
 const MS_FOR_A_REPORT = 1000;
+/** So few cost next to no time. */
+const MOST_EDITS_AFTERWARDS = 20;
+/** Characters that stay in view on each side of a change. */
+const MARGIN = 80;
+const SHORTEST_FOLD = 120;
 
 /** Whole words in any script, since a mark inside an Arabic word would break its joins. */
 const TOKEN =
@@ -36,20 +42,37 @@ function marked(tag: 'del' | 'ins', text: string): Content {
   return words ? html`${text.slice(0, start)}<${tag}>${words}</${tag}>${text.slice(start + words.length)}` : text;
 }
 
-/** Marks what differs. Answers with little in common, and all once the report's time is spent, are left unmarked. */
+/** Hides the middle of a text behind a button. `start` and `end` are how many characters stay, to the next space. */
+export function foldAway(text: string, start: number, end: number, label: string): Content {
+  const from = start === 0 ? 0 : findBreak(text, start);
+  const to = end === 0 ? text.length : findBreak(text, Math.max(0, text.length - end));
+  if (to - from < SHORTEST_FOLD) return text;
+  const button = html`<button type="button" class="fold">${label}</button>`;
+  // A line may now start in its middle, on a word of the other direction.
+  return html`${text.slice(0, from)}${chooseMark(text)}${button}<span hidden>${text.slice(from, to)}</span>${text.slice(to)}`;
+}
+
+/** The next space, or in a script without spaces the next whole character. */
+function findBreak(text: string, position: number): number {
+  const ahead = text.slice(position, position + 30);
+  const space = ahead.search(/\s/);
+  return position + (space >= 0 ? space : Math.max(0, ahead.search(/[^\p{M}\p{Cs}]/u)));
+}
+
+/** Marks what differs, and folds away what does not. Answers with little in common are left as they are. */
 export function createComparer(): Compare {
   let timeLeft = MS_FOR_A_REPORT;
   return (before, after) => {
-    if (timeLeft <= 0) return [before, after];
     const started = performance.now();
-    const limits = { maxEditLength: MOST_EDITS, timeout: timeLeft };
-    const parts = diffArrays(before.match(TOKEN) ?? [], after.match(TOKEN) ?? [], limits);
+    const maxEditLength = timeLeft > 0 ? MOST_EDITS : MOST_EDITS_AFTERWARDS;
+    const parts = diffArrays(before.match(TOKEN) ?? [], after.match(TOKEN) ?? [], { maxEditLength });
     timeLeft -= performance.now() - started;
     if (!parts) return [before, after];
-    const stretches = toStretches(parts);
-    return [
-      stretches.map((part) => (part.isChanged ? marked('del', part.before) : part.before)),
-      stretches.map((part) => (part.isChanged ? marked('ins', part.after) : part.after)),
-    ];
+    const sides = toStretches(parts).map((part, index, { length }) => {
+      if (part.isChanged) return [marked('del', part.before), marked('ins', part.after)];
+      const same = foldAway(part.after, index === 0 ? 0 : MARGIN, index === length - 1 ? 0 : MARGIN, 'unchanged text');
+      return [same, same];
+    });
+    return [sides.map(([old]) => old), sides.map(([, current]) => current)];
   };
 }

@@ -1,16 +1,21 @@
-import { type Answer, sumLatency } from '../../model/attempt.js';
+import { sumLatency } from '../../model/attempt.js';
 import type { CaseResult, Run } from '../../model/run.js';
+import { counted } from '../../model/text/words.js';
 import { describeLatency } from '../case-facts.js';
 import { type CaseLabel, labelCase, listCasesAtFault, sortByUrgency } from '../labels.js';
 import { clip } from '../plain.js';
 import type { RenderOptions, Report } from '../report.js';
-import { caseDetail, mark, type Setting } from './case-detail.js';
+import { renderDetail, renderMark } from './case-detail.js';
+import { type Column, listColumns } from './columns.js';
 import { createComparer } from './difference.js';
+import { markDirection } from './direction.js';
+import { Pack } from './pack.js';
 import { PAGE_SIZE } from './script.js';
 import { type Content, type Html, html } from './tag.js';
 
-const EARLIER_COLUMNS = 5;
 const OPEN_AT_FIRST = 3;
+const LONGEST_TEXT = 20_000;
+const LONGEST_TEXT_WHEN_FULL = 150;
 
 const TONES: Partial<Record<CaseLabel, string>> = {
   regressed: 'bad',
@@ -22,96 +27,113 @@ const TONES: Partial<Record<CaseLabel, string>> = {
   fixed: 'good',
 };
 
-interface Column {
-  version: string;
-  results: Map<string, CaseResult>;
-}
-
 interface Row {
   id: string;
-  question?: string;
+  /** Absent for a case that is no longer in the suite. */
+  result?: CaseResult;
   badges: Content;
-  latency?: number | null;
   isChanged: boolean;
   isFailing: boolean;
-  isOpen: boolean;
-  detail: Html;
 }
-
-const toColumn = ({ version, cases }: Run): Column => ({
-  version,
-  results: new Map(cases.map((result) => [result.id, result])),
-});
 
 const badge = (words: string, tone = 'plain'): Html => html`<span class="badge ${tone}">${words}</span>`;
 
-export const toAnchor = (id: string): string => `case-${Buffer.from(id).toString('base64url')}`;
-
-function caseRow(result: CaseResult, before: Answer[] | undefined, isOpen: boolean, setting: Setting): Row {
+function toRow(result: CaseResult, run: Run): Row {
   const label = labelCase(result);
-  const isNew = result.change === 'new' && setting.run.baseline !== null;
+  const isNew = result.change === 'new' && run.baseline !== null;
   return {
     id: result.id,
-    question: result.inputs[0],
+    result,
     badges: [label !== 'passed' && badge(label, TONES[label]), isNew && badge('new'), result.edited && badge('edited')],
-    latency: sumLatency(result.shown),
     isChanged: isNew || result.edited || !['unchanged', 'new'].includes(result.change),
     isFailing: result.status === 'failed' || result.status === 'error',
-    isOpen,
-    detail: caseDetail(result, before, setting),
   };
 }
 
-function removedRow(id: string, question: string | undefined): Row {
-  const detail = html`<div class="detail"><p class="muted">This case is no longer in the suite.</p></div>`;
-  return { id, question, badges: badge('removed', 'warn'), isChanged: true, isFailing: false, isOpen: false, detail };
-}
-
-function listRows({ run, earlier }: Report, renderOptions: RenderOptions): Row[] {
-  const setting = { run, renderOptions, compare: createComparer() };
-  const record = earlier.find((each) => each.run === run.baseline_run);
-  const baseline = record && toColumn(record).results;
-  const opened = new Set(listCasesAtFault(run).slice(0, OPEN_AT_FIRST));
-  const findAnswersBefore = ({ id, before, inputs }: CaseResult): Answer[] | undefined => {
-    const then = run.answers_hidden ? undefined : baseline?.get(id);
-    return before ?? (then?.inputs[0] === inputs[0] ? then?.shown.turns : undefined);
-  };
-  const rows = [
-    ...sortByUrgency(run.cases).map((result) =>
-      caseRow(result, findAnswersBefore(result), opened.has(result), setting),
-    ),
-    ...run.removed.map((id) => removedRow(id, baseline?.get(id)?.inputs[0])),
+function listRows(run: Run): Row[] {
+  const rows: Row[] = [
+    ...sortByUrgency(run.cases).map((result) => toRow(result, run)),
+    ...run.removed.map((id) => ({ id, badges: badge('removed', 'warn'), isChanged: true, isFailing: false })),
   ];
   const isNotable = (row: Row): number => Number(row.isFailing || row.isChanged);
   return rows.sort((one, other) => isNotable(other) - isNotable(one));
 }
 
-function written(row: Row, index: number, columns: Column[]): Html {
-  const cells = columns.map(({ version, results }) => mark(results.get(row.id)?.status ?? 'absent', version));
-  const flags = [row.isChanged && ' data-changed', row.isFailing && ' data-failing', row.isOpen && ' open'];
-  return html`<details id="${toAnchor(row.id)}"${flags}${index >= PAGE_SIZE && ' hidden'}><summary>
-<span class="name"><span><bdi>${row.id}</bdi>${row.badges}</span><small dir="auto">${clip(row.question ?? '', 160)}</small></span>
-<span class="latency">${typeof row.latency === 'number' && describeLatency(row.latency)}</span><span class="cells">${cells}</span>
-</summary>${row.detail}</details>\n`;
+function renderPassRate(result: CaseResult): Content {
+  const [passed, total] = [result.track.replaceAll('f', '').length, result.track.length];
+  return total > 0 && html`${Math.floor((passed / total) * 100)}% <small>of ${total}</small>`;
 }
 
-function filter(value: string, label: string, count: number): Html {
-  return html`<label><input type="radio" name="show" value="${value}"${value === 'all' && ' checked'}>${label} <small>${count}</small></label>`;
+function renderSummary({ id, result, badges }: Row, columns: Column[]): Html {
+  const question = (result ?? columns.map(({ results }) => results.get(id)).findLast(Boolean))?.inputs[0] ?? '';
+  const latency = result ? sumLatency(result.shown) : null;
+  const cells = columns.map(({ heading, results }) => renderMark(results.get(id)?.status ?? 'absent', heading));
+  return html`<summary><span class="name"><span><bdi>${id}</bdi>${badges}</span><small dir="auto">${markDirection(clip(question, 160))}</small></span>
+<span class="rate">${result && renderPassRate(result)}</span><span class="latency">${latency !== null && describeLatency(latency)}</span><span class="cells">${cells}</span></summary>`;
+}
+
+function renderFilters(rows: Row[], tags: Map<string, number>): Html {
+  const choice = (value: string, label: string, count: number): Html =>
+    html`<label><input type="radio" name="show" value="${value}"${value === 'all' && ' checked'}>${label} <small>${count}</small></label>`;
+  const options = [...tags].map(([tag, count]) => html`<option value="${tag}">${tag} (${count})</option>`);
+  return html`<form autocomplete="off"><h2>Cases</h2><fieldset aria-label="Show">
+${choice('all', 'All', rows.length)}
+${choice('changed', 'Changed', rows.filter((row) => row.isChanged).length)}
+${choice('failing', 'Failing', rows.filter((row) => row.isFailing).length)}
+</fieldset><select name="tag" aria-label="Tag"${tags.size === 0 && ' hidden'}><option value="">Any tag</option>${options}</select>
+<input type="search" name="search" dir="auto" placeholder="Search" aria-label="Search the cases"></form>`;
+}
+
+function countTags({ cases }: Run): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const tag of cases.flatMap(({ tags = [] }) => tags).sort()) counts.set(tag, (counts.get(tag) ?? 0) + 1);
+  return counts;
+}
+
+function renderHeadings(columns: Column[]): Html {
+  const headings = columns.map(
+    ({ run, heading, role }) =>
+      html`<span title="${run.version}"${role === 'this run' && ' data-now'}><bdi>${heading}</bdi><small>${role}</small></span>`,
+  );
+  return html`<div class="columns"><span class="name">Case</span><span class="rate">Pass rate</span><span class="latency">Latency</span>
+<span class="cells">${headings}</span></div>`;
 }
 
 /** Cases by versions. Each row opens on all that was said and done. */
-export function grid(report: Report, renderOptions: RenderOptions): Html {
-  const { run, earlier } = report;
-  const others = earlier.filter((each) => each.run !== run.run).slice(0, EARLIER_COLUMNS);
-  const columns = [...others.reverse(), run].map(toColumn);
-  const rows = listRows(report, renderOptions);
-  return html`<section class="card cases"><form id="filters"><h2>Cases</h2><fieldset aria-label="Show">
-${filter('all', 'All', rows.length)}
-${filter('changed', 'Changed', rows.filter((row) => row.isChanged).length)}
-${filter('failing', 'Failing', rows.filter((row) => row.isFailing).length)}
-</fieldset><input type="search" name="words" dir="auto" placeholder="Search" aria-label="Search the cases"></form>
-<div class="columns" aria-hidden="true"><span class="name">Case</span><span class="latency">Latency</span>
-<span class="cells">${columns.map(({ version }) => html`<bdi title="${version}">${version}</bdi>`)}</span></div>
-<div id="rows">${rows.map((row, index) => written(row, index, columns))}</div>
-<p class="paging"><span id="count" role="status"></span><button id="more" type="button" hidden>Show more</button></p></section>`;
+export function renderGrid(report: Report, renderOptions: RenderOptions): Html {
+  const { run } = report;
+  const [columns, rows, tags] = [listColumns(report), listRows(run), countTags(run)];
+  // A tag's number is its place in the menu.
+  const tagNumbers = new Map([...tags.keys()].map((tag, index) => [tag, index + 1]));
+  const opened = new Set(listCasesAtFault(run).slice(0, OPEN_AT_FIRST));
+  const [pack, compare] = [new Pack(), createComparer()];
+  let shortened = 0;
+
+  const written = rows.map((row, index) => {
+    const { id, result } = row;
+    shortened += Number(pack.isFull);
+    const longestText = pack.isFull ? LONGEST_TEXT_WHEN_FULL : LONGEST_TEXT;
+    const detail = pack.add(renderDetail(id, { run, columns, renderOptions, compare, longestText }));
+    const flags = [
+      row.isChanged && ' data-changed',
+      row.isFailing && ' data-failing',
+      result?.tags && html` data-tags="${result.tags.map((tag) => tagNumbers.get(tag)).join(' ')}"`,
+      result && opened.has(result) && ' open',
+      index >= PAGE_SIZE && ' hidden',
+    ];
+    return html`<details data-id="${id}"${flags}>${renderSummary(row, columns)}${detail}</details>\n`;
+  });
+
+  const packed = pack.render();
+  const notices = [
+    shortened > 0 &&
+      html`<p>To keep this page small, long texts are cut short in the last ${counted(shortened, 'case')}. The JSON report has them whole.</p>`,
+    packed.markup &&
+      html`<noscript><p>In a report of this size, only the first cases open without scripts.</p></noscript>`,
+  ];
+  return html`<section class="card cases">${renderFilters(rows, tags)}${renderHeadings(columns)}
+<div id="rows">${written}</div>
+<p class="paging"><span id="count" role="status"></span><button id="unfilter" type="button" hidden>Search all cases</button>
+<button id="more" type="button" hidden>Show more</button></p><div class="notices">${notices}</div></section>
+${packed}`;
 }

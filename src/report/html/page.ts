@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import { renderHeadline } from '../headline.js';
 import type { RenderOptions, Report } from '../report.js';
-import { grid } from './grid.js';
-import { chart, runCard, verdictCard } from './overview.js';
+import { renderGrid } from './grid.js';
+import { renderRunFacts, renderVerdict } from './overview.js';
 import { SCRIPT } from './script.js';
 import { STYLE } from './style.js';
 import { Html, html } from './tag.js';
+import { renderTrends } from './trends.js';
 
 const hashSource = (source: string): string => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
 
@@ -20,9 +21,9 @@ export function renderHtml(report: Report, renderOptions: RenderOptions): string
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${run.agent} ${run.version} · ${renderHeadline(run)}</title>
 <style>${new Html(STYLE)}</style></head>
-<body><main>${verdictCard(run, renderOptions)}
-<div class="panels">${chart(report)}${runCard(run)}</div>
-${grid(report, renderOptions)}</main>
+<body><main>${renderVerdict(run, renderOptions)}
+<div class="panels">${renderTrends(report)}${renderRunFacts(run)}</div>
+${renderGrid(report, renderOptions)}</main>
 <script type="module">${new Html(SCRIPT)}</script></body></html>
 `.markup;
 }

@@ -18,12 +18,14 @@ export const STYLE = `
 .plain, i { --tone: var(--muted); --soft: var(--sunk); }
 
 * { box-sizing: border-box; margin: 0; }
+[hidden] { display: none !important; }
+html { scroll-padding-top: 64px; }
 body { background: var(--page); color: var(--text); font: 15px/1.5 system-ui, "Noto Sans", sans-serif; overflow-wrap: anywhere; }
 main { display: grid; grid-template-columns: minmax(0, 1fr); gap: 16px; max-width: 1080px; margin: auto; padding: 28px 20px; }
 h1 { font-size: 1.6rem; line-height: 1.25; color: var(--tone); }
 h2, h3 { font-size: 1rem; }
 a { color: var(--link); }
-small, .muted, dt, .latency { color: var(--muted); font-size: .85rem; font-weight: 400; }
+small, .muted, dt, .latency, .rate { color: var(--muted); font-size: .85rem; font-weight: 400; }
 code { background: var(--sunk); border-radius: 5px; padding: 2px 6px; font: .85rem/1.6 ui-monospace, Menlo, Consolas, monospace; }
 :focus-visible, label:has(:focus-visible) { outline: 2px solid var(--link); outline-offset: -2px; }
 
@@ -31,19 +33,25 @@ code { background: var(--sunk); border-radius: 5px; padding: 2px 6px; font: .85r
 header.card { display: grid; gap: 8px; border-top: 4px solid var(--tone); }
 header ul { padding-inline-start: 20px; }
 .steps { display: grid; gap: 4px; margin-top: 6px; padding-top: 12px; border-top: 1px solid var(--line); }
+.cause { padding: 6px 12px; border-left: 3px solid var(--tone); background: var(--sunk); }
 .command { user-select: all; }
-.panels { display: grid; grid-template-columns: minmax(0, 3fr) minmax(0, 2fr); gap: inherit; }
+.panels { display: grid; grid-template-columns: minmax(0, 2fr) minmax(0, 1fr); gap: inherit; }
 dl { display: grid; grid-template-columns: 76px minmax(0, 1fr); gap: 8px 12px; align-items: baseline; }
 dl:empty { display: none; }
 .panels dl { margin-top: 10px; row-gap: 4px; }
 
-.chart { display: flex; align-items: end; justify-content: center; gap: 8px; margin-top: 12px; padding: 0; list-style: none; }
-.chart li { display: grid; grid-template-rows: auto 96px auto 1.3em; flex: 0 1 84px; min-width: 0; gap: 2px; text-align: center; font-size: .85rem; }
-.chart b { font-size: .8rem; }
-.chart bdi, .chart small, .name small { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
-.chart svg { width: 70%; height: 100%; margin: auto; border-radius: 5px; background: var(--sunk); fill: var(--tone); fill-opacity: .45; }
-.chart .now { font-weight: 600; }
-.chart .now svg { fill-opacity: 1; }
+.trends { width: 100%; margin-top: 6px; border-collapse: collapse; font-size: .85rem; font-variant-numeric: tabular-nums; }
+.trends th, .trends td { padding: 5px 6px; text-align: left; font-weight: 400; vertical-align: top; }
+.trends thead th { color: var(--muted); vertical-align: bottom; overflow-wrap: normal; }
+.trends tbody th { width: 26%; }
+.trends td { width: 17%; vertical-align: bottom; overflow-wrap: normal; }
+.trends th + td { width: 23%; }
+.trends svg { display: block; width: 100%; height: 6px; border-radius: 3px; }
+.trends rect { fill: var(--tone); }
+.trends .measure { fill: var(--link); fill-opacity: .55; }
+.trends line { stroke: var(--muted); stroke-dasharray: 2 4; stroke-width: 2; }
+.trends [data-now] { background: var(--sunk); }
+[data-now] bdi { color: var(--text); font-weight: 600; }
 
 .cases { padding: 0; }
 form { display: flex; flex-wrap: wrap; align-items: center; gap: 10px 14px; padding: 14px 20px; }
@@ -52,10 +60,12 @@ fieldset { display: flex; gap: 2px; padding: 2px; border: 0; border-radius: 8px;
 label { position: relative; padding: 4px 12px; border-radius: 6px; white-space: nowrap; }
 label:has(:checked) { background: var(--card); box-shadow: 0 0 0 1px var(--line); font-weight: 600; }
 label input { position: absolute; inset: 0; width: 100%; height: 100%; opacity: 0; cursor: pointer; }
-[type=search], button { padding: 5px 12px; border: 1px solid var(--line); border-radius: 8px; background: var(--card); color: inherit; font: inherit; }
+[type=search], select, button { padding: 5px 12px; border: 1px solid var(--line); border-radius: 8px; background: var(--card); color: inherit; font: inherit; }
+select { max-width: 200px; }
+button { cursor: pointer; }
 .columns, summary { display: flex; align-items: center; gap: 12px; padding: 8px 14px 8px 20px; }
 .columns { position: sticky; top: 0; z-index: 1; padding-left: 40px; border-top: 1px solid var(--line); background: var(--sunk); color: var(--muted); font-size: .85rem; }
-details { border-top: 1px solid var(--line); scroll-margin-top: 40px; }
+details { border-top: 1px solid var(--line); }
 summary { cursor: pointer; list-style: none; }
 summary:hover { background: var(--page); }
 summary::-webkit-details-marker { display: none; }
@@ -63,33 +73,48 @@ summary::before { content: ""; flex: none; width: 8px; height: 8px; border: soli
 [open] > summary::before { rotate: 45deg; }
 .name { display: grid; flex: 1; min-width: 0; justify-items: start; }
 .name bdi { margin-right: 8px; font-weight: 600; }
-.name small { max-width: 100%; }
+.name small { max-width: 100%; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.rate, .latency { flex: none; width: 64px; text-align: right; white-space: nowrap; }
+.rate { width: 84px; color: var(--text); }
+.columns .rate { color: inherit; }
+.rate small { font-size: .75rem; }
 .badge { display: inline-block; margin-right: 4px; padding: 0 8px; border-radius: 10px; background: var(--soft); color: var(--tone); font-size: .78rem; font-weight: 600; }
 .cells { display: grid; grid-auto-flow: column; grid-auto-columns: 62px; justify-items: center; }
-.columns bdi { align-self: center; max-width: 100%; max-height: 2.4em; overflow: hidden; line-height: 1.2; text-align: center; }
-.columns bdi:last-child { color: var(--text); font-weight: 600; }
+.columns .cells > * { display: grid; align-content: start; max-width: 100%; line-height: 1.2; text-align: center; }
+.columns bdi { max-height: 2.4em; overflow: hidden; }
+.columns small { font-size: .7rem; }
 i { display: inline-block; flex: none; width: 20px; height: 20px; border-radius: 5px; background: var(--soft); color: var(--tone); font: 600 13px/20px system-ui, sans-serif; text-align: center; }
 .cells i { width: 30px; height: 24px; line-height: 24px; }
 i.absent { border: 1px dashed var(--line); background: none; }
+.cells i:not(.absent):hover { box-shadow: 0 0 0 2px var(--tone); }
 
-.detail { display: grid; gap: 10px; padding: 6px 20px 16px 40px; }
+.detail, .panel { display: grid; grid-template-columns: minmax(0, 1fr); gap: 10px; }
+.detail { padding: 2px 20px 16px 40px; }
+.tabs { display: flex; flex-wrap: wrap; gap: 4px; }
+.tabs button { display: flex; align-items: center; gap: 6px; padding: 3px 4px 3px 10px; color: var(--muted); font-size: .85rem; }
+.tabs [aria-pressed=true] { border-color: var(--text); color: var(--text); font-weight: 600; }
+.fold { margin: 0 4px; padding: 0 8px; color: var(--muted); font-size: .78rem; line-height: 22px; white-space: nowrap; }
+.fold::before { content: "… "; }
 .said, .chunk, dd code { white-space: pre-wrap; }
 .said, .chunk { unicode-bidi: plaintext; }
-.said { max-height: 24em; overflow: auto; padding: 6px 12px; border-radius: 8px; background: var(--sunk); }
-.chunk { max-height: 9em; overflow: auto; padding: 0 10px; border-inline-start: 2px solid var(--line); font-size: .9rem; }
+.said { padding: 6px 12px; border-radius: 8px; background: var(--sunk); }
+.chunk { padding: 0 10px; border-inline-start: 2px solid var(--line); font-size: .9rem; }
+.chunk b { float: inline-end; margin-inline-start: 6px; padding: 0 6px; border-radius: 3px; font-size: .78rem; }
 .detail dd > * + * { margin-top: 6px; }
 .detail dd code { display: block; width: fit-content; }
 .sides { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 10px; }
-.sides > div { display: grid; grid-template-rows: auto 1fr; gap: 2px; }
+.sides > div { display: flex; flex-direction: column; gap: 4px; }
+.sides .said { flex: 1; }
 del, ins { padding: 0 3px; border-radius: 3px; font-weight: 600; text-decoration: none; }
-del { background: var(--before); }
-ins { background: var(--after); }
+del, .gone { background: var(--before); }
+ins, .new { background: var(--after); }
 .turn { display: grid; gap: 6px; margin-left: -14px; padding-left: 11px; border-left: 3px solid var(--line); }
 .at-fault { border-color: var(--bad); }
 .at-fault h3, .at-fault h3 small { color: var(--bad); }
 .check, .attempts { display: flex; gap: 8px; align-items: baseline; }
 .attempts { flex-wrap: wrap; gap: 4px; }
-.paging { display: flex; justify-content: center; align-items: center; gap: 14px; padding: 10px; border-top: 1px solid var(--line); color: var(--muted); font-size: .85rem; }
+.notices p { padding: 0 20px 10px; color: var(--muted); font-size: .85rem; text-align: center; }
+.paging { display: flex; flex-wrap: wrap; justify-content: center; align-items: center; gap: 14px; padding: 10px; border-top: 1px solid var(--line); color: var(--muted); font-size: .85rem; }
 
 @media (max-width: 720px) {
   main { padding: 12px 8px; gap: 10px; }
@@ -99,14 +124,19 @@ ins { background: var(--after); }
   .detail dl { gap: 4px; }
   .detail { padding: 4px 14px 14px; }
   .turn { margin-left: 0; }
-  .columns, summary { gap: 8px; padding-inline: 14px 8px; }
-  .cells { grid-auto-columns: 46px; }
-  .columns { font-size: .7rem; }
-  .latency, .cells > :nth-last-child(n+4), .chart li:nth-last-child(n+6):not(.now) { display: none; }
-  [type=search] { width: 100%; }
+  .columns, summary { flex-wrap: wrap; gap: 2px 8px; padding-inline: 14px 8px; }
+  summary .name { flex-basis: calc(100% - 16px); }
+  .columns .name, .latency { display: none; }
+  .rate { width: 72px; text-align: left; }
+  .cells { flex: 1; grid-auto-columns: minmax(0, 46px); justify-content: end; }
+  .cells i { width: min(30px, 90%); }
+  .columns, .columns .rate { font-size: .7rem; }
+  .columns small { font-size: .6rem; white-space: nowrap; }
+  .trends th, .trends td { padding-inline: 3px; }
+  [type=search] { flex: 1; min-width: 120px; }
 }
 @media (scripting: none) {
-  #rows [hidden] { display: block; }
-  fieldset, [type=search], .paging { display: none; }
+  #rows [hidden] { display: revert !important; }
+  fieldset, select, [type=search], .paging, .tabs, .fold { display: none; }
 }
 `;

@@ -1,4 +1,4 @@
-import { escapeMarkup, hasRightToLeft } from '../plain.js';
+import { escapeMarkup } from '../plain.js';
 
 /** Markup that is safe as it is. Anything else that goes into a page is escaped. */
 export class Html {
@@ -28,8 +28,5 @@ export function anchor(label: Content, address: string | null | undefined): Html
 
 export const joined = (items: Content[], gap: string): Content => items.map((item, index) => [index > 0 && gap, item]);
 
-/** A sentence in which right-to-left words, quoted or not, do not reorder their neighbours. */
-export function sentence(text: string): Content {
-  if (!hasRightToLeft(text)) return text;
-  return text.split(/(["“”])/).map((part, index) => (index % 2 === 1 ? part : html`<bdi>${part}</bdi>`));
-}
+export const entry = (label: Content, value: Content): Html => html`<dt>${label}</dt><dd>${value}</dd>`;
+export const muted = (words: Content): Html => html`<span class="muted">${words}</span>`;

@@ -1,0 +1,48 @@
+import type { CaseResult, Run } from '../../model/run.js';
+import { clip } from '../plain.js';
+import { type Report, sortByDeployment } from '../report.js';
+
+const LONGEST_HEADING = 8;
+const PART = /[\p{L}\p{N}]+|[^\p{L}\p{N}]+/gu;
+
+/** One version in the grid. */
+export interface Column {
+  run: Run;
+  /** Its name, or as much of it as sets it apart. */
+  heading: string;
+  role?: 'this run' | 'baseline';
+  results: Map<string, CaseResult>;
+}
+
+/** Oldest first. */
+export function listColumns({ run, earlier }: Report): Column[] {
+  const runs = sortByDeployment([...earlier, run]);
+  const headings = shortenNames(runs.map(({ version }) => version));
+  return runs.map((each) => ({
+    run: each,
+    heading: headings.get(each.version) ?? each.version,
+    role: each === run ? 'this run' : each.run === run.baseline_run ? 'baseline' : undefined,
+    results: new Map(each.cases.map((result) => [result.id, result])),
+  }));
+}
+
+/** Of each long name, the fewest last parts that tell it from the others, such as `…4409`. */
+export function shortenNames(names: string[]): Map<string, string> {
+  const long = [...new Set(names)].filter((name) => name.length > LONGEST_HEADING);
+  const parts = long.map((name): string[] => name.match(PART) ?? []);
+  const endsAlike = (): boolean => parts.every((each) => each.length > 1 && each.at(-1) === parts[0]?.at(-1));
+  let ending = '';
+  while (parts.length > 1 && endsAlike()) {
+    for (const each of parts) each.pop();
+    ending = '…';
+  }
+  const most = Math.max(0, ...parts.map(({ length }) => length));
+  for (let count = 1; count <= most; count++) {
+    const short = parts.map((each) => {
+      const kept = each.slice(-count).map((part) => clip(part, LONGEST_HEADING));
+      return `${each.length > count ? '…' : ''}${kept.join('')}${ending}`.replace('……', '…');
+    });
+    if (new Set(short).size === long.length) return new Map(long.map((name, index) => [name, short[index] ?? name]));
+  }
+  return new Map();
+}

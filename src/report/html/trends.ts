@@ -1,0 +1,75 @@
+import { describeAmount } from '../../model/credits.js';
+import type { RunSummary, Score } from '../../model/run.js';
+import { describeLatency } from '../case-facts.js';
+import { VERDICT_NAMES } from '../headline.js';
+import { chooseNeighbours, type Report, sortByDeployment } from '../report.js';
+import { type Content, type Html, html, muted } from './tag.js';
+
+const OTHER_VERSIONS = 9;
+
+interface Measure {
+  title: string;
+  read(summary: RunSummary): number | null | undefined;
+  describe(value: number, summary: RunSummary): string;
+  /** The value of a full bar; by default the highest. */
+  full?: number;
+}
+
+const MEASURES: Measure[] = [
+  {
+    title: 'Passed first time',
+    read: () => null,
+    describe: (rate) => `${Math.floor(rate * 100 + 1e-9)}%`,
+    full: 1,
+  },
+  {
+    title: 'Mean cost',
+    read: () => null,
+    describe: (cost, { credits }) => describeAmount(cost, credits.unit),
+  },
+  { title: 'Median latency', read: () => null, describe: describeLatency },
+];
+
+/** Shares from 0 to 1, laid end to end. The policy allows no inline style, so the widths are attributes. */
+function renderBar(shares: Record<string, number>): Html {
+  let start = 0;
+  const parts = Object.entries(shares).map(([name, share]) => {
+    const [x, width] = [start, share].map((value) => `${(value * 100).toFixed(1)}%`);
+    start += share;
+    if (!(share > 0)) return false;
+    return name === 'not-run'
+      ? html`<line x1="${x}" x2="100%" y1="50%" y2="50%"/>`
+      : html`<rect class="${name}" x="${x}" width="${width}" height="100%"/>`;
+  });
+  return html`<svg aria-hidden="true">${parts}</svg>`;
+}
+
+function renderScore({ passed, total, errors, not_run }: Score): Html {
+  const failed = total - passed - errors - not_run;
+  const gaps = [errors > 0 && `${errors} in error`, not_run > 0 && `${not_run} not run`].filter(Boolean);
+  const shares = { good: passed / total, bad: failed / total, warn: errors / total, 'not-run': not_run / total };
+  return html`<td><b>${passed}/${total}</b> <small>${gaps.join(', ')}</small>${renderBar(shares)}</td>`;
+}
+
+function renderMeasure({ read, describe, full }: Measure, summary: RunSummary, all: RunSummary[]): Html {
+  const value = read(summary);
+  if (value === null || value === undefined) return html`<td>${muted('–')}</td>`;
+  const highest = full ?? Math.max(...all.map((each) => read(each) ?? 0));
+  return html`<td>${describe(value, summary)}${renderBar({ measure: value / highest })}</td>`;
+}
+
+/** The score, pass rate, cost and latency of each version, oldest first. */
+export function renderTrends({ run, versions, earlier }: Report): Content {
+  const shown = sortByDeployment([...chooseNeighbours(run, versions, earlier, OTHER_VERSIONS), run]);
+  const measures = MEASURES.filter(({ read }) => shown.some((summary) => typeof read(summary) === 'number'));
+  const rows = shown.map((summary) => {
+    const { version, verdict, accepted } = summary;
+    const role = summary === run ? 'this run' : summary.run === run.baseline_run && 'baseline';
+    const outcome = accepted !== null ? 'accepted' : verdict !== 'passed' && VERDICT_NAMES[verdict].toLowerCase();
+    return html`<tr${summary === run && ' data-now'}><th scope="row"><bdi>${version}</bdi> <small>${[role, outcome].filter(Boolean).join(', ')}</small></th>
+${renderScore(summary.score)}${measures.map((measure) => renderMeasure(measure, summary, shown))}</tr>`;
+  });
+  const titles = ['Version', 'Score', ...measures.map(({ title }) => title)];
+  return html`<section class="card"><h2>Versions</h2><table class="trends">
+<thead><tr>${titles.map((title) => html`<th scope="col">${title}</th>`)}</tr></thead><tbody>${rows}</tbody></table></section>`;
+}
