@@ -15,7 +15,7 @@ export interface Terminal {
   stdin?: NodeJS.ReadableStream & { isTTY?: boolean };
   stdout: Output;
   stderr: Output;
-  /** Fires on SIGINT and SIGTERM. */
+  /** Fires on SIGINT, SIGTERM and SIGHUP. */
   signal: AbortSignal;
 }
 
@@ -35,7 +35,7 @@ export interface CommandDefinition<Options extends CommonOptions = CommonOptions
   name: string;
   summary: string;
   examples: string[];
-  /** Adds the command's own arguments and options; `--config` and `--json` are added for it. */
+  /** Adds the command's own arguments and options; `--config`, `--env-file` and `--json` are added for it. */
   declare?(command: Command): void;
   subcommands?: CommandDefinition[];
   /** Throws `InvalidInput` for exit code 2. */

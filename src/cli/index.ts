@@ -6,7 +6,7 @@ import { main } from './main.js';
 setFlagsFromString('--liftoff-only');
 
 const cancelling = new AbortController();
-for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => cancelling.abort());
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => cancelling.abort());
 // A reader that leaves early, such as `head`, must not end a run before it is recorded.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 

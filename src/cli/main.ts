@@ -3,11 +3,13 @@ import { describeProblem, InvalidInput, type Problem } from '../model/errors.js'
 import { FORMAT } from '../model/record.js';
 import { EXIT_CODES } from '../model/run.js';
 import { renderProblems } from '../report/terminal.js';
+import { addEnvFiles } from '../run/workspace.js';
 import type { CommandDefinition, Printout, Terminal } from './command.js';
 import { addCommand } from './commands/add.js';
 import { auditCommand } from './commands/audit.js';
 import { calibrateCommand } from './commands/calibrate.js';
 import { demoCommand } from './commands/demo.js';
+import { diffCommand } from './commands/diff.js';
 import { estimateCommand } from './commands/estimate.js';
 import { historyCommand } from './commands/history.js';
 import { importCommand } from './commands/import.js';
@@ -15,6 +17,7 @@ import { initCommand } from './commands/init.js';
 import { runCommand } from './commands/run.js';
 import { showCommand } from './commands/show.js';
 import { validateCommand } from './commands/validate.js';
+import { repeatable } from './options.js';
 import { reportRefusal } from './report-files.js';
 
 const COMMANDS: CommandDefinition[] = [
@@ -26,6 +29,7 @@ const COMMANDS: CommandDefinition[] = [
   runCommand,
   historyCommand,
   showCommand,
+  diffCommand,
   auditCommand,
   calibrateCommand,
   demoCommand,
@@ -48,7 +52,7 @@ const SLIPS: [RegExp, string][] = [
   [/too many arguments for 'init'/, "Give the agent's address with --url."],
   [/too many arguments for 'validate'/, 'The settings say where the cases are. Name other settings with --config.'],
   [/unknown option '--version[=']/, 'The version under test is run --agent-version.'],
-  [/unknown option '--(config|json)[=']/, 'Put it after the command.'],
+  [/unknown option '--(config|json|env-file)[=']/, 'Put it after the command.'],
 ];
 
 /** Runs one command line and returns its exit code. */
@@ -67,8 +71,10 @@ export async function main(args: string[], terminal: Terminal): Promise<number> 
   };
 
   const program = createProgram(terminal, async (definition, command) => {
-    wantsJson = command.optsWithGlobals().json === true;
-    print(await definition.execute(terminal, command.optsWithGlobals(), command.args));
+    const options = command.optsWithGlobals();
+    wantsJson = options.json === true;
+    const env = await addEnvFiles(terminal.env, options.envFile ?? [], terminal.cwd);
+    print(await definition.execute({ ...terminal, env }, options, command.args));
   });
   try {
     await program.parseAsync(args, { from: 'user' });
@@ -110,6 +116,7 @@ function createProgram(
     definition.declare?.(command);
     command
       .option('--config <file>', 'the settings file (default: agent-gate.yml)')
+      .option('--env-file <file>', 'read variables from a file such as .env (repeatable)', repeatable)
       .option('--json', 'print one JSON document on standard output')
       .addHelpText('after', examples(definition.examples))
       .action(() => execute(definition, command));

@@ -10,6 +10,7 @@ export interface SuiteOptions extends HistoryOptions {
   url?: string;
   case?: string[];
   tag?: string[];
+  failed?: boolean;
   budget?: number;
   concurrency?: number;
 }
@@ -37,7 +38,7 @@ export const time = parser(
   'Give a time such as 2026-03-01T12:00:00Z.',
 );
 
-const repeatable = (text: string, earlier: string[] = []): string[] => [...earlier, someText(text)];
+export const repeatable = (text: string, earlier: string[] = []): string[] => [...earlier, someText(text)];
 
 export function declareHistory(command: Command): Command {
   return command.option(
@@ -47,10 +48,18 @@ export function declareHistory(command: Command): Command {
   );
 }
 
+export function declareCases(command: Command): Command {
+  return command.option(
+    '--case <id>',
+    'only this case, or those that match a glob such as "refund-*" (repeatable)',
+    repeatable,
+  );
+}
+
 export function declareSuite(command: Command): Command {
-  return declareHistory(command)
+  return declareCases(declareHistory(command))
     .option('--url <url>', "the deployment's base address; fills ${DEPLOYMENT_URL} in the settings", someText)
-    .option('--case <id>', 'only this case (repeatable)', repeatable)
     .option('--tag <tag>', 'only cases with this tag (repeatable)', repeatable)
+    .option('--failed', 'only the cases that did not pass last time')
     .option('--budget <amount>', 'the most that the run may spend', amount);
 }

@@ -8,7 +8,7 @@ setFlagsFromString('--liftoff-only');
 const LAST_MOMENT_MS = 7000;
 const cancelling = new AbortController();
 
-for (const signal of ['SIGINT', 'SIGTERM']) {
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
   process.on(signal, () => {
     cancelling.abort();
     setTimeout(() => process.exit(process.exitCode ?? 4), LAST_MOMENT_MS).unref();

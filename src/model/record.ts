@@ -9,7 +9,15 @@ import {
   type Turn,
 } from './attempt.js';
 import { sumAmounts } from './credits.js';
-import { type CaseResult, type Cause, isOwnRegression, lacksAnswers, type Run, type RunSummary } from './run.js';
+import {
+  type CaseInRun,
+  type CaseResult,
+  type Cause,
+  isOwnRegression,
+  lacksAnswers,
+  type Run,
+  type RunSummary,
+} from './run.js';
 
 // Format 1: a run as the history stores it and `--json` prints it. Keys may be added, and none may change its meaning.
 
@@ -209,4 +217,9 @@ function wasAtFault(result: CaseResult, cause: Cause): boolean {
         (isOwnRegression(result) && result.unconfirmed === true)
       );
   }
+}
+
+/** A case as `encodeRun` gives it, with the run that it is from. */
+export function encodeCaseInRun({ run, result }: CaseInRun): object {
+  return { version: run.version, run: run.run, ...encodeRun({ ...run, cases: [result] }).cases[0] };
 }

@@ -59,8 +59,9 @@ export function countScore(cases: Pick<CaseResult, 'status'>[]): Score {
   };
 }
 
-/** `4/5`, or `3/5 (2 not run)`. */
+/** `4/5`, `3/5 (2 not run)`, or `not run`, which is no score of 0. */
 export function describeScore({ passed, total, errors, not_run }: Score): string {
+  if (not_run === total && total > 0) return 'not run';
   const gaps = [errors > 0 && `${errors} in error`, not_run > 0 && `${not_run} not run`].filter(Boolean);
   return `${passed}/${total}${gaps.length > 0 ? ` (${gaps.join(', ')})` : ''}`;
 }

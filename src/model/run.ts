@@ -148,6 +148,18 @@ export interface Run extends RunSummary {
   cases: CaseResult[];
 }
 
+/** A stored result, with the run that it is from. */
+export interface CaseInRun {
+  run: Run;
+  result: CaseResult;
+}
+
+/** One case in several runs. A run that does not have it leaves a gap. */
+export interface CaseAcrossRuns {
+  id: string;
+  results: (CaseInRun | undefined)[];
+}
+
 export function summarizeRun(whole: Run): RunSummary {
   const { run, version, kind, whole_suite, complete, verdict, score, regressions, fixes } = whole;
   const { credits, commit, pull_request, environment, deployment, deployed_at, started_at, actor, accepted } = whole;

@@ -1,4 +1,4 @@
-import type { CheckStatus } from '../model/attempt.js';
+import type { CaseStatus, CheckResult, CheckStatus } from '../model/attempt.js';
 import { describeProblem, type Problem } from '../model/errors.js';
 import type { CaseResult, Run } from '../model/run.js';
 import { counted } from '../model/text/words.js';
@@ -14,7 +14,7 @@ const MOST_LISTED = 50;
 const LONGEST_REASON = 1000;
 
 type Style = Tone | 'bold' | 'dim';
-type Paint = (style: Style, text: string) => string;
+export type Paint = (style: Style, text: string) => string;
 
 const CODES: Record<Style, number> = { good: 32, bad: 31, warn: 33, bold: 1, dim: 2 };
 const CHECK_MARKS: Record<CheckStatus, string> = { passed: '✓', failed: '✗', error: '!', not_applicable: '-' };
@@ -32,6 +32,23 @@ const MARKS: Record<CaseLabel, [mark: string, style: Style]> = {
   passed: ['✓', 'good'],
 };
 
+export function createPaint(colour: boolean): Paint {
+  return (style, text) => (colour && text ? `\u001b[${CODES[style]}m${text}\u001b[0m` : text);
+}
+
+export const joinBlocks = (blocks: string[][]): string =>
+  blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n');
+
+/** `✓ passed`. */
+export function renderStatus(status: CaseStatus, paint: Paint): string {
+  const label = status === 'not_run' ? 'not run' : status;
+  const [mark, style] = MARKS[label];
+  return paint(style, `${mark} ${label}`);
+}
+
 function renderTitle(result: CaseResult, paint: Paint): string {
   const label = labelCase(result);
   const [mark, style] = MARKS[label];
@@ -43,33 +60,37 @@ function renderTitle(result: CaseResult, paint: Paint): string {
   return `${paint(style, mark)} ${parts.join('  ')}`;
 }
 
-const indented = (text: string | undefined): string[] => (text ? [`    ${plainText(text)}`] : []);
+export const indent = (text: string | undefined): string[] => (text ? [`    ${plainText(text)}`] : []);
 
 function briefly({ result, alike }: Group, paint: Paint): string[] {
   const remarks = [...listRemarks(result), ...(alike.length > 0 ? [`${andMore(alike.length)} with this error`] : [])];
   return [
     renderTitle(result, paint),
-    ...indented(clip(result.reason ?? '', LONGEST_REASON)),
-    ...indented(remarks.join(' · ')).map((line) => paint('dim', line)),
+    ...indent(clip(result.reason ?? '', LONGEST_REASON)),
+    ...indent(remarks.join(' · ')).map((line) => paint('dim', line)),
   ];
 }
 
-function inFull(result: CaseResult, run: Run, paint: Paint): string[] {
-  if (result.status === 'not_run') return [renderTitle(result, paint), ...indented(result.reason)];
-  const transcript = buildTranscript(result, run).flatMap(({ label, text }) =>
+export function renderTranscript(result: CaseResult, run: Run, paint: Paint): string[] {
+  return buildTranscript(result, run).flatMap(({ label, text }) =>
     plainLines(text).map((line, index) => `    ${paint('dim', `${(index === 0 ? label : '').padEnd(9)} │`)} ${line}`),
   );
+}
+
+export const renderCheck = (check: CheckResult): string[] =>
+  indent(`${CHECK_MARKS[check.status]} ${nameCheck(check)}: ${check.reason}`);
+
+function inFull(result: CaseResult, run: Run, paint: Paint): string[] {
+  if (result.status === 'not_run') return [renderTitle(result, paint), ...indent(result.reason)];
   const isExplained = result.shown.checks.some(
     ({ status, reason }) => status === result.status && (status === 'failed' || reason === result.reason),
   );
   return [
     renderTitle(result, paint),
-    ...transcript,
-    ...result.shown.checks.flatMap((check) =>
-      indented(`${CHECK_MARKS[check.status]} ${nameCheck(check)}: ${check.reason}`),
-    ),
-    ...(isExplained ? [] : indented(result.reason)),
-    ...indented([...measureCase(result, run), ...listRemarks(result)].join(' · ')).map((line) => paint('dim', line)),
+    ...renderTranscript(result, run, paint),
+    ...result.shown.checks.flatMap(renderCheck),
+    ...(isExplained ? [] : indent(result.reason)),
+    ...indent([...measureCase(result, run), ...listRemarks(result)].join(' · ')).map((line) => paint('dim', line)),
   ];
 }
 
@@ -95,7 +116,7 @@ export function renderTerminal(
   renderOptions: RenderOptions,
   { colour, everyCase }: { colour: boolean; everyCase: boolean },
 ): string {
-  const paint: Paint = (style, text) => (colour ? `\u001b[${CODES[style]}m${text}\u001b[0m` : text);
+  const paint = createPaint(colour);
   const blocks = [
     ...caseBlocks(run, everyCase, paint),
     listNotes(run).map((note) => `${paint('warn', '•')} ${writeNote(note, plainText, ({ id }) => plainText(id))}`),
@@ -107,10 +128,7 @@ export function renderTerminal(
     ],
     nextSteps(run, renderOptions).map((step) => stepLine(step, paint)),
   ];
-  return blocks
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join('\n'))
-    .join('\n\n');
+  return joinBlocks(blocks);
 }
 
 export function renderProblems(problems: Problem[]): string {

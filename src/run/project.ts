@@ -10,8 +10,8 @@ import type { Setup } from '../model/check.js';
 import { describeProblem, InvalidInput, type Problem } from '../model/errors.js';
 import type { LabelledAnswer } from '../model/labelled.js';
 import type { Settings, SettingsFile, SettingsPath } from '../model/settings/settings.js';
-import { nearestWord } from '../model/text/words.js';
 import { findBudgetProblems } from './prices.js';
+import { type Selection, selectCases } from './selection.js';
 
 /** Valid settings, and the cases to ask. */
 export interface Project {
@@ -30,10 +30,8 @@ export interface Project {
   suggestFields(testCase: Case): Suggestion[];
 }
 
-export interface ProjectOptions {
+export interface ProjectOptions extends Selection {
   cwd: string;
-  ids?: string[];
-  tags?: string[];
   budget?: number;
   concurrency?: number;
 }
@@ -76,26 +74,6 @@ export async function loadProject(settingsFile: SettingsFile, options: ProjectOp
 async function readSuite(file: SettingsFile, cwd: string): Promise<Suite> {
   const { casePatterns: patterns, folder, maxCases } = file;
   return patterns === undefined ? { cases: [], problems: [] } : readCases({ patterns, folder, cwd, maxCases });
-}
-
-/** The cases that have one of the ids or one of the tags. A name that matches nothing is a problem, not a smaller run. */
-function selectCases(all: Case[], { ids = [], tags = [] }: ProjectOptions): { cases: Case[]; problems: Problem[] } {
-  if (ids.length + tags.length === 0) return { cases: all, problems: [] };
-  const [knownIds, knownTags] = [all.map(({ id }) => id), all.flatMap((testCase) => testCase.tags)];
-  return {
-    cases: all.filter((testCase) => ids.includes(testCase.id) || testCase.tags.some((tag) => tags.includes(tag))),
-    problems: [...findUnknown('id', ids, knownIds), ...findUnknown('tag', tags, knownTags)],
-  };
-}
-
-function findUnknown(what: 'id' | 'tag', asked: string[], known: string[]): Problem[] {
-  return asked
-    .filter((name) => !known.includes(name))
-    .map((name) => {
-      const nearest = nearestWord(name, known);
-      const hint = nearest ? `The nearest is "${nearest}".` : `Check the ${what}s in the case files.`;
-      return { message: `No case has the ${what} "${name}". ${hint}` };
-    });
 }
 
 function findNothingToScore(cases: Case[]): Problem[] {

@@ -1,6 +1,7 @@
 // What the entries need of the folders below the pipeline, which they may not import themselves.
 
 export { CHECK_FLAGS } from '../config/cases/assertions.js';
+export { addEnvFiles } from '../config/env-file.js';
 export { readSettings } from '../config/settings/read.js';
 export type { AuditEntry } from '../history/format.js';
 export type { History } from '../history/history.js';

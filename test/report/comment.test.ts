@@ -83,7 +83,7 @@ test('under fail_on: never the comment does not claim to have stopped anything',
 test('a run that did not start lists no cases', async () => {
   const shop = await openShop({ cases: stockCases(500), settings: { credits: { balance: 0 } } });
   const { markdown } = await shop.deploy();
-  expect(markdown).toContain('0/500 (500 not run)');
+  expect(markdown).toContain(': not run');
   expect(markdown).not.toContain('stock-');
 });
 

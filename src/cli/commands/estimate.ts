@@ -2,6 +2,7 @@ import { FORMAT } from '../../model/record.js';
 import { plainText } from '../../report/plain.js';
 import { describeEstimate } from '../../report/progress.js';
 import { estimateRun } from '../../run/estimate.js';
+import { selectFailed } from '../../run/stored.js';
 import type { CommandDefinition } from '../command.js';
 import { declareSuite, type SuiteOptions } from '../options.js';
 import { openProject, withHistory } from '../workspace.js';
@@ -13,8 +14,8 @@ export const estimateCommand: CommandDefinition<SuiteOptions> = {
   declare: declareSuite,
   async execute(terminal, options) {
     const project = await openProject(terminal, options);
-    const { cases, credits, warnings } = await withHistory(terminal, project.settingsFile, options, (history) =>
-      estimateRun(project, { ...terminal, history }),
+    const { cases, credits, warnings } = await withHistory(terminal, project.settingsFile, options, async (history) =>
+      estimateRun(options.failed ? await selectFailed(project, history) : project, { ...terminal, history }),
     );
     return {
       document: { format: FORMAT, agent: project.settings.agent.name, cases, credits, warnings },

@@ -6,6 +6,7 @@ import type { Report } from '../../report/report.js';
 import { renderProblems, renderTerminal } from '../../report/terminal.js';
 import type { Project } from '../../run/project.js';
 import { runGate } from '../../run/run.js';
+import { selectFailed } from '../../run/stored.js';
 import { openCheckout } from '../../run/workspace.js';
 import { readCiJob } from '../ci.js';
 import type { CommandDefinition, Terminal } from '../command.js';
@@ -22,6 +23,7 @@ interface RunOptions extends SuiteOptions, ReportFiles {
   preview?: boolean;
   release?: boolean;
   accept?: string;
+  verbose?: boolean;
 }
 
 export const runCommand: CommandDefinition<RunOptions> = {
@@ -31,6 +33,7 @@ export const runCommand: CommandDefinition<RunOptions> = {
     'agent-gate run --agent-version v3 --commit "$(git rev-parse HEAD)"',
     'agent-gate run --preview --url https://preview.example.com --html report.html',
     'agent-gate run --preview --case return-window',
+    'agent-gate run --preview --failed --verbose --env-file .env',
     'agent-gate run --agent-version v4 --accept "Returns now take 30 days"',
   ],
   declare(command) {
@@ -46,6 +49,7 @@ export const runCommand: CommandDefinition<RunOptions> = {
       .addOption(new Option('--release', 'a release even in a merge request, and without asking').conflicts('preview'))
       .option('--accept <reason>', 'let this release through although it is blocked, on the record');
     declareSuite(command).option('--concurrency <n>', 'how many cases are asked at once', wholeNumber);
+    command.option('--verbose', 'print every transcript, as a run of one case does');
     declareReportFiles(command);
   },
   async execute(terminal, options) {
@@ -59,9 +63,10 @@ export const runCommand: CommandDefinition<RunOptions> = {
       if (!(error instanceof InvalidInput)) throw error;
       terminal.stderr.write(`${renderProblems(error.problems)}\n`);
     });
+    const everyCase = options.verbose === true || report.run.cases.length === 1;
     return {
       document: encodeRun(report.run),
-      text: () => renderTerminal(report, renderOptions, { colour: wantsColour(terminal), everyCase: false }),
+      text: () => renderTerminal(report, renderOptions, { colour: wantsColour(terminal), everyCase }),
       exitCode: report.run.exit_code,
     };
   },
@@ -82,9 +87,10 @@ async function run(project: Project, terminal: Terminal, options: RunOptions): P
   const isShared = /^git(:|$)/.test(options.history ?? '');
   const progress = progressDisplay(terminal);
   return withHistory(terminal, project.settingsFile, options, async (history) => {
-    if (isShared && project.wholeSuite && !request.preview && !release)
+    const chosen = options.failed ? await selectFailed(project, history) : project;
+    if (isShared && chosen.wholeSuite && !request.preview && !release)
       await confirmReplacingBaseline(history, terminal);
     const context = { cwd, env, signal, history, contains: checkout.contains, onProgress: progress.show };
-    return runGate(project, request, context);
+    return runGate(chosen, request, context);
   }).finally(progress.clear);
 }

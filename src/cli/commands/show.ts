@@ -1,35 +1,54 @@
-import { InvalidInput } from '../../model/errors.js';
-import { encodeRun } from '../../model/record.js';
-import { listVersions } from '../../model/releases.js';
+import { Option } from 'commander';
+import { encodeCaseInRun, encodeRun, FORMAT } from '../../model/record.js';
+import { isWholeRelease, listVersions } from '../../model/releases.js';
 import type { RunSummary } from '../../model/run.js';
+import { counted } from '../../model/text/words.js';
+import { renderCaseHistories } from '../../report/side-by-side.js';
 import { renderTerminal } from '../../report/terminal.js';
 import { loadReport } from '../../run/reporting.js';
-import type { CommandDefinition } from '../command.js';
+import { alignCases } from '../../run/side-by-side.js';
+import { chooseRun } from '../../run/stored.js';
+import type { CommandDefinition, Printout, Terminal } from '../command.js';
 import { wantsColour } from '../display.js';
-import { declareHistory, type HistoryOptions, wholeNumber } from '../options.js';
+import { declareHistory, type HistoryOptions, repeatable, wholeNumber } from '../options.js';
 import { declareReportFiles, type ReportFiles, writeReportFiles } from '../report-files.js';
 import { openSettings, withHistory } from '../workspace.js';
 
 interface ShowOptions extends HistoryOptions, ReportFiles {
   run?: number;
+  case?: string[];
+  last?: number;
 }
+
+const VERSIONS_SHOWN = 10;
 
 export const showCommand: CommandDefinition<ShowOptions> = {
   name: 'show',
   summary: "Show each case's result, answer and reason in a recorded run",
-  examples: ['agent-gate show', 'agent-gate show v3 --history git --html report.html', 'agent-gate show --run 12'],
+  examples: [
+    'agent-gate show',
+    'agent-gate show v3 --history git --html report.html',
+    'agent-gate show --run 12',
+    'agent-gate show --case return-window',
+  ],
   declare(command) {
     command
       .argument('[version]', 'show the run that gives this version its score (default: the latest run)')
-      .option('--run <number>', 'show this run, as numbered by history', wholeNumber);
+      .option('--run <number>', 'show this run, as numbered by history', wholeNumber)
+      .addOption(
+        new Option('--case <id>', "show this case's answers through the versions; takes a glob (repeatable)")
+          .argParser(repeatable)
+          .conflicts(['markdown', 'html', 'junit']),
+      )
+      .option('--last <n>', `with --case, how many versions to show (default: ${VERSIONS_SHOWN})`, wholeNumber);
     declareReportFiles(declareHistory(command));
   },
   async execute(terminal, options, [version]) {
+    if (options.case) return showCases(terminal, options, version);
     const settingsFile = openSettings(terminal, options);
     const report = await withHistory(terminal, settingsFile, options, async (history) => {
       const runs = await history.runs();
-      const chosen = choose(runs, version, options.run);
-      if (!chosen) throw new InvalidInput(describeMissing(runs, version, options.run));
+      const chosen = chooseRun(runs, version, options.run);
       return loadReport(chosen, runs, settingsFile, { history, withEarlier: options.html !== undefined });
     });
     const renderOptions = { config: options.config };
@@ -41,19 +60,32 @@ export const showCommand: CommandDefinition<ShowOptions> = {
   },
 };
 
-function choose(runs: RunSummary[], version?: string, number?: number): RunSummary | undefined {
-  const isVersion = (run: RunSummary): boolean => version === undefined || run.version === version;
-  if (number !== undefined) return runs.find((run) => run.run === number && isVersion(run));
-  return (version === undefined ? undefined : listVersions(runs).find(isVersion)) ?? runs.findLast(isVersion);
+/** The latest versions, oldest first, and after them the latest run where that is a preview or a selection. */
+function listRecent(runs: RunSummary[], count: number): RunSummary[] {
+  const latest = chooseRun(runs);
+  const versions = listVersions(runs).slice(0, count).reverse();
+  return versions.includes(latest) || (isWholeRelease(latest) && versions.length > 0)
+    ? versions
+    : [...versions, latest];
 }
 
-function describeMissing(runs: RunSummary[], version?: string, number?: number): string {
-  if (runs.length === 0)
-    return "No run is recorded here yet. Start with agent-gate run, or add --history git for the Action's history.";
-  if (number === undefined && runs.some(({ run }) => String(run) === version)) {
-    return `No version is named ${version}. For the run with that number, use --run ${version}.`;
-  }
-  const latest = [...new Set(runs.toReversed().map((run) => run.version))].slice(0, 10).join(', ');
-  const asked = [number, version && `of ${version}`].filter(Boolean).join(' ');
-  return `No run ${asked} is recorded. The latest versions are ${latest}; agent-gate history lists them all.`;
+function showCases(terminal: Terminal, options: ShowOptions, version?: string): Promise<Printout> {
+  const settingsFile = openSettings(terminal, options);
+  return withHistory(terminal, settingsFile, options, async (history) => {
+    const { run, last = VERSIONS_SHOWN } = options;
+    const runs = await history.runs();
+    const isOneRun = version !== undefined || run !== undefined;
+    const chosen = isOneRun ? [chooseRun(runs, version, run)] : listRecent(runs, last);
+    const cases = await alignCases(chosen, options.case, settingsFile, history);
+    const older = isOneRun ? 0 : listVersions(runs).length - last;
+    const encoded = cases.map(({ id, results }) => ({
+      id,
+      versions: results.flatMap((one) => (one ? encodeCaseInRun(one) : [])),
+    }));
+    const more = older > 0 ? `\n\nFor ${counted(older, 'older version')}, add --last ${last + older}.` : '';
+    return {
+      document: { format: FORMAT, agent: settingsFile.agentName, cases: encoded },
+      text: () => renderCaseHistories(cases, { colour: wantsColour(terminal) }) + more,
+    };
+  });
 }

@@ -106,6 +106,8 @@ function faultIn(rest: string): string | undefined {
 
 export function unsetMessage(name: string, key: string): string {
   const fix =
-    name === 'DEPLOYMENT_URL' ? "Pass --url or the Action's url input, or set it." : 'Set it in the environment.';
+    name === 'DEPLOYMENT_URL'
+      ? "Pass --url or the Action's url input, or set it."
+      : 'Set it in the environment. On the command line, --env-file reads a .env file.';
   return `${key} needs the variable ${name}, which is unset or empty. ${fix}`;
 }
