@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks the documented workflows with actionlint, and runs the README's under act.
+# Checks the documented workflows with actionlint, and runs the README's and each platform's under act.
 # act contacts a public address on every start, so all of it happens in a network namespace that has only loopback.
 set -euo pipefail
 cd "$(dirname "$0")/.."

@@ -24,20 +24,6 @@ describe('the name of production', () => {
     ...['main - shop-staging', 'feature - shop', 'prod-fix - shop PR #12'],
   ])('%s is not known to be', (name) => expect(isNamedAsProduction(name, 'main')).toBe(false));
 
-  test.each(['prod', 'main - shop'])(
-    '%s is a release, and a second deployment that breaks a case is blocked',
-    async (environment) => {
-      const { deploy, remote, github } = await hosted();
-      await deploy({ environment, payload: namedOnly });
-      remote.commit({ prompt: 'worse' });
-      expect(await deploy({ environment, payload: namedOnly, answers: REGRESSED })).toMatchObject({ code: 1 });
-      expect(github.checks().map(({ name, output }) => [name, output.title])).toEqual([
-        [RELEASE, 'Passed, but nothing was compared: 3 of 3 cases passed. This release becomes the baseline · v1: 3/3'],
-        [RELEASE, expect.stringMatching(/^Blocked: .* · v2: 2\/3 · v1: 3\/3$/)],
-      ]);
-    },
-  );
-
   test.skip('an unknown name is held to its own environment, and stays the baseline once it is named', async () => {
     const { deploy, remote } = await hosted();
     const heroku = (environment, answers, inputs) => deploy({ environment, answers, inputs, payload: namedOnly });
@@ -129,16 +115,6 @@ describe('Railway', () => {
 });
 
 describe('Netlify', () => {
-  test('a deploy preview is compared with the release, and comments on its pull request', async () => {
-    const { step, run, agent, propose, github, tip } = await hosted();
-    await step('push');
-    const { sha, number } = await propose('worse');
-    const payload = { target_url: (await agent(REGRESSED)).url };
-    const result = await run('status', { sha, payload, env: { GITHUB_SHA: tip() } });
-    expect(result).toMatchObject({ code: 1, record: { kind: 'preview', commit: sha, baseline: 'v1' } });
-    expect(await github.comments(number)).toMatchObject([{ body: expect.stringContaining('Blocked') }]);
-  });
-
   test.each([
     [{ state: 'pending' }, {}],
     [{ context: 'ci/circleci: test' }, {}],

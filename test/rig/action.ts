@@ -15,7 +15,8 @@ export const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import
 export const manifest = parse(readFileSync(inProject('action.yml'), 'utf8'));
 
 /** `ACTION_BUNDLE` names one that was built outside `dist/`. */
-const BUNDLE = process.env.ACTION_BUNDLE ?? inProject(manifest.runs.main);
+export const BUNDLE = process.env.ACTION_BUNDLE ?? inProject(manifest.runs.main);
+export const BUNDLED_CLI = join(BUNDLE, '../../cli/index.js');
 
 export const CASES = `- id: returns
   input: returns?
