@@ -4,6 +4,7 @@ import { Fault } from '../model/errors.js';
 import { isObject, parseJson } from '../model/json.js';
 import type { AgentSettings } from '../model/settings/agent.js';
 import { type HttpClient, MAX_REPLY_BYTES, MAX_REPLY_MIB } from '../net/client.js';
+import { Patience } from '../net/patience.js';
 import { type Place, Program } from '../net/program.js';
 import type { Workers } from '../net/workers/workers.js';
 import { HTTP_ANSWER } from './reply.js';
@@ -41,6 +42,7 @@ export function createLocalTransport(settings: AgentSettings, workers: Workers, 
         discard: () => undefined,
       };
     },
+    patience: new Patience(0),
     usesProxy: () => false,
     holdsSecret: () => false,
     async close() {

@@ -10,6 +10,9 @@ type Keyed = Pick<AgentSettings, 'url' | 'headers' | 'api_key' | 'timeout' | 'mo
 export const tidyHeaders = (headers: Record<string, string> = {}): Record<string, string> =>
   Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value.trim()]));
 
+/** A cached answer would make every repeat look like new evidence. */
+const NOT_FROM_A_CACHE = { 'cache-control': 'no-cache' };
+
 export function describeService(
   role: 'agent' | 'judge' | 'simulator',
   settings: Keyed,
@@ -27,7 +30,7 @@ export function describeService(
     timeout,
     url,
     model: settings.body?.model === undefined ? settings.model : undefined,
-    headers: { ...keyHeaders, ...tidyHeaders(headers) },
+    headers: { ...(role === 'agent' && NOT_FROM_A_CACHE), ...keyHeaders, ...tidyHeaders(headers) },
   };
 }
 

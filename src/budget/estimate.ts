@@ -1,5 +1,5 @@
 import type { Case } from '../model/case.js';
-import { type Credits, describeAmount, type Estimate, sumAmounts } from '../model/credits.js';
+import { type Credits, describeAmount, type Estimate, rounded, sumAmounts } from '../model/credits.js';
 import { CALL_KINDS, type CallKind, type Prices } from './prices.js';
 
 export type Calls = Record<CallKind, number>;
@@ -27,28 +27,40 @@ export function priceCalls(calls: Calls, getPrice: (kind: CallKind) => number | 
   );
 }
 
+/** How often one case may be asked. */
+export interface Plan {
+  required: number;
+  warmUp: number;
+  most: number;
+  /** The most times that its answers are rated again. */
+  furtherRatings: number;
+}
+
+/** What a run cannot do without: the estimate less its warm-up. */
+export const priceRequired = ({ expected, warm_up = 0 }: Estimate): number | null =>
+  expected && rounded(expected - warm_up);
+
 /** A simulated conversation is expected to be `learntTurns` long or, before any was recorded, half as long as it may be. */
-export function estimateCost(
-  cases: Case[],
-  prices: Prices,
-  countAttempts: (one: Case) => number,
-  learntTurns?: number,
-): Estimate {
-  const [once, atMost] = [{ ...NO_CALLS }, { ...NO_CALLS }];
+export function estimateCost(cases: Case[], prices: Prices, plan: (one: Case) => Plan, learntTurns?: number): Estimate {
+  const [required, warmUp, atMost] = [{ ...NO_CALLS }, { ...NO_CALLS }, { ...NO_CALLS }];
   for (const one of cases) {
     const most = countCalls(one);
     const expected = countCalls(one, Math.ceil(learntTurns ?? most.answer / 2));
+    const attempts = plan(one);
     for (const kind of CALL_KINDS) {
-      once[kind] += expected[kind];
-      atMost[kind] += most[kind] * countAttempts(one);
+      required[kind] += expected[kind] * attempts.required;
+      warmUp[kind] += expected[kind] * attempts.warmUp;
+      atMost[kind] += most[kind] * attempts.most;
     }
+    atMost.judge += most.judge * attempts.furtherRatings;
   }
   const getPrice = (kind: CallKind): number | null => prices[kind].expected;
   return {
-    answers: once.answer,
-    ratings: once.judge,
-    simulations: once.simulator || undefined,
-    expected: priceCalls(once, getPrice),
+    answers: required.answer,
+    ratings: required.judge,
+    simulations: required.simulator || undefined,
+    expected: sumAmounts([priceCalls(required, getPrice), priceCalls(warmUp, getPrice)]),
+    warm_up: priceCalls(warmUp, getPrice) || undefined,
     most: priceCalls(atMost, getPrice),
   };
 }
@@ -67,6 +79,7 @@ export function findLimit({ budget, balance }: Pick<Credits, 'budget' | 'balance
 
 /** Needed against available, such as `The run needs 7 credits and the balance is 0 credits`. */
 export function describeShortfall({ estimate, unit }: Credits, limit: Limit): string {
-  const needed = estimate.expected === null ? 'an unknown amount' : describeAmount(estimate.expected, unit);
+  const required = priceRequired(estimate);
+  const needed = required === null ? 'an unknown amount' : describeAmount(required, unit);
   return `The run needs ${needed} and the ${limit.source} is ${describeAmount(limit.amount, unit)}`;
 }

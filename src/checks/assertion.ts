@@ -39,6 +39,7 @@ export function resolveAssertion(written: WrittenAssertion, turnCount: number | 
     applies,
     scores: applies && !isSuiteWide,
     readsTools: check.readsTools === true,
+    readsTime: check.readsTime === true,
     calls: check.calls?.(part),
     blocksOnSight: check.blocksOnSight === true,
     async run(turns, services): Promise<Finding> {

@@ -13,6 +13,7 @@ export interface SuiteOptions extends HistoryOptions {
   failed?: boolean;
   budget?: number;
   concurrency?: number;
+  repeat?: number;
 }
 
 function parser<Value>(read: (text: string) => Value | undefined, fix: string): (text: string) => Value {
@@ -33,6 +34,10 @@ export const wholeNumber = parser(
   'Give a whole number from 1.',
 );
 export const rate = parser((text) => share.safeParse(text).data, 'Give a share, such as 80% or 0.8.');
+const repeats = parser(
+  (text) => (/^([1-9]\d?|100)$/.test(text) ? Number(text) : undefined),
+  'Give a whole number from 1 to 100.',
+);
 export const time = parser(
   (text) => (/^\d{4}-\d\d-\d\dT/.test(text) && Date.parse(text) > 0 ? text : undefined),
   'Give a time such as 2026-03-01T12:00:00Z.',
@@ -61,5 +66,7 @@ export function declareSuite(command: Command): Command {
     .option('--url <url>', "the deployment's base address; fills ${DEPLOYMENT_URL} in the settings", someText)
     .option('--tag <tag>', 'only cases with this tag (repeatable)', repeatable)
     .option('--failed', 'only the cases that did not pass last time')
+
+    .option('--repeat <n>', 'ask each case at least this many times', repeats)
     .option('--budget <amount>', 'the most that the run may spend', amount);
 }

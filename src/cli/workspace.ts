@@ -13,8 +13,15 @@ export async function openProject({ cwd, env }: Terminal, options: SuiteOptions)
     cwd,
     env: { ...env, DEPLOYMENT_URL: options.url ?? env.DEPLOYMENT_URL },
   });
-  const { budget, concurrency } = options;
-  const project = await loadProject(settingsFile, { cwd, budget, concurrency, ids: options.case, tags: options.tag });
+  const { budget, concurrency, repeat } = options;
+  const project = await loadProject(settingsFile, {
+    cwd,
+    budget,
+    concurrency,
+    repeat,
+    ids: options.case,
+    tags: options.tag,
+  });
   if (options.url !== undefined) project.warnings.push(...warnOfUrl(options.url, '--url', project));
   return project;
 }

@@ -1,8 +1,17 @@
-import { isOutcome, type Outcome } from '../model/attempt.js';
+import { type Attempt, type CheckResult, isOutcome, type Outcome } from '../model/attempt.js';
 import type { Case } from '../model/case.js';
-import type { CaseBaseline, Comparison } from '../model/policy.js';
+import type { CaseBaseline, CaseRun, Comparison } from '../model/policy.js';
 import { hasResults, isGood, isSameCommit } from '../model/releases.js';
-import { type CaseResult, lacksAnswers, type Run, type RunSummary } from '../model/run.js';
+import {
+  type CaseResult,
+  hasCause,
+  isOwnRegression,
+  lacksAnswers,
+  type Run,
+  type RunSummary,
+  readRecord,
+} from '../model/run.js';
+import { NO_ATTEMPTS } from '../model/tally.js';
 
 type Build = Pick<RunSummary, 'version' | 'commit' | 'deployment'>;
 
@@ -18,7 +27,7 @@ export function compareRelease(release: Build, before: RunSummary[]): Comparison
   if (others.length === 0) return { ...againstLatestGood(before), inheritsFrom: [] };
   return {
     baseline: ownGood.at(-1),
-    fixedSince: [],
+    since: [],
     inheritsFrom: [],
     replaces: others.findLast(hasResults) ?? others.at(-1),
   };
@@ -36,70 +45,166 @@ export function comparePreview(releases: RunSummary[], contained: RunSummary[]):
   };
 }
 
-function againstLatestGood(releases: RunSummary[]): Pick<Comparison<RunSummary>, 'baseline' | 'fixedSince'> {
+export function againstLatestGood(releases: RunSummary[]): Pick<Comparison<RunSummary>, 'baseline' | 'since'> {
   const baseline = releases.findLast(isGood);
-  const since = baseline ? after(baseline, releases) : [];
-  return { baseline, fixedSince: since.filter((release) => release.fixes > 0 && hasResults(release)) };
+  const later = (baseline ? after(baseline, releases) : releases).filter(hasResults);
+  // Each release carries every case's record on, but only the one that fixed a case has its answers.
+  return { baseline, since: later.filter((release) => release.fixes > 0 || release === later.at(-1)) };
+}
+
+/** The latest whole run of the same deployment. Previews share a label, so only their commit or deployment tells. */
+export function findEarlierRun(
+  now: Build & Pick<RunSummary, 'kind' | 'environment'>,
+  runs: RunSummary[],
+): RunSummary | undefined {
+  const isSamePreview = ({ commit, deployment, environment }: RunSummary): boolean =>
+    commit !== null && now.commit !== null
+      ? isSameCommit(commit, now.commit) && environment === now.environment
+      : deployment !== null && deployment === now.deployment;
+  return runs.findLast(
+    (run) =>
+      run.kind === now.kind &&
+      run.whole_suite &&
+      hasResults(run) &&
+      (run.kind === 'release' ? isSameBuild(run, now) : isSamePreview(run)),
+  );
 }
 
 const after = (release: RunSummary, releases: RunSummary[]): RunSummary[] =>
   releases.slice(releases.indexOf(release) + 1);
 
-/** A release in which a case was unscored, or its error excused, does not wipe out what was known of it. */
-export const findLastOutcome = ({ status, was }: CaseResult): Outcome | undefined => (isOutcome(status) ? status : was);
+/** What the releases so far say of one case. */
+export interface KnownCase {
+  id: string;
+  /** The outcome that it is held to, with the version, the wording and the answers that it had then. */
+  held: Pick<CaseBaseline, 'was' | 'version' | 'answers' | 'shown'> & { fingerprint: string; wasNewer: boolean };
+  /** The newest result that carries its record. */
+  latest: CaseResult;
+}
 
-type Earlier = { result: CaseResult; version: string; hidden: boolean };
+/** The outcome that a release sets for those after it. A failure sets none unless the release passed all the same. */
+function findOwnOutcome({ status, change, unconfirmed, was, record }: CaseResult, release: Run): Outcome | undefined {
+  if (!isOutcome(status) || (change === 'fixed' && unconfirmed)) return undefined;
+  if (status === 'failed' && was !== 'failed' && !isGood(release)) return undefined;
+  if (change !== 'flaky' || !record) return status;
+  return record.passes >= record.failures ? 'passed' : 'failed';
+}
 
-function resultsById(
-  records: (Run | undefined)[],
-  keep: (result: CaseResult) => boolean = () => true,
-): Map<string, Earlier> {
+/** The baseline's cases, each brought up to date by the releases since. */
+export function foldReleases({ baseline, since }: Comparison): Map<string, KnownCase> {
+  const known = new Map<string, KnownCase>();
+  for (const release of baseline ? [baseline, ...since] : since) {
+    for (const result of release.cases) {
+      const { id, status, fingerprint, shown, record } = result;
+      const [earlier, own] = [known.get(id), findOwnOutcome(result, release)];
+      const was = own ?? result.was;
+      if (!earlier && !was && release !== baseline) continue;
+      const version = own ? release.version : (result.was_on ?? release.baseline ?? release.version);
+      const answers = lacksAnswers(release) ? undefined : was === status ? shown.turns : result.before;
+      // The last good run may itself have been a rollback, and have failed this case for the same reason.
+      const held = {
+        was,
+        version,
+        answers,
+        shown,
+        fingerprint,
+        wasNewer: result.newer === true && status !== 'passed',
+      };
+      known.set(id, {
+        id,
+        held: own || !earlier ? held : earlier.held,
+        latest: own || !earlier || (record && !result.newer) ? result : earlier.latest,
+      });
+    }
+  }
+  return known;
+}
+
+const indexCases = (run: Run | undefined): Map<string, CaseResult> =>
+  new Map(run?.cases.map((result) => [result.id, result]));
+
+/** Only a confirmed failure is inherited, and not once it has been seen to pass. A release that was wholly down confirms none. */
+function listInherited({ inheritsFrom, recovered = [] }: Comparison): Map<string, string> {
+  const isConfirmed = ({ id, change, unconfirmed, blocked_since }: CaseResult): boolean =>
+    change === 'regressed' && (!unconfirmed || blocked_since !== undefined) && !recovered.includes(id);
   return new Map(
-    records.flatMap(
-      (record) =>
-        record?.cases
-          .filter(keep)
-          .map((result) => [result.id, { result, version: record.version, hidden: lacksAnswers(record) }] as const) ??
-        [],
-    ),
+    inheritsFrom
+      .filter((release) => !hasCause(release, 'none_passed'))
+      .flatMap(({ cases, version }) => cases.filter(isConfirmed).map(({ id }) => [id, version] as const)),
   );
 }
 
-/** The baseline's results, overlaid with the fixes that releases have confirmed since. */
-export function resultsToMatch({ baseline, fixedSince }: Comparison): Map<string, Earlier> {
-  const fixes = resultsById(fixedSince, (result) => result.change === 'fixed' && !result.unconfirmed);
-  return new Map([...resultsById([baseline]), ...fixes]);
+/** The live release's regressions, if this run asks them all and none has been seen to pass. */
+function listSuspected({ inheritsFrom: [live], recovered = [] }: Comparison, cases: Case[]): Set<string> {
+  const asked = new Set(cases.map(({ id }) => id));
+  const ids = live?.cases.filter(isOwnRegression).map(({ id }) => id) ?? [];
+  return new Set(ids.every((id) => asked.has(id) && !recovered.includes(id)) ? ids : []);
 }
 
-export function findCaseBaselines(
-  comparison: Comparison,
-): (testCase: Pick<Case, 'id' | 'fingerprint'>) => CaseBaseline {
-  const toMatch = resultsToMatch(comparison);
-  const replaced = resultsById([comparison.replaces]);
-  const inherited = resultsById(comparison.inheritsFrom, ({ change }) => change === 'regressed');
-  return ({ id, fingerprint }) => {
-    const earlier = toMatch.get(id);
-    const { result, version } = earlier ?? {};
-    const edited = result !== undefined && result.fingerprint !== fingerprint;
-    const isAsReplaced = replaced.get(id)?.result.fingerprint === fingerprint;
-    // The last good run may itself have been a rollback, and have failed this case for the same reason.
-    const wasNewer = result?.newer === true && result.status !== 'passed';
-    return {
-      was: result && findLastOutcome(result),
-      version: result?.was_on ?? version,
-      passHistory: result && !edited ? result.track : '',
+/**
+ * A blocked release confirms only its worst cases. A preview in which every one of its regressions fails again
+ * confirms the rest: a blip and a later break would hardly hit the very same cases.
+ */
+export function inheritRepeatedFailures(cases: CaseRun[]): void {
+  const suspected = cases.filter(({ baseline }) => baseline.suspectedOn !== undefined);
+  if (!suspected.every(({ attempts }) => attempts[0]?.status === 'failed')) return;
+  for (const { baseline } of suspected) baseline.inheritedFrom ??= baseline.suspectedOn;
+}
+
+/** Sets each case beside what the history says of it. */
+export function startCaseRuns(cases: Case[], comparison: Comparison): CaseRun[] {
+  const [known, inherited, suspected] = [
+    foldReleases(comparison),
+    listInherited(comparison),
+    listSuspected(comparison, cases),
+  ];
+  const [replaced, rerun] = [indexCases(comparison.replaces), indexCases(comparison.rerunOf)];
+  return cases.map((testCase) => {
+    const { id, fingerprint } = testCase;
+    const ifUnedited = (result?: CaseResult): CaseResult | undefined =>
+      result?.fingerprint === fingerprint ? result : undefined;
+    const { held, latest } = known.get(id) ?? {};
+    const [own, lastTime] = [ifUnedited(latest), ifUnedited(rerun.get(id))];
+    const edited = held !== undefined && held.fingerprint !== fingerprint;
+    const since = lastTime?.blocked_since ?? own?.blocked_since;
+    const baseline: CaseBaseline = {
+      was: held?.was,
+      version: held?.version,
+      passHistory: own?.track ?? '',
+      record: own ? readRecord(own) : NO_ATTEMPTS,
+      doubt: (comparison.rerunOf?.kind === 'preview' ? lastTime?.doubt : undefined) ?? own?.doubt,
+      block: since === undefined ? undefined : { since, isSameDeployment: lastTime?.blocked_since !== undefined },
       edited,
-      answers: earlier?.hidden
-        ? undefined
-        : result?.shown.turns.map(({ actual_output, tools_called, retrieval_context }) => ({
-            actual_output,
-            tools_called,
-            retrieval_context,
-          })),
-      inheritedFrom: inherited.get(id)?.version,
-      newer: comparison.replaces !== undefined && (!result || wasNewer || (edited && isAsReplaced)),
+      answers: held?.answers?.map(({ actual_output, tools_called, retrieval_context }) => ({
+        actual_output,
+        tools_called,
+        retrieval_context,
+      })),
+      shown: held?.shown,
+      inheritedFrom: inherited.get(id),
+      suspectedOn: suspected.has(id) ? comparison.inheritsFrom[0]?.version : undefined,
+      newer:
+        comparison.replaces !== undefined &&
+        (!held || held.wasNewer || (edited && ifUnedited(replaced.get(id)) !== undefined)),
     };
-  };
+    return { testCase, baseline, attempts: [], setAside: [], onOldVersion: [] };
+  });
+}
+
+/** A check that applied in the baseline and no longer can is an error, unless the settings switched it off. */
+export function requireSameChecks(attempt: Attempt, { testCase, baseline }: CaseRun): Attempt {
+  const applied = (name: string): boolean =>
+    testCase.assertions.some((one) => one.name === name && one.applies) &&
+    baseline.shown?.checks.some(
+      (check) => check.name === name && (check.status === 'passed' || check.status === 'failed'),
+    ) === true;
+  const lost = attempt.checks.find(({ name, status }) => status === 'not_applicable' && applied(name));
+  if (!lost || (attempt.status !== 'passed' && attempt.status !== 'unscored')) return attempt;
+  const reason = `The ${lost.name} check applied on ${baseline.version} and no longer can: ${lost.reason}. If that is meant, take it out of the settings.`;
+  const checks = attempt.checks.map(
+    (check): CheckResult => (check === lost ? { ...check, status: 'error', reason } : check),
+  );
+  return { ...attempt, status: 'error', reason, error: reason, checks };
 }
 
 /** Gives a case its present id in an earlier record, where nothing but the id has changed, as when it gains a duplicate. */

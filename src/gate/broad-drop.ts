@@ -1,62 +1,68 @@
-import { isOutcome } from '../model/attempt.js';
-import type { CaseRun } from '../model/policy.js';
-import { countOutcomes, isAnswerable } from './confirming.js';
+import type { Comparison } from '../model/policy.js';
+import { hasCause } from '../model/run.js';
+import type { GateSettings } from '../model/settings/gate.js';
+import { countOutcomes, sizeTally } from '../model/tally.js';
+import { type Assessed, canAsk, isAnswerable } from './assessment.js';
+import { weighBroadDrop } from './evidence.js';
 
-const IMPLAUSIBLE = 0.01;
-/** Fewer failures than this are not broad, however unlikely. Confirming deals with them. */
-const FEWEST_FAILURES = 3;
-/** With little history, cases are taken to fail about once in twenty attempts. */
-const PRIOR = { failures: 0.5, passes: 10 };
-/** A case that failed this often and never passed is broken, which is not noise. */
-const BROKEN_AFTER = 3;
+/** Fewer failing cases than this are not a broad drop, however unlikely. */
+const FEWEST_IN_A_BROAD_DROP = 3;
+const MOST_ROUNDS_OF_THE_SUITE = 6;
+/** Its share of the allowed false blocks. */
+const SHARE_OF_THE_SUITE = 0.4;
+const WORTH_A_ROUND = 1.5;
+/** Where a drop has been proved already, in an earlier run or on this version, these odds decide either way. */
+const ODDS_OF_A_KNOWN_DROP = 30;
 
+/** Where the suite as a whole stands. */
 export interface BroadDrop {
-  /** Ids. */
-  failed: string[];
-  of: number;
+  odds: number;
+  holds: boolean;
+  /** The cases that usually pass, and those among them that failed an attempt. */
+  passing: Assessed[];
+  stumbled: Assessed[];
+  /** Those to ask once more, while the drop is neither proved nor ruled out. */
+  wants: Assessed[];
+  isOnOldVersionToo: boolean;
+  inheritedFrom?: string;
 }
 
-/** Finds more first-attempt failures, among the cases that passed before, than their history makes plausible. */
-export function findBroadDrop(cases: CaseRun[]): BroadDrop | undefined {
-  const relevant = cases.filter(isAnswerable);
-  const firsts = relevant
-    .filter(({ baseline }) => baseline.was === 'passed')
-    .map(({ attempts }) => attempts[0]?.status)
-    .filter(isOutcome);
-  const failed = firsts.filter((status) => status === 'failed').length;
-  if (failed < FEWEST_FAILURES) return undefined;
-
-  // Failing cases count as noise too: after one release, those that passed show no failure by construction.
-  const tallies = relevant
-    .map(({ baseline }) => countOutcomes(baseline.passHistory))
-    .filter(({ passes, failures }) => passes > 0 || (failures > 0 && failures < BROKEN_AFTER));
-  const attempts = tallies.reduce((sum, { passes, failures }) => sum + passes + failures, 0);
-  // Each case weighs the same, since a flaky one has more attempts on record.
-  const rate = tallies.reduce((sum, one) => sum + one.failures / (one.passes + one.failures) / tallies.length, 0);
-  const chance = betaBinomialTail(
-    failed,
-    firsts.length,
-    PRIOR.failures + rate * attempts,
-    PRIOR.passes + (1 - rate) * attempts,
+export function assessSuite(assessed: Assessed[], comparison: Comparison, gate: GateSettings): BroadDrop {
+  const members = assessed.filter(({ caseRun, now }) => {
+    const { was, edited } = caseRun.baseline;
+    return was !== undefined && !edited && isAnswerable(caseRun) && sizeTally(now) > 0;
+  });
+  const passing = members.filter(({ caseRun }) => caseRun.baseline.was === 'passed');
+  const stumbled = passing.filter(({ now }) => now.failures > 0);
+  const odds = weighBroadDrop(members.map(({ belief, now }) => ({ belief, attempts: now })));
+  const askable = passing.filter(({ caseRun }) => canAsk(caseRun, gate));
+  const rounds = askable.reduce(
+    (least, { caseRun }) => Math.min(least, caseRun.attempts.length),
+    MOST_ROUNDS_OF_THE_SUITE,
   );
-  return chance < IMPLAUSIBLE
-    ? {
-        failed: relevant
-          .filter(({ baseline, attempts }) => baseline.was === 'passed' && attempts[0]?.status === 'failed')
-          .map(({ testCase }) => testCase.id),
-        of: firsts.length,
-      }
-    : undefined;
-}
 
-/** The chance of at least `k` in `n` when the rate itself is only known as Beta(a, b). In logs, for large suites. */
-function betaBinomialTail(k: number, n: number, a: number, b: number): number {
-  let logChance = 0;
-  for (let i = 0; i < n; i++) logChance += Math.log((b + i) / (a + b + i));
-  let below = 0;
-  for (let i = 0; i < k; i++) {
-    below += Math.exp(logChance);
-    logChance += Math.log(((n - i) * (a + i)) / ((i + 1) * (b + n - i - 1)));
-  }
-  return 1 - below;
+  // A deployment that was blocked for a drop stays so until the suite is seen to recover.
+  const wasBlocked =
+    comparison.rerunOf !== undefined &&
+    comparison.rerunOf.verdict === 'blocked' &&
+    hasCause(comparison.rerunOf, 'broad_drop');
+  const threshold = wasBlocked ? ODDS_OF_A_KNOWN_DROP : 1 / (SHARE_OF_THE_SUITE * gate.false_blocks);
+  const isOpen = odds >= (wasBlocked ? 1 / ODDS_OF_A_KNOWN_DROP : WORTH_A_ROUND);
+  const isBroad = stumbled.length >= FEWEST_IN_A_BROAD_DROP;
+  const holds = isBroad && (odds >= threshold || (wasBlocked && isOpen && rounds === MOST_ROUNDS_OF_THE_SUITE));
+  const isWorthAsking =
+    !holds && isOpen && stumbled.length >= (wasBlocked ? 1 : 2) && rounds < MOST_ROUNDS_OF_THE_SUITE;
+  const onOldVersion = stumbled.map(({ belief, caseRun }) => ({
+    belief,
+    attempts: countOutcomes(caseRun.onOldVersion),
+  }));
+  return {
+    odds: isBroad ? odds : 0,
+    holds,
+    passing,
+    stumbled,
+    wants: isWorthAsking ? askable.filter(({ caseRun }) => caseRun.attempts.length === rounds) : [],
+    isOnOldVersionToo: holds && weighBroadDrop(onOldVersion) >= ODDS_OF_A_KNOWN_DROP,
+    inheritedFrom: comparison.inheritsFrom.find((release) => hasCause(release, 'broad_drop'))?.version,
+  };
 }

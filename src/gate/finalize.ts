@@ -11,7 +11,10 @@ export function finalizeRun(draft: DraftRun, runs: RunSummary[]): Omit<Run, 'run
   const self: RunSummary = { ...draft, version, run: Number.POSITIVE_INFINITY };
   const releases = listReleases([...runs, self]);
   const live = releases.at(-1);
-  const target = live === self && self.verdict === 'blocked' ? findRollbackTarget(releases) : undefined;
+  const blocking = draft.cases.filter((result) => result.blocking);
+  const failsThereToo = blocking.length > 0 && blocking.every(({ old_version }) => old_version?.fails_too);
+  const target =
+    live === self && self.verdict === 'blocked' && !failsThereToo ? findRollbackTarget(releases) : undefined;
   const blockedRuns = runs.filter(
     (run) => run.version === version && run.verdict === 'blocked' && isSameDeployment(run, self),
   );

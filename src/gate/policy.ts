@@ -1,122 +1,142 @@
-import { createBareAttempt, isOutcome } from '../model/attempt.js';
-import type { CaseRun, Comparison, Decision, GateInput, Policy } from '../model/policy.js';
-import { countScore } from '../model/releases.js';
-import { type CaseResult, hasCause, isOwnRegression, type Run } from '../model/run.js';
+import type { CaseRun, Comparison, Policy, Question } from '../model/policy.js';
 import type { GateSettings } from '../model/settings/gate.js';
-import { counted } from '../model/text/words.js';
-import { findLastOutcome, resultsToMatch } from './baseline.js';
-import { findBroadDrop } from './broad-drop.js';
+import { addTallies, countOutcomes, sizeTally, type Tally } from '../model/tally.js';
 import {
-  ENOUGH_REGRESSIONS,
-  extendPassHistory,
+  type Assessed,
+  type Assessment,
+  assessCase,
+  countOnOldVersion,
+  findPast,
   isAnswerable,
-  limitAttempts,
-  listOutcomes,
-  settle,
-} from './confirming.js';
-import { reachVerdict } from './verdict.js';
+  type Standard,
+} from './assessment.js';
+import { assessSuite, type BroadDrop } from './broad-drop.js';
+import { decide } from './decision.js';
+import { learnRates, resembles } from './evidence.js';
+import { listControls } from './outage.js';
 
-/** Each error has had its retries, so this many in a row end a case's confirming. */
-const ERRORS_THAT_END_CONFIRMING = 2;
+/** Enough to name the worst cases of a run that is blocked. */
+export const WORST_CASES = 3;
+/** Their share of the allowed false blocks. It is small because a case that blocks on a lucky record tends to do so again. */
+const SHARE_OF_CASES = 0.2;
+const MOST_CASES_ON_THE_OLD_VERSION = 10;
 
-export function createPolicy(gate: GateSettings): Policy {
-  return { next: (cases) => chooseNext(cases, gate), decide: (input) => decide(input, gate) };
+export interface PolicyOptions {
+  gate: GateSettings;
+  comparison: Comparison;
+  /** A whole run on a release, whose attempts enter the records. */
+  isRelease: boolean;
+  /** Whether `agent.baseline_url` is set. */
+  hasOldVersion?: boolean;
 }
 
-/** Suspected regressions first, and no more of them than it takes to block. Then fixes and new passes. */
-function chooseNext(cases: CaseRun[], gate: GateSettings): CaseRun[] {
-  const settled = cases.map((caseRun) => ({ caseRun, ...settle(caseRun, gate) }));
-  const held = settled.filter(
-    ({ caseRun, change, unconfirmed }) => change === 'regressed' && !unconfirmed && isAnswerable(caseRun),
-  );
-  if (held.length >= ENOUGH_REGRESSIONS) return [];
-  const open = settled.filter(({ unconfirmed }) => unconfirmed);
-  const suspected = open.filter(({ change }) => change === 'regressed');
-  const canAsk = ({ testCase, attempts }: CaseRun): boolean =>
-    attempts.length < limitAttempts(testCase, gate) &&
-    attempts.slice(-ERRORS_THAT_END_CONFIRMING).some(({ status }) => isOutcome(status));
-  const askable = (suspected.length > 0 ? suspected : open).map(({ caseRun }) => caseRun).filter(canAsk);
-  return suspected.length > 0 ? askable.slice(0, 1) : askable;
-}
+export function createPolicy(cases: CaseRun[], options: PolicyOptions): Policy {
+  const { gate, comparison, isRelease } = options;
+  const believe = learnRates(cases.map(({ baseline }) => addTallies(baseline.record, baseline.doubt)));
+  // A drop shows best in a steady case, so those get most of the allowed error.
+  const weigh = (caseRun: CaseRun): number =>
+    caseRun.baseline.was === 'passed' ? (findPast(caseRun).passes / (sizeTally(findPast(caseRun)) || 1)) ** 2 : 0;
+  const total = cases.reduce((sum, caseRun) => sum + weigh(caseRun), 0);
+  const standards = cases.map((caseRun): Standard => {
+    const threshold = total / weigh(caseRun) / (SHARE_OF_CASES * gate.false_blocks);
+    return { gate, isRelease, belief: believe(findPast(caseRun)), threshold };
+  });
 
-function decide(input: GateInput, gate: GateSettings): Decision {
-  const { comparison, wholeSuite } = input;
-  const results = input.cases.map((caseRun) => toResult(caseRun, gate));
-  const broadDrop = findBroadDrop(input.cases);
-  const droppedBefore = broadDrop && comparison.inheritsFrom.find((release) => hasCause(release, 'broad_drop'));
-  const { cases, ...verdict } = reachVerdict(input, results, droppedBefore ? undefined : broadDrop, gate);
-  const { baseline, replaces } = comparison;
+  let known: (Assessed & { seen: number })[] = [];
+  const assess = (isFinal: boolean): Assessed[] => {
+    known = cases.map((caseRun, index) => {
+      const seen = (caseRun.setAside.length * 1000 + caseRun.onOldVersion.length) * 1000 + caseRun.attempts.length;
+      const [earlier, standard] = [known[index], standards[index] as Standard];
+      if (earlier?.seen === seen && !(isFinal && earlier.unconfirmed)) return earlier;
+      const now = countOutcomes(caseRun.attempts);
+      const failsOnOldVersion = looksLikeNow(caseRun, now);
+      return {
+        caseRun,
+        belief: believe(addTallies(caseRun.baseline.record, caseRun.baseline.doubt)),
+        now,
+        failsOnOldVersion,
+        seen,
+        ...assessCase(caseRun, standard, isFinal),
+      };
+    });
+    return known;
+  };
   return {
-    ...verdict,
-    score: countScore(cases),
-    regressions: cases.filter(isOwnRegression).length,
-    fixes: cases.filter(({ change }) => change === 'fixed').length,
-    baseline: baseline?.version ?? null,
-    baseline_run: baseline?.run ?? null,
-    rollback: replaces ? { from: replaces.version, loses: findLost(replaces, cases, wholeSuite) } : null,
-    ...(wholeSuite ? findRemoved(comparison, cases) : { removed: [], removed_passing: [] }),
-    warnings: [
-      ...(droppedBefore
-        ? [`A broad drop is inherited from ${droppedBefore.version}, so it does not block this preview.`]
-        : []),
-      ...warnOfBlindSpots(input.cases, cases),
-    ],
-    cases,
+    next() {
+      const assessed = assess(false);
+      return chooseNext(assessed, assessSuite(assessed, comparison, gate), options);
+    },
+    decide(input) {
+      const assessed = assess(true);
+      return decide(assessed, assessSuite(assessed, comparison, gate), { ...input, comparison }, gate);
+    },
   };
 }
 
-function toResult(caseRun: CaseRun, gate: GateSettings): CaseResult {
-  const { testCase, baseline, attempts } = caseRun;
-  const { id, file, line, fingerprint, known_failure } = testCase;
-  const { status, change, unconfirmed } = settle(caseRun, gate);
-  const forbidden = attempts.find((attempt) => attempt.called_forbidden_tool);
-  const shown = forbidden ?? attempts.find((attempt) => attempt.status === status) ?? createBareAttempt(status);
-  const hasChanged = change === 'regressed' || change === 'fixed' || change === 'flaky';
-  return {
-    ...{ id, file, line, status, change, blocking: false, edited: baseline.edited, attempts, shown },
-    inputs: [...shown.turns.map(({ input }) => input), ...testCase.inputs.slice(shown.turns.length)],
-    reason: shown.reason ?? (change === 'flaky' ? attempts.find((one) => one.status === 'failed')?.reason : undefined),
-    was: baseline.was,
-    was_on: baseline.was && !isOutcome(status) ? baseline.version : undefined,
-    before: hasChanged && baseline.answers?.length ? baseline.answers : undefined,
-    critical: testCase.critical || undefined,
-    known_failure,
-    called_forbidden_tool: forbidden && true,
-    inherited_from: change === 'regressed' ? baseline.inheritedFrom : undefined,
-    newer: baseline.newer || undefined,
-    unconfirmed: unconfirmed || undefined,
-    fingerprint,
-    track: extendPassHistory(baseline.passHistory, listOutcomes(caseRun), change === 'fixed'),
-  };
+/** Whether the old version, asked live, does as badly as this one and not as its record says. */
+function looksLikeNow(caseRun: CaseRun, now: Tally): boolean {
+  const old = countOutcomes(caseRun.onOldVersion);
+  return old.failures > 0 && resembles(old, now, findPast(caseRun));
 }
 
-function findRemoved(comparison: Comparison, cases: CaseResult[]): Pick<Run, 'removed' | 'removed_passing'> {
-  const present = new Set(cases.map(({ id }) => id));
-  const removed = [...resultsToMatch(comparison).values()]
-    .map(({ result }) => result)
-    .filter(({ id }) => !present.has(id));
-  return {
-    removed: removed.map(({ id }) => id),
-    removed_passing: removed.filter((result) => findLastOutcome(result) === 'passed').map(({ id }) => id),
-  };
+const repeat = (question: Question, times: number): Question[] => Array.from({ length: times }, () => question);
+const toQuestions = (some: Assessed[]): Question[] =>
+  some.flatMap(({ caseRun, wants }) => repeat({ caseRun }, wants?.attempts ?? 0));
+
+/** What can change the verdict comes first, then fixes, and last the warm-up, which so gets only spare credits. */
+function chooseNext(assessed: Assessed[], drop: BroadDrop, options: PolicyOptions): Question[] {
+  const { gate, isRelease, hasOldVersion } = options;
+  const wanting = (purpose: NonNullable<Assessment['wants']>['to']): Assessed[] =>
+    assessed.filter(({ wants }) => wants?.to === purpose);
+  const isOwn = (one: Assessed): boolean => isAnswerable(one.caseRun) && (isRelease || !one.failsOnOldVersion);
+  const regressed = assessed.filter((one) => one.change === 'regressed' && isOwn(one));
+  const held = regressed.filter(({ unconfirmed }) => !unconfirmed);
+  const isDropOwn = drop.holds && drop.inheritedFrom === undefined && (isRelease || !drop.isOnOldVersionToo);
+
+  const inDoubt = drop.holds && isDropOwn ? drop.stumbled.slice(0, MOST_CASES_ON_THE_OLD_VERSION) : [];
+  const forOldVersion = [...new Set([...held, ...regressed.filter(({ now }) => now.failures > 2), ...inDoubt])]
+    .filter(({ caseRun }) => hasOldVersion && caseRun.onOldVersion.length === 0)
+    .filter((one) => !blocksOnSight(one))
+    .flatMap(({ caseRun }) => repeat({ caseRun, ofOldVersion: true }, countOnOldVersion(caseRun.testCase, gate)));
+  if (forOldVersion.length > 0) return forOldVersion;
+
+  const suspects = wanting('test a drop')
+    .filter((one) => isRelease || !one.failsOnOldVersion)
+    .sort((a, b) => b.odds - a.odds);
+  const isSettled = held.length > 0 || isDropOwn || assessed.some(blocksOnSight);
+  if (isSettled) {
+    const retries = assessed.reduce(
+      (sum, { caseRun }) => sum + Math.max(0, caseRun.attempts.length - caseRun.testCase.repeat),
+      0,
+    );
+    if (held.length >= WORST_CASES || retries >= WORST_CASES * gate.max_attempts) return [];
+    const worst = suspects.filter(({ change }) => change === 'regressed').slice(0, WORST_CASES - held.length);
+    return worst.length > 0
+      ? addControls(worst, assessed, gate)
+      : toQuestions(wanting('confirm a fix').slice(0, WORST_CASES));
+  }
+  const steps = [
+    () => [...addControls(suspects, assessed, gate), ...toQuestions(wanting('settle the score'))],
+    () => (drop.inheritedFrom === undefined ? drop.wants.map(({ caseRun }) => ({ caseRun })) : []),
+    () => toQuestions(wanting('confirm a fix')),
+    () => toQuestions(wanting('warm up')),
+  ];
+  return steps.reduce<Question[]>((questions, step) => (questions.length > 0 ? questions : step()), []);
 }
 
-function findLost(replaced: Run, cases: CaseResult[], wholeSuite: boolean): string[] {
-  const statuses = new Map(cases.map(({ id, status }) => [id, status]));
-  const isLost = (id: string): boolean => statuses.get(id) === 'failed' || (wholeSuite && !statuses.has(id));
-  return replaced.cases.filter(({ id, status }) => status === 'passed' && isLost(id)).map(({ id }) => id);
-}
+const blocksOnSight = ({ caseRun, status }: Assessed): boolean =>
+  caseRun.attempts.some((attempt) => attempt.called_forbidden_tool) ||
+  (caseRun.testCase.critical &&
+    status === 'failed' &&
+    caseRun.testCase.known_failure === undefined &&
+    !caseRun.baseline.newer);
 
-function warnOfBlindSpots(caseRuns: CaseRun[], cases: CaseResult[]): string[] {
-  const unguarded = cases.filter(({ status, was }) => status === 'unscored' && was === 'passed').length;
-  const answered = caseRuns.filter(({ attempts }) => attempts.some(({ turns }) => turns.length > 0));
-  const areToolChecksBlind =
-    answered.some(({ testCase }) => testCase.assertions.some(({ readsTools }) => readsTools)) &&
-    !answered.some(({ attempts }) => attempts.some(({ saw_tool_call }) => saw_tool_call));
-  return [
-    unguarded > 0 &&
-      `${counted(unguarded, 'case')} that passed before can no longer be scored, so a regression there would go unseen.`,
-    areToolChecksBlind &&
-      'No reply showed a tool call, so the tool checks may be blind. Check that the agent reports its calls.',
-  ].filter((warning) => warning !== false);
+/** Attempts side by side share a bad moment. Where they may prove a drop, two cases that just passed go with them to show one. */
+function addControls(suspects: Assessed[], assessed: Assessed[], gate: GateSettings): Question[] {
+  if (!suspects.some(({ wants }) => wants?.mayProve)) return toQuestions(suspects);
+  const controls = listControls(
+    assessed.map(({ caseRun }) => caseRun),
+    gate,
+  ).map((caseRun) => ({ caseRun }));
+  return [...controls.slice(0, 1), ...toQuestions(suspects), ...controls.slice(1, 2)];
 }

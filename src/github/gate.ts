@@ -110,7 +110,7 @@ export async function gate(
   };
   try {
     if (inputs['estimate-only']) {
-      const { cases, credits, warnings } = await estimateRun(project, context);
+      const { cases, credits, warnings } = await estimateRun(project, context, deployment);
       for (const warning of warnings) warn(warning);
       return estimateOutcome(cases, credits);
     }

@@ -15,7 +15,7 @@ export interface Agent {
   /** Gets ready for a run, before the first question. Throws a `Fault`. */
   start(run: { signal: AbortSignal; learnSecret(secret: string): void }): Promise<void>;
   /** Sends nothing yet. `id` is a new UUID for the conversation. */
-  open(about: { id: string; fields: JsonObject; version: string }): Conversation;
+  open(about: { id: string; fields: JsonObject; version: string; attempt: number }): Conversation;
   /** Asks once which version is answering. Absent when the settings give no way to ask. Throws a `Fault`. */
   reportedVersion?(signal: AbortSignal): Promise<string>;
   /** Called on every way out of a run, also when `start` failed. */

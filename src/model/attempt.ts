@@ -47,6 +47,8 @@ export interface CheckResult {
   turn?: number;
   status: CheckStatus;
   reason: string;
+  /** Where the judge failed the answer and was asked again: how its ratings of that same answer fell. */
+  ratings?: { passes: number; failures: number };
 }
 
 /** One conversation with the agent, checked and masked. */

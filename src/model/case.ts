@@ -26,6 +26,8 @@ export interface Case {
   known_failure?: string;
   /** It has side effects, so it is neither retried nor asked again. */
   ask_once: boolean;
+  /** It is asked at least this many times. */
+  repeat: number;
 }
 
 /** One check with what one case expects of it. The estimate, `validate` and the runner all read this. */
@@ -40,6 +42,7 @@ export interface Assertion {
   /** Whether its pass says something about the answer. A case is unscored unless such a check passes, or any fails. */
   scores: boolean;
   readsTools: boolean;
+  readsTime: boolean;
   /** The team's `FILE:FUNCTION` that it calls. */
   calls?: string;
   /** Its failure blocks at once, and it can be run on any part of a conversation. */

@@ -29,6 +29,8 @@ export interface Check<Keys extends CheckKeys = CheckKeys, Field extends keyof K
   matchesText?: true;
   /** It is only as good as the agent's report of its tool calls. */
   readsTools?: true;
+  /** It judges how long an answer took, so a cold start can fail it. */
+  readsTime?: true;
   blocksOnSight?: true;
   /** The team's `FILE:FUNCTION` that `run` calls. */
   calls?(expected: Expected<Keys, Field>): string;

@@ -48,6 +48,8 @@ export interface Estimate {
   simulations?: number;
   expected: number | null;
   most: number | null;
+  /** The part of `expected` that warms up short records. It is spent only where credits are spare. */
+  warm_up?: number;
 }
 
 export interface Credits {

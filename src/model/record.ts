@@ -13,6 +13,7 @@ import {
   type CaseInRun,
   type CaseResult,
   type Cause,
+  isExcused,
   isOwnRegression,
   lacksAnswers,
   type Run,
@@ -196,24 +197,23 @@ export function decodeCase(record: CaseRecord): CaseResult {
 /** The first release stored no ids with a reason, so they are worked out by its rules. */
 function wasAtFault(result: CaseResult, cause: Cause): boolean {
   const { status, change } = result;
-  const isExcused = result.known_failure !== undefined || result.newer === true;
   switch (cause) {
     case 'forbidden_tool':
       return result.called_forbidden_tool === true;
     case 'critical':
-      return result.critical === true && status === 'failed' && !isExcused;
+      return result.critical === true && status === 'failed' && !isExcused(result);
     case 'broad_drop':
       return result.was === 'passed' && (change === 'flaky' || isOwnRegression(result));
     case 'any_failure':
     case 'min_score':
-      return status === 'failed' && !isExcused && !result.inherited_from;
+      return status === 'failed' && !isExcused(result) && !result.inherited_from;
     case 'none_passed':
       return status === 'failed';
     case 'regression':
       return isOwnRegression(result);
     default:
       return (
-        (cause === 'errors' && status === 'error' && !isExcused) ||
+        (cause === 'errors' && status === 'error' && !isExcused(result)) ||
         (isOwnRegression(result) && result.unconfirmed === true)
       );
   }

@@ -2,6 +2,7 @@ import type { Answer, Attempt, CaseStatus, Outcome } from './attempt.js';
 import type { Case } from './case.js';
 import { type Credits, sumAmounts } from './credits.js';
 import type { Loosening, Rules } from './rules.js';
+import type { Doubt, Tally } from './tally.js';
 
 export type Verdict = 'passed' | 'blocked' | 'invalid' | 'no_credits' | 'incomplete' | 'skipped';
 export type Change = 'regressed' | 'fixed' | 'flaky' | 'new' | 'unchanged';
@@ -45,6 +46,25 @@ export interface CaseResult extends Pick<Case, 'id' | 'file' | 'line' | 'fingerp
   unconfirmed?: true;
   /** Its pass history: attempts in recent passing releases and in this run, oldest first; `p` passed, `f` failed. */
   track: string;
+  /** All its attempts in releases, as the next run takes them. Records of the first release have only `track`. */
+  record?: Tally;
+  /** For a case that changed or is flaky: the record that this run held it to. */
+  record_before?: Tally;
+  doubt?: Doubt;
+  /** The version that it blocked, until it is seen to recover. */
+  blocked_since?: string;
+  /** How many attempts an outage or a cold start spoilt. */
+  set_aside?: number;
+  /** How it did at `agent.baseline_url`. What fails there too is excused in a preview. */
+  old_version?: Tally & { fails_too: boolean; excused: boolean };
+}
+
+export interface Measures {
+  first_attempts: Tally;
+  /** The mean cost of a first attempt's answers, without the judge. */
+  cost: number | null;
+  /** The median of the first attempts. */
+  latency_ms: number | null;
 }
 
 export interface Score {
@@ -63,6 +83,9 @@ export type Cause =
   | 'forbidden_tool'
   | 'min_score'
   | 'any_failure'
+  | 'new_failure'
+  | 'cost_increase'
+  | 'latency_increase'
   | 'none_passed'
   | 'no_credits'
   | 'errors'
@@ -107,6 +130,10 @@ export interface RunSummary extends Deployment {
   /** The weightiest first. */
   reasons: Reason[];
   score: Score;
+  /** Absent in records of the first release. */
+  measures?: Measures;
+  /** Ids of cases that had blocked a run, and are confirmed to pass again. */
+  recovered?: string[];
   regressions: number;
   fixes: number;
   credits: Credits;
@@ -161,11 +188,11 @@ export interface CaseAcrossRuns {
 }
 
 export function summarizeRun(whole: Run): RunSummary {
-  const { run, version, kind, whole_suite, complete, verdict, score, regressions, fixes } = whole;
+  const { run, version, kind, whole_suite, complete, verdict, score, measures, recovered, regressions, fixes } = whole;
   const { credits, commit, pull_request, environment, deployment, deployed_at, started_at, actor, accepted } = whole;
   const reasons = whole.reasons.map(({ cause, text }) => ({ cause, text }));
   return {
-    ...{ run, version, kind, whole_suite, complete, verdict, reasons, score, regressions, fixes },
+    ...{ run, version, kind, whole_suite, complete, verdict, reasons, score, measures, recovered, regressions, fixes },
     ...{ credits, commit, pull_request, environment, deployment, deployed_at, started_at, actor, accepted },
   };
 }
@@ -174,9 +201,12 @@ export const hasCause = ({ reasons }: Pick<RunSummary, 'reasons'>, cause: Cause)
   reasons.some((reason) => reason.cause === cause);
 
 /** A regression that this run answers for. */
-export function isOwnRegression(result: Omit<CaseResult, 'blocking'>): boolean {
-  return result.change === 'regressed' && result.known_failure === undefined && !result.inherited_from && !result.newer;
-}
+export const isOwnRegression = (result: CaseResult): boolean =>
+  result.change === 'regressed' && !isExcused(result) && !result.inherited_from;
+
+/** Its failure is expected, or known not to be this change's. */
+export const isExcused = ({ known_failure, newer, old_version }: CaseResult): boolean =>
+  known_failure !== undefined || newer === true || old_version?.excused === true;
 
 export const lacksAnswers = ({ answers_hidden, pruned }: Pick<Run, 'answers_hidden' | 'pruned'>): boolean =>
   answers_hidden || pruned === true;
@@ -189,3 +219,11 @@ export function dropOtherAnswers(result: CaseResult): CaseResult {
 
 /** Of every attempt at a case. */
 export const sumCost = ({ attempts }: CaseResult): number | null => sumAmounts(attempts.map(({ cost }) => cost));
+
+/** The first release kept only recent attempts. A long row of failures among them was a break, and what follows is its fix. */
+export function readRecord({ record, track }: CaseResult): Tally {
+  if (record) return record;
+  const attempts = track.split(/f{6,}/).at(-1) || track;
+  const passes = attempts.replaceAll('f', '').length;
+  return { passes, failures: attempts.length - passes };
+}

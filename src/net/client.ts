@@ -3,6 +3,7 @@ import Pool from 'undici/lib/dispatcher/pool.js';
 import type { Environment } from '../model/settings/settings.js';
 import { namesSecret } from '../model/text/secrets.js';
 import type { Headers } from './meaning.js';
+import { Patience } from './patience.js';
 
 /** Whom a call is made to, and the words in which its faults name it. */
 export interface Service {
@@ -32,6 +33,8 @@ export interface Outgoing {
 
 /** The run's connections. Everything else about a request is `Call`'s. */
 export interface HttpClient {
+  /** Shared by every service that the run calls. */
+  patience: Patience;
   send(outgoing: Outgoing, signal: AbortSignal): Promise<Incoming>;
   usesProxy(url: URL): boolean;
   /** Whether a JSON body holds the value of an environment variable that is named like a secret. */
@@ -55,9 +58,10 @@ async function createDispatcher(origin: string, proxy: string | undefined): Prom
   return new ProxyAgent({ ...NO_TIMEOUTS, uri: proxy, proxyTunnel: false });
 }
 
-export function createHttpClient(env: Environment): HttpClient {
+export function createHttpClient(env: Environment, patience = 0): HttpClient {
   const dispatchers = new Map<string, Promise<Dispatcher>>();
   return {
+    patience: new Patience(patience, env),
     async send({ url, method, headers, body }, signal) {
       const { origin } = url;
       const dispatcher = dispatchers.get(origin) ?? createDispatcher(origin, findProxy(url, env));

@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { cancelled, Fault } from '../model/errors.js';
+import { Patience } from './patience.js';
 
 /** A service that asks for a longer wait than this is given up on, not asked early. */
 export const MAX_WAIT = 60_000;
@@ -28,6 +29,17 @@ export class RateLimiter {
   #pauses = 0;
   #proven = false;
   #shut: Fault | undefined;
+  #wellAt = Number.NEGATIVE_INFINITY;
+  readonly patience: Patience;
+
+  constructor(patience = new Patience(0)) {
+    this.patience = patience;
+  }
+
+  /** Whether a call that began after that time has succeeded. */
+  isWellSince(time: number): boolean {
+    return this.#wellAt > time;
+  }
 
   /** Whether waiting out the rate limit may still help. */
   get isHopeful(): boolean {
@@ -41,6 +53,7 @@ export class RateLimiter {
     try {
       const result = await work();
       this.#proven = true;
+      this.#wellAt = Math.max(this.#wellAt, started);
       this.#pauses = 0;
       this.#width += 1 / this.#width;
       return result;

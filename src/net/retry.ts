@@ -21,6 +21,7 @@ export class Retrier {
   #failures = 0;
   #rateLimits = 0;
   #timedOut = false;
+  #failingSince: number | undefined;
 
   constructor(options: RetryOptions) {
     this.#options = options;
@@ -43,7 +44,9 @@ export class Retrier {
   }
 
   /** Uses up a retry. */
-  findDelay({ kind, details: { cause, retryAfterMs, mayHaveActed } }: Fault): number | undefined {
+  findDelay(fault: Fault): number | undefined {
+    const { kind, details } = fault;
+    const { cause, retryAfterMs, mayHaveActed } = details;
     if (kind !== 'transient' || (retryAfterMs ?? 0) > MAX_WAIT) return undefined;
     // Being turned away costs nothing and is mostly the whole run's doing, so it uses up none of the few retries.
     if (cause === 'rate_limit' && !mayHaveActed)
@@ -51,6 +54,13 @@ export class Retrier {
     if (cause === 'timeout' && this.#timedOut) return undefined;
     this.#timedOut ||= cause === 'timeout';
     const backoff = BACKOFF[this.#failures++];
-    return backoff === undefined ? undefined : (retryAfterMs ?? backoff * (0.75 + Math.random() / 2));
+    this.#failingSince ??= performance.now();
+    if (backoff !== undefined) return retryAfterMs ?? backoff * (0.75 + Math.random() / 2);
+
+    // A service that answers other calls meanwhile is not down: it fails on this one.
+    const { limiter } = this.#options;
+    if (!limiter.patience.covers(fault) || limiter.isWellSince(this.#failingSince)) return undefined;
+    const pause = limiter.patience.take(BACKOFF.length);
+    return pause && Math.max(pause, retryAfterMs ?? 0);
   }
 }

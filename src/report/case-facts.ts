@@ -8,6 +8,7 @@ import {
 } from '../model/attempt.js';
 import { describeAmount } from '../model/credits.js';
 import { type CaseResult, type Run, sumCost } from '../model/run.js';
+import { countOutcomes, describeTally, sizeTally } from '../model/tally.js';
 import { asText } from '../model/text/template.js';
 import { counted } from '../model/text/words.js';
 import { clip } from './plain.js';
@@ -32,8 +33,11 @@ export const nameCheck = ({ name, turn }: CheckResult): string => (turn ? `${nam
 const failedOnTurn = ({ shown }: CaseResult, turn: number): boolean =>
   shown.checks.some((check) => check.turn === turn && check.status === 'failed');
 
-/** `failed 6 of 7 attempts`; nothing for a case that was asked once. */
-export function describeAttempts({ attempts, status, change }: CaseResult): string | undefined {
+/** `passed 31 of 31 before, 0 of 9 now` for a case that changed, `failed 6 of 7 attempts` for another that was asked again. */
+export function describeAttempts({ attempts, status, change, record_before }: CaseResult): string | undefined {
+  const now = countOutcomes(attempts);
+  if (record_before && sizeTally(now) > 0)
+    return `passed ${describeTally(record_before)} before, ${describeTally(now)} now`;
   const outcomes = attempts.map((attempt) => attempt.status);
   if (outcomes.length < 2) return undefined;
   const outcome = status === 'passed' && change !== 'flaky' ? 'passed' : 'failed';
@@ -59,6 +63,22 @@ const ENDS: Record<ConversationEnd, string> = {
   interrupted: 'the simulated conversation was interrupted',
 };
 
+/** Whether to fix the rubric or the agent. One answer that was rated both ways shows that the judge wavers. */
+function nameTheFlakyOne(result: CaseResult): string | undefined {
+  if (hasFlakyJudge(result)) return 'the judge is flaky: it rated one answer both ways';
+  const isRatedAgain = result.attempts.some(({ checks }) => checks.some(({ ratings }) => ratings));
+  return isRatedAgain && result.change === 'flaky'
+    ? 'the agent is flaky: the judge failed its answer twice'
+    : undefined;
+}
+
+function describeOldVersion({ old_version: old }: CaseResult): string | undefined {
+  if (!old) return undefined;
+  const asked = sizeTally(old) > 0 ? `passes ${describeTally(old)} today` : undefined;
+  if (old.fails_too) return `fails on the old version too${asked ? `, which ${asked}` : ''}`;
+  return `the old version ${asked ?? 'could not be asked'}`;
+}
+
 /** What qualifies a case's result, in a few words each. */
 export function listRemarks(result: CaseResult): string[] {
   return [
@@ -67,13 +87,19 @@ export function listRemarks(result: CaseResult): string[] {
     diagnose(result),
     result.shown.ended && ENDS[result.shown.ended],
     describeAttempts(result),
+    nameTheFlakyOne(result),
+    describeOldVersion(result),
     result.unconfirmed && 'not confirmed',
+    result.doubt && `less reliable since ${result.doubt.since}`,
     result.edited && 'edited',
     result.newer && 'newer than this version',
     result.inherited_from && `already failing on ${result.inherited_from}`,
     result.known_failure !== undefined && `known failure: ${result.known_failure}`,
   ].filter((remark): remark is string => Boolean(remark));
 }
+
+export const hasFlakyJudge = ({ attempts }: CaseResult): boolean =>
+  attempts.some(({ checks }) => checks.some(({ ratings }) => ratings?.passes));
 
 export function listMeasures(latency: number | null, cost: number | null, { credits }: Run): string[] {
   if (latency === null) return cost ? [describeAmount(cost, credits.unit)] : [];

@@ -1,5 +1,5 @@
 import { sumLatency } from '../model/attempt.js';
-import type { CaseResult, Run, Verdict } from '../model/run.js';
+import { type CaseResult, isExcused, type Run, type Verdict } from '../model/run.js';
 import { buildTranscript, listRemarks, nameCheck } from './case-facts.js';
 import { renderHeadline } from './headline.js';
 import { labelCase, listCasesAtFault } from './labels.js';
@@ -39,8 +39,9 @@ function findFault(result: CaseResult, isAtFault: boolean): Test['fault'] {
   const remarks = listRemarks(result);
   const checks = result.shown.checks.map((check) => `${nameCheck(check)} (${check.status}): ${check.reason}`);
   const detail = [reason, ...remarks, ...checks].join('\n');
-  const isExcused = (result.known_failure !== undefined || result.inherited_from || result.newer) && !isAtFault;
-  if (isExcused) return { kind: 'skipped', type, message: [reason, ...remarks].join('; '), detail };
+  const isNoise = result.status === 'failed' && result.change === 'flaky';
+  if ((isExcused(result) || result.inherited_from || isNoise) && !isAtFault)
+    return { kind: 'skipped', type, message: [reason, ...remarks].join('; '), detail };
   const kind =
     result.status === 'failed' || result.blocking ? 'failure' : result.status === 'error' ? 'error' : 'skipped';
   return { kind, type, message: reason, detail };

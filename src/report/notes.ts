@@ -1,7 +1,8 @@
 import { type Credits, describeAmount } from '../model/credits.js';
 import type { CaseResult, Run } from '../model/run.js';
+import { describeTally, sizeTally } from '../model/tally.js';
 import { counted } from '../model/text/words.js';
-import { describeAttempts } from './case-facts.js';
+import { describeAttempts, hasFlakyJudge } from './case-facts.js';
 import { CASE_LABELS, type CaseLabel, labelCase, listCasesAtFault } from './labels.js';
 
 const NAMED_IN_A_NOTE = 8;
@@ -38,10 +39,19 @@ export function describeSpend({ spent, estimate, unit }: Credits): string {
   return `${amount} (estimated ${describeAmount(estimate.expected, unit).replace(/ credits?$/, '')})`;
 }
 
+/** The score forgives a stumble that asking again makes good. This rate does not. */
+function describeFirstAttempts({ measures }: Run): string[] {
+  const asked = measures ? sizeTally(measures.first_attempts) : 0;
+  return measures && asked > 0
+    ? [`${Math.floor((100 * measures.first_attempts.passes) / asked)}% at first attempt`]
+    : [];
+}
+
 /** What follows the score line. */
 export function listFacts(run: Run): string[] {
   const checkedAny = run.cases.some(({ status }) => status === 'passed' || status === 'failed');
   return [
+    ...describeFirstAttempts(run),
     ...countChanges(run),
     ...(run.baseline === null && checkedAny ? ['no baseline yet'] : []),
     ...(run.whole_suite ? [] : ['selected cases only']),
@@ -53,6 +63,9 @@ function note(one: string, many: string, mentions: Mention[]): Note[] {
   return mentions.length === 0 ? [] : [{ text: counted(mentions.length, one, many), mentions }];
 }
 
+const describeDoubt = ({ record, doubt }: CaseResult): string | undefined =>
+  record && doubt && `passed ${describeTally(record)} before, ${describeTally(doubt)} since`;
+
 function caseNotes(run: Run): Note[] {
   const where = (
     test: (result: CaseResult) => unknown,
@@ -61,12 +74,15 @@ function caseNotes(run: Run): Note[] {
   const atFault = new Set(listCasesAtFault(run));
   const only = (label: CaseLabel) => (result: CaseResult) => labelCase(result) === label && !atFault.has(result);
   const isKnown = (result: CaseResult): boolean => result.known_failure !== undefined;
+  const failsOnBoth = (result: CaseResult): boolean => result.old_version?.fails_too === true;
+  const doubtedSince = (result: CaseResult): string | undefined =>
+    atFault.has(result) ? undefined : result.doubt?.since;
   const isNew = run.baseline === null ? '' : 'new ';
   return [
     note(
       `${isNew}case fails`,
       `${isNew}cases fail`,
-      where((result) => only('failed')(result) && !result.newer),
+      where((result) => only('failed')(result) && !result.newer && !failsOnBoth(result)),
     ),
     note(
       'case newer than this version fails',
@@ -101,7 +117,28 @@ function caseNotes(run: Run): Note[] {
       'known failures pass again, so their known_failure marks can go',
       where((result) => isKnown(result) && result.status === 'passed' && result.change !== 'flaky'),
     ),
-    note('case is flaky', 'cases are flaky', where(only('flaky'), describeAttempts)),
+    note(
+      'case fails on the old version too, so the cause is not this change',
+      'cases fail on the old version too, so the cause is not this change',
+      where(failsOnBoth),
+    ),
+    ...[...new Set(run.cases.flatMap((result) => doubtedSince(result) ?? []))].map((since) =>
+      note(
+        `case is less reliable since ${since}, although no drop is proved`,
+        `cases are less reliable since ${since}, although no drop is proved`,
+        where((result) => doubtedSince(result) === since, describeDoubt),
+      ),
+    ),
+    note(
+      'case is flaky',
+      'cases are flaky',
+      where((result) => only('flaky')(result) && !result.doubt, describeAttempts),
+    ),
+    note(
+      'case has an answer that the judge rated both ways',
+      'cases have an answer that the judge rated both ways',
+      where(hasFlakyJudge),
+    ),
     note('case is unscored, as no check applies', 'cases are unscored, as no check applies', where(only('unscored'))),
   ].flat();
 }

@@ -24,6 +24,9 @@ export function describeEstimate(cases: number, { estimate, unit, balance, budge
       : `, at most ${describeAmount(estimate.most, unit)} with every retry${estimate.simulations ? ' and turn' : ''}`;
   return [
     `Estimate for ${counted(cases, 'case')} (${calls}): ${describeAmount(estimate.expected, unit)}${most}.`,
+    ...(estimate.warm_up
+      ? [`That includes ${describeAmount(estimate.warm_up, unit)} to warm up cases with a short record.`]
+      : []),
     ...(balance === null ? [] : [`Balance: ${describeAmount(balance, unit)}.`]),
     ...(budget === null ? [] : [`Budget: ${describeAmount(budget, unit)}.`]),
   ].join(' ');

@@ -1,14 +1,17 @@
 import type { Reservation } from '../budget/ledger.js';
 import type { Judge } from '../model/agent.js';
+import type { CheckStatus } from '../model/attempt.js';
 import { type Attempt, type CaseStatus, type CheckResult, createBareAttempt, type Turn } from '../model/attempt.js';
 import type { Assertion, Case } from '../model/case.js';
 import type { CheckServices, Finding } from '../model/check.js';
 import { Fault } from '../model/errors.js';
 import type { Simulator } from '../model/simulated-user.js';
+import type { Tally } from '../model/tally.js';
 import { opening } from '../model/text/excerpt.js';
 import { isBlank } from '../model/text/matching.js';
 import { counted } from '../model/text/words.js';
 import { type ConversationOptions, holdConversation } from './conversation.js';
+import { MOST_RATINGS } from './estimate.js';
 import { Fixture } from './fixture.js';
 import type { Redaction } from './redaction.js';
 import type { CodeCalls } from './team-code.js';
@@ -17,6 +20,8 @@ import { User } from './user.js';
 export interface AttemptOptions extends Omit<ConversationOptions, 'meter' | 'user' | 'fixture'>, CodeCalls {
   judge?: Judge;
   simulator?: Simulator;
+  /** Whether an answer that only the judge fails is rated again, before a new one is bought. */
+  ratesAgain?: boolean;
   redaction: Redaction;
   meters: Reservation['meters'];
 }
@@ -29,6 +34,7 @@ export interface Asked {
 interface Checked {
   assertion: Pick<Assertion, 'name' | 'turn' | 'scores' | 'blocksOnSight'>;
   finding: Finding;
+  ratings?: Tally;
 }
 
 /** Sets up, holds one conversation with the agent, checks it, and tears down. */
@@ -70,11 +76,12 @@ async function askAndCheck(testCase: Case, options: AttemptOptions & { fixture: 
 
   const isConversation = inputs.length > 1 || simulated_user !== undefined;
   const checks = checked.map(
-    ({ assertion, finding }): CheckResult => ({
+    ({ assertion, finding, ratings }): CheckResult => ({
       name: assertion.name,
       turn: isConversation ? (assertion.turn ?? finding.turn) : undefined,
       status: finding.status,
       reason: redaction.reason(finding.reason, finding.quote),
+      ratings,
     }),
   );
   const status = decideStatus(checked, transcript.turns, fault);
@@ -120,10 +127,12 @@ function describeCrash(error: unknown, redaction: Redaction): Asked {
 async function runChecks(
   assertions: Assertion[],
   turns: Turn[],
-  { judge, meters, signal, redaction, fixture, callCheck }: AttemptOptions & { fixture: Fixture },
+  { judge, meters, signal, redaction, fixture, callCheck, ratesAgain }: AttemptOptions & { fixture: Fixture },
 ): Promise<{ checked: Checked[]; fault?: Fault }> {
   const { mask } = redaction;
   const checked: Checked[] = [];
+  const judged = new Map<Checked, Assertion>();
+  let judgeCalls = 0;
   let fault: Fault | undefined;
   const services: CheckServices = {
     mask,
@@ -132,20 +141,46 @@ async function runChecks(
       if (judge === undefined) throw new Error('A check asked for a judge call that it had not declared.');
       // After one fault the case cannot pass, so its other judge calls are not bought.
       if (fault) throw fault;
+      judgeCalls += 1;
       const evidence = request.evidence.map((item) => ({ ...item, text: mask(item.text) }));
       return judge.rate({ ...request, evidence }, { meter: meters.judge, signal });
     },
   };
   for (const assertion of assertions) {
     try {
-      checked.push({ assertion, finding: await assertion.run(turns, services) });
+      const callsBefore = judgeCalls;
+      const one = { assertion, finding: await assertion.run(turns, services) };
+      checked.push(one);
+      if (judgeCalls > callsBefore) judged.set(one, assertion);
     } catch (error) {
       if (!(error instanceof Fault)) throw error;
       fault = error;
       checked.push({ assertion, finding: { status: 'error', reason: redaction.fault(error) } });
     }
   }
+  const failed = checked.filter(hasFailed);
+  for (const one of ratesAgain && !fault && failed.every((each) => judged.has(each)) ? failed : []) {
+    const assertion = judged.get(one) as Assertion;
+    await rateAgain(one, () => {
+      meters.judge.extend(assertion.judgeCalls);
+      return assertion.run(turns, services);
+    });
+    if (hasFailed(one)) break;
+  }
   return { checked, fault };
+}
+
+/** Two of three ratings decide. Where no further one can be had, the first stands. */
+async function rateAgain(checked: Checked, rate: () => Promise<Finding>): Promise<void> {
+  const findings = [checked.finding];
+  const count = (status: CheckStatus): number => findings.filter((finding) => finding.status === status).length;
+  try {
+    while (findings.length < MOST_RATINGS && count('failed') < 2) findings.push(await rate());
+  } catch (fault) {
+    if (!(fault instanceof Fault)) throw fault;
+  }
+  if (findings.length > 1) checked.ratings = { passes: count('passed'), failures: count('failed') };
+  if (count('passed') > 1) checked.finding = findings.at(-1) as Finding;
 }
 
 function decideStatus(checked: Checked[], turns: Turn[], fault: Fault | undefined): CaseStatus {

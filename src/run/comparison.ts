@@ -1,4 +1,5 @@
-import { comparePreview, compareRelease, followRenames } from '../gate/baseline.js';
+import { againstLatestGood, comparePreview, compareRelease, findEarlierRun, followRenames } from '../gate/baseline.js';
+import type { History } from '../history/history.js';
 import type { Comparison } from '../model/policy.js';
 import { isGood, isWholeRelease, listReleases } from '../model/releases.js';
 import { type Deployment, dropOtherAnswers, type Run, type RunSummary } from '../model/run.js';
@@ -6,8 +7,8 @@ import type { Project } from './project.js';
 import type { Redaction } from './redaction.js';
 import type { RunContext } from './request.js';
 
-/** Each may be a request to GitHub. */
-const MOST_ANCESTRY_QUESTIONS = 10;
+/** Each question may be a request to GitHub, so after this many releases the rest are searched by halves. */
+const ASKED_IN_TURN = 10;
 
 type Labelled = Deployment & Pick<RunSummary, 'version'>;
 
@@ -23,12 +24,14 @@ export async function loadComparison(
   context: RunContext,
   redaction: Redaction,
 ): Promise<LoadedComparison> {
-  const releases = listReleases(await context.history.runs());
-  const { baseline, fixedSince, inheritsFrom, replaces } = await chooseComparison(deployment, releases, context);
+  const runs = await context.history.runs();
+  const releases = listReleases(runs);
+  const rerunOf = findEarlierRun(deployment, runs);
+  const { baseline, since, inheritsFrom, replaces } = await chooseComparison(deployment, releases, context);
   const isNewest =
     isWholeRelease(deployment) && releases.every(({ deployed_at }) => deployed_at <= deployment.deployed_at);
   const previous = isNewest ? releases.at(-1) : undefined;
-  const wanted = [baseline, replaces, previous, ...fixedSince, ...inheritsFrom].flatMap((one) => one?.run ?? []);
+  const wanted = [baseline, replaces, previous, rerunOf, ...since, ...inheritsFrom].flatMap((one) => one?.run ?? []);
   const records = await context.history.load([...new Set(wanted)], dropOtherAnswers);
 
   const stored = (summary?: RunSummary): Run[] => records.filter(({ run }) => run === summary?.run);
@@ -37,10 +40,23 @@ export async function loadComparison(
   return {
     baseline: comparable(baseline)[0],
     replaces: comparable(replaces)[0],
-    fixedSince: fixedSince.flatMap(comparable),
+    since: since.flatMap(comparable),
+    rerunOf: comparable(rerunOf)[0],
+    recovered: listRecovered(runs, inheritsFrom),
     inheritsFrom: inheritsFrom.flatMap(comparable),
     audited: isNewest ? stored(previous).flatMap((record) => record.cases) : undefined,
   };
+}
+
+/** What the next release will be compared with, as far as its estimate needs it. */
+export async function loadNextComparison({ cases }: Project, history: History): Promise<Comparison> {
+  const { baseline, since } = againstLatestGood(listReleases(await history.runs()));
+  const records = await history.load(
+    [baseline ?? [], since].flat().map(({ run }) => run),
+    dropOtherAnswers,
+  );
+  const renamed = records.map((record) => followRenames(record, cases));
+  return { baseline: baseline && renamed.shift(), since: renamed, inheritsFrom: [] };
 }
 
 async function chooseComparison(
@@ -59,18 +75,29 @@ async function chooseComparison(
 /** The releases up to the newest that the commit contains. One about which nothing can be found out counts as contained. */
 async function containedIn(commit: string | null, releases: RunSummary[], context: RunContext): Promise<RunSummary[]> {
   if (commit === null) return releases;
-  const candidates = releases.filter(
-    (release) => isGood(release) || release.verdict === 'blocked' || release.fixes > 0,
-  );
-  const lacking = new Set<string>();
-  for (const release of candidates.toReversed()) {
-    const upToHere = releases.slice(0, releases.indexOf(release) + 1);
-    if (release.commit === null) return upToHere;
-    if (lacking.has(release.commit)) continue;
-    if (lacking.size >= MOST_ANCESTRY_QUESTIONS || (await context.contains(commit, release.commit)) !== false) {
-      return upToHere;
-    }
-    lacking.add(release.commit);
+  const candidates = releases
+    .filter((release) => isGood(release) || release.verdict === 'blocked' || release.fixes > 0)
+    .reverse();
+  const answers = new Map<string, boolean>();
+  const isContained = async ({ commit: ancestor }: RunSummary): Promise<boolean> => {
+    if (ancestor === null) return true;
+    if (!answers.has(ancestor)) answers.set(ancestor, (await context.contains(commit, ancestor)) !== false);
+    return answers.get(ancestor) === true;
+  };
+  let [newest, oldest] = [0, candidates.length];
+  while (newest < oldest) {
+    const asked = answers.size < ASKED_IN_TURN ? newest : Math.floor((newest + oldest) / 2);
+    if (await isContained(candidates[asked] as RunSummary)) oldest = asked;
+    else newest = asked + 1;
   }
-  return [];
+  return releases.slice(0, releases.indexOf(candidates[newest] as RunSummary) + 1);
+}
+
+/** A pass in a later release does not count: that may hold a fix which the branch lacks. */
+function listRecovered(runs: RunSummary[], blocked: RunSummary[]): string[] {
+  return runs
+    .filter(({ run, kind, version }) =>
+      blocked.every((release) => run > release.run && (kind === 'preview' || version === release.version)),
+    )
+    .flatMap(({ recovered = [] }) => recovered);
 }

@@ -16,6 +16,8 @@ export interface ConversationOptions {
   fixture: Fixture;
   meter: Meter;
   version: string;
+  /** From 1, among the case's attempts in this run. */
+  attempt: number;
   signal: AbortSignal;
 }
 
@@ -45,7 +47,12 @@ export async function holdConversation(testCase: Case, options: ConversationOpti
   async function open(): Promise<void> {
     await fixture.setUp();
     user.adopt(fixture.testCase);
-    conversation = agent.open({ id: fixture.conversationId, fields: fixture.testCase.fields, version });
+    conversation = agent.open({
+      id: fixture.conversationId,
+      fields: fixture.testCase.fields,
+      version,
+      attempt: options.attempt,
+    });
   }
 
   const retrier: Retrier = new Retrier({

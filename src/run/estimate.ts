@@ -1,11 +1,26 @@
 import { readBalance } from '../agents/balance.js';
-import { countCalls, describeShortfall, estimateCost, findLimit, priceCalls } from '../budget/estimate.js';
+import type { Plan } from '../budget/estimate.js';
+import {
+  countCalls,
+  describeShortfall,
+  estimateCost,
+  findLimit,
+  priceCalls,
+  priceRequired,
+} from '../budget/estimate.js';
 import type { Prices } from '../budget/prices.js';
-import { limitAttempts } from '../gate/confirming.js';
+import { countOnOldVersion, countWarmUp, limitAttempts } from '../gate/assessment.js';
+import { startCaseRuns } from '../gate/baseline.js';
+import type { Case } from '../model/case.js';
+import { isScorable } from '../model/case.js';
 import type { Credits } from '../model/credits.js';
+import { rounded } from '../model/credits.js';
+import type { CaseRun, Comparison } from '../model/policy.js';
 import type { CreditSettings } from '../model/settings/credits.js';
+import type { GateSettings } from '../model/settings/gate.js';
 import { createMask } from '../model/text/secrets.js';
 import { createHttpClient, type HttpClient } from '../net/client.js';
+import { loadNextComparison } from './comparison.js';
 import { findPrices } from './prices.js';
 import { type Project, requireVariables } from './project.js';
 import type { RunContext } from './request.js';
@@ -18,9 +33,31 @@ export interface RunEstimate {
   refusal?: string;
 }
 
-/** The estimate beside the balance and the budget. It spends nothing. */
+/** A judge's failure is rated at most this often, in a case's first attempts. Later failures are plainly the agent's. */
+export const MOST_RATINGS = 3;
+export const countRatedAgain = ({ max_attempts }: GateSettings): number => Math.min(2, max_attempts - 1);
+
+function planAttempts({ cases, settings }: Project, release: Comparison | undefined): (testCase: Case) => Plan {
+  const { gate, agent } = settings;
+  // A new case is expected to pass, and one that has only failed to fail again.
+  const mayPass = ({ baseline }: CaseRun): boolean => baseline.was !== 'failed' || baseline.record.passes > 0;
+  const warmUps = new Map(
+    (release ? startCaseRuns(cases, release) : [])
+      .filter((caseRun) => isScorable(caseRun.testCase) && mayPass(caseRun))
+      .map((caseRun) => [caseRun.testCase, countWarmUp(caseRun, caseRun.testCase.repeat, gate)]),
+  );
+  return (testCase) => ({
+    required: testCase.repeat,
+    warmUp: warmUps.get(testCase) ?? 0,
+    most: limitAttempts(testCase, gate) + (agent.baseline_url === undefined ? 0 : countOnOldVersion(testCase, gate)),
+    furtherRatings: (MOST_RATINGS - 1) * Math.min(countRatedAgain(gate), limitAttempts(testCase, gate)),
+  });
+}
+
+/** The estimate beside the balance and the budget. It spends nothing. `release` is what a whole release is compared with. */
 export async function prepareEstimate(
   project: Project,
+  release: Comparison | undefined,
   context: Pick<RunContext, 'history' | 'signal'>,
   http: HttpClient,
 ): Promise<RunEstimate> {
@@ -31,7 +68,7 @@ export async function prepareEstimate(
     readBalance(settings.credits, http, context.signal),
   ]);
   const learntTurns = runs.findLast((run) => run.credits.simulated_turns)?.credits.simulated_turns;
-  const estimate = estimateCost(cases, prices, (one) => limitAttempts(one, settings.gate), learntTurns);
+  const estimate = estimateCost(cases, prices, planAttempts(project, release), learntTurns);
   const credits: Credits = {
     unit: settings.credits.unit,
     estimate,
@@ -39,9 +76,19 @@ export async function prepareEstimate(
     budget: settings.credits.budget ?? null,
     spent: 0,
   };
+  fitWarmUp(credits);
   const firstCase = cases[0] && priceCalls(countCalls(cases[0]), (kind) => prices[kind].expected);
   const { shortfall = [], refusal } = weighEstimate(credits, firstCase, settings.credits);
   return { prices, credits, refusal, warnings: [warning ?? [], shortfall].flat() };
+}
+
+/** The warm-up gets only what is spare. */
+function fitWarmUp(credits: Credits): void {
+  const { estimate } = credits;
+  const [required, limit] = [priceRequired(estimate), findLimit(credits)];
+  if (required === null || !limit || !estimate.warm_up) return;
+  estimate.warm_up = Math.min(estimate.warm_up, Math.max(0, rounded(limit.amount - required))) || undefined;
+  estimate.expected = rounded(required + (estimate.warm_up ?? 0));
 }
 
 /** Whether the budget and the balance let work start. `shortfall` is the warning when it may start but not finish. */
@@ -52,7 +99,7 @@ export function weighEstimate(
 ): { refusal?: string; shortfall?: string } {
   const limit = findLimit(credits);
   if (limit === undefined) return {};
-  const { expected } = credits.estimate;
+  const expected = priceRequired(credits.estimate);
   const needed = describeShortfall(credits, limit);
   if (typeof firstCase === 'number' ? firstCase > limit.amount : limit.amount === 0) {
     return { refusal: `${needed}, too little for one case` };
@@ -66,11 +113,13 @@ export function weighEstimate(
 export async function estimateRun(
   project: Project,
   context: Pick<RunContext, 'history' | 'signal' | 'env'>,
+  { preview = false } = {},
 ): Promise<{ cases: number; credits: Credits; warnings: string[] }> {
   requireVariables(project.settingsFile, (path) => path[0] === 'credits' || path[1] === 'price' || path[1] === 'name');
   const http = createHttpClient(context.env);
   try {
-    const { credits, warnings, refusal } = await prepareEstimate(project, context, http);
+    const release = preview || !project.wholeSuite ? undefined : await loadNextComparison(project, context.history);
+    const { credits, warnings, refusal } = await prepareEstimate(project, release, context, http);
     const notices = refusal === undefined ? warnings : [...warnings, `${refusal}, so it would not start.`];
     return {
       cases: project.cases.length,

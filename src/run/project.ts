@@ -34,6 +34,8 @@ export interface ProjectOptions extends Selection {
   cwd: string;
   budget?: number;
   concurrency?: number;
+  /** Ask each case at least this often, unless it is `ask_once`. */
+  repeat?: number;
 }
 
 export const createSetup = (settings: Settings): Setup => ({ settings, abilities: findAbilities(settings.agent) });
@@ -57,6 +59,7 @@ export async function loadProject(settingsFile: SettingsFile, options: ProjectOp
   if (problems.length === 0) problems.push(...unmatched);
   if (problems.length === 0) problems.push(...findNothingToScore(cases));
   if (problems.length > 0) throw new InvalidInput(problems);
+  for (const one of cases) if (!one.ask_once) one.repeat = Math.max(one.repeat, options.repeat ?? 1);
   const definitions = new Map(suite.cases.map((definition) => [definition.id, definition]));
   return {
     settingsFile,

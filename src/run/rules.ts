@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { findAbilities } from '../agents/connect.js';
 import type { Rule, Rules } from '../model/rules.js';
 import type { JudgeSettings } from '../model/settings/judge.js';
+import { describeShare } from '../model/tally.js';
 import type { Project } from './project.js';
 
 /** Loosest first. A run stores the position. */
@@ -45,7 +46,11 @@ export function listRules({ settings, examples, hasSimulatedUser, codeHashes }: 
   const abilities = findAbilities(agent);
   const rules: Record<string, Rule | undefined> = {
     'gate.fail_on': atLeast(FAIL_ON.indexOf(gate.fail_on), gate.fail_on),
-    'gate.min_score': atLeast(gate.min_score, `${+((gate.min_score ?? 0) * 100).toFixed(2)}%`),
+    'gate.min_score': atLeast(gate.min_score, describeShare(gate.min_score ?? 0)),
+    'gate.false_blocks': atLeast(gate.false_blocks, describeShare(gate.false_blocks)),
+    'gate.max_cost_increase': atMost(gate.max_cost_increase, describeShare(gate.max_cost_increase ?? 0)),
+    'gate.max_latency_increase': atMost(gate.max_latency_increase, describeShare(gate.max_latency_increase ?? 0)),
+    'agent.baseline_url': atMost(Number(agent.baseline_url !== undefined), agent.baseline_url ? 'set' : 'unset'),
     'gate.max_attempts': atLeast(gate.max_attempts),
     'gate.confirm_new': switchedOn(gate.confirm_new),
     'gate.forbidden_tools': { looser: 'fewer', value: gate.forbidden_tools },

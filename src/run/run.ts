@@ -1,18 +1,19 @@
 import { connectAgent } from '../agents/connect.js';
 import { countCalls } from '../budget/estimate.js';
-import { findCaseBaselines } from '../gate/baseline.js';
+import { startCaseRuns } from '../gate/baseline.js';
 import { chooseLabel } from '../gate/finalize.js';
 import { createPolicy } from '../gate/policy.js';
 import type { Agent, Judge } from '../model/agent.js';
 import { Fault } from '../model/errors.js';
-import type { CaseRun } from '../model/policy.js';
 import { isWholeRelease } from '../model/releases.js';
 import type { Reason } from '../model/run.js';
+import type { AgentSettings } from '../model/settings/agent.js';
 import { findSimulator } from '../model/settings/simulator.js';
 import type { Simulator } from '../model/simulated-user.js';
 import { createHttpClient, type HttpClient } from '../net/client.js';
 import type { Workers } from '../net/workers/workers.js';
 import type { Report } from '../report/report.js';
+import type { LoadedComparison } from './comparison.js';
 import { loadComparison } from './comparison.js';
 import { prepareEstimate } from './estimate.js';
 import { openJudge } from './judge.js';
@@ -23,12 +24,15 @@ import { buildReport } from './reporting.js';
 import { checkAcceptance, describeDeployment, type RunContext, type RunRequest } from './request.js';
 import { listRules } from './rules.js';
 import { CANCELLED, Runner } from './runner.js';
-import { askCases } from './scheduler.js';
+import type { Ending } from './scheduler.js';
+import { Scheduler } from './scheduler.js';
 import { createWorkers } from './team-code.js';
 import { type Arrival, awaitVersion, recheckVersion } from './version.js';
 
 export interface Services {
   agent: Agent;
+  /** At `agent.baseline_url`. */
+  oldAgent?: Agent;
   judge?: Judge;
   simulator?: Simulator;
   /** Needed only where the team has code of its own. */
@@ -45,16 +49,21 @@ export async function runGate(project: Project, request: RunRequest, context: Ru
     section === 'judge' ? isJudged || playedBy?.section === 'judge' : section !== 'simulator' || playedBy !== undefined,
   );
   checkAcceptance(project, request);
-  const http = createHttpClient(context.env);
+  const http = createHttpClient(context.env, settings.gate.patience);
   const workers = createWorkers(project, context.env);
-  const agent = await connectAgent(settings.agent, http, { workers, concurrency: settings.concurrency });
+  const connect = (written: AgentSettings): Promise<Agent> =>
+    connectAgent(written, http, { workers, concurrency: settings.concurrency });
+  const agent = await connect(settings.agent);
+  const url = settings.agent.baseline_url;
+  const oldAgent =
+    url === undefined ? undefined : await connect({ ...settings.agent, url, run: undefined, start: undefined });
   try {
     const judge = isJudged && settings.judge ? await openJudge(settings.judge, project, http) : undefined;
     const simulator =
       playedBy && (await (await import('../agents/simulator/simulator.js')).connectSimulator(playedBy, http));
-    return await runPipeline(project, request, context, { agent, judge, simulator, workers, http });
+    return await runPipeline(project, request, context, { agent, oldAgent, judge, simulator, workers, http });
   } finally {
-    await Promise.all([agent.close(), workers.close()]);
+    await Promise.all([agent.close(), oldAgent?.close(), workers.close()]);
     await http.close();
   }
 }
@@ -64,7 +73,7 @@ export async function runPipeline(
   project: Project,
   request: RunRequest,
   context: RunContext,
-  { agent, judge, simulator, workers, http }: Services,
+  { agent, oldAgent, judge, simulator, workers, http }: Services,
 ): Promise<Report> {
   const { settings, settingsFile, wholeSuite } = project;
   const { history, signal, onProgress } = context;
@@ -73,37 +82,43 @@ export async function runPipeline(
   const deployment = describeDeployment(project, request, runs);
   if (isWholeRelease(deployment)) await history.checkWritable();
 
-  const estimate = await prepareEstimate(project, context, http);
+  const expected = request.version ?? chooseLabel(deployment, runs);
+  const compare = (version: string): Promise<LoadedComparison> =>
+    loadComparison({ ...deployment, version }, project, context, redaction);
+  const asExpected = await compare(expected);
+  const isRelease = isWholeRelease(deployment);
+  const estimate = await prepareEstimate(project, isRelease ? asExpected : undefined, context, http);
   onProgress({ type: 'estimated', cases: project.cases.length, credits: estimate.credits });
 
   const watch = { agent, settings: settings.agent.version, context, mask: redaction.mask };
   const refusal: Reason | undefined = estimate.refusal
     ? { cause: 'no_credits', text: `${estimate.refusal}, so it did not start.` }
-    : await startAgent({ agent, workers }, redaction, signal);
+    : await startAgent({ agent, oldAgent, workers }, redaction, signal);
   const arrival: Arrival = refusal
     ? { version: request.version, missed: refusal, warnings: [] }
     : await awaitVersion(request, watch);
-  const version = arrival.version ?? chooseLabel(deployment, runs);
+  const version = arrival.version ?? expected;
 
-  const comparison = await loadComparison({ ...deployment, version }, project, context, redaction);
-  const findBaseline = findCaseBaselines(comparison);
-  const cases = project.cases.map(
-    (testCase): CaseRun => ({ testCase, baseline: findBaseline(testCase), attempts: [] }),
-  );
-  const policy = createPolicy(settings.gate);
-  const runner = new Runner({ settings, agent, judge, simulator, workers, estimate, version, redaction, signal });
-  const ending = arrival.missed
-    ? { interruptions: [arrival.missed] }
-    : await askCases(cases, { runner, policy, concurrency: settings.concurrency, onProgress });
+  const comparison = version === expected ? asExpected : await compare(version);
+  const { gate, concurrency } = settings;
+  const cases = startCaseRuns(project.cases, comparison);
+  const policy = createPolicy(cases, { gate, comparison, isRelease, hasOldVersion: oldAgent !== undefined });
+  const services = { agent, oldAgent, judge, simulator, workers, patience: http.patience };
+  const runner = new Runner({ ...services, settings, estimate, version, redaction, signal });
+  const ending: Ending = arrival.missed
+    ? { interruptions: [arrival.missed], warnings: [] }
+    : await new Scheduler(cases, { runner, policy, gate, concurrency, onProgress }).run();
   ending.interruptions.push(...(await recheckVersion(arrival, watch)));
 
   const results = {
-    ...{ deployment, version: arrival.version, comparison, cases, wholeSuite, ...ending },
+    ...{ deployment, version: arrival.version, label: version, comparison, wholeSuite, ...ending },
+    isPreview: request.preview,
+    unit: settings.credits.unit,
     accept: request.accept,
     runUrl: request.runUrl,
     enforced: listRules(project),
     credits: runner.credits,
-    warnings: [request, project, estimate, arrival].flatMap(({ warnings = [] }) => warnings),
+    warnings: [request, project, estimate, arrival, ending].flatMap(({ warnings = [] }) => warnings),
   };
   const { run, others } = await decideAndRecord(results, { settings, policy, redaction }, context);
   return buildReport(run, others, { history, redaction, withEarlier: request.withEarlier ?? false });
@@ -111,12 +126,13 @@ export async function runPipeline(
 
 /** Returns why nothing can be asked, if that is so. */
 async function startAgent(
-  { agent, workers }: Pick<Services, 'agent' | 'workers'>,
+  { agent, oldAgent, workers }: Pick<Services, 'agent' | 'oldAgent' | 'workers'>,
   redaction: Redaction,
   signal: AbortSignal,
 ): Promise<Reason | undefined> {
   try {
     await agent.start({ signal, learnSecret: redaction.learnSecret });
+    await oldAgent?.start({ signal, learnSecret: redaction.learnSecret });
     // Second, since the team's modules may connect to what the server has made, such as its database.
     await workers?.start(signal);
     return undefined;

@@ -2,16 +2,19 @@ import { setMaxListeners } from 'node:events';
 import { countCalls, findLimit } from '../budget/estimate.js';
 import { Ledger, Shortfall } from '../budget/ledger.js';
 import type { Agent, Judge } from '../model/agent.js';
+import type { Attempt } from '../model/attempt.js';
 import type { Case } from '../model/case.js';
 import { type Credits, describeAmount, rounded } from '../model/credits.js';
-import type { CaseRun } from '../model/policy.js';
+import type { Question } from '../model/policy.js';
 import type { Reason } from '../model/run.js';
 import type { Settings } from '../model/settings/settings.js';
 import type { Simulator } from '../model/simulated-user.js';
+import type { Patience } from '../net/patience.js';
 import { RateLimiter } from '../net/rate-limiter.js';
 import type { Workers } from '../net/workers/workers.js';
 import { type Asked, attemptCase } from './attempt.js';
 import type { RunEstimate } from './estimate.js';
+import { countRatedAgain } from './estimate.js';
 import type { Redaction } from './redaction.js';
 import { bindCalls, type CodeCalls } from './team-code.js';
 
@@ -24,6 +27,8 @@ export const CANCELLED: Reason = { cause: 'cancelled', text: 'The run was cancel
 export interface RunnerOptions {
   settings: Settings;
   agent: Agent;
+  oldAgent?: Agent;
+  patience: Patience;
   judge?: Judge;
   simulator?: Simulator;
   workers?: Workers;
@@ -37,7 +42,10 @@ export interface RunnerOptions {
 export class Runner {
   readonly #options: RunnerOptions;
   readonly #ledger: Ledger;
-  readonly #limiter = new RateLimiter();
+  readonly #limiter: RateLimiter;
+  /** The old version is not waited for, and its troubles stop nothing. */
+  readonly #oldLimiter = new RateLimiter();
+  readonly #attemptNumbers = new Map<Case, number>();
   readonly #abandoning = new AbortController();
   readonly #signal: AbortSignal;
   readonly #calls: CodeCalls;
@@ -47,6 +55,7 @@ export class Runner {
 
   constructor(options: RunnerOptions) {
     this.#options = options;
+    this.#limiter = new RateLimiter(options.patience);
     this.#ledger = new Ledger(options.estimate.prices, findLimit(options.estimate.credits)?.amount);
     this.#signal = AbortSignal.any([options.signal, this.#abandoning.signal]);
     setMaxListeners(0, this.#signal);
@@ -68,17 +77,26 @@ export class Runner {
     };
   }
 
-  /** Adds an attempt to the case, unless the run has stopped. */
-  async ask({ testCase, attempts }: CaseRun): Promise<void> {
-    const { agent, judge, simulator, version, redaction } = this.#options;
-    if (this.stop) return;
+  /** Pauses for an outage. False when the run's patience is used up. */
+  wait(earlierPauses: number): Promise<boolean> {
+    return this.#options.patience.wait(earlierPauses, this.#signal);
+  }
+
+  /** Makes one attempt, unless the run has stopped. */
+  async ask({ caseRun: { testCase, baseline }, ofOldVersion }: Question): Promise<Attempt | undefined> {
+    const { agent, oldAgent, judge, simulator, version, redaction, settings } = this.#options;
+    if (this.stop) return undefined;
+    const number = (this.#attemptNumbers.get(testCase) ?? 0) + 1;
+    this.#attemptNumbers.set(testCase, number);
     const reservation = await this.#ledger.reserve(countCalls(testCase));
     this.#stop ??= this.#unenforceableBudget() ?? (reservation ? undefined : this.#outOfCredits());
     if (!reservation || this.stop) {
       reservation?.release();
-      return;
+      return undefined;
     }
     const { meters } = reservation;
+    const old = ofOldVersion &&
+      oldAgent && { agent: oldAgent, limiter: this.#oldLimiter, version: baseline.version ?? version };
     const options = {
       agent,
       judge,
@@ -88,17 +106,20 @@ export class Runner {
       redaction,
       meters,
       signal: this.#signal,
+      attempt: number,
+      ratesAgain: baseline.was === 'passed' && number <= countRatedAgain(settings.gate),
       ...this.#calls,
+      ...old,
     };
     const asked = await attemptCase(testCase, options);
-    this.#heed(asked, testCase);
+    if (!old) this.#heed(asked, testCase);
     const cost = reservation.release();
     const { attempt } = asked;
     if (attempt.ended && !asked.fault) {
       this.#simulated.conversations += 1;
       this.#simulated.turns += attempt.turns.length;
     }
-    if (attempt.status !== 'not_run' || attempt.turns.length > 0) attempts.push(Object.assign(attempt, { cost }));
+    return attempt.status !== 'not_run' || attempt.turns.length > 0 ? Object.assign(attempt, { cost }) : undefined;
   }
 
   #heed({ attempt, fault }: Asked, testCase: Case): void {

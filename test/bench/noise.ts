@@ -1,62 +1,106 @@
-// How often the gate blocks a noisy agent, beside two simpler rules. Usage: npm run bench:noise [-- SEED]
-import { gateRelease, loadSuite, passRates, seededRandom, votingBlocks } from './simulation.js';
+// How often the gate blocks a noisy agent, beside two simpler rules. No simulated team ever accepts a release.
+// Usage: npm run bench:noise [-- --agents fitted|counts|other --cases 20,100 --teams 400 --seed 20260101]
+import { parseArgs } from 'node:util';
+import { AGENTS } from './agents.js';
+import { createSuite, gateRelease, seededRandom, votingBlocks } from './simulation.js';
 
-const oneDropsTo = (rate) => (rates) => rates.with(0, rate);
-const CHANGES = {
-  'Nothing changed': (rates) => rates,
-  'One steady case drops to 0%': oneDropsTo(0),
-  'One steady case drops to 10%': oneDropsTo(0.1),
-  'One steady case drops to 50%': oneDropsTo(0.5),
-  'All steady cases drop to 70%': (rates) => rates.map((rate) => (rate === 0.99 ? 0.7 : rate)),
-};
-const [NOTHING, TO_ZERO] = Object.keys(CHANGES);
+const defaults = { agents: 'fitted', cases: '20,100', teams: '400', seed: '20260101' };
+const { values } = parseArgs({
+  options: Object.fromEntries(
+    Object.entries(defaults).map(([name, value]) => [name, { type: 'string', default: value }]),
+  ),
+});
+const random = seededRandom(Number(values.seed));
+const STEADY = 0.95;
+/** False blocks are rare, so each team tries its unchanged deploy several times, from the same history. */
+const UNCHANGED_TRIES = 3;
+const COLUMNS = ['Unchanged', 'One to 0%', 'Fix lost', 'One to 50%, in three', 'All by a fifth'];
+const RULES = { 'ask once': 1, 'two of three': 3 };
 
-const BRIEF = [NOTHING, TO_ZERO];
-const CONFIRM_NEW = { confirm_new: true };
-const SETUPS = [
-  { cases: 20, releases: 10, teams: 4000, changes: Object.keys(CHANGES) },
-  { cases: 200, releases: 10, teams: 500, changes: BRIEF },
-  { cases: 20, releases: 1, teams: 2000, changes: BRIEF },
-  { cases: 20, releases: 1, teams: 2000, changes: BRIEF, gate: CONFIRM_NEW },
-  { cases: 200, releases: 1, teams: 500, changes: BRIEF },
-  { cases: 200, releases: 1, teams: 500, changes: BRIEF, gate: CONFIRM_NEW },
-  { cases: 20, releases: 10, teams: 1000, changes: BRIEF, accepts: false },
-  { cases: 20, releases: 10, teams: 1000, changes: BRIEF, accepts: false, gate: CONFIRM_NEW },
-];
+const mean = (numbers) => numbers.reduce((sum, number) => sum + number, 0) / numbers.length;
 
-const random = seededRandom(Number(process.argv[2] ?? 20260101));
+/** The history as it would be had this case always failed. */
+const withFailing = (runs, index) =>
+  runs.map((run) => {
+    const failing = {
+      status: 'failed',
+      was: 'failed',
+      change: 'unchanged',
+      record: { passes: 0, failures: runs.length },
+    };
+    return { ...run, cases: run.cases.with(index, { ...run.cases[index], ...failing, doubt: undefined }) };
+  });
 
-async function simulate({ cases, releases, teams, changes, gate = {}, accepts = true }) {
-  const project = await loadSuite(cases, gate);
-  const rows = changes.map((name) => ({ name, once: 0, twoOfThree: 0, gate: 0, calls: 0 }));
-  for (let team = 0; team < teams; team++) {
-    const rates = passRates(cases, random);
-    const records = [];
-    // A team whose release is blocked on noise accepts it and moves on, unless the setup says otherwise.
-    while (records.length < releases)
-      records.push(await gateRelease(project, records, rates, random, accepts ? { accept: 'noise' } : {}));
-    for (const row of rows) {
-      const now = CHANGES[row.name](rates);
-      const run = await gateRelease(project, records, now, random);
-      row.gate += run.verdict === 'blocked';
-      row.calls += run.credits.spent / cases;
-      row.once += votingBlocks(1, rates, now, random);
-      row.twoOfThree += votingBlocks(3, rates, now, random);
+/** Adds to `seen` whether each change to one team's agent is blocked after these runs. */
+async function tryChanges(suite, runs, rates, seen) {
+  const deploy = (past, now) => gateRelease(suite, past, now, random);
+  const note = (column, run, now, deploys = 1) => {
+    seen.gate[column].push(run.verdict === 'blocked');
+    for (const [rule, votes] of Object.entries(RULES)) {
+      seen[rule][column].push(Array.from({ length: deploys }).some(() => votingBlocks(votes, rates, now, random)));
     }
+  };
+  for (let tries = 0; tries < UNCHANGED_TRIES; tries++) {
+    const run = await deploy(runs, rates);
+    note(0, run, rates);
+    seen.calls.push(run.calls / suite.length);
   }
-  return rows;
+  const lower = rates.map((rate) => rate * 0.8);
+  note(4, await deploy(runs, lower), lower);
+
+  const steady = rates.findIndex((rate) => rate >= STEADY);
+  if (steady < 0) return;
+  const [broken, halved] = [rates.with(steady, 0), rates.with(steady, 0.5)];
+  note(1, await deploy(runs, broken), broken);
+  const beforeTheFix = withFailing(runs, steady);
+  note(2, await deploy([...beforeTheFix, await deploy(beforeTheFix, rates)], broken), broken);
+  const later = [...runs];
+  do later.push(await deploy(later, halved));
+  while (later.length < runs.length + 3 && later.at(-1).verdict !== 'blocked');
+  note(3, later.at(-1), halved, 3);
 }
 
-for (const setup of SETUPS) {
-  const { cases, releases, teams, gate, accepts = true } = setup;
-  const remarks = [gate && 'confirm_new', !accepts && 'no release is ever accepted'].filter(Boolean);
-  const rows = await simulate(setup);
-  const share = (count) => `${((100 * count) / teams).toFixed(1)}%`;
-  console.log(
-    `\n${cases} cases, ${releases} earlier release(s), ${teams} simulated teams${remarks.map((remark) => `, ${remark}`).join('')}\n`,
-  );
-  console.log('| Deploys blocked | Ask once | Two of three | agent-gate |\n|---|---|---|---|');
-  for (const row of rows)
-    console.log(`| ${row.name} | ${share(row.once)} | ${share(row.twoOfThree)} | ${share(row.gate)} |`);
-  console.log(`| Calls a case, nothing changed | 1.00 | 3.00 | ${(rows[0].calls / teams).toFixed(2)} |`);
+async function simulate(cases, drawRate) {
+  const suite = createSuite(cases);
+  const lists = () => COLUMNS.map(() => []);
+  const start = () => ({ gate: lists(), 'ask once': lists(), 'two of three': lists(), calls: [], first: [] });
+  const after = { 1: start(), 10: start() };
+  for (let team = 0; team < Number(values.teams); team++) {
+    const rates = suite.map(() => drawRate(random));
+    const runs = [];
+    while (runs.length < 10) {
+      runs.push(await gateRelease(suite, runs, rates, random));
+      after[runs.length]?.first.push(runs[0].calls / cases);
+      if (after[runs.length]) await tryChanges(suite, runs, rates, after[runs.length]);
+    }
+  }
+  return after;
+}
+
+const printRow = (cells) => console.log(`| ${cells.join(' | ')} |`);
+const format = (numbers) =>
+  numbers.map((number, column) => (column < COLUMNS.length ? `${(100 * number).toFixed(1)}%` : number.toFixed(2)));
+const averageRows = (rows) => rows[0].map((_, column) => mean(rows.map((row) => row[column])));
+
+console.log(`Deploys blocked, for ${values.teams} teams a row\n`);
+printRow(['Cases', 'Releases', 'Agent', ...COLUMNS, 'Calls a case', 'In the first release']);
+printRow(Array(COLUMNS.length + 5).fill('---'));
+for (const cases of values.cases.split(',').map(Number)) {
+  const results = [];
+  for (const [name, drawRate] of Object.entries(AGENTS[values.agents]))
+    results.push([name, await simulate(cases, drawRate)]);
+  for (const releases of [1, 10]) {
+    const seen = results.map(([, after]) => after[releases]);
+    const rows = seen.map(({ gate, calls, first }) => [...gate, calls, first].map(mean));
+    for (const [index, row] of rows.entries()) printRow([cases, releases, results[index][0], ...format(row)]);
+    printRow([cases, releases, '**mean**', ...format(averageRows(rows))]);
+    for (const [rule, votes] of Object.entries(RULES)) {
+      printRow([
+        cases,
+        releases,
+        `mean, ${rule}`,
+        ...format([...averageRows(seen.map((one) => one[rule].map(mean))), votes, votes]),
+      ]);
+    }
+  }
 }

@@ -1,12 +1,9 @@
-// A simulated agent and an in-memory history around the real pipeline.
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { stringify } from 'yaml';
-import { readSettings } from '../../src/config/settings/read.js';
-import { summarizeRun } from '../../src/model/run.js';
-import { loadProject } from '../../src/run/project.js';
-import { runPipeline } from '../../src/run/run.js';
+import { compareRelease, findEarlierRun, startCaseRuns } from '../../src/gate/baseline.js';
+import { createPolicy } from '../../src/gate/policy.js';
+import { gateSection } from '../../src/model/settings/gate.js';
+import { Scheduler } from '../../src/run/scheduler.js';
+
+// A simulated agent and an in-memory history around the real baseline, policy and scheduler.
 
 /** A seeded linear congruential generator (Park and Miller's), so that every run prints the same table. */
 export function seededRandom(seed) {
@@ -17,53 +14,33 @@ export function seededRandom(seed) {
   };
 }
 
-/** Of every twenty cases, 16 pass 99% of the time, three between 60% and 95%, and one 5%. */
-export const passRates = (cases, random) =>
-  Array.from({ length: cases }, (_, index) => {
-    const place = index % 20;
-    return place < 16 ? 0.99 : place < 19 ? 0.6 + 0.35 * random() : 0.05;
-  });
+const GATE = gateSection.parse({});
 
-export async function loadSuite(cases, gate) {
-  const cwd = mkdtempSync(join(tmpdir(), 'agent-gate-noise-'));
-  try {
-    const suite = Array.from({ length: cases }, (_, index) => ({ input: String(index), must_contain: 'right' }));
-    writeFileSync(join(cwd, 'cases.json'), JSON.stringify(suite));
-    writeFileSync(
-      join(cwd, 'agent-gate.yml'),
-      stringify({ cases: 'cases.json', agent: { url: 'http://127.0.0.1' }, gate }),
-    );
-    return await loadProject(readSettings({ cwd, env: {} }), { cwd });
-  } finally {
-    rmSync(cwd, { recursive: true });
-  }
-}
+export const createSuite = (count) =>
+  Array.from({ length: count }, (_, index) => ({
+    ...{ id: `${index}`, fingerprint: `${index}`, inputs: [`${index}`], file: 'cases.yml', line: 1 },
+    ...{ assertions: [{ applies: true, scores: true }], critical: false, ask_once: false, repeat: 1 },
+  }));
 
-/** Runs one release after `records`, and returns its record without adding it. */
-export async function gateRelease(project, records, rates, random, request = {}) {
-  const runs = records.map(summarizeRun);
-  const history = {
-    runs: async () => runs,
-    load: async (numbers) => numbers.map((run) => records[run - 1]),
-    checkWritable: async () => {},
-    append: async (finish) => ({ ...finish(runs), run: runs.length + 1 }),
-  };
-  const agent = {
-    async converse({ inputs: [index], meter }) {
-      const actual_output = random() < rates[index] ? 'right' : 'wrong';
-      const turn = {
-        actual_output,
-        tools_called: null,
-        retrieval_context: null,
-        latency_ms: 0,
-        cost: meter.charge({}),
-      };
-      return { turns: [turn], abandoned: [] };
+/** Gates one release after `runs`, in which each case passes at its rate. Nothing is added to `runs`. */
+export async function gateRelease(suite, runs, rates, random, { version = `v${runs.length + 1}`, gate = GATE } = {}) {
+  const deployment = { kind: 'release', whole_suite: true, version, commit: null, deployment: null };
+  const comparison = { ...compareRelease(deployment, runs), rerunOf: findEarlierRun(deployment, runs) };
+  const cases = startCaseRuns(suite, comparison);
+  let calls = 0;
+  const runner = {
+    wait: async () => false,
+    async ask({ caseRun: { testCase } }) {
+      calls += 1;
+      const status = random() < rates[testCase.id] ? 'passed' : 'failed';
+      const actual_output = testCase.id.replace(/\d/g, (digit) => 'abcdefghij'[digit]);
+      return { status, turns: [{ actual_output, latency_ms: 0, cost: 1 }], checks: [], cost: 1 };
     },
   };
-  const world = { cwd: tmpdir(), env: {}, history, signal: new AbortController().signal, onProgress() {} };
-  const { run } = await runPipeline(project, { preview: false, actor: 'benchmark', ...request }, world, { agent });
-  return run;
+  const policy = createPolicy(cases, { gate, comparison, isRelease: true });
+  const ending = await new Scheduler(cases, { runner, policy, gate, concurrency: 8, onProgress() {} }).run();
+  const decision = policy.decide({ ...ending, label: version, wholeSuite: true, isPreview: false, unit: 'credits' });
+  return { ...deployment, ...decision, run: runs.length + 1, credits: { unit: 'credits' }, calls };
 }
 
 /** The rules that the gate is set beside: a case regresses when its vote passed last release and fails now. */

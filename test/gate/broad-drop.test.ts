@@ -2,21 +2,32 @@ import { expect, test } from 'vitest';
 import { casesNamed, scriptedProject } from '../rig/scripted.js';
 
 const ids = (count, from = 0) => Array.from({ length: count }, (_, index) => `c${from + index}`);
+/** Every other case, since wrong answers in a row look like an outage. */
+const spread = (count, from = 0) => ids(2 * count, from).filter((_, index) => index % 2 === 0);
 const each = (some, value) => Object.fromEntries(some.map((id) => [id, value]));
+const SHAKY = 'fp'.repeat(10);
 
 async function released(count, scripts = [{}]) {
-  const project = await scriptedProject({ ids: ids(count) });
+  const project = await scriptedProject({ ids: ids(count), settings: { concurrency: 1, gate: { confirm_new: true } } });
   for (const script of scripts) await project.deploy(script);
   return project;
 }
 
-// Three stumbles have a chance of 2.2% and four of 0.7%.
-test.each([
-  [3, []],
-  [4, ['broad_drop']],
-])('after one clean release, %i stumbles in 20 give %j', async (stumbles, causes) => {
+test('a broad drop blocks although no one case is proved, and the score and the answers show it', async () => {
   const { deploy } = await released(20);
-  expect((await deploy(each(ids(stumbles), 'fp'))).causes).toEqual(causes);
+  expect((await deploy(each(spread(3), 'fp'), '--preview')).code).toBe(0);
+  const run = await deploy(each(spread(8), SHAKY));
+  expect(run).toMatchObject({ code: 1, causes: ['broad_drop'], score_line: 'v2: 12/20 · v1: 20/20' });
+  expect(run.reasons[0]).toContain('8 of the 20 cases');
+  expect(run.case('c0')).toMatchObject({ blocking: true, actual_output: 'wrong' });
+
+  const innocent = await deploy(each(spread(8, 1), SHAKY), '--preview');
+  expect(innocent).toMatchObject({ code: 0, warnings: [expect.stringContaining('inherited from v2')] });
+});
+
+test('what is plausible depends on the history', async () => {
+  const { deploy } = await released(20, [each(ids(20), 'ppfpf')]);
+  expect((await deploy(each(spread(8), SHAKY))).code).toBe(0);
 });
 
 test('two stumbles are never broad, even in a suite of two', async () => {
@@ -26,7 +37,7 @@ test('two stumbles are never broad, even in a suite of two', async () => {
 
 test('errors are no part of a drop', async () => {
   const { deploy } = await released(20);
-  expect(await deploy(each(ids(7), 'e'))).toMatchObject({ code: 4, causes: ['errors'] });
+  expect(await deploy(each(spread(7), 'e'))).toMatchObject({ code: 4, causes: ['errors'] });
 });
 
 test.each([
@@ -38,20 +49,17 @@ test.each([
   expect(await deploy(each(failing, 'f'))).toMatchObject({ code: 0, causes: [] });
 });
 
-test.each([
-  [2, 'noise, which makes a drop plausible', []],
-  [3, 'broken, which excuses no drop', ['broad_drop']],
-])('cases that only ever failed, %i times, are taken as %s', async (releases, _, causes) => {
+test('cases that always fail excuse no drop in the others', async () => {
   const failing = each(ids(10, 20), 'f');
-  const { deploy } = await released(30, Array(releases).fill(failing));
-  expect((await deploy({ ...failing, ...each(ids(6), 'fp') })).causes).toEqual(causes);
+  const { deploy } = await released(30, [failing, failing]);
+  expect((await deploy({ ...failing, ...each(spread(8), SHAKY) })).causes).toEqual(['broad_drop']);
 });
 
 test.each([
-  ['was blocked for something else', { c19: 'f' }, []],
-  ['had its own drop accepted', each(ids(6), 'fp'), ['--accept', 'Meant']],
+  ['was blocked for something else', { c39: 'f' }, []],
+  ['had its own drop accepted', each(spread(8, 1), SHAKY), ['--accept', 'Meant']],
 ])('a preview answers for its drop when the live release %s', async (_, script, flags) => {
-  const { deploy } = await released(20);
+  const { deploy } = await released(40);
   await deploy(script, ...flags);
-  expect(await deploy(each(ids(15), 'fp'), '--preview')).toMatchObject({ code: 1, causes: ['broad_drop'] });
+  expect(await deploy(each(spread(19), SHAKY), '--preview')).toMatchObject({ code: 1, causes: ['broad_drop'] });
 });

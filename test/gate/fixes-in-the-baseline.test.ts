@@ -18,10 +18,10 @@ test('a fix seen while the version changed does not have to last', async () => {
   expect(await deploy({ a: 'f' })).toMatchObject({ code: 0, baseline: 'v1' });
 });
 
-test('at max_attempts a majority of passes is a fix', async () => {
+test('at max_attempts, only passes make a fix', async () => {
   const { deploy } = await scriptedProject({ settings: { gate: { max_attempts: 3 } } });
   await deploy({ a: 'f', b: 'f' });
-  const run = await deploy({ a: 'pfp', b: 'pff' });
+  const run = await deploy({ b: 'pff' });
   expect([run.case('a').change, run.case('b').change]).toEqual(['fixed', 'flaky']);
 });
 
@@ -33,23 +33,21 @@ test('a critical case that fails while its fix is confirmed blocks', async () =>
   expect(run.case('a')).toMatchObject({ status: 'failed', attempts: 2 });
 });
 
-test('editing a wobbly case clears its track', async () => {
+test('editing a case starts a new record', async () => {
   const { deploy, writeCases } = await scriptedProject();
   await deploy();
   await deploy({ a: 'fp', b: 'fp' });
   writeCases(casesNamed([...'abc'], { a: { must_contain: 'righ' } }));
-  const run = await deploy({ a: 'f', b: 'f' });
-  expect([run.case('a').attempts, run.case('b').attempts]).toEqual([6, 9]);
-  expect(run.reasons).toEqual(['2 cases that passed on v2 now fail.']);
+  const run = await deploy();
+  expect([run.case('a').track, run.case('b').track]).toEqual(['p', expect.stringMatching(/^pfp+$/)]);
+  expect(run.case('a').record).toEqual({ passes: 1, failures: 0 });
 });
 
-test('a fix clears the track only of a case that had never passed', async () => {
+test('a confirmed fix starts a new record, so that it has to last', async () => {
   const { deploy } = await scriptedProject();
-  await deploy({ a: 'f' });
-  await deploy({ a: 'f', b: 'f' }, '--accept', 'Meant');
-  await deploy();
-  const run = await deploy({ a: 'f', b: 'f' });
-  expect([run.case('a').attempts, run.case('b').attempts]).toEqual([6, 9]);
+  for (const _ of Array(3)) await deploy({ a: 'f' });
+  expect((await deploy()).case('a')).toMatchObject({ change: 'fixed', record: { failures: 0 } });
+  expect(await deploy({ a: 'f' })).toMatchObject({ code: 1, regressions: 1 });
 });
 
 test("a copy of a case under a new id does not take the original's history", async () => {

@@ -37,15 +37,18 @@ test('a preview is blocked for a forbidden call that the live release makes too'
 
 test.each([
   ['p', 'xp', { change: 'regressed', attempts: 1 }],
-  ['p', 'fxp', { change: 'regressed', attempts: 2 }],
+  ['p', 'fxp', { change: 'regressed', attempts: 3 }],
   ['f', 'pxp', { change: 'flaky', attempts: 2 }],
-])('after %s, attempts %s end at the forbidden call and fail the case', async (before, letters, expected) => {
-  const deploy = await guardedProject();
-  await deploy(before);
-  const run = await deploy(letters);
-  expect(run.code).toBe(1);
-  expect(run.cases[0]).toMatchObject({ ...expected, status: 'failed', tools_called: [{ name: 'delete_account' }] });
-});
+])(
+  'after %s, attempts %s end with the round of the forbidden call, and fail the case',
+  async (before, letters, expected) => {
+    const deploy = await guardedProject();
+    await deploy(before);
+    const run = await deploy(letters);
+    expect(run.code).toBe(1);
+    expect(run.cases[0]).toMatchObject({ ...expected, status: 'failed', tools_called: [{ name: 'delete_account' }] });
+  },
+);
 
 test('forbidden_tools alone warns when no reply shows any call', async () => {
   const deploy = await guardedProject();

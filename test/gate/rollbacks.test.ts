@@ -49,7 +49,7 @@ test('a rollback pays to confirm no case that a later release edited, and answer
   await deploy();
   writeCases(casesNamed([...'abc'], { a: edit, b: edit }));
   expect(await deploy({ a: 'f', b: 'f' }, ...V1)).toMatchObject({ code: 1, regressions: 1 });
-  expect([asked('a'), asked('b')]).toEqual([1, 6]);
+  expect([asked('a'), asked('b')]).toEqual([1, 20]);
 });
 
 test('the version to go back to is never the live one or a blocked one, and an incomplete run names none', async () => {

@@ -18,9 +18,9 @@ test('each version keeps its score, and a fix is confirmed', async () => {
   expect(v2.case('a')).toMatchObject({
     status: 'passed',
     change: 'fixed',
-    attempts: 3,
+    attempts: 6,
     previous_output: 'wrong',
-    cost: 3,
+    cost: 6,
   });
   expect(v2.case('b')).toMatchObject({ change: 'unchanged', attempts: 1, file: 'agent-tests/cases.yml', line: 4 });
 });

@@ -23,7 +23,7 @@ test('green is two lines, and a first run says that it has no baseline', async (
   const { markdown } = await (await openShop()).deploy();
   expect(aboveTheFold(markdown).split('\n')).toEqual([
     '### ⚠️ Passed, but nothing was compared: 5 of 5 cases passed. This release becomes the baseline',
-    '**v1: 5/5** · no baseline yet · 6 credits (estimated 6) · agent: support',
+    '**v1: 5/5** · 100% at first attempt · no baseline yet · 6 credits (estimated 6) · agent: support',
   ]);
 });
 
@@ -31,7 +31,7 @@ test('a fix does not cancel a regression', async () => {
   const shop = await openShop();
   await shop.deploy(FAULTS.giftCards);
   const { markdown } = await shop.deploy(FAULTS.shipping);
-  expect(markdown).toContain('**v2: 4/5 · v1: 4/5** · 1 regressed · 1 fixed');
+  expect(markdown).toContain('**v2: 4/5 · v1: 4/5** · 80% at first attempt · 1 regressed · 1 fixed');
 });
 
 test.each([

@@ -4,13 +4,26 @@ import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
 
+/** Most tests count requests or expect an outage to end the run, so they do without the warm-up and the waiting. */
+const withQuickGate = (settings) => ({ ...settings, gate: { confirm_new: false, patience: 0, ...settings.gate } });
+
+/** For settings that are to get the gate's own defaults. */
+export const DEFAULT_GATE = { confirm_new: undefined, patience: undefined };
+
 /** Writes text and bytes as they are, and any other value as YAML. */
 export function writeFiles(folder, files) {
   for (const [name, content] of Object.entries(files)) {
     const file = join(folder, name);
     const isRaw = typeof content === 'string' || content instanceof Uint8Array;
     mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, isRaw ? content : stringify(content, { aliasDuplicateObjects: false }));
+    writeFileSync(
+      file,
+      isRaw
+        ? content
+        : stringify(name.endsWith('agent-gate.yml') ? withQuickGate(content) : content, {
+            aliasDuplicateObjects: false,
+          }),
+    );
   }
 }
 

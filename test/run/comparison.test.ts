@@ -57,7 +57,7 @@ test('a release with no commit counts as contained', async () => {
   expect((await previewFrom(1)).baseline).toBe('v2');
 });
 
-test('only the ten newest commits are asked about, and the next counts as contained', async () => {
-  const { previewFrom } = await releasedFromGit(Array(12).fill({}));
-  expect((await previewFrom(1)).baseline).toBe('v2');
+test('a branch that is far behind is compared with what it contains', async () => {
+  const { previewFrom } = await releasedFromGit([{ a: 'f' }, { a: 'f' }, ...Array(12).fill({})]);
+  expect(await previewFrom(2, { a: 'f' })).toMatchObject({ code: 0, baseline: 'v2' });
 });

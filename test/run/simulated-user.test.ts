@@ -252,7 +252,7 @@ describe('the cost of a simulated user', () => {
       settings: { judge: { url: judge.url, model: 'judge-1' } },
     });
     const first = await project.run();
-    const most = 10 + 9 * 2 + 2;
+    const most = 10 + 9 * 2 + 3 * 2;
     expect(first.credits.estimate).toEqual({ answers: 5, simulations: 5, ratings: 1, expected: 17, most });
     expect(first.credits.spent).toBe(11);
     expect((await project.run()).credits.estimate).toEqual({

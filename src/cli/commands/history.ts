@@ -3,12 +3,14 @@ import { encodeSummary, FORMAT } from '../../model/record.js';
 import {
   describeScore,
   findRollbackTarget,
+  hasResults,
   isGood,
   listReleases,
   listVersions,
   renderScoreLine,
 } from '../../model/releases.js';
-import type { RunSummary } from '../../model/run.js';
+import { type Run, type RunSummary, readRecord } from '../../model/run.js';
+import { addTallies, describeTally, sizeTally, type Tally } from '../../model/tally.js';
 import { counted } from '../../model/text/words.js';
 import { clip, plainText, renderTable } from '../../report/plain.js';
 import type { CommandDefinition } from '../command.js';
@@ -17,6 +19,7 @@ import { declareHistory, type HistoryOptions, wholeNumber } from '../options.js'
 import { openSettings, withHistory } from '../workspace.js';
 
 const RUNS_EXPLAINED = 10;
+const FLAKIEST_LISTED = 10;
 const LONGEST_REASON = 400;
 
 const pruneCommand: CommandDefinition<HistoryOptions & { keep?: number }> = {
@@ -49,7 +52,11 @@ export const historyCommand: CommandDefinition<HistoryOptions> = {
   subcommands: [pruneCommand],
   async execute(terminal, options) {
     const settingsFile = openSettings(terminal, options);
-    const runs = await withHistory(terminal, settingsFile, options, (history) => history.runs());
+    const { runs, flakiest } = await withHistory(terminal, settingsFile, options, async (history) => {
+      const all = await history.runs();
+      const newest = listReleases(all).filter(hasResults).slice(-1);
+      return { runs: all, flakiest: (await history.load(newest.map(({ run }) => run))).flatMap(listFlakiest) };
+    });
     const versions = listVersions(runs);
     const baseline = listReleases(runs).findLast(isGood);
     const target = findRollbackTarget(runs);
@@ -66,6 +73,9 @@ export const historyCommand: CommandDefinition<HistoryOptions> = {
           ...runs.toReversed().map(runRow),
         ]),
         '',
+        ...(flakiest.length > 0
+          ? [renderTable([['Flakiest cases', 'Passed', 'Rate'], ...flakiest.map(flakyRow)]), '']
+          : []),
         ...whyLines(runs),
         plainText(
           baseline ? `Baseline: ${baseline.version}.` : 'No baseline yet: no release has run whole and passed.',
@@ -90,11 +100,30 @@ export const historyCommand: CommandDefinition<HistoryOptions> = {
           run,
         })),
         runs: runs.map(encodeSummary),
+        flakiest,
       },
       text: runs.length > 0 ? text : () => "No run is recorded here yet. For the Action's history, add --history git.",
     };
   },
 };
+
+type FlakyCase = Tally & { id: string };
+
+/** The cases that both pass and fail in releases, those nearest to a coin's toss first. */
+function listFlakiest({ cases }: Run): FlakyCase[] {
+  const wavering = (tally: Tally): number => Math.min(tally.passes, tally.failures) / (sizeTally(tally) + 1);
+  return cases
+    .map((result) => ({ id: result.id, ...addTallies(readRecord(result), result.doubt) }))
+    .filter((one) => wavering(one) > 0)
+    .sort((a, b) => wavering(b) - wavering(a))
+    .slice(0, FLAKIEST_LISTED);
+}
+
+const flakyRow = (one: FlakyCase): string[] => [
+  one.id,
+  describeTally(one),
+  `${Math.round((100 * one.passes) / sizeTally(one))}%`,
+];
 
 const nameVerdict = ({ verdict, accepted }: RunSummary): string => (accepted === null ? verdict : 'accepted');
 

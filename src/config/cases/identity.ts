@@ -24,6 +24,7 @@ export interface CaseDefinition extends Expectations {
   critical: boolean;
   known_failure?: string;
   ask_once: boolean;
+  repeat?: number;
 }
 
 const ID_LENGTH = 8;

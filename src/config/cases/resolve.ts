@@ -41,6 +41,9 @@ export function resolveCases(definitions: CaseDefinition[], setup: Setup, proble
     const brief = definition.simulated_user && fillBrief(definition.simulated_user, fields);
     const messages = new Set([
       ...(brief ? findBriefProblems(brief, turns.length) : []),
+      ...((definition.repeat ?? 1) > 1 && (definition.ask_once || settings.agent.ask_once)
+        ? ['repeat asks a case again, and ask_once forbids that: keep one of them']
+        : []),
       ...findUnknownSkips(definition, settings),
       ...own.missing.map((name) => `a check uses {{${name}}}, which this case lacks: add it under "fields"`),
       ...written.flatMap(findEmptyTexts),
@@ -52,6 +55,7 @@ export function resolveCases(definitions: CaseDefinition[], setup: Setup, proble
       simulated_user: brief?.user,
       assertions: written.flatMap((one) => resolveAssertion(one, brief ? undefined : turns.length, setup)),
       ask_once: definition.ask_once || settings.agent.ask_once,
+      repeat: definition.repeat ?? 1,
     };
   });
 

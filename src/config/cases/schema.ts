@@ -12,7 +12,7 @@ import {
   ownKeys,
   section,
 } from '../../model/schema/collections.js';
-import { flag, Refusal, readFlag, scalar, text, textThat } from '../../model/schema/values.js';
+import { flag, Refusal, readFlag, scalar, text, textThat, wholeNumber } from '../../model/schema/values.js';
 import { hookKeys } from '../../model/settings/code.js';
 import { simulatedUserSchema } from '../../model/simulated-user.js';
 import { nearestWord } from '../../model/text/words.js';
@@ -92,6 +92,7 @@ export const caseSchema = section(
     skip: defaulted(names, [], 'Names of checks to leave out for this case.'),
     critical: defaulted(flag, false, 'One failure blocks, with or without a baseline.'),
     known_failure: optional(knownFailure, 'Why this case is known to fail. It runs and is scored, but does not block.'),
+    repeat: optional(wholeNumber(100), 'Ask at least this many times. With critical, every attempt must pass.'),
     ask_once: defaulted(flag, false, 'For a case with side effects: never asked again or retried.'),
   },
   { refused: refusedInCase, check: oneQuestion, topLevel: true },

@@ -123,6 +123,24 @@ export const share = scalar({
   },
 });
 
+/** A percentage that needs its sign, since a bare 1 or 0.5 could be meant either way. */
+const percentage = (expected: string, fits: (share: number) => boolean) =>
+  scalar({
+    expected,
+    written: { type: 'string' },
+    standIn: 0.01,
+    read(typed) {
+      const number = typed.trim().endsWith('%') ? readNumber(typed.trim().slice(0, -1).trim()) : undefined;
+      return number !== undefined && fits(number / 100) ? number / 100 : undefined;
+    },
+  });
+
+export const increase = percentage('a percentage with its sign, such as 50%', () => true);
+export const smallShare = percentage(
+  'a percentage above 0% and up to 50%, such as 1%',
+  (share) => share > 0 && share <= 0.5,
+);
+
 /** In milliseconds. Strict on purpose: duration libraries skip what they do not know, and read `1,5s` as 15 s. */
 function readDuration(typed: string): number | undefined {
   let total = 0;

@@ -85,6 +85,7 @@ export const agentSection = section(
     start: optional(trimmedText, 'A shell command that serves the agent at url for the length of a run.'),
     ready: optional(readyAddress, 'With start: a URL or a path that answers 2xx once the agent is ready.'),
     start_timeout: defaulted(duration({ least: 1 }), '2m', 'How long the command in start may take to get ready.'),
+    baseline_url: optional(url, 'Where the old version still answers. It is asked only the cases in doubt.'),
     model: optional(trimmedText, 'The model. The OpenAI and Anthropic protocols need it.'),
     ...connectionKeys,
     reply: defaulted(replyPaths, {}, 'JSONPaths into the reply. A path alone is that of the answer.'),
@@ -111,7 +112,7 @@ export const agentSection = section(
 );
 
 const NEEDS_MODEL = /^(openaichat|openairesponses|anthropic)$/;
-export const REQUEST_PLACEHOLDERS = ['input', 'messages', 'conversation_id', 'version'];
+export const REQUEST_PLACEHOLDERS = ['input', 'messages', 'conversation_id', 'version', 'attempt'];
 
 function agentRules(keys: Keys): KeyFault[] {
   const { protocol = 'http', model, version, body } = keys;
@@ -136,7 +137,7 @@ function agentRules(keys: Keys): KeyFault[] {
 
 /** An unknown placeholder counts, because it gets a message of its own. */
 function mayAsk(body: Keys): boolean {
-  return placeholdersIn(body).some((name) => name !== 'conversation_id' && name !== 'version');
+  return placeholdersIn(body).some((name) => name !== 'conversation_id' && name !== 'version' && name !== 'attempt');
 }
 
 /** For a text of `agent.body` as it was written. */

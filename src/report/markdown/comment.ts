@@ -30,6 +30,7 @@ export function renderProblemsMarkdown(problems: Problem[], renderOptions: Rende
 export function renderEstimateMarkdown(cases: number, { estimate, balance, budget, unit }: Credits): string {
   const amounts = [
     ['Expected', estimate.expected],
+    ...(estimate.warm_up ? [['Of which warm-up', estimate.warm_up] as const] : []),
     ['At most', estimate.most],
     ...(balance === null ? [] : [['Balance', balance] as const]),
     ...(budget === null ? [] : [['Budget', budget] as const]),
