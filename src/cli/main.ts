@@ -14,6 +14,7 @@ import { estimateCommand } from './commands/estimate.js';
 import { historyCommand } from './commands/history.js';
 import { importCommand } from './commands/import.js';
 import { initCommand } from './commands/init.js';
+import { recheckCommand } from './commands/recheck.js';
 import { runCommand } from './commands/run.js';
 import { showCommand } from './commands/show.js';
 import { validateCommand } from './commands/validate.js';
@@ -27,6 +28,7 @@ const COMMANDS: CommandDefinition[] = [
   validateCommand,
   estimateCommand,
   runCommand,
+  recheckCommand,
   historyCommand,
   showCommand,
   diffCommand,

@@ -1,3 +1,4 @@
+import { lstatSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -5,6 +6,7 @@ import type { Command } from 'commander';
 import { InvalidInput } from '../model/errors.js';
 import type { Verdict } from '../model/run.js';
 import type { RenderOptions, Report } from '../report/report.js';
+import { requireRoom } from '../run/workspace.js';
 import { someText } from './options.js';
 
 const RENDERERS = {
@@ -38,6 +40,14 @@ export function writeReportFiles(
 export function emptyReportFiles(cwd: string, files: ReportFiles): Promise<void> {
   const unfinished = ['The run was ended before it had a verdict.'];
   return writeEach(cwd, files, async (kind) => (kind === 'junit' ? renderRefusal('incomplete', unfinished) : ''));
+}
+
+/** Reports may be on another disk than the history. A name such as /dev/stdout is on none. */
+export function checkRoomForReports(cwd: string, files: ReportFiles, cases: number): void {
+  for (const kind of Object.keys(RENDERERS) as Kind[]) {
+    const file = files[kind];
+    if (file && lstatSync(resolve(cwd, file)).isFile()) requireRoom(dirname(resolve(cwd, file)), file, cases);
+  }
 }
 
 /** Says why in the JUnit file of a refused `run`. It reads the arguments itself, as they may be what was refused. */

@@ -16,6 +16,7 @@ import {
 import { join } from 'node:path';
 import { InvalidInput } from '../model/errors.js';
 import { encodeAudit, encodeIndex } from './format.js';
+import { requireRoom } from './room.js';
 import {
   type Addition,
   AUDIT,
@@ -147,6 +148,7 @@ export function folderStore(folder: string, shownAs: string): Store {
       }
     },
     checkWritable: () => attempt('written', checkWritable),
+    checkRoom: (cases) => requireRoom(folder, shownAs, cases),
     place: (file) => `${shownAs}/${file}`,
     close: async () => {},
   };

@@ -23,6 +23,8 @@ export interface History {
   runs(): Promise<RunSummary[]>;
   load(runs: number[], trim?: Trim): Promise<Run[]>;
   checkWritable(): Promise<void>;
+  /** Refuses a disk that has no room for a run of so many cases. It needs no right to write the history. */
+  checkRoom(cases: number): void;
   /**
    * Stores a run under the next number, with its audit entries. `finish` sees the runs as they are at that moment, and
    * is called again after a lost race, so what it derives from them is never taken twice.
@@ -105,6 +107,7 @@ export function createHistory(store: Store): History {
   return {
     runs: () => inTurn(async () => [...(await contents()).runs]),
     load: (runs, trim) => inTurn(() => load(runs, trim)),
+    checkRoom: store.checkRoom,
     checkWritable: () => inTurn(checkWritable),
     append: (finish, changes) => inTurn(() => append(finish, changes)),
     audit: () => inTurn(async () => [...(await contents()).entries]),

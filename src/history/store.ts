@@ -34,6 +34,7 @@ export interface Store {
   /** Replaces files and keeps no copy of what they held. Runs that are added meanwhile stay. */
   replace(replacements: AsyncIterable<Replacement>): Promise<void>;
   checkWritable(): Promise<void>;
+  checkRoom(cases: number): void;
   /** A file's name as a message shows it. */
   place(file: string): string;
   close(): Promise<void>;

@@ -21,6 +21,8 @@ export interface Case {
   hooks?: Hooks[];
   /** The case with its placeholders filled from the fields that `setup` returned. Throws a `Fault` if one is missing. */
   withFields?(fields: Record<string, unknown>): Case;
+  /** Its questions or checks hold a placeholder that only `setup` fills. */
+  awaitsSetup?: boolean;
   tags: string[];
   critical: boolean;
   known_failure?: string;

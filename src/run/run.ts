@@ -43,6 +43,7 @@ export interface Services {
 /** The whole gate, for both entries. It throws `InvalidInput` only before anything is spent. */
 export async function runGate(project: Project, request: RunRequest, context: RunContext): Promise<Report> {
   const { settings, cases } = project;
+  context.history.checkRoom(cases.length);
   const isJudged = cases.some((testCase) => countCalls(testCase).judge > 0);
   const playedBy = cases.some(({ simulated_user }) => simulated_user) ? findSimulator(settings) : undefined;
   requireVariables(project.settingsFile, ([section]) =>

@@ -6,7 +6,20 @@ import { createProject } from '../rig/project.js';
 import { casesNamed, scriptedProject } from '../rig/scripted.js';
 import { reply, startAgent, startJudge } from '../rig/servers.js';
 
-const COMMANDS = ['init', 'add', 'import', 'validate', 'estimate', 'run', 'history', 'show', 'diff', 'audit', 'demo'];
+const COMMANDS = [
+  'init',
+  'add',
+  'import',
+  'validate',
+  'estimate',
+  'run',
+  'history',
+  'show',
+  'diff',
+  'recheck',
+  'audit',
+  'demo',
+];
 
 test.each(COMMANDS)('%s --help has examples, and the manual has the command', async (command) => {
   const { code, stdout } = await createProject().cli(command, '--help');

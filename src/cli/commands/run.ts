@@ -13,7 +13,13 @@ import type { CommandDefinition, Terminal } from '../command.js';
 import { confirmReplacingBaseline } from '../confirm.js';
 import { progressDisplay, wantsColour } from '../display.js';
 import { declareSuite, type SuiteOptions, someText, time, wholeNumber } from '../options.js';
-import { declareReportFiles, emptyReportFiles, type ReportFiles, writeReportFiles } from '../report-files.js';
+import {
+  checkRoomForReports,
+  declareReportFiles,
+  emptyReportFiles,
+  type ReportFiles,
+  writeReportFiles,
+} from '../report-files.js';
 import { openProject, withHistory } from '../workspace.js';
 
 interface RunOptions extends SuiteOptions, ReportFiles {
@@ -55,6 +61,7 @@ export const runCommand: CommandDefinition<RunOptions> = {
   async execute(terminal, options) {
     await emptyReportFiles(terminal.cwd, options);
     const project = await openProject(terminal, options);
+    checkRoomForReports(terminal.cwd, options, project.cases.length);
     const report = await run(project, terminal, options);
     const { config, history, url } = options;
     const renderOptions = { config, history, url: url && createMask(project.settingsFile.secrets)(url) };

@@ -42,7 +42,10 @@ export function resolveSuite(
       return { ...filled, hooks, assertions: [...filled.assertions, ...listDropped(planned, filled)] };
     };
     const { fields } = definition;
-    Object.assign(planned, { hooks, fields }, used.length > 0 && { withFields });
+    const awaitsSetup = placeholdersIn([definition, settings.checks]).some(
+      (name) => isFieldName(name) && lookUp(name, definition) === undefined,
+    );
+    Object.assign(planned, { hooks, fields }, used.length > 0 && { withFields, awaitsSetup });
   }
   return suite;
 }

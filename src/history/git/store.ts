@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { tmpdir } from 'node:os';
 import { InvalidInput } from '../../model/errors.js';
 import type { Environment } from '../../model/settings/settings.js';
 import { objectReader } from '../../net/git.js';
+import { requireRoom } from '../room.js';
 import {
   AUDIT,
   INDEX,
@@ -156,6 +158,7 @@ export function gitStore({ location, folder, cwd, env, token }: GitStoreOptions)
     // A real push, since a dry run meets no hook or rule. Losing a race is proof enough: the remote let us in to push,
     // and the ref has just taken another run's commit.
     checkWritable: async () => void (await write('Check that the history can be written', {})),
+    checkRoom: (cases) => requireRoom(tmpdir(), tmpdir(), cases),
     place: (file) => `${ref}:${toPath(file)}`,
     close: async () => opened?.scratch.remove(),
   };
