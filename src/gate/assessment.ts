@@ -21,7 +21,10 @@ const ERRORS_THAT_END_ASKING = 2;
 /** What the policy holds fixed for one case throughout a run. */
 export interface Standard {
   gate: GateSettings;
+  /** From its record. */
   belief: Belief;
+  /** From its record and its doubt together: what to expect, unless it broke in this very run. */
+  beliefLately: Belief;
   /** The odds at which a drop is proved. */
   threshold: number;
   isRelease: boolean;
@@ -120,13 +123,13 @@ function assessNewCase({ passes, failures }: Tally, { gate }: Standard): Assessm
 }
 
 function assessDrop(caseRun: CaseRun, now: Tally, standard: Standard, isFinal: boolean): Assessment {
-  const { gate, belief, threshold } = standard;
+  const { gate, belief, beliefLately, threshold } = standard;
   const { doubt, block, inheritedFrom } = caseRun.baseline;
   const status = now.passes > 0 ? 'passed' : 'failed';
   const left = countAttemptsLeft(caseRun, gate);
   const weigh = (more: number): number => {
     const ahead = addTallies(now, { passes: 0, failures: more });
-    return Math.max(belief.weighBreak(ahead), doubt ? belief.weighBreak(addTallies(doubt, ahead)) : 0);
+    return Math.max(beliefLately.weighBreak(ahead), doubt ? belief.weighBreak(addTallies(doubt, ahead)) : 0);
   };
   const odds = weigh(0);
   const regressed: Assessment = { status: 'failed', change: 'regressed', odds };
@@ -134,7 +137,7 @@ function assessDrop(caseRun: CaseRun, now: Tally, standard: Standard, isFinal: b
   if (!isAnswerable(caseRun) && (status === 'failed' || inheritedFrom === undefined))
     return status === 'failed' ? regressed : unproved;
 
-  const isOnTheFloor = findPast(caseRun).failures === 0 && now.passes === 0;
+  const isOnTheFloor = addTallies(findPast(caseRun), doubt).failures === 0 && now.passes === 0;
   const isEveryAttempt =
     left <= 0 ? now.failures * 2 > caseRun.attempts.length : isFinal && now.failures >= FEWEST_FOR_THE_FLOOR;
   if ((odds >= threshold && now.failures > 0) || (isOnTheFloor && isEveryAttempt)) return regressed;
@@ -186,7 +189,7 @@ function assessFix(caseRun: CaseRun, now: Tally, { gate, belief }: Standard): As
 
 export interface Assessed extends Assessment {
   caseRun: CaseRun;
-  /** Unlike that of `Standard`, it takes doubt as part of the record, which would otherwise flatter the suite. */
+  /** It takes doubt as part of the record, which would otherwise flatter the suite. */
   belief: Belief;
   now: Tally;
   failsOnOldVersion: boolean;

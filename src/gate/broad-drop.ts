@@ -9,7 +9,7 @@ import { weighBroadDrop } from './evidence.js';
 const FEWEST_IN_A_BROAD_DROP = 3;
 const MOST_ROUNDS_OF_THE_SUITE = 6;
 /** Its share of the allowed false blocks. */
-const SHARE_OF_THE_SUITE = 0.4;
+const SHARE_OF_THE_SUITE = 0.3;
 const WORTH_A_ROUND = 1.5;
 /** Where a drop has been proved already, in an earlier run or on this version, these odds decide either way. */
 const ODDS_OF_A_KNOWN_DROP = 30;

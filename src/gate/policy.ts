@@ -18,7 +18,7 @@ import { listControls } from './outage.js';
 /** Enough to name the worst cases of a run that is blocked. */
 export const WORST_CASES = 3;
 /** Their share of the allowed false blocks. It is small because a case that blocks on a lucky record tends to do so again. */
-const SHARE_OF_CASES = 0.2;
+const SHARE_OF_CASES = 0.25;
 const MOST_CASES_ON_THE_OLD_VERSION = 10;
 
 export interface PolicyOptions {
@@ -39,7 +39,8 @@ export function createPolicy(cases: CaseRun[], options: PolicyOptions): Policy {
   const total = cases.reduce((sum, caseRun) => sum + weigh(caseRun), 0);
   const standards = cases.map((caseRun): Standard => {
     const threshold = total / weigh(caseRun) / (SHARE_OF_CASES * gate.false_blocks);
-    return { gate, isRelease, belief: believe(findPast(caseRun)), threshold };
+    const past = findPast(caseRun);
+    return { gate, isRelease, belief: believe(past), beliefLately: believe(addTallies(past, caseRun.baseline.doubt)), threshold };
   });
 
   let known: (Assessed & { seen: number })[] = [];
@@ -52,7 +53,7 @@ export function createPolicy(cases: CaseRun[], options: PolicyOptions): Policy {
       const failsOnOldVersion = looksLikeNow(caseRun, now);
       return {
         caseRun,
-        belief: believe(addTallies(caseRun.baseline.record, caseRun.baseline.doubt)),
+        belief: standard.beliefLately,
         now,
         failsOnOldVersion,
         seen,
