@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { InvalidInput } from '../model/errors.js';
-import { listReleases } from '../model/releases.js';
+import { isGood, listReleases } from '../model/releases.js';
 import type { SettingsFile } from '../model/settings/settings.js';
 import { createMask } from '../model/text/secrets.js';
 import { progressLines } from '../report/progress.js';
@@ -47,14 +47,14 @@ function toRequest(deployment: GitHubDeployment, head: string | undefined, { env
   };
 }
 
-/** For a history with no release in it, where a production under an unusual name would otherwise never be blocked. */
+/** For a history with no passing release in it, where a production under an unusual name would otherwise never be blocked. */
 function holdToEnvironment(request: RunRequest): void {
   request.heldToEnvironment = true;
   if (!request.preview) return;
   // Runs without a pull request are the ones that later deployments are held to.
   request.pullRequest = undefined;
   request.warnings?.push(
-    `No release is on record, so this deployment is held to the last passing run in "${request.environment}", and ` +
+    `No passing release is on record, so this deployment is held to the last passing run in "${request.environment}", and ` +
       'pull requests are compared with nothing. If that is production, name it in the input release-environments.',
   );
 }
@@ -115,7 +115,7 @@ export async function gate(
       return estimateOutcome(cases, credits);
     }
     const request = toRequest(deployment, head, job);
-    if (listReleases(await history.runs()).length === 0 && (await mayBeProduction(deployment, job))) {
+    if (!listReleases(await history.runs()).some(isGood) && (await mayBeProduction(deployment, job))) {
       holdToEnvironment(request);
     }
     for (const warning of request.warnings ?? []) warn(warning);

@@ -1,6 +1,6 @@
 import type { Reservation } from '../budget/ledger.js';
 import type { Judge } from '../model/agent.js';
-import type { CheckStatus } from '../model/attempt.js';
+import type { CheckStatus, Outcome } from '../model/attempt.js';
 import { type Attempt, type CaseStatus, type CheckResult, createBareAttempt, type Turn } from '../model/attempt.js';
 import type { Assertion, Case } from '../model/case.js';
 import type { CheckServices, Finding } from '../model/check.js';
@@ -25,6 +25,10 @@ export interface AttemptOptions extends Omit<ConversationOptions, 'meter' | 'use
   redaction: Redaction;
   meters: Reservation['meters'];
 }
+
+type CheckOptions = Pick<AttemptOptions, 'judge' | 'meters' | 'signal' | 'redaction' | 'callCheck' | 'ratesAgain'> & {
+  fixture?: Fixture;
+};
 
 export interface Asked {
   attempt: Omit<Attempt, 'cost'>;
@@ -105,6 +109,18 @@ async function askAndCheck(testCase: Case, options: AttemptOptions & { fixture: 
   return { attempt, fault };
 }
 
+/** Runs a judged assertion on a conversation from the history. Undefined when the judge gives no clear outcome. */
+export async function rateStored(
+  assertion: Assertion,
+  turns: Turn[],
+  options: CheckOptions,
+): Promise<Outcome | undefined> {
+  const [one] = (await runChecks([assertion], turns, { ...options, ratesAgain: true })).checked;
+  const status = one?.finding.status;
+  if (status === 'failed') return (one?.ratings?.failures ?? 0) > 1 ? status : undefined;
+  return status === 'passed' ? status : undefined;
+}
+
 const hasFailed = ({ finding }: Checked): boolean => finding.status === 'failed';
 
 const failOnMaxTurns = ({ length }: Turn[]): Checked => ({
@@ -127,7 +143,7 @@ function describeCrash(error: unknown, redaction: Redaction): Asked {
 async function runChecks(
   assertions: Assertion[],
   turns: Turn[],
-  { judge, meters, signal, redaction, fixture, callCheck, ratesAgain }: AttemptOptions & { fixture: Fixture },
+  { judge, meters, signal, redaction, fixture, callCheck, ratesAgain }: CheckOptions,
 ): Promise<{ checked: Checked[]; fault?: Fault }> {
   const { mask } = redaction;
   const checked: Checked[] = [];
@@ -136,7 +152,7 @@ async function runChecks(
   let fault: Fault | undefined;
   const services: CheckServices = {
     mask,
-    code: { call: callCheck, fields: fixture.testCase.fields, conversationId: fixture.conversationId },
+    code: fixture && { call: callCheck, fields: fixture.testCase.fields, conversationId: fixture.conversationId },
     async judge(request) {
       if (judge === undefined) throw new Error('A check asked for a judge call that it had not declared.');
       // After one fault the case cannot pass, so its other judge calls are not bought.

@@ -1,16 +1,16 @@
 import { againstLatestGood, comparePreview, compareRelease, findEarlierRun, followRenames } from '../gate/baseline.js';
 import type { History } from '../history/history.js';
 import type { Comparison } from '../model/policy.js';
-import { isGood, isWholeRelease, listReleases } from '../model/releases.js';
+import { isGood, isSameCommit, isWholeRelease, listReleases } from '../model/releases.js';
 import { type Deployment, dropOtherAnswers, type Run, type RunSummary } from '../model/run.js';
 import type { Project } from './project.js';
 import type { Redaction } from './redaction.js';
-import type { RunContext } from './request.js';
+import type { RunContext, RunRequest } from './request.js';
 
 /** Each question may be a request to GitHub, so after this many releases the rest are searched by halves. */
 const ASKED_IN_TURN = 10;
 
-type Labelled = Deployment & Pick<RunSummary, 'version'>;
+type Labelled = Deployment & Pick<RunSummary, 'version'> & Pick<RunRequest, 'heldToEnvironment'>;
 
 export interface LoadedComparison extends Comparison {
   /** The cases that the audit log last saw. Absent unless this run is the newest release. */
@@ -27,7 +27,7 @@ export async function loadComparison(
   const runs = await context.history.runs();
   const releases = listReleases(runs);
   const rerunOf = findEarlierRun(deployment, runs);
-  const { baseline, since, inheritsFrom, replaces } = await chooseComparison(deployment, releases, context);
+  const { baseline, since, inheritsFrom, replaces } = await chooseComparison(deployment, runs, context);
   const isNewest =
     isWholeRelease(deployment) && releases.every(({ deployed_at }) => deployed_at <= deployment.deployed_at);
   const previous = isNewest ? releases.at(-1) : undefined;
@@ -61,15 +61,31 @@ export async function loadNextComparison({ cases }: Project, history: History): 
 
 async function chooseComparison(
   deployment: Labelled,
-  releases: RunSummary[],
+  runs: RunSummary[],
   context: RunContext,
 ): Promise<Comparison<RunSummary>> {
-  if (deployment.kind === 'preview')
-    return comparePreview(releases, await containedIn(deployment.commit, releases, context));
-  return compareRelease(
-    deployment,
-    releases.filter(({ deployed_at }) => deployed_at <= deployment.deployed_at),
+  const { kind, commit, heldToEnvironment } = deployment;
+  const releases = listReleases(heldToEnvironment ? promoteEnvironment(deployment, runs) : runs);
+  if (kind === 'release' || heldToEnvironment) {
+    return compareRelease(
+      deployment,
+      releases.filter(({ deployed_at }) => deployed_at <= deployment.deployed_at),
+    );
+  }
+  const comparison = comparePreview(releases, await containedIn(commit, releases, context));
+  // A blocked release's own commit, as when its block is reproduced, has nobody to inherit from.
+  const isBlockedItself = releases.some(
+    (release) => release.verdict === 'blocked' && commit && release.commit && isSameCommit(commit, release.commit),
   );
+  return isBlockedItself ? { ...comparison, inheritsFrom: [] } : comparison;
+}
+
+/** The runs as they would be had this environment been known as production all along. */
+function promoteEnvironment({ environment, kind }: Deployment, runs: RunSummary[]): RunSummary[] {
+  return runs.flatMap((run): RunSummary[] => {
+    if (run.environment === environment && run.pull_request === null) return [{ ...run, kind: 'release' }];
+    return kind === 'release' ? [run] : [];
+  });
 }
 
 /** The releases up to the newest that the commit contains. One about which nothing can be found out counts as contained. */

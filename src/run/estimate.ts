@@ -24,6 +24,7 @@ import { loadNextComparison } from './comparison.js';
 import { findPrices } from './prices.js';
 import { type Project, requireVariables } from './project.js';
 import type { RunContext } from './request.js';
+import { hasJudgeChanged } from './rules.js';
 
 export interface RunEstimate {
   prices: Prices;
@@ -37,12 +38,20 @@ export interface RunEstimate {
 export const MOST_RATINGS = 3;
 export const countRatedAgain = ({ max_attempts }: GateSettings): number => Math.min(2, max_attempts - 1);
 
-function planAttempts({ cases, settings }: Project, release: Comparison | undefined): (testCase: Case) => Plan {
+/** What a run is compared with, and whether it is a whole release. */
+interface Outlook {
+  comparison: Comparison;
+  isRelease: boolean;
+}
+
+function planAttempts(project: Project, { comparison, isRelease }: Outlook): (testCase: Case) => Plan {
+  const { cases, settings } = project;
+  const ofStoredAnswer = hasJudgeChanged(project, comparison.baseline) ? MOST_RATINGS : 0;
   const { gate, agent } = settings;
   // A new case is expected to pass, and one that has only failed to fail again.
   const mayPass = ({ baseline }: CaseRun): boolean => baseline.was !== 'failed' || baseline.record.passes > 0;
   const warmUps = new Map(
-    (release ? startCaseRuns(cases, release) : [])
+    (isRelease ? startCaseRuns(cases, comparison) : [])
       .filter((caseRun) => isScorable(caseRun.testCase) && mayPass(caseRun))
       .map((caseRun) => [caseRun.testCase, countWarmUp(caseRun, caseRun.testCase.repeat, gate)]),
   );
@@ -50,14 +59,15 @@ function planAttempts({ cases, settings }: Project, release: Comparison | undefi
     required: testCase.repeat,
     warmUp: warmUps.get(testCase) ?? 0,
     most: limitAttempts(testCase, gate) + (agent.baseline_url === undefined ? 0 : countOnOldVersion(testCase, gate)),
-    furtherRatings: (MOST_RATINGS - 1) * Math.min(countRatedAgain(gate), limitAttempts(testCase, gate)),
+    furtherRatings:
+      (MOST_RATINGS - 1) * Math.min(countRatedAgain(gate), limitAttempts(testCase, gate)) + ofStoredAnswer,
   });
 }
 
-/** The estimate beside the balance and the budget. It spends nothing. `release` is what a whole release is compared with. */
+/** The estimate beside the balance and the budget. It spends nothing. */
 export async function prepareEstimate(
   project: Project,
-  release: Comparison | undefined,
+  outlook: Outlook,
   context: Pick<RunContext, 'history' | 'signal'>,
   http: HttpClient,
 ): Promise<RunEstimate> {
@@ -68,7 +78,7 @@ export async function prepareEstimate(
     readBalance(settings.credits, http, context.signal),
   ]);
   const learntTurns = runs.findLast((run) => run.credits.simulated_turns)?.credits.simulated_turns;
-  const estimate = estimateCost(cases, prices, planAttempts(project, release), learntTurns);
+  const estimate = estimateCost(cases, prices, planAttempts(project, outlook), learntTurns);
   const credits: Credits = {
     unit: settings.credits.unit,
     estimate,
@@ -118,8 +128,9 @@ export async function estimateRun(
   requireVariables(project.settingsFile, (path) => path[0] === 'credits' || path[1] === 'price' || path[1] === 'name');
   const http = createHttpClient(context.env);
   try {
-    const release = preview || !project.wholeSuite ? undefined : await loadNextComparison(project, context.history);
-    const { credits, warnings, refusal } = await prepareEstimate(project, release, context, http);
+    const comparison = await loadNextComparison(project, context.history);
+    const outlook = { comparison, isRelease: !preview && project.wholeSuite };
+    const { credits, warnings, refusal } = await prepareEstimate(project, outlook, context, http);
     const notices = refusal === undefined ? warnings : [...warnings, `${refusal}, so it would not start.`];
     return {
       cases: project.cases.length,

@@ -16,7 +16,7 @@ export interface RunRequest {
   isCommitAssumed?: boolean;
   pullRequest?: number;
   environment?: string;
-  /** While no release is on record: earlier runs in `environment` that had no pull request stand in for releases. */
+  /** While no release has passed: earlier runs in `environment` that had no pull request stand in for releases. */
   heldToEnvironment?: boolean;
   /** The same on every re-run of one deployment's job. */
   deployment?: string;
@@ -59,6 +59,19 @@ export function describeDeployment(project: Project, request: RunRequest, runs: 
     started_at: startedAt,
     actor: request.actor,
   };
+}
+
+/** A job that rolls back runs on a newer commit than it deploys, so a version on record keeps its own. */
+export function withKnownCommit(
+  deployment: Deployment,
+  version: string,
+  request: RunRequest,
+  runs: RunSummary[],
+): Deployment {
+  const known = listReleases(runs).findLast((release) => release.version === version);
+  return request.isCommitAssumed && !request.preview && known && deployment.commit !== null
+    ? { ...deployment, commit: known.commit }
+    : deployment;
 }
 
 export function checkAcceptance({ wholeSuite }: Project, { accept, preview }: RunRequest): void {

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { findAbilities } from '../agents/connect.js';
 import type { Rule, Rules } from '../model/rules.js';
+import type { Run } from '../model/run.js';
 import type { JudgeSettings } from '../model/settings/judge.js';
 import { describeShare } from '../model/tally.js';
 import type { Project } from './project.js';
@@ -8,7 +9,7 @@ import type { Project } from './project.js';
 /** Loosest first. A run stores the position. */
 const FAIL_ON = ['never', 'regression', 'new', 'any'];
 
-export const JUDGE_RULE = 'judge';
+const JUDGE_RULE = 'judge';
 
 // Each gives nothing for a setting that is off, and a rule that is gone counts as loosened.
 
@@ -68,4 +69,11 @@ export function listRules({ settings, examples, hasSimulatedUser, codeHashes }: 
     ...Object.fromEntries([...codeHashes].map(([file, hash]) => [`the code in ${file}`, asWritten(hash)])),
   };
   return Object.fromEntries(Object.entries(rules).filter((entry): entry is [string, Rule] => entry[1] !== undefined));
+}
+
+/** A run of the first release does not say which judge it had. */
+export function hasJudgeChanged(project: Project, baseline: Run | undefined): boolean {
+  return (
+    baseline?.enforced !== undefined && baseline.enforced[JUDGE_RULE]?.value !== listRules(project)[JUDGE_RULE]?.value
+  );
 }

@@ -6,7 +6,7 @@ import { createPolicy } from '../gate/policy.js';
 import type { Agent, Judge } from '../model/agent.js';
 import { Fault } from '../model/errors.js';
 import { isWholeRelease } from '../model/releases.js';
-import type { Reason } from '../model/run.js';
+import type { Deployment, Reason } from '../model/run.js';
 import type { AgentSettings } from '../model/settings/agent.js';
 import { findSimulator } from '../model/settings/simulator.js';
 import type { Simulator } from '../model/simulated-user.js';
@@ -21,8 +21,9 @@ import { type Project, requireVariables } from './project.js';
 import { decideAndRecord } from './recording.js';
 import { Redaction } from './redaction.js';
 import { buildReport } from './reporting.js';
-import { checkAcceptance, describeDeployment, type RunContext, type RunRequest } from './request.js';
-import { listRules } from './rules.js';
+import { checkAcceptance, describeDeployment, type RunContext, type RunRequest, withKnownCommit } from './request.js';
+import { Rerating } from './rerating.js';
+import { hasJudgeChanged, listRules } from './rules.js';
 import { CANCELLED, Runner } from './runner.js';
 import type { Ending } from './scheduler.js';
 import { Scheduler } from './scheduler.js';
@@ -84,11 +85,17 @@ export async function runPipeline(
   if (isWholeRelease(deployment)) await history.checkWritable();
 
   const expected = request.version ?? chooseLabel(deployment, runs);
+  const place = (version: string): Deployment => withKnownCommit(deployment, version, request, runs);
   const compare = (version: string): Promise<LoadedComparison> =>
-    loadComparison({ ...deployment, version }, project, context, redaction);
+    loadComparison(
+      { ...place(version), version, heldToEnvironment: request.heldToEnvironment },
+      project,
+      context,
+      redaction,
+    );
   const asExpected = await compare(expected);
   const isRelease = isWholeRelease(deployment);
-  const estimate = await prepareEstimate(project, isRelease ? asExpected : undefined, context, http);
+  const estimate = await prepareEstimate(project, { comparison: asExpected, isRelease }, context, http);
   onProgress({ type: 'estimated', cases: project.cases.length, credits: estimate.credits });
 
   const watch = { agent, settings: settings.agent.version, context, mask: redaction.mask };
@@ -106,20 +113,22 @@ export async function runPipeline(
   const policy = createPolicy(cases, { gate, comparison, isRelease, hasOldVersion: oldAgent !== undefined });
   const services = { agent, oldAgent, judge, simulator, workers, patience: http.patience };
   const runner = new Runner({ ...services, settings, estimate, version, redaction, signal });
+  const rerating = hasJudgeChanged(project, comparison.baseline) ? new Rerating(cases, runner, concurrency) : undefined;
+  const correctBaselines = rerating?.correctBaselines;
   const ending: Ending = arrival.missed
     ? { interruptions: [arrival.missed], warnings: [] }
-    : await new Scheduler(cases, { runner, policy, gate, concurrency, onProgress }).run();
+    : await new Scheduler(cases, { runner, policy, gate, concurrency, onProgress, correctBaselines }).run();
   ending.interruptions.push(...(await recheckVersion(arrival, watch)));
 
   const results = {
-    ...{ deployment, version: arrival.version, label: version, comparison, wholeSuite, ...ending },
+    ...{ deployment: place(version), version: arrival.version, label: version, comparison, wholeSuite, ...ending },
     isPreview: request.preview,
     unit: settings.credits.unit,
     accept: request.accept,
     runUrl: request.runUrl,
     enforced: listRules(project),
     credits: runner.credits,
-    warnings: [request, project, estimate, arrival, ending].flatMap(({ warnings = [] }) => warnings),
+    warnings: [request, project, estimate, arrival, rerating, ending].flatMap((part) => part?.warnings ?? []),
   };
   const { run, others } = await decideAndRecord(results, { settings, policy, redaction }, context);
   return buildReport(run, others, { history, redaction, withEarlier: request.withEarlier ?? false });

@@ -1,9 +1,9 @@
 import { setMaxListeners } from 'node:events';
-import { countCalls, findLimit } from '../budget/estimate.js';
+import { countCalls, findLimit, NO_CALLS } from '../budget/estimate.js';
 import { Ledger, Shortfall } from '../budget/ledger.js';
 import type { Agent, Judge } from '../model/agent.js';
-import type { Attempt } from '../model/attempt.js';
-import type { Case } from '../model/case.js';
+import type { Attempt, Outcome, Turn } from '../model/attempt.js';
+import type { Assertion, Case } from '../model/case.js';
 import { type Credits, describeAmount, rounded } from '../model/credits.js';
 import type { Question } from '../model/policy.js';
 import type { Reason } from '../model/run.js';
@@ -12,7 +12,7 @@ import type { Simulator } from '../model/simulated-user.js';
 import type { Patience } from '../net/patience.js';
 import { RateLimiter } from '../net/rate-limiter.js';
 import type { Workers } from '../net/workers/workers.js';
-import { type Asked, attemptCase } from './attempt.js';
+import { type Asked, attemptCase, rateStored } from './attempt.js';
 import type { RunEstimate } from './estimate.js';
 import { countRatedAgain } from './estimate.js';
 import type { Redaction } from './redaction.js';
@@ -120,6 +120,17 @@ export class Runner {
       this.#simulated.turns += attempt.turns.length;
     }
     return attempt.status !== 'not_run' || attempt.turns.length > 0 ? Object.assign(attempt, { cost }) : undefined;
+  }
+
+  /** Has the judge rate stored turns, if the credits allow. Its troubles stop nothing: the next attempt will meet them. */
+  async rate(assertion: Assertion, turns: Turn[]): Promise<Outcome | undefined> {
+    const { judge, redaction } = this.#options;
+    const reservation = this.stop
+      ? undefined
+      : await this.#ledger.reserve({ ...NO_CALLS, judge: assertion.judgeCalls });
+    if (!reservation) return undefined;
+    const options = { judge, redaction, meters: reservation.meters, signal: this.#signal, ...this.#calls };
+    return rateStored(assertion, turns, options).finally(reservation.release);
   }
 
   #heed({ attempt, fault }: Asked, testCase: Case): void {

@@ -18,6 +18,8 @@ export interface SchedulerOptions {
   gate: GateSettings;
   concurrency: number;
   onProgress: RunContext['onProgress'];
+  /** Called before the failures so far are weighed. */
+  correctBaselines?(): Promise<void>;
 }
 
 /** What ended the asking early, if anything, and what happened on the way. */
@@ -47,6 +49,7 @@ export class Scheduler {
     if (runner.stop) return { interruptions: [runner.stop], warnings };
 
     while (!runner.stop) {
+      await this.#options.correctBaselines?.();
       while (this.#outages < MOST_OUTAGES && !runner.stop && (await this.#lookIntoOutage()));
       inheritRepeatedFailures(this.#cases);
       const round = policy.next();

@@ -52,6 +52,16 @@ test("the agent need not report the job's commit, which may not be the one that 
   expect(await deploy({}, '--commit', COMMIT)).toMatchObject({ code: 4 });
 });
 
+test('a job on a newer commit that deploys an old version is a rollback to it', async () => {
+  const env = { ...GITLAB };
+  const { deploy } = await scriptedProject({ env });
+  await deploy({ a: 'f' }, '--agent-version', 'one');
+  env.CI_COMMIT_SHA = 'b2'.repeat(20);
+  await deploy({}, '--agent-version', 'two');
+  const back = await deploy({ a: 'f' }, '--agent-version', 'one');
+  expect(back).toMatchObject({ code: 0, commit: COMMIT, rollback: { from: 'two' } });
+});
+
 describe('a refused run', () => {
   test.each([
     [['--junit', 'out/junit.xml'], 'no such settings file'],

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { matchesEnvironment } from '../../src/github/deployment.js';
+import { matchesName } from '../../src/github/deployment.js';
 import { readInputs } from '../../src/github/inputs.js';
 import { createHostedProject, inProject, manifest } from '../rig/action.js';
 
@@ -64,7 +64,7 @@ test.each([
   ['staging', ['*', '!staging'], false],
   ['preview', ['!staging'], true],
 ])('the environment %s against %j is %s', (name, globs, expected) => {
-  expect(matchesEnvironment(name, globs)).toBe(expected);
+  expect(matchesName(name, globs)).toBe(expected);
 });
 
 test.each([

@@ -1,10 +1,11 @@
-import { execFileSync } from 'node:child_process';
+import { exec, execFileSync } from 'node:child_process';
 import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { isDashboard, isNamedAsProduction, splitEnvironment } from '../../src/github/platforms.js';
-import { createHostedProject, REGRESSED } from '../rig/action.js';
+import { BUNDLED_CLI, createHostedProject, REGRESSED } from '../rig/action.js';
 import { scratchFolder } from '../rig/folder.js';
+import { gitEnv } from '../rig/git.js';
 import { reply, serve } from '../rig/servers.js';
 
 const RELEASE = 'agent-gate (support, release)';
@@ -24,10 +25,10 @@ describe('the name of production', () => {
     ...['main - shop-staging', 'feature - shop', 'prod-fix - shop PR #12'],
   ])('%s is not known to be', (name) => expect(isNamedAsProduction(name, 'main')).toBe(false));
 
-  test.skip('an unknown name is held to its own environment, and stays the baseline once it is named', async () => {
+  test('an unknown name is held to its own environment, and stays the baseline once it is named', async () => {
     const { deploy, remote } = await hosted();
     const heroku = (environment, answers, inputs) => deploy({ environment, answers, inputs, payload: namedOnly });
-    expect((await heroku('shop-api')).log).toMatch(/::warning::No release is on record.*release-environments/);
+    expect((await heroku('shop-api')).log).toMatch(/::warning::No passing release is on record.*release-environments/);
     remote.commit({ prompt: 'worse' });
     expect(await heroku('shop-next', REGRESSED)).toMatchObject({ code: 0, record: { baseline: null } });
     expect(await heroku('shop-api', REGRESSED)).toMatchObject({ code: 1, record: { kind: 'preview' } });
@@ -35,7 +36,7 @@ describe('the name of production', () => {
     expect(await heroku('shop-api', REGRESSED)).toMatchObject({ code: 1 });
     const named = await heroku('shop-api', REGRESSED, { 'release-environments': 'shop-api' });
     expect(named).toMatchObject({ code: 1, record: { kind: 'release' } });
-    expect(named.log).not.toContain('No release is on record');
+    expect(named.log).not.toContain('No passing release is on record');
   });
 });
 
@@ -46,6 +47,23 @@ test('a workflow on pull requests alone says that nothing was compared, and how 
   const headline = 'nothing was compared: 2 of 3 cases passed. Gate a release with these cases to get a baseline';
   expect(github.checks()[0].output.title).toContain(headline);
   expect((await github.comments(number))[0].body).toContain(`### ⚠️ Passed, but ${headline}`);
+});
+
+test('the "To reproduce" line of a release or a pull request fails in a fresh clone, on the same cases', async () => {
+  const { deploy, remote, propose } = await hosted();
+  const answers = { 'shipping?': 'No idea.', 'hours?': 'No idea.' };
+  async function expectToReproduce({ summary }, ref) {
+    const command = /^agent-gate run .*$/m.exec(summary)[0].replace('agent-gate', `node "${BUNDLED_CLI}"`);
+    const options = { cwd: remote.clone({ ref }).folder, env: gitEnv };
+    const printed = await new Promise((resolve) => exec(`${command} --json`, options, (_, stdout) => resolve(stdout)));
+    const cases = ['shipping', 'hours'].map((id) => ({ id, change: 'regressed', blocking: true }));
+    expect(JSON.parse(printed)).toMatchObject({ exit_code: 1, baseline: 'v1', kind: 'preview', cases });
+  }
+  await deploy();
+  const { sha } = await propose('worse');
+  await expectToReproduce(await deploy({ sha, environment: 'Preview', answers }), sha);
+  const merged = remote.merge('worse');
+  await expectToReproduce(await deploy({ answers }), merged);
 });
 
 describe('Vercel', () => {

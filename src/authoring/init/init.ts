@@ -71,6 +71,9 @@ export async function writeStarter(cwd: string, config: string | undefined, choi
     `Add a question of your own: agent-gate add${flag} --input "..." --must-contain "..."`,
     `Start your agent and ask it: agent-gate run${flag}`,
     ...(wroteWorkflow ? pipeline.steps(shownPath(workflow, root)) : []),
+    ...(wroteWorkflow && name !== 'agent-gate' && choices.platform !== 'gitlab'
+      ? ['Set projects or environments in each workflow, so that a deployment starts only its own gate.']
+      : []),
     wroteWorkflow
       ? `Replace OWNER in ${shownPath(workflow, cwd)}, then commit these files.`
       : `See that ${shownPath(workflow, cwd)} has a step for ${fromRoot}.`,
