@@ -49,6 +49,24 @@ test('a workflow on pull requests alone says that nothing was compared, and how 
   expect((await github.comments(number))[0].body).toContain(`### ⚠️ Passed, but ${headline}`);
 });
 
+test.each([
+  [
+    'a renamed agent',
+    { 'agent-gate.yml': { agent: { name: 'helper', url: '${DEPLOYMENT_URL}' } } },
+    '2 of 3 cases passed.',
+  ],
+  [
+    'a suite with no case in common',
+    { 'agent-tests/cases.yml': [{ input: 'hours?', must_contain: 'From' }] },
+    '1 of 1 case passed, and none has a result on v1.',
+  ],
+])('%s says that nothing was compared', async (_, files, cause) => {
+  const { deploy, propose, review, github } = await hosted();
+  await deploy();
+  await review((await propose('other', { files })).number, { answers: REGRESSED });
+  expect(github.checks()[1].output.title).toContain(`Passed, but nothing was compared: ${cause} Gate a release`);
+});
+
 test('the "To reproduce" line of a release or a pull request fails in a fresh clone, on the same cases', async () => {
   const { deploy, remote, propose } = await hosted();
   const answers = { 'shipping?': 'No idea.', 'hours?': 'No idea.' };

@@ -1,5 +1,5 @@
-import { exec } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { exec, execFileSync } from 'node:child_process';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
@@ -98,17 +98,21 @@ test("GitLab's recipe records the default branch, and fails a merge request in J
   expect(junit).toMatch(/failures="1".*value="v2-pr7".*name="baseline" value="v1"/s);
 });
 
-test('init in two folders gives each agent a name and a workflow, once', async () => {
+test('init in two folders gives each agent a name and a workflow, once', () => {
   const project = createProject({ files: { '.git/HEAD': '' } });
-  const init = (folder) => project.json('init', '--config', `${folder}/agent-gate.yml`);
+  function init(folder) {
+    const cwd = join(project.folder, folder);
+    mkdirSync(cwd, { recursive: true });
+    return JSON.parse(execFileSync(process.execPath, [BUNDLED_CLI, 'init', '--json'], { cwd, encoding: 'utf8' }));
+  }
   const agents = { 'support/agent': 'agent-gate', 'sales/agent': 'agent-gate-sales-agent' };
   for (const [folder, workflow] of Object.entries(agents)) {
-    await init(folder);
+    init(folder);
     expect(parse(project.read(`${folder}/agent-gate.yml`)).agent.name).toBe(folder.replace('/', '-'));
     const { name, jobs } = parse(project.read(`.github/workflows/${workflow}.yml`));
     expect([name, jobs.gate.steps.at(-1).with.config]).toEqual([workflow, `${folder}/agent-gate.yml`]);
   }
-  for (const folder of Object.keys(agents)) expect(await init(folder)).toMatchObject({ wrote: [] });
+  for (const folder of Object.keys(agents)) expect(init(folder)).toMatchObject({ wrote: [] });
 });
 
 test('a platform without a recipe is refused, with those that have one', async () => {

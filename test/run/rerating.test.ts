@@ -14,7 +14,7 @@ async function changeJudge({ settings = {}, next = 'strict', rateStrictly = (tex
   });
   const settingsWith = (model) => ({
     agent: { url: agent.url },
-    judge: { protocol: 'openai-chat', url: judge.url, model },
+    judge: { protocol: 'openai-chat', url: judge.url, model, price: 1 },
     gate: { max_attempts: 4 },
     ...settings,
   });
