@@ -174,3 +174,15 @@ test.each([
   const env = { PLAIN: 'plain-value', MY_TOKEN: 'token-value', DEPLOYMENT_URL: 'http://127.0.0.1:2' };
   expect(settingsOf(AGENT + text, env)).toMatchObject({ problems: [], secrets });
 });
+
+test.each([
+  ['${N8N_URL}', 'https://a.example/webhook/orders', ['/webhook/orders']],
+  ['${AGENT_URL}', 'https://a.example/v1/k9Xq72LmZp/chat', ['/v1/k9Xq72LmZp/chat', 'k9Xq72LmZp']],
+  ['https://a.example/flows/${FLOW}/run', '5f1c9a7e-3b2d', ['5f1c9a7e-3b2d']],
+  ['${AGENT_URL}', 'https://a.example/api/v1/chat', []],
+  ['${AGENT_URL}/chat', 'https://a.example/builds/a1b2c3d4', []],
+  ['https://a.example/models/${MODEL}', 'model-20260301', []],
+])('the secrets in the path of %s, given %s', (url, value, expected) => {
+  const { secrets } = settingsOf(`agent: { url: "${url}" }`, { [/\{(\w+)/.exec(url)[1]]: value });
+  expect([...new Set(secrets)]).toEqual(expected);
+});
