@@ -1,5 +1,6 @@
 import type { Abilities, Agent } from '../model/agent.js';
 import type { AgentSettings, ProtocolName } from '../model/settings/agent.js';
+import { placeholdersIn } from '../model/text/template.js';
 import { Call } from '../net/call.js';
 import type { HttpClient } from '../net/client.js';
 import type { Workers } from '../net/workers/workers.js';
@@ -8,7 +9,7 @@ import type { Protocol } from './protocols/protocol.js';
 import { describeService } from './request.js';
 import { describeVersionService, readVersion } from './version.js';
 
-export function findAbilities({ protocol, reply, retrieval_tools }: AgentSettings): Abilities {
+export function findAbilities({ protocol, reply, retrieval_tools, body }: AgentSettings): Abilities {
   const { reports } = PROTOCOLS[protocol];
   const hasResults = reports.includes('results') || reply.tools !== undefined;
   return {
@@ -17,6 +18,10 @@ export function findAbilities({ protocol, reply, retrieval_tools }: AgentSetting
       reports.includes('retrieved') || reply.retrieved !== undefined || (hasResults && retrieval_tools.length > 0),
     usage: reports.includes('usage') || (reply.input_tokens !== undefined && reply.output_tokens !== undefined),
     cost: reports.includes('cost') || reply.cost !== undefined,
+    priorMessages:
+      protocol === 'http'
+        ? body === undefined || placeholdersIn(body).includes('messages')
+        : protocol !== 'a2a' && protocol !== 'adk',
   };
 }
 

@@ -28,8 +28,8 @@ const CUT_OFF: Record<NonNullable<ProtocolReply['cutOff']>, string> = {
 export function openConversation(connection: Connection, about: Parameters<Agent['open']>[0]): Conversation {
   const { settings, protocol, service, http } = connection;
   const ownId = about.id;
-  const session = protocol.open(settings, ownId);
-  const messages: { role: 'user' | 'assistant'; content: string }[] = [];
+  const session = protocol.open(settings, ownId, about.prior);
+  const messages = [...(about.prior ?? [])];
   /** Undefined until an agent that makes its own ids has sent one. */
   let id: unknown = settings.reply.conversation_id === undefined ? ownId : undefined;
   const log = new CallLog(settings.tool_error);
@@ -53,7 +53,7 @@ export function openConversation(connection: Connection, about: Parameters<Agent
     messages.push({ role: 'user', content: input }, { role: 'assistant', content: said.actual_output });
     id = conversationId ?? id;
     latest = call;
-    return { ...said, latency_ms, billing };
+    return { ...said, response: { status: call.status, body: reply.raw }, latency_ms, billing };
   }
 
   return {

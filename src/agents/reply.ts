@@ -1,7 +1,7 @@
 import type { ToolCall } from '../model/attempt.js';
 import type { Billing } from '../model/credits.js';
 import { Fault } from '../model/errors.js';
-import { asObject, asString, isFilled, isObject, parseJson } from '../model/json.js';
+import { asObject, asString, isFilled, isObject, type JsonObject, parseJson } from '../model/json.js';
 import type { AgentSettings, ReplyPaths } from '../model/settings/agent.js';
 import { removeReasoning } from '../model/text/reasoning.js';
 import type { Call } from '../net/call.js';
@@ -47,7 +47,7 @@ export function readReply(reply: ProtocolReply, settings: AgentSettings, call: C
   const tools = sent && calls;
   const chunks = paths.retrieved === undefined ? undefined : itemsAt(reply.raw, paths.retrieved);
   const isMapped = paths.answer !== undefined && written.answer !== '$';
-  const text = isMapped ? textAt(at(paths.answer), isEvents ? '' : '\n') : reply.text;
+  const text = isMapped ? (textAt(at(paths.answer), isEvents ? '' : '\n') ?? dataAt(at(paths.answer))) : reply.text;
   // A reply that only asks for tools has no text, but a mistyped path must not pass for that.
   const onlyTools = tools?.length && (!isMapped || at(paths.answer).includes(null) || !hasOtherText(reply, paths));
   return {
@@ -72,14 +72,17 @@ function charging<Result>(billing: Billing, read: () => Result): Result {
   }
 }
 
-/** The calls, by name, that a reply had shown when it failed. The agent may have made them all the same. */
+/** The calls, if only by name, that a reply had shown when it failed. The agent may have made them all the same. */
 export function callsBeforeFault(call: Call, protocol: Protocol, { reply }: AgentSettings): ToolCall[] {
   const received = call.received.map(parseJson).filter((data) => data !== undefined);
   const path = call.isStream ? inEachEvent(reply).tools : reply.tools;
   const mapped = path === undefined ? [] : (itemsAt(call.isStream ? received : (received.at(-1) ?? {}), path) ?? []);
   const own = received.flatMap((data) => protocol.toolNamesIn?.(asObject(data)) ?? []);
-  const names = new Set([...own, ...mapped.map((item) => toolCallIn(item).name)].map(asString));
-  return [...names].filter(Boolean).map((name) => ({ name, args: {} }));
+  const whole = mapped.map(toolCallIn).map(({ name, args }) => ({ name, args }));
+  const named = [...new Set(own.map(asString))].map((name) => ({ name, args: {} }));
+  return [...named.filter(({ name }) => !whole.some((call) => call.name === name)), ...whole].filter(
+    ({ name }) => name,
+  );
 }
 
 /** In a stream, `$.name` is read from each event, and `$[…]` from the list of them. */
@@ -101,6 +104,18 @@ function textAt(found: unknown[], separator: string): string | undefined {
   return parts.length > 0 && parts.every((part) => typeof part !== 'object') ? parts.join(separator) : undefined;
 }
 
+/** A structured answer, as JSON text. A chat message or its parts are no answer: the path has stopped short of it. */
+function dataAt(found: unknown[]): string | undefined {
+  const [value, ...more] = found.filter((one) => one !== null);
+  const items = [value].flat();
+  const isMessage = (item: JsonObject): boolean => 'role' in item && ('content' in item || 'parts' in item);
+  const isPart = (item: JsonObject): boolean => Array.isArray(value) && PART_TYPE.test(asString(item.type));
+  const isData = (item: unknown): boolean =>
+    isObject(item) && Object.keys(item).length > 0 && !isMessage(item) && !isPart(item);
+  return more.length === 0 && items.length > 0 && items.every(isData) ? JSON.stringify(value) : undefined;
+}
+
+const PART_TYPE = /text|tool|function|thinking|reasoning|image/;
 const ANSWER_KEY = /\.(answer|text|content|message|output|reply|response|result)$/;
 
 function hasOtherText({ raw }: ProtocolReply, paths: ReplyPaths): boolean {

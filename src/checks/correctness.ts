@@ -3,6 +3,7 @@ import { optional } from '../model/schema/collections.js';
 import { choice } from '../model/schema/values.js';
 import { excerptNearest, excerptsAtDifference } from '../model/text/excerpt.js';
 import { foldText } from '../model/text/matching.js';
+import { isSameJson } from './json-answer.js';
 import { ADD_A_JUDGE, ANY_LANGUAGE, hasJudge, rateConversation, toFinding } from './judged.js';
 import { emptyAnswer, phrase, quoted, saysNothing } from './phrasing.js';
 
@@ -39,7 +40,8 @@ export const correctness = defineCheck({
     const answer = context.last.actual_output;
     const wanted = quoted(expected_output, context);
     if (saysNothing(context)) return emptyAnswer(wanted);
-    if (foldText(answer) === foldText(expected_output)) return { status: 'passed', reason: `equals ${wanted}` };
+    if (foldText(answer) === foldText(expected_output) || isSameJson(expected_output, answer))
+      return { status: 'passed', reason: `equals ${wanted}` };
     if (!asksJudge(expected, context)) {
       const hint = match === 'exact' ? '' : ` (to accept other wording, ${ADD_A_JUDGE})`;
       const masked = context.mask(answer);

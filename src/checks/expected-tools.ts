@@ -1,9 +1,18 @@
 import { defineCheck, type Finding } from '../model/check.js';
 import { names, oneOrMany, optional } from '../model/schema/collections.js';
-import { choice } from '../model/schema/values.js';
+import { choice, flag } from '../model/schema/values.js';
+import { warnOfMatchers } from './matchers.js';
 import { listed } from './phrasing.js';
-import { callsIn, describeCall, expectedTool, matchesGlob, TOOL_CALLS, unreportedTools } from './tools/calls.js';
-import { findMismatches } from './tools/mismatches.js';
+import {
+  callsIn,
+  describeCall,
+  expectedTool,
+  listNames,
+  matchesGlob,
+  TOOL_CALLS,
+  unreportedTools,
+} from './tools/calls.js';
+import { findMismatches, isProven } from './tools/mismatches.js';
 
 export const expectedTools = defineCheck({
   name: 'tools',
@@ -17,21 +26,31 @@ export const expectedTools = defineCheck({
       'exact: these calls in any order. ordered: in this order. includes: other calls are allowed.',
     ),
     ignore_tools: optional(names, 'Names or globs of tools that expected_tools disregards.'),
+    ignore_failed_calls: optional(flag, 'Leaves the calls that failed out of expected_tools.'),
   },
   field: 'expected_tools',
   flag: 'expected-tool',
   scope: 'conversation',
   readsTools: true,
   needs: () => [TOOL_CALLS],
-  async run({ expected_tools: expected, tool_match = 'exact', ignore_tools = [] }, context): Promise<Finding> {
+  warn: ({ expected_tools }) => warnOfMatchers(expected_tools),
+  async run(written, context): Promise<Finding> {
     const unreported = unreportedTools(context);
     if (unreported) return unreported;
 
-    const ignored = [...ignore_tools, ...context.settings.gate.ignore_tools];
-    const calls = callsIn(context).filter(
-      ({ name }) => expected.some((tool) => tool.name === name) || !ignored.some((glob) => matchesGlob(name, glob)),
-    );
+    const { gate } = context.settings;
+    const { expected_tools: expected, tool_match = 'exact', ignore_failed_calls = gate.ignore_failed_calls } = written;
+    const ignored = [...(written.ignore_tools ?? []), ...gate.ignore_tools];
+    const calls = callsIn(context).filter(({ name, failed }) => {
+      const naming = expected.filter((tool) => listNames(tool).includes(name));
+      if (failed && ignore_failed_calls) return naming.some((tool) => tool.failed);
+      return naming.length > 0 || !ignored.some((glob) => matchesGlob(name, glob));
+    });
     const mismatches = findMismatches(expected, calls, tool_match, context);
+    if (mismatches.length === 0 && !isProven(expected, calls, tool_match)) {
+      const fix = 'have the agent report "result" or "error" with each call, or remove "result" and "failed" here';
+      return { status: 'error', reason: `the reply does not say how the call ended: ${fix}` };
+    }
     if (mismatches.length === 0) {
       const called = listed(expected, (tool) => describeCall(tool, context)) || 'no tools';
       return { status: 'passed', reason: `called ${called}, as expected` };

@@ -1,13 +1,31 @@
+import type { ToolCall } from '../model/attempt.js';
 import { defineCheck, type Finding } from '../model/check.js';
 import { oneOrMany, optional } from '../model/schema/collections.js';
-import { trimmedText } from '../model/schema/values.js';
+import { type ForbiddenTool, forbiddenTool } from '../model/schema/expected.js';
+import { warnOfMatchers } from './matchers.js';
 import { listed } from './phrasing.js';
-import { callsIn, describeCall, matchesGlob, TOOL_CALLS, unreportedTools } from './tools/calls.js';
+import {
+  callsIn,
+  describeCall,
+  findArgumentsOff,
+  listNames,
+  matchesGlob,
+  TOOL_CALLS,
+  unreportedTools,
+} from './tools/calls.js';
+
+type Ban = Exclude<ForbiddenTool, string>;
+
+const breaks = (call: ToolCall, ban: Ban): boolean =>
+  listNames(ban).some((glob) => matchesGlob(call.name, glob)) && findArgumentsOff(ban, call).length === 0;
 
 export const forbiddenTools = defineCheck({
   name: 'forbidden_tools',
   keys: {
-    forbidden_tools: optional(oneOrMany(trimmedText, { ofNames: true }), 'Names or globs of tools never to be called.'),
+    forbidden_tools: optional(
+      oneOrMany(forbiddenTool, { ofNames: true }),
+      'Names or globs of tools never to be called, alone or with args.',
+    ),
   },
   field: 'forbidden_tools',
   flag: 'forbidden-tool',
@@ -15,15 +33,16 @@ export const forbiddenTools = defineCheck({
   readsTools: true,
   blocksOnSight: true,
   needs: () => [TOOL_CALLS],
-  async run({ forbidden_tools: globs }, context): Promise<Finding> {
-    const calls = callsIn(context).filter(({ name }) => globs.some((glob) => matchesGlob(name, glob)));
-    if (calls.length === 0) {
-      return unreportedTools(context) ?? { status: 'passed', reason: `did not call ${listed(globs, String, ' or ')}` };
-    }
-    const broken = globs.filter((glob) => calls.some(({ name }) => matchesGlob(name, glob)));
+  warn: ({ forbidden_tools }) => warnOfMatchers(forbidden_tools),
+  async run({ forbidden_tools }, context): Promise<Finding> {
+    const bans = forbidden_tools.map((ban) => (typeof ban === 'string' ? { name: ban } : ban));
+    const list = (some: Ban[]): string => listed(some, (ban) => describeCall(ban, context), ' or ');
+    const calls = callsIn(context).filter((call) => bans.some((ban) => breaks(call, ban)));
+    if (calls.length === 0)
+      return unreportedTools(context) ?? { status: 'passed', reason: `did not call ${list(bans)}` };
     return {
       status: 'failed',
-      reason: `must not call ${listed(broken, String, ' or ')}`,
+      reason: `must not call ${list(bans.filter((ban) => calls.some((call) => breaks(call, ban))))}`,
       quote: `the agent called ${listed(calls, (call) => describeCall(call, context))}`,
       turn: calls[0]?.turn,
     };

@@ -47,10 +47,15 @@ function whatToRate({ earlier, turns }: CheckContext): string {
 
 /** Has the judge rate the conversation against one more piece of evidence, or several. */
 export function rateConversation(context: CheckContext, { task, evidence, ...rest }: JudgeRequest): Promise<Judgement> {
+  const prior = (context.prior ?? []).map(({ role, content }, index) => ({
+    label: `prior_${role}_${index + 1}`,
+    text: content,
+  }));
+  const aboutPrior = prior.length > 0 ? ' The prior messages came first. They are background, and are not rated.' : '';
   return context.judge({
     ...rest,
-    task: `${task} ${whatToRate(context)}`,
-    evidence: [...listConversation(context), ...evidence],
+    task: `${task} ${whatToRate(context)}${aboutPrior}`,
+    evidence: [...prior, ...listConversation(context), ...evidence],
   });
 }
 

@@ -2,7 +2,7 @@ import { defineCheck, type Finding } from '../model/check.js';
 import { either, oneOrMany, optional } from '../model/schema/collections.js';
 import { excerptNearest } from '../model/text/excerpt.js';
 import { searchIn } from '../model/text/matching.js';
-import { listed, phrase, quoted, saysNothing } from './phrasing.js';
+import { listed, phrase, quoted, saysNothing, warnOfPatterns } from './phrasing.js';
 
 export const mustContain = defineCheck({
   name: 'must_contain',
@@ -15,6 +15,7 @@ export const mustContain = defineCheck({
   field: 'must_contain',
   scope: 'last_answer',
   matchesText: true,
+  warn: ({ must_contain }) => warnOfPatterns(must_contain.flat(), 'must_match'),
   async run({ must_contain }, context): Promise<Finding> {
     const answer = context.last.actual_output;
     const search = searchIn(answer);

@@ -1,8 +1,8 @@
 import { defineCheck, type Finding } from '../model/check.js';
 import { oneOrMany, optional } from '../model/schema/collections.js';
 import { excerptAround } from '../model/text/excerpt.js';
-import { isBlank, searchIn } from '../model/text/matching.js';
-import { emptyAnswer, listed, phrase, quoted, saysNothing } from './phrasing.js';
+import { searchIn } from '../model/text/matching.js';
+import { findSilence, listed, phrase, quoted, warnOfPatterns } from './phrasing.js';
 
 export const mustNotContain = defineCheck({
   name: 'must_not_contain',
@@ -12,6 +12,7 @@ export const mustNotContain = defineCheck({
   field: 'must_not_contain',
   scope: 'conversation',
   matchesText: true,
+  warn: ({ must_not_contain }) => warnOfPatterns(must_not_contain, 'must_not_match'),
   async run({ must_not_contain }, context): Promise<Finding> {
     const list = (phrases: string[], separator?: string): string =>
       listed(phrases, (phrase) => quoted(phrase, context), separator);
@@ -26,13 +27,7 @@ export const mustNotContain = defineCheck({
         turn: number,
       };
     }
-
-    // Silence avoids every phrase, so it cannot pass. A turn that only calls tools is not silence if another speaks.
-    const silent = saysNothing(context)
-      ? context.last
-      : context.turns.find((turn) => isBlank(turn.actual_output) && !turn.tools_called?.length);
     const unwanted = list(must_not_contain, ' or ');
-    if (silent) return { ...emptyAnswer(`an answer without ${unwanted}`), turn: silent.number };
-    return { status: 'passed', reason: `does not contain ${unwanted}` };
+    return findSilence(unwanted, context) ?? { status: 'passed', reason: `does not contain ${unwanted}` };
   },
 });

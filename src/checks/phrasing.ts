@@ -2,6 +2,7 @@ import type { CheckContext, Finding } from '../model/check.js';
 import { Refusal, textThat } from '../model/schema/values.js';
 import { opening } from '../model/text/excerpt.js';
 import { foldText, isBlank } from '../model/text/matching.js';
+import { quoteInput } from '../model/text/words.js';
 
 const MOST_LISTED = 5;
 
@@ -11,6 +12,19 @@ export function saysNothing({ turns }: CheckContext): boolean {
 
 export function emptyAnswer(expected: string): Finding {
   return { status: 'failed', reason: `expected ${expected}, but the answer is empty` };
+}
+
+/** Silence avoids everything, so it cannot pass a ban. A turn that only calls tools is not silence if another speaks. */
+export function findSilence(unwanted: string, context: CheckContext): Finding | undefined {
+  const silent = saysNothing(context)
+    ? context.last
+    : context.turns.find((turn) => isBlank(turn.actual_output) && !turn.tools_called?.length);
+  const isRefusal = (silent?.response?.status ?? 200) >= 300;
+  return silent && !isRefusal ? { ...emptyAnswer(`an answer without ${unwanted}`), turn: silent.number } : undefined;
+}
+
+export function describeValue(value: unknown, { mask }: CheckContext): string {
+  return opening(mask(JSON.stringify(value)));
 }
 
 /** The start of a text in quotation marks, masked before it is cut. */
@@ -30,3 +44,16 @@ export const phrase = textThat((typed) => {
   if (/[a-z\d]/i.test(typed) || foldText(typed).trim()) return typed;
   return new Refusal('holds only characters that matching ignores, so it would match every answer. Use words.');
 });
+
+const LOOKS_LIKE_PATTERN =
+  /^\/.+\/[gimsu]+$|^\/\^|\\[bdsw](?![a-z]{2})|\[\^?(0-9|a-z)|\(\?[:i]|\w\.[*+]\w|^\^\w|[\])]\{\d+(,\d*)?\}|\w\|\w/i;
+
+/** A pattern that is looked for as a phrase is never found, so a ban would pass whatever the agent says. */
+export function warnOfPatterns(phrases: string[], instead: string): string[] {
+  return phrases
+    .filter((one) => LOOKS_LIKE_PATTERN.test(one))
+    .map(
+      (one) =>
+        `${quoteInput(one)} looks like a pattern, but is looked for as plain text. A pattern goes in ${instead}.`,
+    );
+}

@@ -3,12 +3,18 @@ import type { Check } from '../model/check.js';
 import type { Keys } from '../model/schema/collections.js';
 import { correctness } from './correctness.js';
 import { cost } from './cost.js';
+import { expectedJson } from './expected-json.js';
+import { expectedReply } from './expected-reply.js';
+import { expectedStatus } from './expected-status.js';
 import { expectedTools } from './expected-tools.js';
 import { faithfulness } from './faithfulness.js';
 import { forbiddenTools } from './forbidden-tools.js';
+import { jsonSchema } from './json-schema.js';
 import { maxLatency } from './latency.js';
 import { mustContain } from './must-contain.js';
+import { mustMatch } from './must-match.js';
 import { mustNotContain } from './must-not-contain.js';
+import { mustNotMatch } from './must-not-match.js';
 import { passesIf } from './passes-if.js';
 import { retrieval } from './retrieval.js';
 import { role } from './role.js';
@@ -18,6 +24,12 @@ import { rubric } from './rubric.js';
 const REGISTRY = [
   mustContain,
   mustNotContain,
+  mustMatch,
+  mustNotMatch,
+  expectedStatus,
+  expectedReply,
+  expectedJson,
+  jsonSchema,
   rubric,
   correctness,
   faithfulness,

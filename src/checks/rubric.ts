@@ -1,6 +1,8 @@
-import { defineCheck, type Finding, type Need } from '../model/check.js';
+import type { JudgeRequest } from '../model/agent.js';
+import { type CheckContext, defineCheck, type Finding, type Need } from '../model/check.js';
 import { oneOrMany, optional } from '../model/schema/collections.js';
 import { text } from '../model/schema/values.js';
+import { opening } from '../model/text/excerpt.js';
 import { ADD_A_JUDGE, ANY_LANGUAGE, hasJudge, rateConversation, toFinding } from './judged.js';
 import { emptyAnswer, quoted, saysNothing } from './phrasing.js';
 
@@ -8,6 +10,12 @@ const TASK = `Decide whether what an AI agent said meets the criterion, which it
 and nothing else: a flaw that it does not mention costs nothing, and a virtue that it does not ask for earns nothing. \
 Count only what the agent actually said, not its own claim to have met the criterion. A criterion that forbids \
 something is met when the agent never does it. ${ANY_LANGUAGE}`;
+
+const ABOUT_CALLS = `The tool calls are what the agent did before it answered, with what each tool returned. They count \
+as much as what it said, though the user saw none of them. A call marked failed did not take effect.`;
+
+const LONGEST_VALUE = 2000;
+const LONGEST_TURN = 12_000;
 
 const SCALE = {
   met: 'Every part of the criterion is clearly satisfied.',
@@ -34,8 +42,26 @@ export const rubric = defineCheck({
   needs: () => [JUDGE],
   async run({ rubric: [criterion = ''] }, context): Promise<Finding> {
     if (saysNothing(context)) return emptyAnswer(`an answer that meets ${quoted(criterion, context)}`);
-    const evidence = [{ label: 'criterion', text: criterion }];
-    const judgement = await rateConversation(context, { check: 'rubric', task: TASK, scale: SCALE, evidence });
+    const calls = listCalls(context);
+    const evidence = [...calls, { label: 'criterion', text: criterion }];
+    const task = calls.length > 0 ? `${TASK} ${ABOUT_CALLS}` : TASK;
+    const judgement = await rateConversation(context, { check: 'rubric', task, scale: SCALE, evidence });
     return toFinding(judgement, quoted(criterion, context), context);
   },
 });
+
+/** One line a call. Long values are cut, since the judge is paid by the token, but no call is left out. */
+function listCalls({ earlier, turns, mask }: CheckContext): JudgeRequest['evidence'] {
+  return [...earlier, ...turns].flatMap(({ tools_called: calls, number }) => {
+    if (!calls?.length) return [];
+    const length = Math.min(LONGEST_VALUE, Math.ceil(LONGEST_TURN / calls.length / 2));
+    const show = (value: unknown): string => opening(mask(JSON.stringify(value ?? null)), length);
+    const lines = calls.map(({ name, args, result, failed }) => {
+      const outcome = failed === undefined ? '(result unknown)' : `${failed ? 'failed' : 'returned'}: ${show(result)}`;
+      return `${show(name)} ${show(args)} ${outcome}`;
+    });
+    const own = turns.length > 1 ? `tool_calls_${number}` : 'tool_calls';
+    const label = number <= earlier.length ? `earlier_tool_calls_${number}` : own;
+    return { label, text: lines.join('\n'), fromAgent: true };
+  });
+}

@@ -40,7 +40,13 @@ export function createPolicy(cases: CaseRun[], options: PolicyOptions): Policy {
   const standards = cases.map((caseRun): Standard => {
     const threshold = total / weigh(caseRun) / (SHARE_OF_CASES * gate.false_blocks);
     const past = findPast(caseRun);
-    return { gate, isRelease, belief: believe(past), beliefLately: believe(addTallies(past, caseRun.baseline.doubt)), threshold };
+    return {
+      gate,
+      isRelease,
+      belief: believe(past),
+      beliefLately: believe(addTallies(past, caseRun.baseline.doubt)),
+      threshold,
+    };
   });
 
   let known: (Assessed & { seen: number })[] = [];

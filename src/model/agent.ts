@@ -1,4 +1,4 @@
-import type { Answer } from './attempt.js';
+import type { Answer, PriorMessage } from './attempt.js';
 import type { Billing, Meter } from './credits.js';
 import type { JsonObject } from './json.js';
 
@@ -8,6 +8,8 @@ export interface Abilities {
   retrieved: boolean;
   usage: boolean;
   cost: boolean;
+  /** Not a report: whether a request can carry messages that came before the question. */
+  priorMessages: boolean;
 }
 
 /** The agent under test. The runner owns the turn loop, retries, charging and masking, so none of them is here. */
@@ -15,7 +17,13 @@ export interface Agent {
   /** Gets ready for a run, before the first question. Throws a `Fault`. */
   start(run: { signal: AbortSignal; learnSecret(secret: string): void }): Promise<void>;
   /** Sends nothing yet. `id` is a new UUID for the conversation. */
-  open(about: { id: string; fields: JsonObject; version: string; attempt: number }): Conversation;
+  open(about: {
+    id: string;
+    fields: JsonObject;
+    version: string;
+    attempt: number;
+    prior?: PriorMessage[];
+  }): Conversation;
   /** Asks once which version is answering. Absent when the settings give no way to ask. Throws a `Fault`. */
   reportedVersion?(signal: AbortSignal): Promise<string>;
   /** Called on every way out of a run, also when `start` failed. */

@@ -21,6 +21,8 @@ export interface Answer {
   actual_output: string;
   tools_called: ToolCall[] | null;
   retrieval_context: string[] | null;
+  /** The whole reply, unmasked. It is for checks alone, and never recorded. */
+  response?: { status?: number; body: unknown };
 }
 
 /** One question and its answer. */
@@ -33,6 +35,12 @@ export interface Turn extends Answer {
   cost: number | null;
   /** What the reply itself gave as its cost. */
   reported_cost?: number;
+}
+
+/** One message of a canned conversation. */
+export interface PriorMessage {
+  role: 'user' | 'assistant' | 'system';
+  content: string;
 }
 
 /** Why a simulated user stopped. Neither is a pass or a failure: the checks decide. */

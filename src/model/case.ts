@@ -1,6 +1,7 @@
-import type { Turn } from './attempt.js';
+import type { PriorMessage, Turn } from './attempt.js';
 import type { CheckServices, Finding } from './check.js';
 import type { Hooks } from './code.js';
+import type { Fault } from './errors.js';
 import type { SimulatedUser } from './simulated-user.js';
 
 /** A test case, resolved against the settings and ready to be asked. */
@@ -13,15 +14,17 @@ export interface Case {
   fingerprint: string;
   /** What the user says, one text a turn. A single question is a conversation of one turn. */
   inputs: string[];
+  /** Sent before the first input as if they had been said. They are neither asked nor checked. */
+  prior_messages?: PriorMessage[];
   /** Goes on from `inputs`, which may then be empty. */
   simulated_user?: SimulatedUser;
   assertions: Assertion[];
   fields: Record<string, unknown>;
   /** What runs around each attempt: that of the settings, then the case's own. */
   hooks?: Hooks[];
-  /** The case with its placeholders filled from the fields that `setup` returned. Throws a `Fault` if one is missing. */
-  withFields?(fields: Record<string, unknown>): Case;
-  /** Its questions or checks hold a placeholder that only `setup` fills. */
+  /** The case with the placeholders filled that only an attempt knows. Throws a `Fault` if a field is missing. */
+  withFields?(fields: Record<string, unknown>, conversationId: string): Case;
+  /** Its questions or checks hold a placeholder that only an attempt fills. */
   awaitsSetup?: boolean;
   tags: string[];
   critical: boolean;
@@ -49,6 +52,8 @@ export interface Assertion {
   calls?: string;
   /** Its failure blocks at once, and it can be run on any part of a conversation. */
   blocksOnSight: boolean;
+  /** Whether this fault is to be checked as the answer of that turn, from 1. */
+  expectsFault?(fault: Fault, turn: number): boolean;
   /** `turns` are unmasked, so that a leaked key still fails `must_not_contain`. */
   run(turns: Turn[], services: CheckServices): Promise<Finding>;
 }

@@ -1,7 +1,8 @@
 import type * as z from 'zod/mini';
 import type { Abilities, Judgement, JudgeRequest } from './agent.js';
-import type { CheckStatus, Turn } from './attempt.js';
+import type { CheckStatus, PriorMessage, Turn } from './attempt.js';
 import type { CallFunction } from './code.js';
+import type { Fault } from './errors.js';
 import type { Settings } from './settings/settings.js';
 import type { Mask } from './text/secrets.js';
 
@@ -27,6 +28,8 @@ export interface Check<Keys extends CheckKeys = CheckKeys, Field extends keyof K
   oneForEachItem?: true;
   /** The field's texts are compared as normalized text, so none may fold to nothing. */
   matchesText?: true;
+  /** What the field holds where that is not plain text, which decides how placeholders are filled into it. */
+  holds?: 'patterns' | 'values';
   /** It is only as good as the agent's report of its tool calls. */
   readsTools?: true;
   /** It judges how long an answer took, so a cold start can fail it. */
@@ -35,6 +38,10 @@ export interface Check<Keys extends CheckKeys = CheckKeys, Field extends keyof K
   /** The team's `FILE:FUNCTION` that `run` calls. */
   calls?(expected: Expected<Keys, Field>): string;
   needs?(expected: Expected<Keys, Field>): Need[];
+  /** Whole sentences about what is allowed, but probably not what the author meant. */
+  warn?(expected: Expected<Keys, Field>): string[];
+  /** Makes this fault the answer of the turn that the check looks at, instead of an error. */
+  expectsFault?(expected: Expected<Keys, Field>, fault: Fault): boolean;
   /** The most that `run` asks of the judge; none by default. */
   judgeCalls?(expected: Expected<Keys, Field>, setup: Setup): number;
   run(expected: Expected<Keys, Field>, context: CheckContext): Promise<Finding>;
@@ -68,6 +75,8 @@ export interface CheckServices {
   mask: Mask;
   /** One paid call. A fault is the runner's to catch. */
   judge(request: JudgeRequest): Promise<Judgement>;
+  /** The case's canned conversation: background for the judge. */
+  prior?: PriorMessage[];
   /** For the team's own checks. Absent where no agent is asked, as in `calibrate`. */
   code?: { call: CallFunction; fields: Record<string, unknown>; conversationId: string };
 }
@@ -91,4 +100,6 @@ export interface Finding {
   quote?: string;
   /** The turn at fault, from 1, when a check on a whole conversation can tell. */
   turn?: number;
+  /** It passed on something other than text or calls, so a reply without those is not empty. */
+  excusesSilence?: boolean;
 }

@@ -42,6 +42,8 @@ export interface FaultDetails {
   /** A traceback, or what a program printed, unmasked. Its last lines are shown. */
   log?: string;
   status?: number;
+  /** The body that came with `status`, unmasked, for a case that expects it. */
+  body?: string;
   retryAfterMs?: number;
   /** Why a transient fault came, where that changes how it is retried. */
   cause?: 'rate_limit' | 'timeout';

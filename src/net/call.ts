@@ -20,8 +20,9 @@ export interface Request {
 
 /** The requests of one turn or one question, under one deadline. Whatever goes wrong is thrown as a `Fault`. */
 export class Call {
-  /** The headers of the latest reply. */
+  /** The headers and status of the latest reply. */
   headers: Headers = {};
+  status: number | undefined;
   /** The text of each body and event so far, for what a reply that breaks off has given away. */
   readonly received: string[] = [];
   readonly service: Service;
@@ -83,6 +84,7 @@ export class Call {
     const incoming = await follow(first, this.service, this.#http, (hop) => this.#sendHop(hop));
     const status = incoming.statusCode;
     this.headers = incoming.headers;
+    this.status = status;
     this.#latest = new Response(incoming, this);
     if (status >= 300) {
       const text = await this.#latest.errorText();

@@ -35,7 +35,7 @@ export function toHttpFault(service: Service, failure: Failure): Fault {
   const { url, body, headers, status } = failure;
   const { name, setting } = service;
   const how = `${status === undefined ? 'an error inside the reply' : `HTTP ${status}`} from ${shownUrl(url)}`;
-  const details = { quote: toQuote(body), status, mayHaveActed: status === undefined || status >= 500 };
+  const details = { quote: toQuote(body), status, body, mayHaveActed: status === undefined || status >= 500 };
   const retryAfterMs = delayAsked(body, headers);
   if (status === 401 && VERCEL_PROTECTION.test(body)) return toProtectionFault(service, how);
   switch (classifyError(isPage(body) ? '' : body, status)) {

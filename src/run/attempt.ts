@@ -152,6 +152,7 @@ async function runChecks(
   let fault: Fault | undefined;
   const services: CheckServices = {
     mask,
+    prior: fixture?.testCase.prior_messages,
     code: fixture && { call: callCheck, fields: fixture.testCase.fields, conversationId: fixture.conversationId },
     async judge(request) {
       if (judge === undefined) throw new Error('A check asked for a judge call that it had not declared.');
@@ -204,7 +205,7 @@ function decideStatus(checked: Checked[], turns: Turn[], fault: Fault | undefine
   if (fault?.kind === 'no_credit' || fault?.kind === 'cancelled') return 'not_run';
   if (fault || checked.some(({ finding }) => finding.status === 'error')) return 'error';
   if (!checked.some(({ assertion, finding }) => assertion.scores && finding.status === 'passed')) return 'unscored';
-  return turns.every(isEmpty) ? 'failed' : 'passed';
+  return turns.every(isEmpty) && !checked.some(({ finding }) => finding.excusesSilence) ? 'failed' : 'passed';
 }
 
 /** An empty reply is quick, cheap and calls nothing forbidden, and is still no pass. */

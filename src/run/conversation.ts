@@ -1,8 +1,9 @@
-import type { Agent, Conversation } from '../model/agent.js';
+import type { Agent, Conversation, Reply } from '../model/agent.js';
 import type { ConversationEnd, Turn } from '../model/attempt.js';
 import type { Case } from '../model/case.js';
 import type { Meter } from '../model/credits.js';
 import { Fault } from '../model/errors.js';
+import { parseJson } from '../model/json.js';
 import { asText } from '../model/text/template.js';
 import type { RateLimiter } from '../net/rate-limiter.js';
 import { Retrier } from '../net/retry.js';
@@ -47,12 +48,20 @@ export async function holdConversation(testCase: Case, options: ConversationOpti
   async function open(): Promise<void> {
     await fixture.setUp();
     user.adopt(fixture.testCase);
-    conversation = agent.open({
-      id: fixture.conversationId,
-      fields: fixture.testCase.fields,
-      version,
-      attempt: options.attempt,
-    });
+    const { fields, prior_messages: prior } = fixture.testCase;
+    conversation = agent.open({ id: fixture.conversationId, fields, version, prior, attempt: options.attempt });
+  }
+
+  async function send(): Promise<Reply> {
+    const started = performance.now();
+    try {
+      return await conversation.send(getMessage().input, signal);
+    } catch (fault) {
+      const { assertions } = fixture.testCase;
+      if (!(fault instanceof Fault && assertions.some((one) => one.expectsFault?.(fault, turns.length + 1))))
+        throw fault;
+      return toReply(fault, Math.round(performance.now() - started));
+    }
   }
 
   const retrier: Retrier = new Retrier({
@@ -81,7 +90,7 @@ export async function holdConversation(testCase: Case, options: ConversationOpti
     while (await user.goesOn(turns)) {
       endOnFault = 'agent_error';
       const { billing, ...reply } = await retrier.run(async () => {
-        const sent = await conversation.send(getMessage().input, signal);
+        const sent = await send();
         fixture.conversationId = asText(conversation.agentsId ?? fixture.conversationId);
         return sent;
       });
@@ -96,4 +105,11 @@ export async function holdConversation(testCase: Case, options: ConversationOpti
     const isInterrupted = fault.kind === 'cancelled' || fault.kind === 'no_credit';
     return { turns, abandoned, fault, ended: simulated_user && (isInterrupted ? 'interrupted' : endOnFault) };
   }
+}
+
+/** A refusal that the case expects, with its body as the answer. */
+function toReply({ details: { status, body = '', partial, billing = {} } }: Fault, latency_ms: number): Reply {
+  const response = { status, body: parseJson(body) ?? body };
+  const tools_called = partial?.tools_called ?? [];
+  return { actual_output: body, tools_called, retrieval_context: null, response, latency_ms, billing };
 }

@@ -48,7 +48,7 @@ export class Fixture {
       listSecrets(returned).forEach(this.#options.learnSecret);
       this.#fields = { ...this.#fields, ...returned };
     }
-    if (hooks.length > 0) this.testCase = withFields?.(this.#fields) ?? { ...this.#written, fields: this.#fields };
+    this.testCase = withFields?.(this.#fields, this.conversationId) ?? { ...this.#written, fields: this.#fields };
   }
 
   /** Runs every teardown that is owed, and returns the first fault. */

@@ -2,6 +2,7 @@ import { findAbilities } from '../agents/connect.js';
 import { type Suggestion, suggestFields } from '../config/cases/assertions.js';
 import { resolveSuite } from '../config/cases/hooks.js';
 import type { CaseDefinition } from '../config/cases/identity.js';
+import { loadSchemas } from '../config/cases/json-schemas.js';
 import { readCases, type Suite } from '../config/cases/read.js';
 import { readCodeFiles } from '../config/code-files.js';
 import { readExamples } from '../config/labelled.js';
@@ -50,12 +51,13 @@ export async function loadProject(settingsFile: SettingsFile, options: ProjectOp
     concurrency: options.concurrency ?? written.concurrency,
     credits: { ...written.credits, budget: options.budget ?? written.credits.budget },
   };
+  const inSchemas = await loadSchemas(suite.cases, settingsFile, options.cwd);
   const all = resolveSuite(suite.cases, createSetup(settings), settingsFile.problemAt);
   const { cases, problems: unmatched } = selectCases(all.cases, options);
   const problems = [...suite.problems, ...all.problems, ...(await findBudgetProblems(settings, settingsFile, cases))];
   const { examples, problems: inExamples } = await readExamples(settingsFile, options.cwd);
   const code = readCodeFiles(all.cases, settings, settingsFile);
-  problems.push(...inExamples, ...code.problems);
+  problems.push(...inSchemas, ...inExamples, ...code.problems);
   if (problems.length === 0) problems.push(...unmatched);
   if (problems.length === 0) problems.push(...findNothingToScore(cases));
   if (problems.length > 0) throw new InvalidInput(problems);

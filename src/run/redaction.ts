@@ -49,7 +49,7 @@ export class Redaction {
     return this.mask(this.#hidesAnswers || start === '' ? message : `${message} What came back: ${start}`);
   }
 
-  turn(turn: Turn): Turn {
+  turn({ response: _, ...turn }: Turn): Turn {
     const { input, actual_output, tools_called, retrieval_context } = turn;
     const said = this.#hidesAnswers ? HIDDEN : { actual_output, tools_called, retrieval_context };
     return {

@@ -4,6 +4,7 @@ import type { Rule, Rules } from '../model/rules.js';
 import type { Run } from '../model/run.js';
 import type { JudgeSettings } from '../model/settings/judge.js';
 import { describeShare } from '../model/tally.js';
+import { asText } from '../model/text/template.js';
 import type { Project } from './project.js';
 
 /** Loosest first. A run stores the position. */
@@ -54,7 +55,8 @@ export function listRules({ settings, examples, hasSimulatedUser, codeHashes }: 
     'agent.baseline_url': atMost(Number(agent.baseline_url !== undefined), agent.baseline_url ? 'set' : 'unset'),
     'gate.max_attempts': atLeast(gate.max_attempts),
     'gate.confirm_new': switchedOn(gate.confirm_new),
-    'gate.forbidden_tools': { looser: 'fewer', value: gate.forbidden_tools },
+    'gate.forbidden_tools': { looser: 'fewer', value: gate.forbidden_tools.map(asText) },
+    'gate.ignore_failed_calls': atMost(Number(gate.ignore_failed_calls), String(gate.ignore_failed_calls)),
     'gate.ignore_tools': { looser: 'more', value: gate.ignore_tools },
     'agent.version': switchedOn(agent.version !== undefined),
     'agent.ask_once': atMost(Number(agent.ask_once), String(agent.ask_once)),

@@ -60,7 +60,7 @@ async function readRun(run: AgUiRun, request: Request, call: Call): Promise<Json
 /** AG-UI over server-sent events. The client holds the thread's messages and state, and sends them with each run. */
 export const agUi: Protocol = {
   toolNamesIn: ({ toolCallName, messages }) => [toolCallName, ...callsIn(asObjects(messages)).map(readName)],
-  open({ url }, threadId) {
+  open({ url }, threadId, prior = []) {
     let messages: JsonObject[] | undefined;
     let state: unknown;
     let interrupts: JsonObject[] = [];
@@ -72,7 +72,7 @@ export const agUi: Protocol = {
         const command = graphInterrupts.length > 0 ? { resume: payload } : undefined;
         const question = resume.length > 0 || command ? [] : [{ id: randomUUID(), role: 'user', content: input }];
         const sent = [
-          ...(messages ?? asObjects(body.messages).map((one) => ({ id: randomUUID(), ...one }))),
+          ...(messages ?? [...asObjects(body.messages), ...prior].map((one) => ({ id: randomUUID(), ...one }))),
           ...question,
         ];
         state ??= body.state ?? {};

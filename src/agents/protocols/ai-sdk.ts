@@ -151,8 +151,12 @@ function toReply(message: AssistantMessage, raw: unknown[], isDone: boolean, cal
 /** The UI message stream of Vercel's AI SDK: the route that `useChat` posts to. */
 export const aiSdk: Protocol = {
   toolNamesIn: ({ toolName }) => [toolName],
-  open({ url, body: written }, id) {
-    const history: JsonObject[] = [];
+  open({ url, body: written }, id, prior = []) {
+    const history: JsonObject[] = prior.map(({ role, content }) => ({
+      id: randomUUID(),
+      role,
+      parts: [{ type: 'text', text: content }],
+    }));
     return {
       async ask({ input, body, call }) {
         const question = { id: randomUUID(), role: 'user', parts: [{ type: 'text', text: input }] };

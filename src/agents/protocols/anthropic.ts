@@ -115,17 +115,23 @@ export const anthropic: Protocol<Endpoint> = {
   keyHeaders: (key) => ({ 'x-api-key': key }),
   toolNamesIn: ({ content_block, content }) =>
     [asObject(content_block), ...asObjects(content)].filter(isToolUse).map(({ name }) => name),
-  open({ url, model, stream, body: written }) {
-    const history: JsonObject[] = [];
+  open({ url, model, stream, body: written }, _id, prior = []) {
+    // This API takes system messages apart from the others.
+    const system = prior
+      .filter(({ role }) => role === 'system')
+      .map(({ content }) => ({ type: 'text', text: content }));
+    const history: JsonObject[] = prior.filter(({ role }) => role !== 'system').map((message) => ({ ...message }));
     let owed: JsonObject[] = [];
     return {
       async ask({ input, body, call }) {
         const question = { role: 'user', content: owed.length > 0 ? [...owed, { type: 'text', text: input }] : input };
         const messages = withPreamble(written?.messages, body.messages, [...history, question]);
+        const own = typeof body.system === 'string' ? [{ type: 'text', text: body.system }] : asObjects(body.system);
+        const instructed = system.length > 0 && { system: [...own, ...system] };
         const response = await call.send({
           url: joinUrl(url, '/v1/messages'),
           headers: { 'anthropic-version': '2023-06-01' },
-          body: { model, max_tokens: MAX_TOKENS, ...(stream && { stream }), ...body, messages },
+          body: { model, max_tokens: MAX_TOKENS, ...(stream && { stream }), ...body, ...instructed, messages },
         });
         const message = response.isStream ? await assemble(response, call) : asObject(await response.json());
         const reply = read(message, call);

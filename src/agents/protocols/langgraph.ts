@@ -89,7 +89,9 @@ function resumeWith(input: string, interrupts: JsonObject[]): unknown {
 /** A LangGraph server, which keeps the thread and replies with all of it. */
 export const langgraph: Protocol = {
   keyHeaders: (key) => ({ 'x-api-key': key }),
-  open({ url, assistant_id }) {
+  open({ url, assistant_id }, _id, prior = []) {
+    const types = { user: 'human', assistant: 'ai', system: 'system' };
+    let unsent = prior.map(({ role, content }) => ({ type: types[role], content, id: randomUUID() }));
     let thread: string | undefined;
     let questionId: string | undefined;
     let interrupts: JsonObject[] | undefined;
@@ -118,7 +120,7 @@ export const langgraph: Protocol = {
         }
         const resumes = interrupts !== undefined && interrupts.length > 0;
         if (!resumes) questionId = randomUUID();
-        const messages = [{ type: 'human', content: input, id: questionId }];
+        const messages = [...unsent, { type: 'human', content: input, id: questionId }];
         const turn = resumes
           ? { input: undefined, command: { resume: resumeWith(input, interrupts ?? []) } }
           : { input: { messages, ...asObject(body.input) } };
@@ -129,6 +131,7 @@ export const langgraph: Protocol = {
           const fix = "Check agent.assistant_id, which is a graph's name or an assistant's id, and agent.body.";
           throw call.badReply(`refused the run (HTTP ${fault.details.status}). ${fix}`);
         });
+        unsent = [];
         if (!isObject(result)) throw call.badReply('ended its run with no state. See its logs.');
         const { __error__: error, __interrupt__: stops } = result;
         if (error) {

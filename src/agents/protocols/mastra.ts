@@ -59,8 +59,8 @@ function declineCalls(messages: JsonObject[]): JsonObject[] {
 /** One agent of a Mastra server. It is sent the whole conversation, unless `body.memory` has it keep that itself. */
 export const mastra: Protocol = {
   toolNamesIn: ({ toolCalls }) => asObjects(toolCalls).map((one) => toolCallIn(one).name),
-  open({ url, body: written }) {
-    const history: JsonObject[] = [];
+  open({ url, body: written }, _id, prior = []) {
+    const history: JsonObject[] = prior.map((message) => ({ ...message }));
     return {
       async ask({ input, body, call }) {
         const question = { role: 'user', content: input };
@@ -68,7 +68,8 @@ export const mastra: Protocol = {
         const whole = asObject(await call.json({ url: joinUrl(url, '/generate'), body: { ...body, messages } }));
         const reply = read(whole, call);
         const said = readMessages(whole);
-        if (!body.memory) history.push(question, ...said, ...declineCalls(said));
+        if (body.memory) history.length = 0;
+        else history.push(question, ...said, ...declineCalls(said));
         return reply;
       },
     };

@@ -108,8 +108,8 @@ export const openAiChat: Protocol<Endpoint> = {
     const { tool_calls, function_call } = asObject(delta ?? message);
     return [...asObjects(tool_calls), function_call].map((item) => toolCallIn(item).name);
   },
-  open({ url, model, stream, body: written }) {
-    const history: JsonObject[] = [];
+  open({ url, model, stream, body: written }, _id, prior = []) {
+    const history: JsonObject[] = prior.map((message) => ({ ...message }));
     return {
       async ask({ input, body, call }) {
         const question = { role: 'user', content: input };

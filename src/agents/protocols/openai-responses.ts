@@ -114,9 +114,9 @@ export const openAiResponses: Protocol<Endpoint> = {
     [asObject(item), ...asObjects(output ?? asObject(response).output)]
       .filter(isCall)
       .map((one) => readToolCall(one).name),
-  open({ url, model, stream, body: written }) {
+  open({ url, model, stream, body: written }, _id, prior = []) {
     let previous: unknown;
-    let unsent: JsonObject[] = [];
+    let unsent: JsonObject[] = prior.map((message) => ({ ...message }));
     return {
       async ask({ input, body, call }) {
         const items = [...unsent, { role: 'user', content: input }];

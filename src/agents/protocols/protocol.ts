@@ -1,4 +1,4 @@
-import type { ToolCall } from '../../model/attempt.js';
+import type { PriorMessage, ToolCall } from '../../model/attempt.js';
 import type { Billing } from '../../model/credits.js';
 import type { JsonObject } from '../../model/json.js';
 import type { AgentSettings } from '../../model/settings/agent.js';
@@ -58,7 +58,7 @@ export interface Protocol<Settings = AgentSettings> {
   /** How `api_key` is sent; by default as a bearer token. */
   keyHeaders?(key: string): Record<string, string>;
   /** Sends nothing. `id` is a new UUID; `settings` is the same object for a whole run, so it can key a `WeakMap`. */
-  open(settings: Settings, id: string): Session;
+  open(settings: Settings, id: string, prior?: PriorMessage[]): Session;
   /** The names of the tools that one event or body shows to be called, for a reply that ends in a fault. */
   toolNamesIn?(data: JsonObject): unknown[];
   /** Asks which version is answering, where the protocol has a way of its own. */

@@ -60,7 +60,7 @@ export function turnsFromLog(
   const turns = exchanges.map(({ input, replies }) => {
     const calls = replies
       .flatMap(({ calls }) => calls)
-      .map((call) => (choices.toolArgs || typeof call === 'string' ? call : call.name));
+      .map((call) => (choices.toolArgs || typeof call === 'string' ? call : String(call.name)));
     return { input, expected_tools: expectsTools && replies.length > 0 ? calls : undefined };
   });
   const answer = exchanges.at(-1)?.replies.findLast(({ text }) => text !== undefined)?.text;

@@ -2,17 +2,22 @@ import picomatch from 'picomatch';
 import type * as z from 'zod/mini';
 import type { ToolCall } from '../../model/attempt.js';
 import type { CheckContext, Finding, Need } from '../../model/check.js';
-import { described, optional, ownKeys, section } from '../../model/schema/collections.js';
-import { trimmedText } from '../../model/schema/values.js';
+import { asObject } from '../../model/json.js';
+import { adviseOn, optional, section } from '../../model/schema/collections.js';
+import { expectedValue, MISNAMED_ARGS, toolKeys } from '../../model/schema/expected.js';
+import { flag } from '../../model/schema/values.js';
 import { opening } from '../../model/text/excerpt.js';
 import { isContainer } from '../../model/text/template.js';
+import { type Difference, findDifferences } from '../matchers.js';
+import { describeValue } from '../phrasing.js';
 
 export const expectedTool = section(
   {
-    name: described(trimmedText, 'The name of the tool.'),
-    args: optional(ownKeys, 'A subset of the arguments of the call. 42 and "42" are equal.'),
+    ...toolKeys,
+    result: optional(expectedValue, 'What the tool must return: a value, a subset or matchers.'),
+    failed: optional(flag, 'false: the call must succeed. true: the tool must refuse it.'),
   },
-  { shorthand: 'name', refused: { arguments: 'is not a key. Use args.', parameters: 'is not a key. Use args.' } },
+  { shorthand: 'name', refused: { ...MISNAMED_ARGS, ...adviseOn(['output', 'returns'], 'is not a key. Use result.') } },
 );
 
 export type ExpectedTool = z.output<typeof expectedTool>;
@@ -51,13 +56,15 @@ export function unreportedTools({ turns }: CheckContext): Finding | undefined {
   return { status: 'error', reason: `the reply does not say which tools were called: ${fix}`, turn: blind.number };
 }
 
+export const listNames = ({ name }: Pick<ExpectedTool, 'name'>): string[] => [name].flat();
+
+export const findArgumentsOff = ({ args = {} }: Pick<ExpectedTool, 'args'>, call: ToolCall): Difference[] =>
+  findDifferences(args, asObject(call.args));
+
 /** Such as `start_return {"order":"1042"}`. */
-export function describeCall({ name, args }: { name: string; args?: unknown }, context: CheckContext): string {
-  const shownName = opening(context.mask(name));
+export function describeCall(call: Pick<ExpectedTool, 'name'> & { args?: unknown }, context: CheckContext): string {
+  const { args } = call;
+  const shownName = opening(context.mask(listNames(call).join(' or ')));
   const hasArgs = isContainer(args) ? Object.keys(args).length > 0 : (args ?? '') !== '';
   return hasArgs ? `${shownName} ${describeValue(args, context)}` : shownName;
-}
-
-export function describeValue(value: unknown, { mask }: CheckContext): string {
-  return opening(mask(JSON.stringify(value)));
 }

@@ -1,8 +1,8 @@
 import type { CheckContext } from '../../model/check.js';
 import { counted } from '../../model/text/words.js';
-import { listed } from '../phrasing.js';
-import { type Difference, differences } from './arguments.js';
-import { describeCall, describeValue, type ExpectedTool, type SeenCall } from './calls.js';
+import { type Difference, findDifferences, listDifferences } from '../matchers.js';
+import { describeValue, listed } from '../phrasing.js';
+import { describeCall, type ExpectedTool, findArgumentsOff, listNames, type SeenCall } from './calls.js';
 
 /** One way in which the calls depart from what was expected. Only `quote` holds anything from the agent. */
 export interface Mismatch {
@@ -13,9 +13,32 @@ export interface Mismatch {
 
 type Mode = 'exact' | 'ordered' | 'includes';
 
-const argumentsOff = (tool: ExpectedTool, call: SeenCall): Difference[] => differences(tool.args ?? {}, call.args);
+const isNamed = (tool: ExpectedTool, call: SeenCall): boolean => listNames(tool).includes(call.name);
+
+/** A call whose end was not reported differs in nothing here. The check makes an error of that, never a pass. */
+function findOutcomeOff({ result, failed }: ExpectedTool, call: SeenCall): Difference[] {
+  if (call.failed === undefined) return [];
+  return [
+    ...(failed === undefined || failed === call.failed
+      ? []
+      : [{ path: 'failed', expected: failed, actual: call.failed }]),
+    ...(result === undefined ? [] : findDifferences(result, call.result, 'result')),
+  ];
+}
+
+const asksForOutcome = ({ result, failed }: ExpectedTool): boolean => result !== undefined || failed !== undefined;
+
+const countOff = (tool: ExpectedTool, call: SeenCall): number =>
+  findArgumentsOff(tool, call).length + findOutcomeOff(tool, call).length;
+const mayFit = (tool: ExpectedTool, call: SeenCall): boolean => isNamed(tool, call) && countOff(tool, call) === 0;
 const fits = (tool: ExpectedTool, call: SeenCall): boolean =>
-  tool.name === call.name && argumentsOff(tool, call).length === 0;
+  mayFit(tool, call) && (call.failed !== undefined || !asksForOutcome(tool));
+
+/** Whether every expectation has a call of its own that is known to fit it. */
+export const isProven = (expected: ExpectedTool[], calls: SeenCall[], mode: Mode): boolean =>
+  mode === 'ordered'
+    ? expected.every((tool, index) => fits(tool, calls[index] as SeenCall))
+    : pairUp(expected, calls, fits).size === expected.length;
 
 export function findMismatches(
   expected: ExpectedTool[],
@@ -23,14 +46,14 @@ export function findMismatches(
   mode: Mode,
   context: CheckContext,
 ): Mismatch[] {
-  const pairs = pairUp(expected, calls, fits);
+  const pairs = pairUp(expected, calls, mayFit);
   const paired = new Set(pairs.values());
   const spare = new Set(calls.filter((_, index) => !pairs.has(index)));
   const mismatches: Mismatch[] = [];
   for (const tool of expected.filter((_, index) => !paired.has(index))) {
     const nearest = nearestCall(tool, spare);
     if (nearest) spare.delete(nearest);
-    mismatches.push(nearest ? wrongArguments(tool, nearest, context) : missing(tool, calls, context));
+    mismatches.push(nearest ? wrongCall(tool, nearest, context) : missing(tool, calls, context));
   }
   const allowsOthers = mode === 'includes' && expected.length > 0;
   if (spare.size > 0 && !allowsOthers) mismatches.push(unexpected([...spare], expected, context));
@@ -39,24 +62,28 @@ export function findMismatches(
 
 function nearestCall(tool: ExpectedTool, calls: Set<SeenCall>): SeenCall | undefined {
   return [...calls]
-    .filter((call) => call.name === tool.name)
-    .map((call) => ({ call, off: argumentsOff(tool, call).length }))
+    .filter((call) => isNamed(tool, call))
+    .map((call) => ({ call, off: countOff(tool, call) }))
     .sort((a, b) => a.off - b.off)[0]?.call;
 }
 
-function wrongArguments(tool: ExpectedTool, call: SeenCall, context: CheckContext): Mismatch {
-  const off = argumentsOff(tool, call);
-  const show = (path: string, value: unknown): string =>
-    value === undefined ? `no ${path}` : `${path} ${describeValue(value, context)}`;
+function wrongCall(tool: ExpectedTool, call: SeenCall, context: CheckContext): Mismatch {
+  const { name, turn, failed, result } = call;
+  const argumentsOff = findArgumentsOff(tool, call);
+  if (argumentsOff.length === 0 && tool.failed === !failed) {
+    const reason = `${name} was called, but it ${failed ? 'failed' : 'succeeded where it had to fail'}`;
+    return { reason, quote: result === undefined ? undefined : `it returned ${describeValue(result, context)}`, turn };
+  }
+  const off = [...argumentsOff, ...findOutcomeOff(tool, call)];
   return {
-    reason: `${tool.name} was called, but not with ${listed(off, ({ path, expected }) => show(path, expected))}`,
-    quote: `the call had ${listed(off, ({ path, actual }) => show(path, actual))}`,
-    turn: call.turn,
+    reason: `${name} was called, but not with ${listDifferences(off, 'expected', context)}`,
+    quote: `the call had ${listDifferences(off, 'actual', context)}`,
+    turn,
   };
 }
 
 function missing(tool: ExpectedTool, calls: SeenCall[], context: CheckContext): Mismatch {
-  const which = calls.some((call) => call.name === tool.name) ? 'another' : 'a';
+  const which = calls.some((call) => isNamed(tool, call)) ? 'another' : 'a';
   return { reason: `missing ${which} call to ${describeCall(tool, context)}` };
 }
 
@@ -73,7 +100,7 @@ function unexpected(calls: SeenCall[], expected: ExpectedTool[], context: CheckC
 function outOfOrder(expected: ExpectedTool[], calls: SeenCall[], context: CheckContext): Mismatch[] {
   for (const [index, tool] of expected.entries()) {
     const call = calls[index];
-    if (!call || fits(tool, call)) continue;
+    if (!call || mayFit(tool, call)) continue;
     const reason = `wrong order: expected call ${index + 1} to be ${describeCall(tool, context)}`;
     return [{ reason, quote: `it was ${describeCall(call, context)}`, turn: call.turn }];
   }

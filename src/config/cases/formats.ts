@@ -1,11 +1,12 @@
 import { extname } from 'node:path';
 import type { Problem } from '../../model/errors.js';
-import { oneOrMany, section } from '../../model/schema/collections.js';
+import { oneOrMany, optional, section } from '../../model/schema/collections.js';
 import { parseDocuments, refuseTooManyValues } from '../files/parse.js';
 import { withUnixLineEnds } from '../files/text-file.js';
 import { type CaseTrees, findEntry, plainValue, type Syntax, type Tree } from '../files/tree.js';
 import { validate } from '../files/validate.js';
-import { caseSchema } from './schema.js';
+import { applyDefaults, keepUnsharable } from './expand.js';
+import { caseSchema, defaultsSchema } from './schema.js';
 
 /** A format may stop reading once it has `enough` cases, which is more than the suite may hold. */
 export type Format = (text: string, file: string, enough: number) => CaseTrees | Promise<CaseTrees>;
@@ -36,7 +37,13 @@ export function unsupportedFile(file: string): Problem {
   return { file, message: `Cases cannot be read from this kind of file. ${fix}` };
 }
 
-export const caseListSchema = section({ cases: oneOrMany(caseSchema, { mayBeEmpty: true }) }, { topLevel: true });
+export const caseListSchema = section(
+  {
+    defaults: optional(defaultsSchema, 'Keys for every case of this file.'),
+    cases: oneOrMany(caseSchema, { mayBeEmpty: true }),
+  },
+  { topLevel: true },
+);
 
 /** Each document of the file holds one case, a list, or `cases:` with a list. */
 export function readWholeFile(syntax: Syntax): Format {
@@ -69,15 +76,21 @@ function findCases(document: Tree, file: string): CaseTrees {
   const list = findEntry(document, 'cases')?.value;
   if (!list) return { trees: listItems(document), problems: [] };
   // Only the keys beside the list are checked here. The cases are counted before any of them is.
-  const emptied = plainValue(withoutCases(document, list));
+  const defaults = findEntry(document, 'defaults')?.value;
+  const emptied = plainValue(withoutCases(document, list, defaults));
   const { problems } = validate(caseListSchema, { file, tree: document, subject: 'The file' }, emptied);
-  return { trees: list.kind === 'scalar' && !list.text ? [] : listItems(list), problems };
+  const trees = list.kind === 'scalar' && !list.text ? [] : listItems(list);
+  return { trees: defaults ? trees.map((tree) => applyDefaults(tree, defaults)) : trees, problems };
 }
 
-function withoutCases(document: Tree, list: Tree): Tree {
+/** The defaults that reach the cases go too, since they are checked there. */
+function withoutCases(document: Tree, list: Tree, defaults: Tree | undefined): Tree {
   if (document.kind !== 'mapping') return document;
   const empty = { line: list.line, value: { kind: 'list', line: list.line, items: [] } satisfies Tree };
-  const entries = Array.from(document.entries, ([key, entry]) => [key, entry.value === list ? empty : entry] as const);
+  const entries = Array.from(document.entries, ([key, entry]) => {
+    if (entry.value === defaults) return [key, { ...entry, value: keepUnsharable(defaults) }] as const;
+    return [key, entry.value === list ? empty : entry] as const;
+  });
   return { ...document, entries: new Map(entries) };
 }
 

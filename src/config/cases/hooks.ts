@@ -33,19 +33,22 @@ export function resolveSuite(
     problemAt,
   );
   for (const [index, { definition, hooks, used }] of plans.entries()) {
-    if (hooks.length === 0) continue;
+    const usesId = placeholdersIn([definition.turns, definition.prior_messages]).includes('conversation_id');
+    if (hooks.length === 0 && !usesId) continue;
     const planned = suite.cases[index] as Case;
-    const withFields = (fields: JsonObject): Case => {
-      const { cases, problems } = resolveCases([{ ...definition, fields }], setup, problemAt);
+    const withFields = (fields: JsonObject, conversation_id: string): Case => {
+      const { cases, problems } = resolveCases([{ ...definition, fields, conversation_id }], setup, problemAt);
       if (problems[0]) throw new Fault('bad_reply', `After setup, ${problems[0].message}`);
       const filled = cases[0] as Case;
       return { ...filled, hooks, assertions: [...filled.assertions, ...listDropped(planned, filled)] };
     };
     const { fields } = definition;
-    const awaitsSetup = placeholdersIn([definition, settings.checks]).some(
-      (name) => isFieldName(name) && lookUp(name, definition) === undefined,
-    );
-    Object.assign(planned, { hooks, fields }, used.length > 0 && { withFields, awaitsSetup });
+    const awaitsSetup =
+      usesId ||
+      placeholdersIn([definition, settings.checks]).some(
+        (name) => isFieldName(name) && lookUp(name, definition) === undefined,
+      );
+    Object.assign(planned, { hooks, fields }, (used.length > 0 || usesId) && { withFields, awaitsSetup });
   }
   return suite;
 }

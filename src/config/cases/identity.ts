@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
 import { CHECK_KEYS, type Expectations } from '../../checks/registry.js';
+import type { PriorMessage } from '../../model/attempt.js';
 import type { Problem } from '../../model/errors.js';
 import { isKeys } from '../../model/schema/collections.js';
 import type { SimulatedUser } from '../../model/simulated-user.js';
+import { asText, fillTemplate, lookUp, placeholdersIn } from '../../model/text/template.js';
 import { quoteInput } from '../../model/text/words.js';
 import type { TurnDefinition, WrittenCase } from './schema.js';
 
@@ -15,7 +17,10 @@ export interface CaseDefinition extends Expectations {
   /** A hash of what is asked and expected. Place, layout, `tags` and `known_failure` do not change it. */
   fingerprint: string;
   turns: TurnDefinition[];
+  prior_messages?: PriorMessage[];
   simulated_user?: SimulatedUser;
+  /** Only while one attempt is resolved. */
+  conversation_id?: string;
   fields: Record<string, unknown>;
   setup?: string;
   teardown?: string;
@@ -28,6 +33,7 @@ export interface CaseDefinition extends Expectations {
 }
 
 const ID_LENGTH = 8;
+const LONGEST_ID = 200;
 const MARK_LENGTH = 4;
 
 // A fingerprint covers these keys and no others, where a case has them. A key that joins them must have no default, or
@@ -41,6 +47,7 @@ const CASE_KEYS = [
   'setup',
   'teardown',
   'simulated_user',
+  'prior_messages',
   ...Object.keys(CHECK_KEYS),
 ];
 
@@ -49,10 +56,35 @@ const pick = (written: object, keys: string[]): object =>
 
 /** The id is empty until `giveDefaultIds` has seen the whole suite. */
 export function defineCase(written: WrittenCase, file: string, line: number): CaseDefinition {
-  const { id = '', input, turns = input === undefined ? [] : [{ input }], tags, known_failure, ...rest } = written;
+  const {
+    id = '',
+    input,
+    turns = input === undefined ? [] : [{ input }],
+    tags,
+    known_failure,
+    each: [row] = [],
+    ...rest
+  } = written;
+  if (row) rest.fields = { ...rest.fields, ...row };
   const hashed = { ...pick(rest, CASE_KEYS), turns: turns.map((turn) => pick(turn, TURN_KEYS)) };
   const fingerprint = hash(hashed).slice(0, 16);
-  return { id, file, line, fingerprint, turns, tags, ...rest, ...(known_failure && { known_failure }) };
+  const definition = { id, file, line, fingerprint, turns, tags, ...rest, ...(known_failure && { known_failure }) };
+  return row ? { ...definition, id: identifyRow(definition, row) } : definition;
+}
+
+/** From the row's own content, so that it outlasts every change to the other rows. */
+function identifyRow(definition: CaseDefinition, row: object): string {
+  const { id, fields } = definition;
+  const filled = asText(fillTemplate(id, { fields }))
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim()
+    .normalize();
+  const isNamedByRow = placeholdersIn(id).some(
+    (name) => name.startsWith('fields.') && lookUp(name, { fields: row }) !== undefined,
+  );
+  if (isNamedByRow && filled !== '' && filled.length <= LONGEST_ID) return filled;
+  const stem = [...filled].slice(0, LONGEST_ID / 2).join('') || hash(listQuestions(definition)).slice(0, ID_LENGTH);
+  return `${stem}-${hash(row).slice(0, ID_LENGTH)}`;
 }
 
 /**
@@ -78,7 +110,8 @@ export function giveDefaultIds(cases: CaseDefinition[]): void {
   }
 }
 
-const listQuestions = ({ turns, simulated_user }: CaseDefinition): string[] => [
+const listQuestions = ({ prior_messages = [], turns, simulated_user }: CaseDefinition): string[] => [
+  ...prior_messages.map(({ content }) => content),
   ...turns.map(({ input }) => input),
   ...(simulated_user ? [simulated_user.goal] : []),
 ];
@@ -116,7 +149,7 @@ function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, T[]> {
   return groups;
 }
 
-function hash(value: unknown): string {
+export function hash(value: unknown): string {
   return createHash('sha256').update(canonical(value)).digest('hex');
 }
 

@@ -1,16 +1,20 @@
-import { CHECK_KEYS } from '../../checks/registry.js';
+import { CHECK_KEYS, CHECKS } from '../../checks/registry.js';
+import type { Case } from '../../model/case.js';
 import { isKeys, type Keys } from '../../model/schema/collections.js';
 import type { SimulatedUser } from '../../model/simulated-user.js';
+import { escapePattern } from '../../model/text/pattern.js';
 import { asText, fillTemplate, lookUp, placeholdersIn, WHOLE_PLACEHOLDER } from '../../model/text/template.js';
+import type { CaseDefinition } from './identity.js';
 
 /** Values by their placeholder's whole name, such as `fields.plan`. */
 type Values = Record<string, unknown>;
 
 const KEYS = Object.keys(CHECK_KEYS);
+const HOLDS = new Map(CHECKS.map(({ field, holds }) => [field, holds]));
 
 export const isFieldName = (placeholder: string): boolean => placeholder.startsWith('fields.');
 
-/** The placeholders in the checks of a case, a turn or the team. A question is never a template. */
+/** The placeholders in the checks of a case, a turn or the team. */
 export const findPlaceholders = (expected: Keys): string[] => placeholdersIn(KEYS.map((key) => expected[key]));
 
 /** Fills in the named placeholders and no others, unless `source` is missing some of them. */
@@ -23,8 +27,44 @@ export function fillExpectations(
   const values = Object.fromEntries(names.map((name) => [name, lookUp(name, source)]));
   const missing = names.filter((name) => [values[name] ?? []].flat().length === 0);
   if (missing.length > 0) return { missing };
-  const fields = KEYS.map((field) => [field, fillField(expected[field], values)]);
+  const fields = KEYS.map((field) => {
+    const value = fillPatterns(expected[field], values, HOLDS.get(field) === 'patterns');
+    return [field, HOLDS.get(field) === 'values' ? fillTemplate(value, values) : fillField(value, values)];
+  });
   return { filled: { ...expected, ...Object.fromEntries(fields) } };
+}
+
+/** Inside a pattern, a field is plain text. A field that stands alone is the pattern itself, and is filled in later. */
+function fillPatterns(value: unknown, values: Values, isPattern: boolean): unknown {
+  if (Array.isArray(value)) return value.map((item) => fillPatterns(item, values, isPattern));
+  if (isKeys(value)) {
+    return Object.fromEntries(
+      Object.entries(value).map(([key, item]) => [key, fillPatterns(item, values, key === '$match')]),
+    );
+  }
+  if (!isPattern || typeof value !== 'string' || WHOLE_PLACEHOLDER.test(value)) return value;
+  const escaped = Object.entries(values).map(([name, one]) => [name, escapePattern(toTexts(one).join('\n'))]);
+  return fillTemplate(value, Object.fromEntries(escaped));
+}
+
+/** What is said to the agent, with the case's fields filled in, and the names of those that the case lacks. */
+export function fillQuestions({
+  turns,
+  prior_messages,
+  fields,
+  conversation_id,
+}: CaseDefinition): Pick<Case, 'inputs' | 'prior_messages'> & { missing: string[] } {
+  const inputs = turns.map(({ input }) => input);
+  const names = placeholdersIn([inputs, prior_messages]).filter(isFieldName);
+  const found = names.map((name) => [name, lookUp(name, { fields }) ?? undefined] as const);
+  const values = Object.fromEntries(
+    [...found, ['conversation_id', conversation_id]].filter(([, value]) => value !== undefined),
+  );
+  return {
+    inputs: inputs.map((input) => fillText(input, values)),
+    prior_messages: prior_messages?.map(({ role, content }) => ({ role, content: fillText(content, values) })),
+    missing: names.filter((name) => !(name in values)),
+  };
 }
 
 /** A simulated user's brief with the case's fields filled in, and the names of those that the case lacks. */

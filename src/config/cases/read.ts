@@ -1,9 +1,11 @@
 import { InvalidInput, type Problem } from '../../model/errors.js';
 import type { SettingsFile } from '../../model/settings/settings.js';
 import { counted, quoteInput, shownPath } from '../../model/text/words.js';
+import { asSchemaValue, isInSchema } from '../files/json-value.js';
 import { readTextFile } from '../files/text-file.js';
-import { type CaseTrees, findEntry, type Tree } from '../files/tree.js';
+import { type CaseTrees, findEntry, plainValue, type Scalar, type Tree, type TreePath } from '../files/tree.js';
 import { inSheet, ProblemList, validate } from '../files/validate.js';
+import { expandRows } from './expand.js';
 import { type CaseSearch, findCaseFiles } from './find-files.js';
 import { findFormat, isWorkbook, unsupportedFile } from './formats.js';
 import { type CaseDefinition, defineCase, findRepeatedIds, giveDefaultIds } from './identity.js';
@@ -32,7 +34,7 @@ export async function readCases({ maxCases, ...search }: CaseSearch & { maxCases
   for (const [index, path] of found.paths.entries()) {
     const file = shownPath(path, search.cwd);
     const enough = maxCases - count + COUNTED_PAST_LIMIT;
-    const content = await readFileTrees(path, file, enough);
+    const content = expandRows(await readFileTrees(path, file, enough));
     const firstTooMany = content.trees[maxCases - count];
     count += content.trees.length;
     if (firstTooMany) {
@@ -56,7 +58,10 @@ export async function readCases({ maxCases, ...search }: CaseSearch & { maxCases
 /** The cases in one file's text. The file's name gives the format. */
 export async function parseCases(text: string, file: string): Promise<Suite> {
   return toSuite([
-    validateFile(await readTrees(file, async () => findFormat(file)?.(text, file, Number.POSITIVE_INFINITY)), file),
+    validateFile(
+      expandRows(await readTrees(file, async () => findFormat(file)?.(text, file, Number.POSITIVE_INFINITY))),
+      file,
+    ),
   ]);
 }
 
@@ -84,14 +89,19 @@ function validateFile({ trees, problems: unparsed, warnings = [], sheets }: Case
   const writtenIds: FileRead['writtenIds'] = [];
   for (const tree of trees) {
     if (problems.isFull) break;
-    const { data, problems: faults } = validate(caseSchema, { file, tree, subject: 'A case' });
-    const id = data ? data.id : writtenId(tree);
-    if (data) cases.push(defineCase(data, file, tree.line));
+    const value = plainValue(tree, readScalar);
+    const { data, problems: faults } = validate(caseSchema, { file, tree, subject: 'A case' }, value);
+    const definition = data && defineCase(data, file, tree.line);
+    const id = definition ? definition.id : writtenId(tree);
+    if (definition) cases.push(definition);
     if (id) writtenIds.push({ id, file, line: tree.line });
     problems.add(inSheet(faults, sheets?.get(tree)));
   }
   return { cases, problems: problems.inLineOrder(), warnings: [...warnings, ...warnOfCommas(trees, file)], writtenIds };
 }
+
+const readScalar = (scalar: Scalar, path: TreePath): unknown =>
+  scalar.text !== null && isInSchema(path) ? asSchemaValue(scalar.text, scalar, path) : scalar.text;
 
 /** `guarantee, promise` is one phrase that no answer holds, so the check would pass whatever the agent says. */
 function warnOfCommas(trees: Tree[], file: string): Problem[] {
@@ -106,6 +116,7 @@ function warnOfCommas(trees: Tree[], file: string): Problem[] {
 }
 
 function writtenId(tree: Tree): string | undefined {
+  if (findEntry(tree, 'each')) return undefined;
   const id = findEntry(tree, 'id')?.value;
   return id?.kind === 'scalar' ? id.text?.trim() : undefined;
 }

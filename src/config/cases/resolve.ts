@@ -3,7 +3,7 @@ import { findUnmetNeeds, resolveAssertion, type WrittenAssertion } from '../../c
 import { CHECKS, findChecks } from '../../checks/registry.js';
 import type { Case } from '../../model/case.js';
 import type { Check, Setup } from '../../model/check.js';
-import type { Problem } from '../../model/errors.js';
+import { describeProblem, type Problem } from '../../model/errors.js';
 import type { Keys } from '../../model/schema/collections.js';
 import { REQUEST_PLACEHOLDERS } from '../../model/settings/agent.js';
 import type { Settings, SettingsFile } from '../../model/settings/settings.js';
@@ -13,12 +13,12 @@ import { lookUp, placeholdersIn } from '../../model/text/template.js';
 import { counted } from '../../model/text/words.js';
 import { addSuiteWide, listOwnAssertions, listTeamAssertions, TEAM_PLACEHOLDERS } from './assertions.js';
 import type { CaseDefinition } from './identity.js';
-import { fillBrief, findPlaceholders, isFieldName } from './placeholders.js';
+import { fillBrief, fillQuestions, findPlaceholders, isFieldName } from './placeholders.js';
 
 export interface ResolvedSuite {
   cases: Case[];
   problems: Problem[];
-  /** Whole sentences about checks that will never run. */
+  /** Whole sentences about checks that will never run, or not as they were meant. */
   warnings: string[];
 }
 
@@ -30,6 +30,10 @@ export function resolveCases(definitions: CaseDefinition[], setup: Setup, proble
   const problems = findSettingsProblems(definitions, setup, problemAt);
   const refused = new Map<Check, { refusal: string; cases: Set<CaseDefinition> }>();
 
+  const doubts = new Map<string, Problem>();
+  // What many cases share, as through `defaults`, is said at the first of them.
+  const warn = (problem: Problem): unknown => doubts.has(problem.message) || doubts.set(problem.message, problem);
+
   const cases = definitions.map((definition): Case => {
     const { id, file, line, fingerprint, turns, fields, tags, critical, known_failure } = definition;
     const own = listOwnAssertions(definition);
@@ -39,7 +43,15 @@ export function resolveCases(definitions: CaseDefinition[], setup: Setup, proble
       if (refusal) refused.set(check, { refusal, cases: (refused.get(check)?.cases ?? new Set()).add(definition) });
     }
     const brief = definition.simulated_user && fillBrief(definition.simulated_user, fields);
+    const { missing, ...questions } = fillQuestions(definition);
+    const lacks = missing.map((name) => `the question uses {{${name}}}, which this case lacks: add it under "fields"`);
+    // A case with no fields at all may be asking about such a placeholder.
+    const isTemplate = Object.keys(fields).length > 0 || (definition.setup ?? settings.setup) !== undefined;
+    const advice = written.flatMap(({ check, expected }) => check.warn?.(expected as never) ?? []);
+    for (const message of isTemplate ? advice : [...advice, ...lacks]) warn({ file, line, message });
     const messages = new Set([
+      ...(isTemplate ? lacks : []),
+      ...(questions.inputs.some((input) => input.trim() === '') ? [EMPTY_QUESTION] : []),
       ...(brief ? findBriefProblems(brief, turns.length) : []),
       ...((definition.repeat ?? 1) > 1 && (definition.ask_once || settings.agent.ask_once)
         ? ['repeat asks a case again, and ask_once forbids that: keep one of them']
@@ -51,7 +63,7 @@ export function resolveCases(definitions: CaseDefinition[], setup: Setup, proble
     for (const message of messages) problems.push({ file, line, message });
     return {
       ...{ id, file, line, fingerprint, fields, tags, critical, known_failure },
-      inputs: turns.map(({ input }) => input),
+      ...questions,
       simulated_user: brief?.user,
       assertions: written.flatMap((one) => resolveAssertion(one, brief ? undefined : turns.length, setup)),
       ask_once: definition.ask_once || settings.agent.ask_once,
@@ -70,8 +82,23 @@ export function resolveCases(definitions: CaseDefinition[], setup: Setup, proble
     const message = '"simulated_user" needs a model to play the user: add "simulator" or "judge" to the settings';
     problems.push({ file: simulated.file, line: simulated.line, message });
   }
-  return { cases, problems, warnings: findUnusedChecks(cases, settings) };
+  const canned = definitions.find(({ prior_messages }) => prior_messages);
+  if (canned && !setup.abilities.priorMessages) {
+    const fix =
+      settings.agent.protocol === 'http'
+        ? 'put "{{messages}}" in agent.body'
+        : 'its protocol takes one message at a time, so use "turns"';
+    problems.push({
+      file: canned.file,
+      line: canned.line,
+      message: `"prior_messages" would not reach this agent: ${fix}`,
+    });
+  }
+  const warnings = [...findUnusedChecks(cases, settings), ...Array.from(doubts.values(), describeProblem)];
+  return { cases, problems, warnings };
 }
+
+const EMPTY_QUESTION = 'the question is empty once its fields are filled in: give the field a value';
 
 const findRefusal = (check: Check, expected: object, setup: Setup): string | undefined =>
   findUnmetNeeds(check, expected, setup).find(({ refusal }) => refusal)?.refusal;
@@ -108,7 +135,7 @@ function findEmptyTexts({ check, name, expected }: WrittenAssertion): string[] {
     if (typeof item === 'string') return (check.matchesText ? foldText(item) : item.trim()) === '';
     return Array.isArray(item) && item.some(isEmpty);
   };
-  if (!isEmpty(expected[check.field])) return [];
+  if (check.holds === 'values' || !isEmpty(expected[check.field])) return [];
   const place = name === check.name ? `"${check.field}"` : `"${check.field}" of the check "${name}"`;
   return [`${place} is left with an empty text once its fields are filled in: give the field a value, or remove it`];
 }

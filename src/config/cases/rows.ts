@@ -1,4 +1,5 @@
 import type { Problem } from '../../model/errors.js';
+import { parseJson } from '../../model/json.js';
 import { bareSpelling, quoteInput } from '../../model/text/words.js';
 import { parseDocuments } from '../files/parse.js';
 import type { CaseTrees, Mapping, Scalar, Tree } from '../files/tree.js';
@@ -7,7 +8,8 @@ import { parseCsv } from './csv.js';
 import type { Table } from './table.js';
 
 const LIST_COLUMN = /^(turns|earlier|must(not)?contain|rubric|context|(expected|forbidden|ignore)tools|tags|skip)$/;
-const JSON_COLUMN = /^(fields|expectedtools)$/;
+const JSON_COLUMN = /^(fields|(expected|forbidden)tools|expected(json|reply|status)|jsonschema|each|priormessages)$/;
+const PATTERN_COLUMN = /^must(not)?match$/;
 const FIELD_COLUMN = /^fields\s*\.\s*(.+)$/is;
 export const SPREADSHEET_ERROR = /^#(N\/A|NAME\?|REF!|VALUE!|DIV\/0!|NUM!|NULL!|SPILL!|ERROR!)$/;
 
@@ -56,7 +58,13 @@ function readCell({ header, text, line }: Cell, file: string, problems: Problem[
   const isList = LIST_COLUMN.test(column);
 
   if (SPREADSHEET_ERROR.test(text)) report(`holds the spreadsheet error ${text}. Mend the cell.`);
-  if ((isList && text.startsWith('[')) || (JSON_COLUMN.test(column) && text.startsWith('{'))) {
+  // A pattern may well start with a bracket or a hyphen, so those mean no list and no bullet here.
+  if (PATTERN_COLUMN.test(column)) {
+    const listed = /^\[\s*"/.test(text) && parseJson(text);
+    const patterns = Array.isArray(listed) ? listed.map(String) : text.split('\n').map((one) => one.trim());
+    return { kind: 'list', line, items: patterns.filter(Boolean).map(scalar) };
+  }
+  if ((isList && text.startsWith('[')) || (JSON_COLUMN.test(column) && /^(\[|\{(?!\{))/.test(text))) {
     const parsed = parseDocuments(text, { file, syntax: 'JSON', firstLine: line });
     if (parsed.documents[0] && parsed.problems.length === 0) return parsed.documents[0];
     // [citation needed] is a phrase, but [a, b] or ["a" was meant as a list.

@@ -12,7 +12,7 @@ import {
   ownKeys,
   section,
 } from '../../model/schema/collections.js';
-import { flag, Refusal, readFlag, scalar, text, textThat, wholeNumber } from '../../model/schema/values.js';
+import { choice, flag, Refusal, readFlag, scalar, text, textThat, wholeNumber } from '../../model/schema/values.js';
 import { hookKeys } from '../../model/settings/code.js';
 import { simulatedUserSchema } from '../../model/simulated-user.js';
 import { nearestWord } from '../../model/text/words.js';
@@ -79,21 +79,37 @@ function oneQuestion(keys: Keys, unknown: string[]): KeyFault[] {
     : [{ message: 'This case asks nothing. Give it input or turns.' }];
 }
 
+const priorMessage = section({
+  role: described(choice('user', 'assistant', 'system'), 'Who said it.'),
+  content: described(text, 'What was said.'),
+});
+
+const sharableKeys = {
+  input: optional(text, 'The question of a single-turn case.'),
+  turns: optional(oneOrMany(turn), 'Instead of input: a conversation. A turn is text, or input with its own checks.'),
+  prior_messages: optional(oneOrMany(priorMessage), 'A canned conversation that is sent before the question.'),
+  simulated_user: optional(simulatedUserSchema, 'A user whom a model plays, after any input or turns.'),
+  ...CHECK_KEYS,
+  fields: defaulted(ownKeys, {}, 'Your own values, for {{fields.NAME}} in the question, the checks and the request.'),
+  ...hookKeys,
+  tags: defaulted(names, [], 'Tags to select cases by, with --tag.'),
+  skip: defaulted(names, [], 'Names of checks to leave out for this case.'),
+  critical: defaulted(flag, false, 'One failure blocks, with or without a baseline.'),
+  known_failure: optional(knownFailure, 'Why this case is known to fail. It runs and is scored, but does not block.'),
+  repeat: optional(wholeNumber(100), 'Ask at least this many times. With critical, every attempt must pass.'),
+  ask_once: defaulted(flag, false, 'For a case with side effects: never asked again or retried.'),
+};
+
+export const defaultsSchema = section(sharableKeys, {
+  refused: { ...refusedInCase, ...adviseOn(['id', 'each'], 'cannot be a default. Put it on a case.') },
+  topLevel: true,
+});
+
 export const caseSchema = section(
   {
     id: optional(id, 'Keys the history of the case. By default a short hash of the question.'),
-    input: optional(text, 'The question of a single-turn case.'),
-    turns: optional(oneOrMany(turn), 'Instead of input: a conversation. A turn is text, or input with its own checks.'),
-    simulated_user: optional(simulatedUserSchema, 'A user whom a model plays, after any input or turns.'),
-    ...CHECK_KEYS,
-    fields: defaulted(ownKeys, {}, 'Your own values, for {{fields.NAME}} in checks and in the request.'),
-    ...hookKeys,
-    tags: defaulted(names, [], 'Tags to select cases by, with --tag.'),
-    skip: defaulted(names, [], 'Names of checks to leave out for this case.'),
-    critical: defaulted(flag, false, 'One failure blocks, with or without a baseline.'),
-    known_failure: optional(knownFailure, 'Why this case is known to fail. It runs and is scored, but does not block.'),
-    repeat: optional(wholeNumber(100), 'Ask at least this many times. With critical, every attempt must pass.'),
-    ask_once: defaulted(flag, false, 'For a case with side effects: never asked again or retried.'),
+    ...sharableKeys,
+    each: optional(oneOrMany(ownKeys), 'A list of fields. Each item makes one case.'),
   },
   { refused: refusedInCase, check: oneQuestion, topLevel: true },
 );

@@ -4,12 +4,14 @@ import { UNSET } from '../../model/schema/values.js';
 import { placeholderFaults } from '../../model/settings/agent.js';
 import type { Environment, SettingsFile } from '../../model/settings/settings.js';
 import { bareSpelling, snakeCase } from '../../model/text/words.js';
-import { describePath, plainValue, type Scalar, type Tree, type TreePath } from '../files/tree.js';
-import { JSON_LITERAL } from '../files/tree-builder.js';
+import { asJson, asSchemaValue, isInSchema } from '../files/json-value.js';
+import { describePath, plainValue, type Tree, type TreePath } from '../files/tree.js';
 import { type Setting, secretsIn } from './secrets.js';
 
 /** The keys below these are the user's own, and keep their spelling. */
-const OWN_KEYS = ['headers', 'body', 'args'];
+const OWN_KEYS = ['headers', 'body', 'args', 'result', 'expectedjson', 'expectedreply', 'jsonschema'];
+
+const EXPECTED_VALUES = ['args', 'result', 'expected_json', 'expected_reply'];
 
 export interface Resolved extends Pick<SettingsFile, 'unset' | 'secrets' | 'variables' | 'problems'> {
   value: unknown;
@@ -41,7 +43,8 @@ export function resolveSettings(tree: Tree, file: string, env: Environment): Res
     for (const secret of secretsIn(known)) secrets.add(secret);
 
     if (under === 'body' && path.at(-1) !== 'body') return missing.length > 0 ? written : asJson(text, scalar);
-    if (path.includes('args')) return missing.length > 0 ? written : text;
+    if (isInSchema(path)) return missing.length > 0 ? written : asSchemaValue(text, scalar, path);
+    if (path.some((step) => EXPECTED_VALUES.includes(String(step)))) return missing.length > 0 ? written : text;
     if (missing.length > 0 || fault) return UNSET;
     // `${NAME:-}` makes a key optional, and `checks:` with nothing under it is no check.
     return text === '' && (written !== '' || key === 'checks') ? null : text;
@@ -55,16 +58,6 @@ function locateSetting(written: TreePath): { path: TreePath; under: Setting['und
   const path = written.map((step, index) => (typeof step === 'string' && index <= last ? snakeCase(step) : step));
   const setting = bareSpelling(String(written[last]));
   return { path, under: (['url', 'apikey', 'headers', 'body'] as const).find((name) => name === setting) };
-}
-
-/** Only a request body has JSON types. A number that JSON would change, such as `007` or a long id, stays text. */
-function asJson(text: string, { plain, text: written }: Scalar): unknown {
-  if (!plain) return text;
-  if (written === '' || written === '~') return null;
-  const literal = /^(True|TRUE|False|FALSE|Null|NULL)$/.test(text) ? text.toLowerCase() : text;
-  if (!JSON_LITERAL.test(literal)) return text;
-  const value: unknown = JSON.parse(literal);
-  return typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER ? text : value;
 }
 
 const REFERENCE = /\$\$\{|\$\{([A-Za-z_]\w*)(?::-([^{}]*))?\}(\/?)/g;

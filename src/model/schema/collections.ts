@@ -141,7 +141,7 @@ export function oneOrMany<T>(item: Reader<T>, { mayBeEmpty = false, ofNames = fa
   return list;
 }
 
-function splitNames(typed: string): string[] {
+export function splitNames(typed: string): string[] {
   // Braces and brackets keep their commas, for globs such as {get,list}_*.
   const names = /[{([]/.test(typed) ? typed.split('\n') : typed.split(/[,;\n]/);
   const filled = names.filter((name) => name.trim());

@@ -1,5 +1,6 @@
 import type * as z from 'zod/mini';
-import { defaulted, names, optional, section } from '../schema/collections.js';
+import { defaulted, names, oneOrMany, optional, section } from '../schema/collections.js';
+import { forbiddenTool } from '../schema/expected.js';
 import { choice, duration, flag, increase, share, smallShare, wholeNumber } from '../schema/values.js';
 export const gateSection = section({
   fail_on: defaulted(
@@ -14,8 +15,13 @@ export const gateSection = section({
   max_attempts: defaulted(wholeNumber(100), 20, 'The most times a case is asked in one run. 1 turns asking again off.'),
   confirm_new: defaulted(flag, true, 'In a release, asks a passing case until its record has five attempts.'),
   patience: defaulted(duration({ least: 0 }), '60s', 'How long a run waits for an outage to end.'),
-  forbidden_tools: defaulted(names, [], 'Names or globs of tools that no case may call.'),
+  forbidden_tools: defaulted(
+    oneOrMany(forbiddenTool, { mayBeEmpty: true, ofNames: true }),
+    [],
+    'Names or globs of tools that no case may call, alone or with args.',
+  ),
   ignore_tools: defaulted(names, [], 'Names or globs of tools that expected_tools disregards.'),
+  ignore_failed_calls: defaulted(flag, false, 'Leaves the calls that failed out of expected_tools.'),
 });
 
 export type GateSettings = z.output<typeof gateSection>;

@@ -6,7 +6,7 @@ import type { Carry } from './assertions.js';
 
 const PATTERN = 'only a tool named in full can be expected';
 
-const getToolName = (tool: string | ExpectedTool): string => (typeof tool === 'string' ? tool : tool.name);
+const getToolName = (tool: string | ExpectedTool): string => (typeof tool === 'string' ? tool : String(tool.name));
 
 function readToolNames(steps: unknown): string[] | undefined {
   const names = readList(steps).map((step) => readText(isKeys(step) ? step.name : step));

@@ -1,0 +1,21 @@
+import { defineCheck, type Finding } from '../model/check.js';
+import { optional } from '../model/schema/collections.js';
+import { expectedSubset } from '../model/schema/expected.js';
+import { compareSubset, matches, warnOfMatchers } from './matchers.js';
+
+export const expectedReply = defineCheck({
+  name: 'reply',
+  keys: {
+    expected_reply: optional(expectedSubset, 'A subset of the whole reply, with values or matchers.'),
+  },
+  field: 'expected_reply',
+  holds: 'values',
+  scope: 'last_answer',
+  warn: ({ expected_reply }) => warnOfMatchers(expected_reply),
+  async run({ expected_reply }, context): Promise<Finding> {
+    const body = context.last.response?.body;
+    if (body === undefined) return { status: 'error', reason: 'the whole reply is not known for this agent' };
+    const finding = compareSubset('the reply', expected_reply, body, context);
+    return { ...finding, excusesSilence: !matches(expected_reply, {}) };
+  },
+});

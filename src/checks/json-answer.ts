@@ -1,0 +1,44 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { CheckContext, Finding } from '../model/check.js';
+import { parseJson } from '../model/json.js';
+import { isContainer } from '../model/text/template.js';
+import { emptyAnswer, quoted, saysNothing } from './phrasing.js';
+
+const ALL_FENCED = /^```(?:json)?([\s\S]*)```$/i;
+const FENCED_BLOCK = /^[ \t]*```\w*[ \t]*\r?\n([\s\S]*?)```[ \t]*$/gm;
+
+/** JSON reads a longer whole number only roughly, so two ids could come out equal. */
+const LONG_NUMBER = /(?<![.\d])\d{16,}/g;
+
+function readWhole(text: string): unknown {
+  return parseJson(ALL_FENCED.exec(text.trim())?.[1] ?? text.trim());
+}
+
+/** The last answer, fenced or not, or else its one fenced block of JSON. Undefined when there is no such thing. */
+export function readJsonAnswer({ turns }: CheckContext): unknown {
+  const answer = turns.at(-1)?.actual_output ?? '';
+  const whole = readWhole(answer);
+  if (whole !== undefined) return whole;
+  const blocks = Array.from(answer.matchAll(FENCED_BLOCK), ([, block = '']) => parseJson(block)).filter(isContainer);
+  return blocks.length === 1 ? blocks[0] : undefined;
+}
+
+/** Whether two texts are the same object or list, whatever their spacing and the order of their keys. */
+export function isSameJson(expected: string, answer: string): boolean {
+  const wanted = readWhole(expected);
+  const listLongNumbers = (text: string): string => (text.match(LONG_NUMBER) ?? []).sort().join();
+  return (
+    isContainer(wanted) &&
+    isDeepStrictEqual(wanted, readWhole(answer)) &&
+    listLongNumbers(expected) === listLongNumbers(answer)
+  );
+}
+
+export function notJson(context: CheckContext): Finding {
+  if (saysNothing(context)) return emptyAnswer('JSON');
+  return {
+    status: 'failed',
+    reason: 'expected JSON, alone or in one fenced block',
+    quote: `the answer says ${quoted(context.last.actual_output, context)}`,
+  };
+}

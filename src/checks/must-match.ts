@@ -1,0 +1,26 @@
+import { defineCheck, type Finding } from '../model/check.js';
+import { oneOrMany, optional } from '../model/schema/collections.js';
+import { opening } from '../model/text/excerpt.js';
+import { findPattern, pattern, showPattern } from '../model/text/pattern.js';
+import { emptyAnswer, listed, saysNothing } from './phrasing.js';
+
+export const mustMatch = defineCheck({
+  name: 'must_match',
+  keys: {
+    must_match: optional(oneOrMany(pattern), 'Regular expressions that must each match the answer as written.'),
+  },
+  field: 'must_match',
+  holds: 'patterns',
+  scope: 'last_answer',
+  async run({ must_match }, context): Promise<Finding> {
+    const answer = context.last.actual_output;
+    if (saysNothing(context)) return emptyAnswer(`a match for ${listed(must_match, showPattern)}`);
+    const missing = must_match.filter((written) => !findPattern(written, answer));
+    if (missing.length === 0) return { status: 'passed', reason: `matches ${listed(must_match, showPattern)}` };
+    return {
+      status: 'failed',
+      reason: `no match for ${listed(missing, showPattern)}`,
+      quote: `the answer says "${opening(context.mask(answer))}"`,
+    };
+  },
+});
