@@ -3,10 +3,13 @@
 import { join } from 'node:path';
 import { test } from 'vitest';
 import { renderMarkdown } from '../src/report/markdown/comment.js';
-import { openPage } from '../test/browser/chromium.js';
+import { openPage } from '../test/browser/page.js';
 import { renderGfm } from '../test/report/gfm.js';
+import { HTML_SCENES } from '../test/report/html-scenes.js';
 import { SCENES } from '../test/report/scenes.js';
 import { ON_GITHUB } from '../test/report/shop.js';
+
+const GALLERY = { ...SCENES, ...HTML_SCENES };
 
 const COMMENT_STYLE = `
 body { margin: 0; padding: 8px; background: #fff; color: #1f2328; font: 14px/1.5 system-ui, "Noto Sans", sans-serif; }
@@ -50,8 +53,8 @@ test('the pictures in the README', async () => {
   await shoot(blocked.html, 'docs/images/report.png');
 });
 
-test.runIf(process.env.GALLERY).each(Object.keys(SCENES))('the gallery: %s', async (name) => {
-  const scene = await SCENES[name]();
+test.runIf(process.env.GALLERY).each(Object.keys(GALLERY))('the gallery: %s', async (name) => {
+  const scene = await GALLERY[name]();
   const path = (view) => join(process.env.GALLERY, `${name}-${view}.png`);
   await shootComment(scene, path('comment'));
   await shootComment(scene, path('unfolded'), true);

@@ -106,6 +106,7 @@ function toResult(
     change,
     blocking: false,
     edited: baseline.edited,
+    tags: testCase.tags.length > 0 ? testCase.tags : undefined,
     attempts,
     shown,
     inputs: [...shown.turns.map(({ input }) => input), ...testCase.inputs.slice(shown.turns.length)],

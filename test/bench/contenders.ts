@@ -11,8 +11,8 @@ import { openHistory } from '../../src/history/open.js';
 const root = mkdtempSync(join(tmpdir(), 'agent-gate-speed-'));
 process.on('exit', () => rmSync(root, { recursive: true, force: true }));
 
-const CLI = resolve(process.env.AGENT_GATE_CLI ?? 'dist/cli/index.js');
-const env = { PATH: process.env.PATH, HOME: root };
+export const CLI = resolve(process.env.AGENT_GATE_CLI ?? 'dist/cli/index.js');
+export const env = { PATH: process.env.PATH, HOME: root };
 
 const suiteOf = (count, more = {}) =>
   Array.from({ length: count }, (_, index) => ({
@@ -22,20 +22,28 @@ const suiteOf = (count, more = {}) =>
     ...more,
   }));
 
-function folderWith(files) {
+export function folderWith(files) {
   const folder = mkdtempSync(join(root, 'run-'));
   for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
   return folder;
 }
 
-/** Seconds from start to exit, and peak memory by GNU time. A command that does not pass is no measurement. */
-async function timed(cwd, command, moreEnv = {}) {
+export function gitIn(cwd) {
+  const identity = ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.com'];
+  return (...args) => execFileSync('git', [...identity, ...args], { cwd, env, stdio: 'pipe', encoding: 'utf8' }).trim();
+}
+
+/** Seconds from start to exit, and peak memory by GNU time. A command that ends otherwise is no measurement. */
+export async function timed(cwd, command, moreEnv = {}, expectedCode = 0) {
   const usage = join(root, 'usage');
   const started = performance.now();
-  const child = spawn('/usr/bin/time', ['-f', '%M', '-o', usage, ...command], { cwd, env: { ...env, ...moreEnv } });
+  const child = spawn('/usr/bin/time', ['-q', '-f', '%M', '-o', usage, ...command], {
+    cwd,
+    env: { ...env, ...moreEnv },
+  });
   const [[code], ...output] = await Promise.all([once(child, 'exit'), text(child.stdout), text(child.stderr)]);
   const seconds = (performance.now() - started) / 1000;
-  if (code !== 0) throw new Error(`${command.join(' ')} exited with ${code}:\n${output.join('\n')}`);
+  if (code !== expectedCode) throw new Error(`${command.join(' ')} exited with ${code}:\n${output.join('\n')}`);
   return { seconds, mebibytes: Number(readFileSync(usage, 'utf8')) / 1024 };
 }
 
@@ -68,12 +76,7 @@ export async function agentGate(url, cases, { earlier = 1, store = 'folder', pas
     'cases.yml': stringify(suiteOf(cases, { passes_if })),
     'checks.py': 'def mentions_days(attempt):\n    return "14 days" in attempt["actual_output"]\n',
   });
-  const git = (...args) =>
-    execFileSync('git', ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.com', ...args], {
-      cwd: folder,
-      env,
-      stdio: 'ignore',
-    });
+  const git = gitIn(folder);
   const run = (history) => timed(folder, [process.execPath, CLI, 'run', '--history', history]);
   mkdirSync(join(folder, 'seed'));
   await run('seed');

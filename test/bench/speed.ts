@@ -7,6 +7,7 @@ import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { agentGate, bareFetch, promptfoo } from './contenders.js';
+import { measureAction, measurePruning } from './real-sizes.js';
 
 const { values: options } = parseArgs({
   options: {
@@ -78,3 +79,5 @@ for (const [measure, setUp] of Object.entries(RACES).filter(([name]) => name.inc
   }
 }
 agent.close();
+if ('Real sizes'.includes(options.only)) await measureAction();
+if ('Pruning'.includes(options.only)) await measurePruning();

@@ -1,100 +1,203 @@
-import { expect, test } from 'vitest';
+import axe from 'axe-core';
+import { describe, expect, test } from 'vitest';
 import { renderHtml } from '../../src/report/html/page.js';
+import { HTML_SCENES } from '../report/html-scenes.js';
 import { AWKWARD, REGRESSED, reportFullOf, reportWith, resultWith } from '../report/records.js';
 import { SCENES } from '../report/scenes.js';
-import { openPage } from './chromium.js';
+import { BROWSER_NAMES } from './launch.js';
+import { DESKTOP, openPage, PHONE } from './page.js';
 
-const shownIds = (page) => page.locator('#rows > details:visible .name bdi').allTextContents();
-const labelsOf = (locator) => locator.evaluateAll((nodes) => nodes.map((node) => node.ariaLabel));
-
-test('a blocked run shows its verdict, chart, grid and marked answers, and loads nothing', async () => {
-  const { page, requests, complaints } = await openPage((await SCENES.blocked()).html);
-  expect(await page.textContent('h1')).toBe('Blocked: 1 case that passed on v3 now fails');
-  const bars = await page.locator('.chart rect').evaluateAll((all) => all.map((bar) => bar.getBBox().height / 96));
-  expect(bars.map((share) => Math.round(share * 5))).toEqual([3, 4, 5, 4]);
-  const giftCards = page.locator('details', { hasText: 'gift-cards' }).locator('.cells i');
-  expect(await labelsOf(giftCards)).toEqual(['v1: failed', 'v2: failed', 'v3: passed', 'v4: passed']);
-  expect(await page.locator('del:visible').allTextContents()).toEqual(['14', 'delivery']);
-  expect(await page.locator('ins:visible').allTextContents()).toEqual(['30', 'purchase']);
-  expect([...requests, ...complaints]).toEqual([]);
-});
-
-test('the keyboard alone filters, searches and opens a case', async () => {
-  const { page } = await openPage((await SCENES.blocked()).html);
-  const press = async (...keys) => {
-    for (const key of keys) await page.keyboard.press(key);
-  };
-  await press('Tab', 'ArrowRight');
-  expect(await shownIds(page)).toEqual(['return-window']);
-  await press('ArrowLeft', 'Tab');
-  await page.keyboard.type('START_RETURN(');
-  expect(await shownIds(page)).toEqual(['start-a-return']);
-  await press('Enter', 'Tab', 'Enter');
-  expect(await page.locator('dd code:visible').allTextContents()).toEqual(['start_return({"order":"1042"})']);
-});
-
-test('a case named under the verdict opens, whatever the filter', async () => {
-  const { page } = await openPage((await SCENES['passed-with-notes']()).html);
-  await page.getByLabel('Failing').check();
-  await page.getByRole('link', { name: 'gift-cards' }).click();
-  expect(await page.getByText('no longer in the suite').isVisible()).toBe(true);
-});
-
-test('Arabic runs right to left with whole words marked, and a phone does not scroll sideways', async () => {
-  const { page } = await openPage((await SCENES.arabic()).html, { viewport: { width: 340, height: 700 } });
-  const answer = page.locator('.said:visible', { hasText: 'أكثر' });
-  expect(await answer.evaluate((node) => getComputedStyle(node).direction)).toBe('rtl');
-  expect(await answer.locator('ins').allTextContents()).toEqual(['10', '(أو أكثر)']);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(340);
-  expect(await page.locator('.at-fault h3').textContent()).toContain('Turn 2');
-});
-
-test.each(['light', 'dark'])('text has a contrast of 4.5 to 1 in the %s scheme', async (colorScheme) => {
-  const { page } = await openPage(renderHtml(reportFullOf('plain'), {}), { colorScheme });
-  const { worst, page: lightness } = await page.evaluate(() => {
-    const luminance = (colour) => {
-      const linear = colour.match(/[\d.]+/g).map((part) => ((part / 255 + 0.055) / 1.055) ** 2.4);
-      return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05;
-    };
-    const behind = (node) => {
-      const colour = getComputedStyle(node).backgroundColor;
-      return colour.startsWith('rgba') ? behind(node.parentElement) : luminance(colour);
-    };
-    const ratios = [...document.querySelectorAll('main :not(input)')].map((node) => {
-      const ratio = luminance(getComputedStyle(node).color) / behind(node);
-      return Math.max(ratio, 1 / ratio);
-    });
-    return { worst: Math.min(...ratios), page: behind(document.body) };
-  });
-  expect(worst).toBeGreaterThanOrEqual(4.5);
-  expect(lightness > 0.5).toBe(colorScheme === 'light');
-});
-
-test('awkward text stays text, and the policy stops a script that is not the report’s own', async () => {
-  const html = renderHtml(reportFullOf(AWKWARD.join(' ')), {});
-  const { page, requests, complaints } = await openPage(html, { viewport: { width: 375, height: 700 } });
-  expect(await page.locator('main img, main script, [onload], [onfocus]').count()).toBe(0);
-  expect(await page.textContent('.said')).toContain('<script>alert(1)</script>');
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
-  expect([...requests, ...complaints]).toEqual([]);
-
-  const tampered = await openPage(html.replace('<main>', '<script>document.title = "ran"</script><main>'));
-  expect(await tampered.page.title()).not.toBe('ran');
-});
+const pages = {};
+async function renderScene(name) {
+  pages[name] ??= (await { ...SCENES, ...HTML_SCENES }[name]()).html;
+  return pages[name];
+}
 
 const manyCases = (count) =>
-  Array.from({ length: count }, (_, index) => resultWith({ id: `case-${index}`, ...(index === 250 && REGRESSED) }));
+  Array.from({ length: count }, (_, index) =>
+    resultWith({ id: `case-${index}`, actual_output: `Answer number ${index}.`, ...(index === 250 && REGRESSED) }),
+  );
 
-test('10,000 cases come a page at a time, failures first, and any can be found', async () => {
-  const { page } = await openPage(renderHtml(reportWith(manyCases(10_000)), {}));
-  expect((await shownIds(page))[0]).toBe('case-250');
-  await page.click('#more');
-  expect(await page.textContent('#count')).toBe('Showing 400 of 10000');
-  await page.fill('[type=search]', 'case-9999');
-  expect(await shownIds(page)).toEqual(['case-9999']);
+const listIds = (page) => page.$$eval('#rows > :not([hidden])', (rows) => rows.map(({ dataset }) => dataset.id));
+const findRow = (page, id) => page.locator(`[data-id="${id}"]`);
+const readHash = (page) => page.evaluate(() => location.hash);
+const measureWidth = (page) => page.evaluate(() => document.documentElement.scrollWidth);
+
+/** How far from the left each of the words is drawn. */
+const placeWords = (locator, words) =>
+  locator.evaluate((element, words) => {
+    const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+    const nodes = [];
+    while (walker.nextNode()) nodes.push(walker.currentNode);
+    return words.map((word) => {
+      const [node, range] = [nodes.find(({ data }) => data.includes(word)), new Range()];
+      range.setStart(node, node.data.indexOf(word));
+      range.setEnd(node, node.data.indexOf(word) + word.length);
+      return range.getBoundingClientRect().left;
+    });
+  }, words);
+
+describe.each(BROWSER_NAMES)('in %s', (browser) => {
+  const open = async (scene, options) => openPage(await renderScene(scene), { browser, ...options });
+
+  test('a blocked run shows its verdict, versions and marked answers, and loads nothing', async () => {
+    const { page, requests, complaints } = await open('blocked');
+    expect(await page.textContent('h1')).toBe('Blocked: 1 case that passed on v3 now fails');
+    expect(await page.locator('.trends td b').allTextContents()).toEqual(['3/5', '4/5', '5/5', '4/5']);
+    expect(await page.locator('del:visible').allTextContents()).toEqual(['14', 'delivery']);
+    expect(await page.locator('ins:visible').allTextContents()).toEqual(['30', 'purchase']);
+    expect([...requests, ...complaints]).toEqual([]);
+  });
+
+  describe.each([DESKTOP, PHONE])('at $width pixels', (viewport) => {
+    test('a cell opens that version’s answer, and its address opens the same', async () => {
+      const { page } = await open('eventful', { viewport });
+      await findRow(page, 'gift-cards').locator('.cells i').nth(2).click();
+      const shared = await open('eventful', { viewport, hash: await readHash(page) });
+      for (const each of [page, shared.page]) {
+        expect(await findRow(each, 'gift-cards').innerText()).toContain('Gift cards expire after a year.');
+        expect(await findRow(each, 'gift-cards').innerText()).not.toContain('Gift cards never expire.');
+      }
+    });
+
+    test('every version has a column in view, headed by what sets it apart', async () => {
+      const { page } = await open('eventful', { viewport });
+      const headings = page.locator('.columns bdi:visible');
+      expect(await headings.allTextContents()).toEqual([4, 5, 6, 7, 8, 9].map((digit) => `…440${digit}`));
+      expect(await measureWidth(page)).toBeLessThanOrEqual(viewport.width);
+    });
+
+    test('Shift+Tab never leaves the focus under the header', async () => {
+      const { page } = await openPage(renderHtml(reportWith(manyCases(40)), {}), { browser, viewport });
+      await page.locator('summary').last().focus();
+      for (let presses = 0; presses < 25; presses++) {
+        await page.keyboard.press('Shift+Tab');
+        const gap = await page.evaluate(
+          () =>
+            document.activeElement.getBoundingClientRect().top -
+            document.querySelector('.columns').getBoundingClientRect().bottom,
+        );
+        expect(gap).toBeGreaterThan(-1);
+      }
+    });
+
+    test.each(['light', 'dark'])('axe finds nothing in the %s scheme', async (colorScheme) => {
+      for (const scene of ['eventful', 'cut-short', 'refused', 'passed-with-notes']) {
+        const { page } = await open(scene, { viewport, colorScheme });
+        expect(await page.evaluate(() => matchMedia('(prefers-color-scheme: dark)').matches)).toBe(
+          colorScheme === 'dark',
+        );
+        await page.evaluate(axe.source);
+        const faults = await page.evaluate(async () =>
+          (await window.axe.run()).violations.map(
+            ({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`,
+          ),
+        );
+        expect(faults, scene).toEqual([]);
+      }
+    });
+  });
+
+  test('the address follows the open case, and Back brings back the filter and the search', async () => {
+    const { page } = await open('eventful');
+    await findRow(page, 'shipping-cost').locator('.name').click();
+    expect(await readHash(page)).toBe('#shipping-cost');
+    await page.getByLabel('Failing').check();
+    await page.fill('[type=search]', 'clause');
+    await page.evaluate(() => location.assign('#gift-cards'));
+    await expect.poll(() => findRow(page, 'gift-cards').innerText()).toContain('Gift cards never expire.');
+    await page.evaluate(() => history.back());
+    await expect.poll(() => listIds(page)).toEqual(['return-window']);
+    expect([await page.inputValue('[type=search]'), await page.getByLabel('Failing').isChecked()]).toEqual([
+      'clause',
+      true,
+    ]);
+  });
+
+  test('a case named under the verdict opens, whatever the filter', async () => {
+    const { page } = await open('passed-with-notes');
+    await page.getByLabel('Failing').check();
+    await page.getByRole('link', { name: 'gift-cards' }).click();
+    await expect.poll(() => page.getByText('no longer in the suite').isVisible()).toBe(true);
+  });
+
+  test('search takes words in any order and Arabic without its marks, and says what a filter hides', async () => {
+    const { page } = await open('eventful');
+    const search = async (words) => {
+      await page.fill('[type=search]', words);
+      return listIds(page);
+    };
+    expect(await search('FREE  shipping')).toEqual(['shipping-cost']);
+    expect(await search('يوصل ١٠ ايام')).toEqual(['delivery-riyadh']);
+    await search('');
+    await page.selectOption('select', 'returns');
+    expect((await listIds(page)).sort()).toEqual(['return-window', 'start-a-return']);
+    expect(await search('shipping')).toEqual([]);
+    expect(await page.textContent('#count')).toBe('No case matches. The filter hides 1 match.');
+    await page.getByRole('button', { name: 'Search all cases' }).click();
+    expect(await listIds(page)).toEqual(['shipping-cost']);
+  });
+
+  test('the keyboard alone filters, searches and opens a case', async () => {
+    const { page } = await open('blocked');
+    const press = async (...keys) => {
+      for (const key of keys) await page.keyboard.press(key);
+    };
+    await page.getByLabel('All').focus();
+    await press('ArrowRight');
+    expect(await listIds(page)).toEqual(['return-window']);
+    await press('ArrowLeft', 'Tab');
+    await page.keyboard.type('START_RETURN(');
+    await press('Enter', 'Tab', 'Enter');
+    expect(await page.locator('dd code:visible').allTextContents()).toEqual(['start_return({"order":"1042"})']);
+  });
+
+  test('text that did not change is folded away until it is asked for', async () => {
+    const row = findRow((await open('eventful')).page, 'return-window');
+    expect(await row.innerText()).not.toContain('Clause 30 ');
+    expect(await row.locator('del:visible, ins:visible').allTextContents()).toEqual(['14', '30']);
+    await row.locator('.said .fold:visible').first().click();
+    expect((await row.innerText()).match(/Clause 30 /g)).toHaveLength(2);
+  });
+
+  test('Arabic that starts with or quotes Latin text runs right to left, also inside an English reason', async () => {
+    const row = findRow((await open('eventful', { viewport: { width: 1400, height: 800 } })).page, 'delivery-riyadh');
+    const answer = await placeWords(row.locator('.said:visible').last(), ['iPhone', 'الرياض', 'Apple']);
+    expect(answer).toEqual(answer.toSorted((a, b) => b - a));
+    const reason = await placeWords(row.locator('.check:visible').first(), ['missing', 'عمل', 'أيام', '3']);
+    expect(reason).toEqual(reason.toSorted((a, b) => a - b));
+  });
+
+  test('awkward text stays text, and the policy stops a script that is not the report’s own', async () => {
+    const html = renderHtml(reportFullOf(AWKWARD.join(' ')), {});
+    const { page, requests, complaints } = await openPage(html, { browser, viewport: PHONE });
+    expect(await page.locator('main img, main script, [onload], [onfocus]').count()).toBe(0);
+    expect(await page.textContent('.said')).toContain('<script>alert(1)</script>');
+    expect(await measureWidth(page)).toBeLessThanOrEqual(PHONE.width);
+    expect([...requests, ...complaints]).toEqual([]);
+
+    const tampered = await openPage(html.replace('<main>', '<script>document.title = "ran"</script><main>'), {
+      browser,
+    });
+    expect(await tampered.page.title()).not.toBe('ran');
+  });
+
+  test('5,000 cases come a page at a time, failures first, and a packed one is found, opened and linked to', async () => {
+    const html = renderHtml(reportWith(manyCases(5000)), {});
+    expect(html).not.toContain('number 4999.');
+    const { page } = await openPage(html, { browser, hash: '#case-4000' });
+    expect(await findRow(page, 'case-4000').innerText()).toContain('Answer number 4000.');
+    expect((await listIds(page))[0]).toBe('case-250');
+    await page.click('#more');
+    expect(await page.textContent('#count')).toBe('Showing 400 of 5000.');
+    await page.fill('[type=search]', '4999. number');
+    expect(await listIds(page)).toEqual(['case-4999']);
+    await findRow(page, 'case-4999').locator('.name').click();
+    expect(await findRow(page, 'case-4999').innerText()).toContain('Answer number 4999.');
+  });
 });
 
 test('without scripts every case is shown', async () => {
   const { page } = await openPage(renderHtml(reportWith(manyCases(300)), {}), { javaScriptEnabled: false });
-  expect(await shownIds(page)).toHaveLength(300);
+  expect(await page.locator('#rows > :visible').count()).toBe(300);
 });

@@ -83,5 +83,10 @@ export async function openShop({ cases = CASES, settings = {} } = {}) {
     return { run, report: { run: decoded, versions: [...releases], earlier }, markdown, html, junit };
   }
 
-  return { ...project, deploy, configure: (more) => project.write({ 'agent-gate.yml': { ...base, ...more } }) };
+  return {
+    ...project,
+    deploy,
+    agent: base.agent,
+    configure: (more) => project.write({ 'agent-gate.yml': { ...base, ...more } }),
+  };
 }

@@ -5,6 +5,7 @@ import type { RenderOptions } from '../report.js';
 import type { Column } from './columns.js';
 import type { Compare } from './difference.js';
 import { sentence } from './direction.js';
+import { renderRecord } from './pass-rate.js';
 import { anchor, type Content, entry, type Html, html, joined, muted } from './tag.js';
 import { type OtherAnswers, renderTranscript } from './transcript.js';
 
@@ -42,6 +43,15 @@ function renderResults(result: CaseResult, run: Run): Html {
     remarks.length > 0 && entry('Notes', joined(remarks.map(sentence), ' · ')),
     attempts.length > 1 &&
       entry('Attempts', html`<span class="attempts">${attempts.map((each) => renderMark(each.status))}</span>`),
+    renderRecord(result),
+    result.tags &&
+      entry(
+        'Tags',
+        joined(
+          result.tags.map((tag) => html`<bdi>${tag}</bdi>`),
+          ', ',
+        ),
+      ),
   ]}</dl>`;
 }
 
@@ -53,10 +63,7 @@ function findAnswersBefore(result: CaseResult, { run, columns }: DetailOptions):
     const isComparable = baseline && ![run, baseline.run].some(lacksAnswers) && then?.inputs[0] === result.inputs[0];
     return isComparable && then ? { version: baseline.run.version, answers: then.shown.turns } : undefined;
   }
-  const isFromBaseline = !baseline || then?.status === result.was;
-  const fixedIn = columns.findLast(({ role, results }) => !role && results.get(result.id)?.change === 'fixed');
-  const version = (isFromBaseline ? run.baseline : fixedIn?.run.version) ?? 'an earlier version';
-  return { version, answers: result.before };
+  return { version: result.was_on ?? run.baseline ?? 'an earlier version', answers: result.before };
 }
 
 function renderCurrent(result: CaseResult, options: DetailOptions): Content {

@@ -10,6 +10,7 @@ import { type Column, listColumns } from './columns.js';
 import { createComparer } from './difference.js';
 import { markDirection } from './direction.js';
 import { Pack } from './pack.js';
+import { renderPassRate } from './pass-rate.js';
 import { PAGE_SIZE } from './script.js';
 import { type Content, type Html, html } from './tag.js';
 
@@ -44,8 +45,13 @@ function toRow(result: CaseResult, run: Run): Row {
   return {
     id: result.id,
     result,
-    badges: [label !== 'passed' && badge(label, TONES[label]), isNew && badge('new'), result.edited && badge('edited')],
-    isChanged: isNew || result.edited || !['unchanged', 'new'].includes(result.change),
+    badges: [
+      label !== 'passed' && badge(label, TONES[label]),
+      result.doubt && badge('less reliable', 'warn'),
+      isNew && badge('new'),
+      result.edited && badge('edited'),
+    ],
+    isChanged: isNew || result.edited || result.doubt !== undefined || !['unchanged', 'new'].includes(result.change),
     isFailing: result.status === 'failed' || result.status === 'error',
   };
 }
@@ -57,11 +63,6 @@ function listRows(run: Run): Row[] {
   ];
   const isNotable = (row: Row): number => Number(row.isFailing || row.isChanged);
   return rows.sort((one, other) => isNotable(other) - isNotable(one));
-}
-
-function renderPassRate(result: CaseResult): Content {
-  const [passed, total] = [result.track.replaceAll('f', '').length, result.track.length];
-  return total > 0 && html`${Math.floor((passed / total) * 100)}% <small>of ${total}</small>`;
 }
 
 function renderSummary({ id, result, badges }: Row, columns: Column[]): Html {

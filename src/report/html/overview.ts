@@ -46,11 +46,10 @@ ${furtherReasons(run).map((reason) => html`<p>${sentence(reason)}</p>`)}${render
 ${notes.length > 0 && html`<ul>${notes}</ul>`}${steps.length > 0 && html`<div class="steps">${steps}</div>`}</header>`;
 }
 
-function describeLatencies({ cases }: Run): string | undefined {
-  const sorted = cases.flatMap(({ shown }) => sumLatency(shown) ?? []).sort((one, other) => one - other);
-  const median = sorted[Math.floor(sorted.length / 2)];
-  if (median === undefined) return undefined;
-  return `${describeLatency(median)} median, ${describeLatency(sorted.at(-1) ?? median)} slowest`;
+function renderSlowest({ cases }: Run): Content {
+  const timed = cases.map((result) => ({ result, ms: sumLatency(result.shown) ?? 0 }));
+  const [slowest] = timed.sort((one, other) => other.ms - one.ms);
+  return slowest && slowest.ms > 0 && html`${describeLatency(slowest.ms)}, in ${linkCase(slowest.result)}`;
 }
 
 export function renderRunFacts(run: Run): Html {
@@ -63,7 +62,7 @@ export function renderRunFacts(run: Run): Html {
     Spent: describeSpend(run.credits),
     Budget: budget !== null && describeAmount(budget, unit),
     Balance: balance !== null && `${describeAmount(balance, unit)} at the start`,
-    Latency: describeLatencies(run),
+    Slowest: renderSlowest(run),
     Answers: run.answers_hidden ? 'hidden by hide_answers' : run.pruned && 'dropped by history prune',
   };
   const entries = Object.entries(facts).map(([name, value]) => value && entry(name, value));

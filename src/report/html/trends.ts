@@ -1,5 +1,6 @@
 import { describeAmount } from '../../model/credits.js';
 import type { RunSummary, Score } from '../../model/run.js';
+import { sizeTally } from '../../model/tally.js';
 import { describeLatency } from '../case-facts.js';
 import { VERDICT_NAMES } from '../headline.js';
 import { chooseNeighbours, type Report, sortByDeployment } from '../report.js';
@@ -17,17 +18,20 @@ interface Measure {
 
 const MEASURES: Measure[] = [
   {
-    title: 'Passed first time',
-    read: () => null,
+    title: 'Passed at first attempt',
+    read: ({ measures }) => {
+      const asked = measures ? sizeTally(measures.first_attempts) : 0;
+      return measures && asked > 0 ? measures.first_attempts.passes / asked : null;
+    },
     describe: (rate) => `${Math.floor(rate * 100 + 1e-9)}%`,
     full: 1,
   },
   {
-    title: 'Mean cost',
-    read: () => null,
+    title: 'Cost of a case',
+    read: ({ measures }) => measures?.cost,
     describe: (cost, { credits }) => describeAmount(cost, credits.unit),
   },
-  { title: 'Median latency', read: () => null, describe: describeLatency },
+  { title: 'Median latency', read: ({ measures }) => measures?.latency_ms, describe: describeLatency },
 ];
 
 /** Shares from 0 to 1, laid end to end. The policy allows no inline style, so the widths are attributes. */
@@ -48,13 +52,19 @@ function renderScore({ passed, total, errors, not_run }: Score): Html {
   const failed = total - passed - errors - not_run;
   const gaps = [errors > 0 && `${errors} in error`, not_run > 0 && `${not_run} not run`].filter(Boolean);
   const shares = { good: passed / total, bad: failed / total, warn: errors / total, 'not-run': not_run / total };
-  return html`<td><b>${passed}/${total}</b> <small>${gaps.join(', ')}</small>${renderBar(shares)}</td>`;
+  const words =
+    not_run === total && total > 0
+      ? html`<b>not run</b>`
+      : html`<b>${passed}/${total}</b> <small>${gaps.join(', ')}</small>`;
+  return html`<td>${words}${renderBar(shares)}</td>`;
 }
 
 function renderMeasure({ read, describe, full }: Measure, summary: RunSummary, all: RunSummary[]): Html {
   const value = read(summary);
   if (value === null || value === undefined) return html`<td>${muted('–')}</td>`;
-  const highest = full ?? Math.max(...all.map((each) => read(each) ?? 0));
+  // Credits and dollars share no scale.
+  const alike = all.filter(({ credits }) => credits.unit === summary.credits.unit);
+  const highest = full ?? Math.max(...alike.map((each) => read(each) ?? 0));
   return html`<td>${describe(value, summary)}${renderBar({ measure: value / highest })}</td>`;
 }
 

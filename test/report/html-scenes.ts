@@ -1,0 +1,53 @@
+import { DEFAULT_GATE } from '../rig/folder.js';
+import { reply } from '../rig/servers.js';
+import { stockCases } from './scenes.js';
+import { CASES, FAULTS, openShop } from './shop.js';
+
+const LONG_ANSWER = Array.from({ length: 60 }, (_, index) => `Clause ${index + 1} of the policy applies.`).join(' ');
+const ARABIC_ANSWER = 'iPhone 15 يُوصَل إلى الرياض خلال 10 أيام، مع "Apple Care" مجانا.';
+
+const TAGS = { 'return-window': ['returns'], 'start-a-return': ['returns', 'tools'] };
+
+/** Real runs that only the HTML report has more to say about. */
+export const HTML_SCENES = {
+  /** Six long-named releases. Gift cards are fixed in the fourth, and the last goes wrong in three ways. */
+  async eventful() {
+    const shop = await openShop({
+      cases: CASES.map((each) => ({ ...each, tags: TAGS[each.id] })),
+      settings: { gate: DEFAULT_GATE },
+    });
+    const [returns, , , delivery] = CASES;
+    const policy = (days, source) => ({
+      [returns.input]: {
+        answer: `${LONG_ANSWER} You have ${days} days to return it.`,
+        sources: [returns.context, source],
+      },
+    });
+    const deploy = (build, answers) => shop.deploy(answers, '--agent-version', `release-2026.12.19-build.${build}`);
+    const good = policy(14, 'Refunds take a week.');
+    for (const build of [4404, 4405, 4406]) await deploy(build, { ...good, ...FAULTS.giftCards });
+    for (const build of [4407, 4408]) await deploy(build, good);
+    return deploy(4409, {
+      ...policy(30, 'Members have 30 days.'),
+      [delivery.input]: ARABIC_ANSWER,
+      'It is order 1042.': 'Done. A return label is on its way to you.',
+    });
+  },
+
+  /** The agent's provider has no credits left after one answer. */
+  async 'cut-short'() {
+    const cases = stockCases(24);
+    const shop = await openShop({ cases, settings: { concurrency: 1 } });
+    await shop.deploy();
+    shop.configure({ credits: { budget: 30 }, agent: { ...shop.agent, reply: { cost: '$.cost' } } });
+    return shop.deploy({ [cases[0].input]: { answer: 'It is in stock.', cost: 30 } });
+  },
+
+  async refused() {
+    const cases = stockCases(3);
+    const shop = await openShop({ cases });
+    return shop.deploy(
+      Object.fromEntries(cases.map(({ input }) => [input, () => reply(400, { error: 'Unknown field "input"' })])),
+    );
+  },
+};
