@@ -170,6 +170,8 @@ if (location.hash) readAddress();
 else applyFilters();
 
 list.addEventListener('click', onRowClick);
+// Firefox leaves a row where it is while any of it shows below the header.
+list.addEventListener('keyup', ({ key, target }) => key === 'Tab' && target.scrollIntoView({ block: 'nearest' }));
 form.addEventListener('input', applyFilters);
 addEventListener('popstate', readAddress);
 unfilter.addEventListener('click', () => {
