@@ -1,14 +1,15 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { basename } from 'node:path';
+import { tmpdir } from 'node:os';
+import { basename, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { DEFAULT_GATE } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { startAgent } from '../rig/servers.js';
 
-const UNCHANGED_RELEASES = 10;
 const read = (name) => readFileSync(new URL(`shop/${name}`, import.meta.url), 'utf8');
 
 const service = { protocol: 'openai-chat', model: basename(process.env.MODEL_FILE, '.gguf'), timeout: '20m' };
@@ -40,37 +41,47 @@ beforeAll(async () => {
 
 const describeSettings = (prompt, more = {}) => ({
   concurrency: 1,
+  gate: DEFAULT_GATE,
   agent: { ...service, body: { max_tokens: 200, messages: [{ role: 'system', content: prompt }] } },
   ...more,
 });
 
-test('as an agent, it passes unchanged releases and is blocked when its prompt loses the prices', async () => {
+describe('as an agent', () => {
   const prompt = read('prompt.txt');
-  const project = createProject({ settings: describeSettings(prompt), cases: read('cases.yml') });
-  async function release(version) {
-    const start = performance.now();
-    const run = await project.run('--agent-version', version);
-    const seconds = Math.round((performance.now() - start) / 1000);
-    const name = (change) => run.cases.filter((one) => one.change === change).map(({ id }) => id);
+  const unchanged = Array.from({ length: 10 }, (_, index) => `unchanged-${index + 1}`);
+  const results = resolve(process.env.MODEL_RESULTS ?? mkdtempSync(join(tmpdir(), 'agent-gate-model-')));
+  const locate = (version, extension) => join(results, `${version}.${extension}`);
+  const readRun = (version) => JSON.parse(readFileSync(locate(version, 'json'), 'utf8'));
+
+  // The whole takes long, so a release that the folder already has is not run again.
+  test.for(['first', ...unchanged, 'broken'])('release %s is gated to the end', async (version) => {
+    if (!existsSync(locate(version, 'json'))) {
+      const settings = describeSettings(version === 'broken' ? prompt.replace(/^.*\$.*\n/gm, '') : prompt);
+      const project = createProject({ settings, cases: read('cases.yml') });
+      const start = performance.now();
+      const run = await project.run(
+        ...['--agent-version', version, '--history', join(results, 'history')],
+        ...['--markdown', locate(version, 'md'), '--html', locate(version, 'html')],
+      );
+      const seconds = Math.round((performance.now() - start) / 1000);
+      writeFileSync(locate(version, 'json'), JSON.stringify({ ...run, seconds }));
+    }
+    const { verdict, reasons, score, credits, seconds } = readRun(version);
+    expect(verdict, reasons.join(' ')).toMatch(/^(passed|blocked)$/);
     // An answer costs one credit, so what was spent is the number of calls.
     console.log(
-      `${version}: ${run.verdict}, ${run.score.passed} of ${run.score.total}, ${run.credits.spent} calls, ${seconds} s;`,
-      `regressed [${name('regressed')}], flaky [${name('flaky')}]`,
-      ...run.reasons,
+      `${version}: ${verdict}, ${score.passed} of ${score.total}, ${credits.spent} calls, ${seconds} s.`,
+      ...reasons,
+      locate(version, 'md'),
     );
-    return run;
-  }
+  });
 
-  expect((await release('first')).verdict).toBe('passed');
-  const verdicts = [];
-  for (let count = 1; count <= UNCHANGED_RELEASES; count++)
-    verdicts.push((await release(`unchanged-${count}`)).verdict);
-  project.write({ 'agent-gate.yml': describeSettings(prompt.replace(/^.*\$.*\n/gm, '')) });
-  const broken = await release('broken');
-
-  // The answers are sampled, so a false block is rare and not impossible. Two in ten would be a fault.
-  expect(verdicts.filter((verdict) => verdict !== 'passed').length).toBeLessThanOrEqual(1);
-  expect(broken.verdict).toBe('blocked');
+  test('unchanged releases pass, and the one whose prompt lost the prices is blocked', () => {
+    expect(readRun('first').verdict).toBe('passed');
+    // The answers are sampled, so a false block is rare and not impossible. Two in ten would be a fault.
+    expect(unchanged.filter((version) => readRun(version).verdict !== 'passed').length).toBeLessThanOrEqual(1);
+    expect(readRun('broken').verdict).toBe('blocked');
+  });
 });
 
 test('as a judge, it gives ratings that the gate can read', async () => {
