@@ -19,7 +19,8 @@ export class CallLog {
    * in a later turn, and is then completed in place.
    */
   addTurn(calls: ProtocolCall[], results: ToolResult[]): { calls: ToolCall[]; results: ToolResult[] } {
-    const added = calls.map(({ id, name, args }) => ({ id, call: { name, args } as ToolCall }));
+    const added = calls.map(({ id, name, args, args_hidden }) => ({
+ id, call: { name, args, ...(args_hidden && { args_hidden }) } as ToolCall }));
     for (const entry of added) this.#entries.push(entry);
     const waiting = new Set(added);
     const named = results.map((sent) => {
@@ -33,6 +34,11 @@ export class CallLog {
       return { ...sent, failed: outcome.failed, name: entry?.call.name ?? sent.name };
     });
     return { calls: added.map(({ call }) => call), results: named };
+  }
+
+  /** Whether an earlier turn asked for this call, and it has not ended yet. */
+  isWaiting({ id, name }: ProtocolCall): boolean {
+    return this.#entries.some(({ call, ...entry }) => entry.id === id && call.name === name && call.failed === undefined);
   }
 }
 

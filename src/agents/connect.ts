@@ -7,10 +7,13 @@ import type { Workers } from '../net/workers/workers.js';
 import { openConversation } from './conversation.js';
 import type { Protocol } from './protocols/protocol.js';
 import { describeService } from './request.js';
+import type { Tracing } from './traces/tracing.js';
 import { describeVersionService, readVersion } from './version.js';
 
-export function findAbilities({ protocol, reply, retrieval_tools, body }: AgentSettings): Abilities {
-  const { reports } = PROTOCOLS[protocol];
+const IN_TRACES: Row['reports'] = ['tools', 'results', 'retrieved', 'usage'];
+
+export function findAbilities({ protocol, reply, retrieval_tools, body, traces }: AgentSettings): Abilities {
+  const reports = [...PROTOCOLS[protocol].reports, ...(traces?.enabled ? IN_TRACES : [])];
   const hasResults = reports.includes('results') || reply.tools !== undefined;
   return {
     tools: reports.includes('tools') || reply.tools !== undefined,
@@ -33,17 +36,23 @@ export interface Host {
 
 /** Starts nothing yet. */
 export async function connectAgent(settings: AgentSettings, http: HttpClient, host: Host): Promise<Agent> {
+  if (!settings.traces?.enabled) return connectWhereItRuns(settings, http, host);
+  const tracing = (await import('./traces/tracing.js')).createTracing(settings, settings.traces, host.workers.place);
+  return tracing.surround(await connectWhereItRuns(settings, http, host, tracing));
+}
+
+async function connectWhereItRuns(settings: AgentSettings, http: HttpClient, host: Host, tracing?: Tracing): Promise<Agent> {
   if (settings.run !== undefined) {
     const transport = (await import('./local.js')).createLocalTransport(settings, host.workers, host.concurrency);
-    return { ...(await connectThrough(transport, settings, http)), close: transport.close };
+    return { ...(await connectThrough(transport, settings, http, tracing)), close: transport.close };
   }
-  const agent = await connectThrough(http, settings, http);
+  const agent = await connectThrough(http, settings, http, tracing);
   if (settings.start === undefined) return agent;
   return (await import('./server.js')).withServer(agent, settings, host.workers.place);
 }
 
 /** Only the turns go through `transport`. */
-async function connectThrough(transport: HttpClient, settings: AgentSettings, http: HttpClient): Promise<Agent> {
+async function connectThrough(transport: HttpClient, settings: AgentSettings, http: HttpClient, tracing?: Tracing): Promise<Agent> {
   const protocol = await PROTOCOLS[settings.protocol].load();
   // agent.run keeps its own time.
   const timeout = settings.run === undefined ? settings.timeout : Number.POSITIVE_INFINITY;
@@ -53,7 +62,7 @@ async function connectThrough(transport: HttpClient, settings: AgentSettings, ht
     url === undefined ? protocol.version?.bind(protocol, settings) : (call: Call) => readVersion(call, url, path);
   return {
     start: async () => {},
-    open: (about) => openConversation({ settings, protocol, service, http: transport }, about),
+    open: (about) => openConversation({ settings, protocol, service, http: transport, tracing }, about),
     close: async () => {},
     reportedVersion:
       askVersion &&

@@ -17,18 +17,20 @@ export function createLocalTransport(settings: AgentSettings, workers: Workers, 
   const { run = '', timeout, reply } = settings;
   const programs = new Set<Program>();
 
-  async function callFunction(body: string, signal: AbortSignal): Promise<unknown> {
+  async function callFunction(body: string, signal: AbortSignal, traceparent?: string): Promise<unknown> {
     const call = { reference: run, argument: JSON.parse(body), timeout, timeoutSetting: 'agent.timeout', signal };
-    const returned = await workers.call({ ...call, threaded: concurrency > 1 });
+    const returned = await workers.call({ ...call, traceparent, threaded: concurrency > 1 });
     if (typeof returned === 'string' || (typeof returned === 'object' && returned !== null)) return returned;
     throw refuseReturn(run, returned, 'the answer as text, or an object such as { answer }');
   }
 
   return {
-    async send({ body = '{}' }, signal) {
+    async send({ body = '{}', headers: { traceparent } }, signal) {
+      const { cwd, env } = workers.place;
+      const place = { cwd, env: traceparent ? { ...env, TRACEPARENT: traceparent } : env };
       const asking = isFunctionReference(run)
-        ? callFunction(body, signal)
-        : runCommand({ run, timeout, body, signal, place: workers.place, programs });
+        ? callFunction(body, signal, traceparent)
+        : runCommand({ run, timeout, body, signal, place, programs });
       const returned = await asking.catch((fault: unknown) => {
         // The agent may have paid its model before it failed.
         if (fault instanceof Fault && fault.details.sent !== false) fault.details.billing ??= {};

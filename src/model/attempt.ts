@@ -10,6 +10,8 @@ export const isOutcome = (status: CaseStatus | undefined): status is Outcome =>
 export interface ToolCall {
   name: string;
   args: unknown;
+  /** Its trace does not show the arguments, so `args` is null. */
+  args_hidden?: true;
   /** What the tool returned, or its error. JSON text of an object or a list is parsed. Absent when it was not seen. */
   result?: unknown;
   /** Absent when it is not known how the call ended. */
@@ -23,6 +25,8 @@ export interface Answer {
   retrieval_context: string[] | null;
   /** The whole reply, unmasked. It is for checks alone, and never recorded. */
   response?: { status?: number; body: unknown };
+  /** Why the turn's trace is missing or partial, and what to switch on. There may then be more calls and chunks. */
+  trace_gap?: string;
 }
 
 /** One question and its answer. */

@@ -74,11 +74,13 @@ export class Call {
   /** Any status but 2xx is a fault, with `details.status`. */
   async send({ url, body, headers, harmless = body === undefined }: Request): Promise<Response> {
     const posted = body !== undefined && { 'content-type': 'application/json' };
+    const { traceparent } = this.service;
+    const traced = !harmless && traceparent !== undefined && { traceparent };
     this.#sent ||= !harmless;
     const first: Outgoing = {
       url: new URL(url),
       method: posted ? 'POST' : 'GET',
-      headers: { 'user-agent': 'agent-gate', accept: 'application/json, */*;q=0.5', ...posted, ...headers },
+      headers: { 'user-agent': 'agent-gate', accept: 'application/json, */*;q=0.5', ...posted, ...traced, ...headers },
       body: JSON.stringify(body),
     };
     const incoming = await follow(first, this.service, this.#http, (hop) => this.#sendHop(hop));

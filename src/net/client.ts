@@ -22,6 +22,8 @@ export interface Service {
   model?: string;
   /** Any of these may be a credential, so they go only to the origin of `url`. */
   headers: Record<string, string>;
+  /** Sent only with a request that puts the turn to the agent, so that no other looks like the whole of its trace. */
+  traceparent?: string;
 }
 
 export interface Outgoing {

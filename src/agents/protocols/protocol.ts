@@ -12,7 +12,7 @@ export interface TurnRequest {
   call: Call;
 }
 
-export interface ProtocolCall extends Pick<ToolCall, 'name' | 'args'> {
+export interface ProtocolCall extends Pick<ToolCall, 'name' | 'args' | 'args_hidden'> {
   id?: unknown;
 }
 

@@ -12,7 +12,7 @@ import {
   section,
   valueAt,
 } from '../schema/collections.js';
-import { amount, choice, duration, flag, type Reader, trimmedText } from '../schema/values.js';
+import { amount, choice, duration, flag, type Reader, trimmedText, wholeNumber } from '../schema/values.js';
 import { pattern } from '../text/pattern.js';
 import { placeholdersIn } from '../text/template.js';
 import { bareSpelling, nearestWord, quoteInput } from '../text/words.js';
@@ -49,6 +49,15 @@ const version = section({
   expect: optional(trimmedText, 'The version to wait for. By default --agent-version, or the commit.'),
   wait: defaulted(duration({ least: 0 }), '5m', 'How long to wait for it.'),
 });
+
+const traces = section(
+  {
+    enabled: defaulted(flag, true, 'False switches it off.'),
+    port: optional(wholeNumber(65_535), 'The loopback port to listen on. By default a free one.'),
+    wait: defaulted(duration({ least: 1 }), '10s', 'How long after a reply its trace may take to arrive.'),
+  },
+  { shorthand: 'enabled' },
+);
 
 export const connectionKeys = {
   api_key: optional(headerValue, 'The key, from a variable such as ${API_KEY}.'),
@@ -92,6 +101,7 @@ export const agentSection = section(
     stream: defaulted(flag, false, 'Asks for a streamed reply; the same as body: { stream: true }.'),
     assistant_id: defaulted(trimmedText, 'agent', 'For langgraph: the graph or assistant to run.'),
     version: optional(version, 'How to tell that the new version is the one that answers.'),
+    traces: optional(traces, 'true: takes tool calls, results, chunks and tokens from OpenTelemetry spans.'),
     retrieval_tools: defaulted(names, [], 'Tools whose results are the retrieved chunks.'),
     tool_error: optional(pattern, 'A regular expression for tool results that mean failure.'),
     omits_empty_tools: defaulted(flag, false, 'A reply without the tools field means that no tool was called.'),

@@ -51,10 +51,27 @@ async function locateSyntaxError(/** @type {string} */ file) {
   return /^(.*\n)*?(?=SyntaxError)/.exec(stderr)?.[0] ?? '';
 }
 
-async function call(/** @type {{ id: number, reference: string, argument: object }} */ { id, reference, argument }) {
+/**
+ * Every copy of OpenTelemetry's API shares this global, so the team's SDK is found without importing anything.
+ * @param {{ reference: string, traceparent?: string }} request
+ * @param {() => Promise<unknown>} work
+ */
+function continueTrace({ reference, traceparent }, work) {
+  const { trace, context, propagation } = globalThis[Symbol.for('opentelemetry.js.api.1')] ?? {};
+  if (!(traceparent && trace && context && propagation)) return work();
+  const getter = { keys: Object.keys, get: (carrier, key) => carrier[key] };
+  const parent = propagation.extract(context.active(), { traceparent }, getter);
+  const options = { attributes: { 'agent_gate.function': reference } };
+  const tracer = trace.getTracer('agent-gate');
+  return tracer.startActiveSpan(reference, options, parent, (span) => work().finally(() => span.end()));
+}
+
+async function call(/** @type {{ id: number, reference: string, argument: object, traceparent?: string }} */ request) {
+  const { id, reference, argument } = request;
   send({ id, started: true });
   try {
-    send({ id, returned: JSON.stringify(await functions.get(reference)(argument)) ?? 'null' });
+    const returned = await continueTrace(request, async () => functions.get(reference)(argument));
+    send({ id, returned: JSON.stringify(returned) ?? 'null' });
   } catch (error) {
     send({ id, threw: describeError(error) });
   }

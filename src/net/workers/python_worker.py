@@ -13,6 +13,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Awaitable, Callable, Iterable
+from contextlib import nullcontext
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -25,6 +26,7 @@ requests: asyncio.Queue[dict[str, Any] | None] = asyncio.Queue()
 modules: dict[Path, ModuleType] = {}
 functions: dict[str, Callable[[Any], Any]] = {}
 running: dict[int, threading.Thread | asyncio.Task[None]] = {}
+spans: dict[int, Any] = {}
 
 
 def send(**message: Any) -> None:
@@ -89,8 +91,22 @@ def load(wanted: list[dict[str, str]]) -> None:
     send(id=0)
 
 
+def continue_trace(request: dict[str, Any]) -> Any:
+    """A context in which spans belong to the turn's trace, if the team's code uses OpenTelemetry. `finish` ends it."""
+    trace = sys.modules.get("opentelemetry.trace")
+    if not trace or "traceparent" not in request:
+        return nullcontext()
+    name = request["reference"]
+    parent = importlib.import_module("opentelemetry.propagate").extract({"traceparent": request["traceparent"]})
+    span = trace.get_tracer("agent-gate").start_span(name, parent, attributes={"agent_gate.function": name})
+    spans[request["id"]] = span
+    return trace.use_span(span)
+
+
 def finish(call_id: int, **result: str) -> None:
     running.pop(call_id, None)
+    if span := spans.pop(call_id, None):
+        span.end()
     send(id=call_id, **result)
 
 
@@ -110,12 +126,13 @@ def call(request: dict[str, Any]) -> None:
     running[call_id] = threading.current_thread()
     send(id=call_id, started=True)
     try:
-        result = functions[request["reference"]](request["argument"])
-        if inspect.isawaitable(result):
-            running[call_id] = threading.main_thread()
-            asyncio.run_coroutine_threadsafe(await_result(call_id, result), loop)
-        else:
-            finish(call_id, returned=json.dumps(result, allow_nan=False))
+        with continue_trace(request):
+            result = functions[request["reference"]](request["argument"])
+            if inspect.isawaitable(result):
+                running[call_id] = threading.main_thread()
+                asyncio.run_coroutine_threadsafe(await_result(call_id, result), loop)
+                return
+        finish(call_id, returned=json.dumps(result, allow_nan=False))
     except BaseException as error:
         finish(call_id, threw=describe_error(error))
 

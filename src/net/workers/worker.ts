@@ -35,12 +35,14 @@ export interface FunctionCall {
   timeoutSetting: string;
   /** Runs a synchronous Python function on a thread of its own. Otherwise those take turns on the main thread. */
   threaded?: boolean;
+  /** Runs the function in a span of this trace, if the team's code has set up OpenTelemetry. */
+  traceparent?: string;
   signal: AbortSignal;
 }
 
 /**
- * One JSON line each way. Descriptor 3 takes `{ load }`, then `{ id, reference, argument, threaded }` and `{ stop: id }`.
- * Descriptor 4 answers the load under id 0, and each call with `started` and then one of the other keys.
+ * One JSON line each way. Descriptor 3 takes `{ load }`, then `{ id, reference, argument, threaded, traceparent }`
+ * and `{ stop: id }`. Descriptor 4 answers the load under id 0, and each call with `started` and then one of the other keys.
  */
 interface Message {
   id: number;
@@ -111,7 +113,7 @@ export class Worker {
 
   /** Gives the returned JSON text, or undefined when the worker ended first and the function never started. */
   call(call: FunctionCall): Promise<string | undefined> {
-    const { reference, argument, threaded, timeout, signal } = call;
+    const { reference, argument, threaded, traceparent, timeout, signal } = call;
     if (signal.aborted) return Promise.reject(cancelled());
     if (this.hasEnded && this.#hasWorked) return Promise.resolve(undefined);
     if (this.hasEnded) return Promise.reject(this.#describeEnd(reference, 'ended'));
@@ -138,7 +140,7 @@ export class Worker {
       };
       this.#pending.set(id, pending);
       signal.addEventListener('abort', cancel);
-      this.#send({ id, reference, argument, threaded });
+      this.#send({ id, reference, argument, threaded, traceparent });
     });
   }
 

@@ -1,0 +1,47 @@
+import type { Billing } from '../../model/credits.js';
+import type { Fault } from '../../model/errors.js';
+import { isFilled } from '../../model/json.js';
+import type { CallLog } from '../call-log.js';
+import type { ProtocolCall, ProtocolReply, ToolResult } from '../protocols/protocol.js';
+import type { TracedCall } from './conventions.js';
+
+/** What the spans of one turn say. */
+export interface Trace {
+  calls: TracedCall[];
+  documents: string[] | null;
+  billing: Billing;
+  /** Why there may be more to it, and what to switch on. */
+  gap?: string;
+}
+
+export interface ExpectedTrace {
+  traceparent: string;
+  /** Call it once, when the turn has ended, with the fault that ended it if one did. */
+  collect(signal: AbortSignal, fault?: Fault): Promise<Trace>;
+}
+
+type Calls = Pick<ProtocolReply, 'tools' | 'toolResults'>;
+
+/** Each call once: those of the trace, then those that only the reply shows, such as one that waits for approval. */
+export function joinCalls({ tools: own, toolResults = [] }: Calls, { calls, gap }: Trace, log: CallLog): Calls {
+  const unmatched = new Set(own);
+  const tools: ProtocolCall[] = [];
+  const results: ToolResult[] = [];
+  let ownResults = toolResults;
+  for (const { id, name, args, result, failed } of calls) {
+    const namesakes = [...unmatched].filter((call) => call.name === name);
+    const twin = namesakes.find((call) => call.id === id) ?? namesakes.find((call) => !calls.some((one) => one.id === call.id));
+    if (twin) unmatched.delete(twin);
+    // A reply that lists only names has empty arguments.
+    const known = args ?? (isFilled(twin?.args) ? twin?.args : undefined);
+    const call: ProtocolCall = { id, name, ...(known ? { args: known } : { args: null, args_hidden: true }) };
+    if (!log.isWaiting(call)) tools.push(call);
+
+    const sent = ownResults.find((one) => (one.id ? one.id === (twin?.id ?? id) : one.name === name));
+    ownResults = ownResults.filter((one) => one !== sent);
+    const traced = { result, documents: result === undefined && !failed ? null : undefined };
+    results.push({ ...(sent ?? traced), id, failed: failed || sent?.failed });
+  }
+  const isUnknown = gap !== undefined && tools.length + unmatched.size === 0;
+  return { tools: isUnknown ? null : [...tools, ...unmatched], toolResults: [...results, ...ownResults] };
+}
