@@ -9,12 +9,15 @@ import { CallLog } from './call-log.js';
 import type { Protocol, ProtocolReply } from './protocols/protocol.js';
 import { callsBeforeFault, readReply } from './reply.js';
 import { fillRequest } from './request.js';
+import { addTraceToFault, type Trace } from './traces/trace.js';
+import type { Tracing } from './traces/tracing.js';
 
 export interface Connection {
   settings: AgentSettings;
   protocol: Protocol;
   service: Service;
   http: HttpClient;
+  tracing?: Tracing;
 }
 
 const CUT_OFF: Record<NonNullable<ProtocolReply['cutOff']>, string> = {
@@ -26,7 +29,7 @@ const CUT_OFF: Record<NonNullable<ProtocolReply['cutOff']>, string> = {
 
 /** One conversation over HTTP, under one id. */
 export function openConversation(connection: Connection, about: Parameters<Agent['open']>[0]): Conversation {
-  const { settings, protocol, service, http } = connection;
+  const { settings, protocol, service, http, tracing } = connection;
   const ownId = about.id;
   const session = protocol.open(settings, ownId, about.prior);
   const messages = [...(about.prior ?? [])];
@@ -35,15 +38,17 @@ export function openConversation(connection: Connection, about: Parameters<Agent
   const log = new CallLog(settings.tool_error);
   let latest: Call | undefined;
 
-  async function ask(input: string, body: JsonObject, call: Call): Promise<Reply> {
+  async function ask(input: string, body: JsonObject, call: Call, collect?: () => Promise<Trace>): Promise<Reply> {
     const started = performance.now();
     const reply = await session.ask({ input, body, call });
     const latency_ms = Math.round(performance.now() - started);
-    const { answer, tools, retrieved, billing, conversationId } = readReply(reply, settings, call, log);
+    const trace = await collect?.();
+    const { answer, tools, retrieved, billing, conversationId } = readReply(reply, settings, call, log, trace);
     const said = {
       actual_output: typeof answer !== 'string' ? '' : reply.cutOff ? withoutBrokenWord(answer) : answer,
       tools_called: tools,
       retrieval_context: retrieved,
+      ...(trace?.gap && { trace_gap: trace.gap }),
     };
     const fault = reply.cutOff ? call.badReply(CUT_OFF[reply.cutOff], said.actual_output) : answer;
     if (fault instanceof Fault) {
@@ -73,15 +78,19 @@ export function openConversation(connection: Connection, about: Parameters<Agent
         conversation_id: id,
       };
       const { body, headers } = fillRequest(settings, service.headers, values);
-      return Call.make(http, { ...service, headers }, signal, (call) =>
-        ask(input, body, call).catch((fault) => {
+      const expected = tracing?.expect(signal);
+      return Call.make(http, { ...service, headers, traceparent: expected?.traceparent }, signal, (call) =>
+        ask(input, body, call, expected?.collect).catch((fault) => {
           if (fault instanceof Fault) {
             const tools_called = callsBeforeFault(call, protocol, settings);
             fault.details.partial ??= { actual_output: '', tools_called, retrieval_context: null };
           }
           throw fault;
         }),
-      );
+      ).catch(async (fault) => {
+        if (expected && fault instanceof Fault) addTraceToFault(fault, await expected.collect(fault));
+        throw fault;
+      });
     },
   };
 }

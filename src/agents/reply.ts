@@ -11,6 +11,7 @@ import { costInHeader, readAmount, readUsage } from './protocols/billing.js';
 import { isReasoningPart } from './protocols/content.js';
 import type { Protocol, ProtocolReply, ToolResult } from './protocols/protocol.js';
 import { readToolItems, toolCallIn } from './protocols/tool-calls.js';
+import { joinCalls, type Trace } from './traces/trace.js';
 
 export const HTTP_ANSWER = '$.answer';
 
@@ -23,8 +24,8 @@ export interface Reading {
   conversationId: unknown;
 }
 
-/** A reply as its protocol read it, overridden by the `reply` paths of the settings. */
-export function readReply(reply: ProtocolReply, settings: AgentSettings, call: Call, log: CallLog): Reading {
+/** A reply as its protocol read it, overridden by the `reply` paths of the settings and added to by its trace. */
+export function readReply(reply: ProtocolReply, settings: AgentSettings, call: Call, log: CallLog, trace?: Trace): Reading {
   const isEvents = call.isStream && Array.isArray(reply.raw);
   const written = settings.protocol === 'http' ? { answer: HTTP_ANSWER, ...settings.reply } : settings.reply;
   const paths = isEvents ? inEachEvent(written) : written;
@@ -35,14 +36,18 @@ export function readReply(reply: ProtocolReply, settings: AgentSettings, call: C
 
   const billing = billingAt(reply.billing, paths, at, isEvents);
   billing.cost ??= paths.cost === undefined ? costInHeader(call) : undefined;
+  if (!billing.usage) Object.assign(billing, trace?.billing);
   const mapped = paths.tools === undefined ? undefined : toolsAt(reply.raw, paths.tools);
-  const sent = (mapped ?? reply).tools ?? (settings.omits_empty_tools ? [] : null);
+  const own = {
+    tools: (mapped ?? reply).tools ?? (settings.omits_empty_tools ? [] : null),
+    toolResults: (mapped?.toolResults?.length ? mapped : reply).toolResults,
+  };
+  const { tools: sent, toolResults = [] } = trace ? joinCalls(own, trace, log) : own;
   const nameless = sent?.find(({ name }) => name === '');
   if (nameless) {
     const fix = mapped ? 'Point agent.reply.tools at the calls or their names.' : 'See its logs.';
     throw call.badReply(`sent a tool call with no name that can be read. ${fix}`, nameless.args, billing);
   }
-  const { toolResults = [] } = mapped?.toolResults?.length ? mapped : reply;
   const { calls, results } = charging(billing, () => log.addTurn(sent ?? [], toolResults));
   const tools = sent && calls;
   const chunks = paths.retrieved === undefined ? undefined : itemsAt(reply.raw, paths.retrieved);
@@ -55,7 +60,7 @@ export function readReply(reply: ProtocolReply, settings: AgentSettings, call: C
     tools,
     retrieved:
       chunks === undefined
-        ? retrievedBy(settings.retrieval_tools, tools, results, reply)
+        ? retrievedBy(settings.retrieval_tools, tools, results, reply.retrieved ?? trace?.documents)
         : chunks && readChunks(chunks),
     billing,
     conversationId: at(paths.conversation_id).findLast(isFilled),
@@ -143,14 +148,14 @@ function retrievedBy(
   names: string[],
   tools: ToolCall[] | null,
   results: ToolResult[],
-  reply: ProtocolReply,
+  reported: string[] | null | undefined,
 ): string[] | null {
   const fetched = results
     .filter(({ name = '', documents }) => names.includes(name) && documents !== null)
     .map(({ result, failed, documents }) => (failed ? [] : (documents ?? result)));
-  if (fetched.length > 0) return [...(reply.retrieved ?? []), ...fetched.flatMap(readResultChunks)];
+  if (fetched.length > 0) return [...(reported ?? []), ...fetched.flatMap(readResultChunks)];
   const fetchedNothing = names.length > 0 && tools !== null && !tools.some(({ name }) => names.includes(name));
-  return reply.retrieved ?? (fetchedNothing ? [] : null);
+  return reported ?? (fetchedNothing ? [] : null);
 }
 
 function billingAt(own: Billing, paths: ReplyPaths, at: (path: string) => unknown[], isEvents: boolean): Billing {

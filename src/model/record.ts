@@ -125,7 +125,7 @@ function encodeCase({ inputs, attempts, shown, before, ...result }: CaseResult, 
       if (attempt !== shown) {
         return { ...attempt, turns: attempt.turns.map((turn, index) => omitShared(encodeTurn(turn), answered[index])) };
       }
-      const turns = attempt.turns.map(({ cost, reported_cost }) => ({ cost, reported_cost }));
+      const turns = attempt.turns.map(({ cost, reported_cost, trace_gap }) => ({ cost, reported_cost, trace_gap }));
       return { ...attempt, shown: true, turns, checks: undefined, reason: undefined };
     }),
   };

@@ -1,7 +1,7 @@
 import type { Billing } from '../../model/credits.js';
 import type { Fault } from '../../model/errors.js';
 import { isFilled } from '../../model/json.js';
-import type { CallLog } from '../call-log.js';
+import { CallLog } from '../call-log.js';
 import type { ProtocolCall, ProtocolReply, ToolResult } from '../protocols/protocol.js';
 import type { TracedCall } from './conventions.js';
 
@@ -16,8 +16,8 @@ export interface Trace {
 
 export interface ExpectedTrace {
   traceparent: string;
-  /** Call it once, when the turn has ended, with the fault that ended it if one did. */
-  collect(signal: AbortSignal, fault?: Fault): Promise<Trace>;
+  /** Call it when the turn has ended, with the fault that ended it if one did. It waits only the first time. */
+  collect(fault?: Fault): Promise<Trace>;
 }
 
 type Calls = Pick<ProtocolReply, 'tools' | 'toolResults'>;
@@ -44,4 +44,15 @@ export function joinCalls({ tools: own, toolResults = [] }: Calls, { calls, gap 
   }
   const isUnknown = gap !== undefined && tools.length + unmatched.size === 0;
   return { tools: isUnknown ? null : [...tools, ...unmatched], toolResults: [...results, ...ownResults] };
+}
+
+/** A reply that failed shows little of what the agent did, and paid for, before that. */
+export function addTraceToFault({ details }: Fault, trace: Trace): void {
+  const { partial = { actual_output: '', tools_called: null, retrieval_context: null } } = details;
+  const log = new CallLog();
+  const { tools, toolResults = [] } = joinCalls({ tools: partial.tools_called }, trace, log);
+  const tools_called = tools && log.addTurn(tools, toolResults).calls;
+  details.partial = { ...partial, tools_called, ...(trace.gap && { trace_gap: trace.gap }) };
+  if (trace.billing.usage && !details.billing?.usage && details.mayHaveActed !== false)
+    details.billing = { ...details.billing, ...trace.billing };
 }

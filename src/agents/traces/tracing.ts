@@ -3,14 +3,14 @@ import { Fault } from '../../model/errors.js';
 import type { AgentSettings } from '../../model/settings/agent.js';
 import type { Environment } from '../../model/settings/settings.js';
 import type { Place } from '../../net/program.js';
-import { TraceCollector } from './collector.js';
+import { type CollectedSpans, TraceCollector } from './collector.js';
 import { readCalls, readDocuments, sumTokens } from './conventions.js';
 import { type Receiver, startReceiver } from './receiver.js';
-import type { ExpectedTrace } from './trace.js';
+import type { ExpectedTrace, Trace } from './trace.js';
 
 export interface Tracing {
   /** Opens the trace of one turn. */
-  expect(): ExpectedTrace;
+  expect(signal: AbortSignal): ExpectedTrace;
   /** The same agent, with the receiver listening for the length of a run. */
   surround(agent: Agent): Agent;
 }
@@ -29,22 +29,24 @@ const listVariables = (url: string): Environment => ({
   OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT: '10000',
 });
 
+const readTrace = ({ spans, gap }: CollectedSpans): Trace => ({
+  calls: readCalls(spans),
+  documents: readDocuments(spans),
+  // A part of the tokens would pass for a low cost.
+  billing: gap ? {} : sumTokens(spans),
+  gap,
+});
+
 /** Starts nothing yet. `place` is where the team's code runs, and gets the variables if the agent is part of it. */
 export function createTracing(settings: AgentSettings, traces: { port?: number; wait: number }, place: Place): Tracing {
   const { port = 0, wait } = traces;
   const collector = new TraceCollector({ waitMs: wait, trustsSilence: settings.omits_empty_tools });
   let receiver: Receiver | undefined;
   return {
-    expect() {
+    expect(signal) {
       const { traceparent, collect } = collector.expect();
-      return {
-        traceparent,
-        async collect(signal, fault) {
-          const { spans, gap } = await collect(signal, fault);
-          // A part of the tokens would pass for a low cost.
-          return { calls: readCalls(spans), documents: readDocuments(spans), billing: gap ? {} : sumTokens(spans), gap };
-        },
-      };
+      let trace: Promise<Trace> | undefined;
+      return { traceparent, collect: (fault) => (trace ??= collect(signal, fault).then(readTrace)) };
     },
     surround: (agent) => ({
       ...agent,

@@ -22,4 +22,10 @@ fi
 cp examples/mastra/package.json "$frameworks/mastra"
 PATH=$frameworks/mastra/bin:$PATH npm install --prefix "$frameworks/mastra" --silent --ignore-scripts --no-audit --no-fund >&2
 
+# The AI SDK needs Node 22 as well.
+mkdir -p "$frameworks/ai-sdk"
+ln -sfn ../mastra/bin "$frameworks/ai-sdk/bin"
+cp test/frameworks/examples/ai-sdk/package.json "$frameworks/ai-sdk"
+PATH=$frameworks/ai-sdk/bin:$PATH npm install --prefix "$frameworks/ai-sdk" --silent --ignore-scripts --no-audit --no-fund >&2
+
 echo "$frameworks"

@@ -29,7 +29,7 @@ export function copyExample(name) {
   return { folder, env: { ...TELEMETRY_OFF, HOME: folder, PATH: `${join(installed, 'bin')}:${process.env.PATH}` } };
 }
 
-async function findFreePort() {
+export async function findFreePort() {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address();
