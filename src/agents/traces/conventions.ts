@@ -1,5 +1,5 @@
 import type { Billing, Usage } from '../../model/credits.js';
-import { asObject, asObjects, asString, isFilled, isObject, type JsonObject, parseJson } from '../../model/json.js';
+import { asNumber, asObject, asObjects, asString, isFilled, isObject, type JsonObject, parseJson } from '../../model/json.js';
 import type { Span } from './otlp.js';
 
 // The names that the GenAI conventions, OpenInference, the AI SDK and a few frameworks give to the same things.
@@ -22,6 +22,7 @@ const TOKENS: Record<keyof Usage, string[]> = {
   cache_write_tokens: ['gen_ai.usage.cache_creation.input_tokens', 'llm.token_count.prompt_details.cache_write'],
 };
 const DOCUMENT = /^retrieval\.documents\.\d+\.document\.content$/;
+const REQUESTED_ARGUMENTS = /^llm\.output_messages\..*\.tool_call\.function\.arguments$/;
 /** What OpenInference and Logfire put in the place of a value, or of a part of one. */
 const HIDDEN = /__REDACTED__|\[Scrubbed due to /;
 
@@ -62,8 +63,9 @@ function isToolSpan(span: Span): boolean {
 export function readCalls(spans: Span[]): TracedCall[] {
   const calls: TracedCall[] = [];
   const seen = new Map<string, { span: Span; call: TracedCall }>();
+  const loneArguments = indexLoneArguments(spans);
   for (const span of spans.filter(isToolSpan)) {
-    const call = readCall(span);
+    const call = readCall(span, loneArguments);
     // ADK adds this span for calls that ran side by side.
     if (call.name === '(merged tools)') continue;
     // Two instrumentations may watch one call. An id alone does not tell, since some providers reuse theirs.
@@ -82,18 +84,36 @@ export function readCalls(spans: Span[]): TracedCall[] {
   return calls;
 }
 
-function readCall(span: Span): TracedCall {
+/**
+ * OpenInference records a LangChain tool's only argument without its name, if it is text. The model's span has the name,
+ * so this gives the arguments that the model asked for by tool and text.
+ */
+function indexLoneArguments(spans: Span[]): Map<string, unknown> {
+  const entries = spans.flatMap(({ attributes }) =>
+    Object.keys(attributes)
+      .filter((key) => REQUESTED_ARGUMENTS.test(key))
+      .map((key): [string, unknown] => {
+        const args = asObject(parseText(attributes[key]));
+        return [JSON.stringify([attributes[key.replace(/arguments$/, 'name')], ...Object.values(args)]), args];
+      }),
+  );
+  return new Map(entries);
+}
+
+function readCall(span: Span, loneArguments: Map<string, unknown>): TracedCall {
   const [sent, returned] = [pick(span, ARGUMENTS), pick(span, RESULT)];
   // With content capture off, ADK writes an empty object for both.
   const isBlanked = sent === '{}' && span.attributes['gcp.vertex.agent.tool_response'] === '{}';
-  const args = unwrapArguments(parseText(sent));
+  const name = asString(pick(span, TOOL_NAME)) || span.name.replace(/^execute_tool /, '');
+  const args = loneArguments.get(JSON.stringify([name, sent])) ?? unwrapArguments(parseText(sent));
+  const { content, tool_call_id, status } = unwrapResult(returned);
   return {
-    id: asString(pick(span, CALL_ID)) || span.id,
-    name: asString(pick(span, TOOL_NAME)) || span.name.replace(/^execute_tool /, ''),
+    id: asString(pick(span, CALL_ID) ?? tool_call_id) || span.id,
+    name,
     // What is no object was cut by a length limit, or written without the names of the arguments.
     args: isBlanked || isHidden(sent) || !isObject(args) ? undefined : args,
-    result: isBlanked || isHidden(returned) ? span.error || undefined : unwrapResult(returned),
-    failed: span.error !== undefined || isFilled(span.attributes['error.type']),
+    result: isBlanked || isHidden(returned) ? span.error || undefined : content,
+    failed: span.error !== undefined || isFilled(span.attributes['error.type']) || status === 'error',
   };
 }
 
@@ -101,14 +121,16 @@ function readCall(span: Span): TracedCall {
 function unwrapArguments(args: unknown): unknown {
   const wrapper = asObject(args);
   if ('input_str' in wrapper) return wrapper.inputs ?? parseText(wrapper.input_str);
-  return Array.isArray(wrapper.args) && 'kwargs' in wrapper ? wrapper.kwargs : args;
+  if (!Array.isArray(wrapper.args) || !('kwargs' in wrapper)) return args;
+  return wrapper.args.length === 0 ? wrapper.kwargs : undefined;
 }
 
 /** LangChain's instrumentations record its tool message around the result. */
-function unwrapResult(result: unknown): unknown {
-  const { type, data, content, output, kwargs } = asObject(parseText(result));
-  if (output !== undefined && kwargs !== undefined) return output;
-  return type === 'tool' ? (asObject(data).content ?? content ?? result) : result;
+function unwrapResult(result: unknown): JsonObject {
+  const wrapper = asObject(parseText(result));
+  if ('output' in wrapper && 'kwargs' in wrapper) return unwrapResult(wrapper.output);
+  const message = [wrapper.data, wrapper.kwargs, wrapper].map(asObject).find((one) => 'tool_call_id' in one && 'content' in one);
+  return message ?? { content: result };
 }
 
 /** The documents of the retriever spans. Null when there is no such span, or when one does not show its texts. */
@@ -138,7 +160,7 @@ export function sumTokens(spans: Span[]): Billing {
   const calls = counted.filter(({ id }) => !wrappers.has(id));
   if (calls.length === 0) return {};
   const sum = (keys: string[]): number =>
-    calls.reduce((total, span) => total + Math.max(0, Number(pick(span, keys)) || 0), 0);
+    calls.reduce((total, span) => total + Math.max(0, asNumber(pick(span, keys)) ?? 0), 0);
   const [model, ...others] = new Set(calls.map((span) => asString(pick(span, MODEL))));
   return {
     usage: {
