@@ -20,7 +20,9 @@ export class CallLog {
    */
   addTurn(calls: ProtocolCall[], results: ToolResult[]): { calls: ToolCall[]; results: ToolResult[] } {
     const added = calls.map(({ id, name, args, args_hidden }) => ({
- id, call: { name, args, ...(args_hidden && { args_hidden }) } as ToolCall }));
+      id,
+      call: { name, args, ...(args_hidden && { args_hidden }) } as ToolCall,
+    }));
     for (const entry of added) this.#entries.push(entry);
     const waiting = new Set(added);
     const named = results.map((sent) => {
@@ -38,7 +40,9 @@ export class CallLog {
 
   /** Whether an earlier turn asked for this call, and it has not ended yet. */
   isWaiting({ id, name }: ProtocolCall): boolean {
-    return this.#entries.some(({ call, ...entry }) => entry.id === id && call.name === name && call.failed === undefined);
+    return this.#entries.some(
+      ({ call, ...entry }) => entry.id === id && call.name === name && call.failed === undefined,
+    );
   }
 }
 

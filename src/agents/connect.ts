@@ -41,7 +41,12 @@ export async function connectAgent(settings: AgentSettings, http: HttpClient, ho
   return tracing.surround(await connectWhereItRuns(settings, http, host, tracing));
 }
 
-async function connectWhereItRuns(settings: AgentSettings, http: HttpClient, host: Host, tracing?: Tracing): Promise<Agent> {
+async function connectWhereItRuns(
+  settings: AgentSettings,
+  http: HttpClient,
+  host: Host,
+  tracing?: Tracing,
+): Promise<Agent> {
   if (settings.run !== undefined) {
     const transport = (await import('./local.js')).createLocalTransport(settings, host.workers, host.concurrency);
     return { ...(await connectThrough(transport, settings, http, tracing)), close: transport.close };
@@ -52,7 +57,12 @@ async function connectWhereItRuns(settings: AgentSettings, http: HttpClient, hos
 }
 
 /** Only the turns go through `transport`. */
-async function connectThrough(transport: HttpClient, settings: AgentSettings, http: HttpClient, tracing?: Tracing): Promise<Agent> {
+async function connectThrough(
+  transport: HttpClient,
+  settings: AgentSettings,
+  http: HttpClient,
+  tracing?: Tracing,
+): Promise<Agent> {
   const protocol = await PROTOCOLS[settings.protocol].load();
   // agent.run keeps its own time.
   const timeout = settings.run === undefined ? settings.timeout : Number.POSITIVE_INFINITY;

@@ -25,7 +25,13 @@ export interface Reading {
 }
 
 /** A reply as its protocol read it, overridden by the `reply` paths of the settings and added to by its trace. */
-export function readReply(reply: ProtocolReply, settings: AgentSettings, call: Call, log: CallLog, trace?: Trace): Reading {
+export function readReply(
+  reply: ProtocolReply,
+  settings: AgentSettings,
+  call: Call,
+  log: CallLog,
+  trace?: Trace,
+): Reading {
   const isEvents = call.isStream && Array.isArray(reply.raw);
   const written = settings.protocol === 'http' ? { answer: HTTP_ANSWER, ...settings.reply } : settings.reply;
   const paths = isEvents ? inEachEvent(written) : written;

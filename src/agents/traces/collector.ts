@@ -134,7 +134,8 @@ export class TraceCollector implements ReceiverEvents {
     if (!showsAgent && sawStrangers && !this.#hasJoined) return GAPS.unjoined;
     if (spans.length === 0) return GAPS.missing(this.url);
     const hasRoot = spans.some((span) => span.parentId === parentId);
-    if (!hasRoot || spans.some((span) => span.parentId !== parentId && !byId.has(span.parentId))) return GAPS.unfinished;
+    if (!hasRoot || spans.some((span) => span.parentId !== parentId && !byId.has(span.parentId)))
+      return GAPS.unfinished;
     if (showsAgent || this.#options.trustsSilence || !spans.some(isEntrySpan)) return undefined;
     // An agent that is known to be traced gave a canned reply, unless it lives in a service whose spans are yet to come.
     return this.#hasJoined && !spans.some(({ isClient }) => isClient) ? undefined : GAPS.bare;

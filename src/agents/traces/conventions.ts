@@ -1,5 +1,14 @@
 import type { Billing, Usage } from '../../model/credits.js';
-import { asNumber, asObject, asObjects, asString, isFilled, isObject, type JsonObject, parseJson } from '../../model/json.js';
+import {
+  asNumber,
+  asObject,
+  asObjects,
+  asString,
+  isFilled,
+  isObject,
+  type JsonObject,
+  parseJson,
+} from '../../model/json.js';
 import type { Span } from './otlp.js';
 
 // The names that the GenAI conventions, OpenInference, the AI SDK and a few frameworks give to the same things.
@@ -129,7 +138,9 @@ function unwrapArguments(args: unknown): unknown {
 function unwrapResult(result: unknown): JsonObject {
   const wrapper = asObject(parseText(result));
   if ('output' in wrapper && 'kwargs' in wrapper) return unwrapResult(wrapper.output);
-  const message = [wrapper.data, wrapper.kwargs, wrapper].map(asObject).find((one) => 'tool_call_id' in one && 'content' in one);
+  const message = [wrapper.data, wrapper.kwargs, wrapper]
+    .map(asObject)
+    .find((one) => 'tool_call_id' in one && 'content' in one);
   return message ?? { content: result };
 }
 

@@ -57,7 +57,12 @@ const isScalar = (type: Field[1]): type is keyof typeof SCALARS => type in SCALA
 /** An export request in protobuf, as it would have been sent in JSON. Throws when the bytes are no such request. */
 export const decodeProtobuf = (bytes: Uint8Array): JsonObject => decodeMessage(bytes, 'request', 0, { messages: 0 });
 
-function decodeMessage(bytes: Uint8Array, message: MessageName, depth: number, count: { messages: number }): JsonObject {
+function decodeMessage(
+  bytes: Uint8Array,
+  message: MessageName,
+  depth: number,
+  count: { messages: number },
+): JsonObject {
   if (depth > MAX_DEPTH || ++count.messages > MAX_MESSAGES) throw new Error('too many messages');
   const reader = new BinaryReader(bytes);
   const decoded: JsonObject = {};

@@ -30,7 +30,8 @@ export function joinCalls({ tools: own, toolResults = [] }: Calls, { calls, gap 
   let ownResults = toolResults;
   for (const { id, name, args, result, failed } of calls) {
     const namesakes = [...unmatched].filter((call) => call.name === name);
-    const twin = namesakes.find((call) => call.id === id) ?? namesakes.find((call) => !calls.some((one) => one.id === call.id));
+    const twin =
+      namesakes.find((call) => call.id === id) ?? namesakes.find((call) => !calls.some((one) => one.id === call.id));
     if (twin) unmatched.delete(twin);
     // A reply that lists only names has empty arguments.
     const known = args ?? (isFilled(twin?.args) ? twin?.args : undefined);

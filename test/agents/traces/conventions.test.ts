@@ -5,15 +5,28 @@ import { createSpan, MODEL, toolAttributes } from './spans.js';
 const ARGS = '{"order":"7"}';
 const NAMED = toolAttributes('refund');
 const INFERENCE = { 'openinference.span.kind': 'TOOL', 'tool.name': 'refund' };
-const adk = (args, response) => ({ ...NAMED, 'gcp.vertex.agent.tool_call_args': args, 'gcp.vertex.agent.tool_response': response });
+const adk = (args, response) => ({
+  ...NAMED,
+  'gcp.vertex.agent.tool_call_args': args,
+  'gcp.vertex.agent.tool_response': response,
+});
 const read = (...all) => readCalls(all.map((attributes) => createSpan(attributes)));
 
 describe('calls', () => {
   test.each(
     Object.entries({
       GenAI: { ...NAMED, 'gen_ai.tool.call.arguments': ARGS, 'gen_ai.tool.call.result': 'Done' },
-      'GenAI, structured': { ...NAMED, 'gen_ai.tool.call.arguments': { order: '7' }, 'gen_ai.tool.call.result': 'Done' },
-      OpenInference: { ...INFERENCE, 'tool.parameters': '{"type":"object"}', 'input.value': ARGS, 'output.value': 'Done' },
+      'GenAI, structured': {
+        ...NAMED,
+        'gen_ai.tool.call.arguments': { order: '7' },
+        'gen_ai.tool.call.result': 'Done',
+      },
+      OpenInference: {
+        ...INFERENCE,
+        'tool.parameters': '{"type":"object"}',
+        'input.value': ARGS,
+        'output.value': 'Done',
+      },
       'AI SDK 6': { 'ai.toolCall.name': 'refund', 'ai.toolCall.args': ARGS, 'ai.toolCall.result': 'Done' },
       'Pydantic AI, format 2': { 'gen_ai.tool.name': 'refund', tool_arguments: ARGS, tool_response: 'Done' },
       ADK: adk(ARGS, 'Done'),
@@ -21,10 +34,16 @@ describe('calls', () => {
         ...{ 'traceloop.span.kind': 'tool', 'traceloop.entity.name': 'refund', 'traceloop.entity.output': 'Done' },
         'traceloop.entity.input': `{"args":[],"kwargs":${ARGS}}`,
       },
-      'OpenLLMetry on LangChain': toolAttributes('refund', { input_str: '', inputs: { order: '7' } }, { output: 'Done', kwargs: {} }),
+      'OpenLLMetry on LangChain': toolAttributes(
+        'refund',
+        { input_str: '', inputs: { order: '7' } },
+        { output: 'Done', kwargs: {} },
+      ),
     }),
   )('are read in the names of %s', (_, attributes) => {
-    expect(read(MODEL, attributes)).toMatchObject([{ name: 'refund', args: { order: '7' }, result: 'Done', failed: false }]);
+    expect(read(MODEL, attributes)).toMatchObject([
+      { name: 'refund', args: { order: '7' }, result: 'Done', failed: false },
+    ]);
   });
 
   test("take a LangChain tool's only argument from the model's span, and its failure from its message", () => {
@@ -66,7 +85,10 @@ describe('calls', () => {
 
 describe('chunks', () => {
   const retrieval = (documents) => ({ 'gen_ai.operation.name': 'retrieval', 'gen_ai.retrieval.documents': documents });
-  const retriever = (text) => ({ 'openinference.span.kind': 'RETRIEVER', 'retrieval.documents.0.document.content': text });
+  const retriever = (text) => ({
+    'openinference.span.kind': 'RETRIEVER',
+    'retrieval.documents.0.document.content': text,
+  });
 
   test.each([
     ['OpenInference', retriever('60 days'), ['60 days']],
@@ -87,7 +109,11 @@ describe('chunks', () => {
 test("tokens are those of the model calls, without an agent's total or a wrapper's copy", () => {
   const agent = createSpan({ ...MODEL, 'gen_ai.operation.name': 'invoke_agent' });
   const wrapper = createSpan(MODEL);
-  const other = createSpan({ 'openinference.span.kind': 'LLM', 'llm.token_count.prompt': 5, 'llm.token_count.completion': 1 });
+  const other = createSpan({
+    'openinference.span.kind': 'LLM',
+    'llm.token_count.prompt': 5,
+    'llm.token_count.completion': 1,
+  });
   const { usage } = sumTokens([agent, wrapper, createSpan(MODEL, { parentId: wrapper.id }), other]);
   expect(usage).toMatchObject({ input_tokens: 105, output_tokens: 11 });
   expect(sumTokens([createSpan(NAMED)])).toEqual({});

@@ -11,7 +11,10 @@ const TOO_LARGE = Buffer.alloc(16 * 2 ** 20 + 1);
 
 async function post(headers, body, path = '/v1/traces') {
   const [spans, refusals] = [[], []];
-  const receiver = await startReceiver(0, { onSpans: (some) => spans.push(...some), onRefusal: (why) => refusals.push(why) });
+  const receiver = await startReceiver(0, {
+    onSpans: (some) => spans.push(...some),
+    onRefusal: (why) => refusals.push(why),
+  });
   onTestFinished(receiver.close);
   const response = await fetch(receiver.url + path, { method: 'POST', headers, body });
   return { status: response.status, text: await response.text(), spans, refusals };

@@ -18,7 +18,11 @@ export const toolAttributes = (name, args, result) => ({
 });
 
 export const SERVER = { 'http.request.method': 'POST' };
-export const MODEL = { 'gen_ai.operation.name': 'chat', 'gen_ai.usage.input_tokens': 100, 'gen_ai.usage.output_tokens': 10 };
+export const MODEL = {
+  'gen_ai.operation.name': 'chat',
+  'gen_ai.usage.input_tokens': 100,
+  'gen_ai.usage.output_tokens': 10,
+};
 
 /** A server's span under `traceparent`, then a child of it for each set of attributes. */
 export function createTrace(traceparent, ...children) {
@@ -32,7 +36,8 @@ const toPairs = (attributes) => Object.entries(attributes).map(([key, value]) =>
 function toValue(value) {
   if (Array.isArray(value)) return { arrayValue: { values: value.map(toValue) } };
   if (typeof value === 'object') return { kvlistValue: { values: toPairs(value) } };
-  if (typeof value === 'number') return Number.isSafeInteger(value) ? { intValue: String(value) } : { doubleValue: value };
+  if (typeof value === 'number')
+    return Number.isSafeInteger(value) ? { intValue: String(value) } : { doubleValue: value };
   return typeof value === 'string' ? { stringValue: value } : { boolValue: value };
 }
 
@@ -60,7 +65,15 @@ const FIELDS = {
   ...{ arrayValue: [5], kvlistValue: [6] },
 };
 const { Varint, Bit32, Bit64, LengthDelimited } = WireType;
-const WIRE = { int32: Varint, uint32: Varint, int64: Varint, bool: Varint, fixed32: Bit32, fixed64: Bit64, double: Bit64 };
+const WIRE = {
+  int32: Varint,
+  uint32: Varint,
+  int64: Varint,
+  bool: Varint,
+  fixed32: Bit32,
+  fixed64: Bit64,
+  double: Bit64,
+};
 
 function encodeMessage(message) {
   const writer = new BinaryWriter();

@@ -1,6 +1,5 @@
-import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { expect, test } from 'vitest';
+import { findFreePort } from '../../rig/processes.js';
 import { createProject } from '../../rig/project.js';
 import { reply, startAgent } from '../../rig/servers.js';
 import { createTrace, encodeProtobuf, MODEL, toolAttributes } from './spans.js';
@@ -8,16 +7,12 @@ import { createTrace, encodeProtobuf, MODEL, toolAttributes } from './spans.js';
 const REFUND = toolAttributes('refund', { order: 7 }, { refunded: true });
 const listStatuses = (run) => run.cases.map(({ status }) => status);
 
-async function findFreePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
-
 /** Gates an agent that exports a span for each of `attributes`, less those that `keep` drops, and then gives `answer`. */
-async function gate(attributes, cases, { keep = (spans) => spans, answer = () => 'Done.', agent: more, ...settings } = {}) {
+async function gate(
+  attributes,
+  cases,
+  { keep = (spans) => spans, answer = () => 'Done.', agent: more, ...settings } = {},
+) {
   const port = await findFreePort();
   const agent = await startAgent(async (input, { headers }) => {
     const body = encodeProtobuf(keep(createTrace(headers.traceparent, ...attributes), input));
@@ -42,7 +37,12 @@ test('a reply of text alone gets its calls, results, chunks and tokens, from a n
   const run = await gate([MODEL, search, REFUND, MODEL], cases, { agent, credits: { unit: 'usd' } });
   expect(listStatuses(run)).toEqual(['passed', 'failed']);
   expect(run.cases[0]).toMatchObject({ cost: 0.2, retrieval_context: ['You have 60 days.'] });
-  expect(run.cases[0].tools_called[1]).toEqual({ name: 'refund', args: { order: 7 }, result: { refunded: true }, failed: false });
+  expect(run.cases[0].tools_called[1]).toEqual({
+    name: 'refund',
+    args: { order: 7 },
+    result: { refunded: true },
+    failed: false,
+  });
   const sent = run.requests.map(({ headers }) => headers.traceparent);
   for (const header of sent) expect(header).toMatch(/^00-[\da-f]{32}-[\da-f]{16}-01$/);
   expect(new Set(sent).size).toBe(sent.length);
@@ -96,7 +96,10 @@ test('a call that the reply shows too counts once, also when it runs a turn late
     answer: (input) => ({ answer: 'Well?', tools: input === 'Yes.' ? [] : asked }),
     keep: (spans, input) => (input === 'Ask first.' ? spans.slice(0, 2) : spans),
   };
-  const cases = [{}, { input: undefined, turns: ['Ask first.', 'Yes.'] }].map((one) => ({ ...one, expected_tools: ['refund'] }));
+  const cases = [{}, { input: undefined, turns: ['Ask first.', 'Yes.'] }].map((one) => ({
+    ...one,
+    expected_tools: ['refund'],
+  }));
   const run = await gate([MODEL, { ...REFUND, 'gen_ai.tool.call.id': 'c1' }], cases, options);
   expect(run.cases).toMatchObject(Array(2).fill({ status: 'passed', tools_called: [{ result: { refunded: true } }] }));
 });
@@ -126,6 +129,8 @@ test('a port that is taken stops the run before any question', async () => {
 
 test('traces: false is off, and a tool check then names the setting', async () => {
   const settings = { agent: { url: 'http://127.0.0.1:1', traces: false } };
-  const { code, output } = await createProject({ settings, cases: [{ input: 'Hi.', expected_tools: [] }] }).cli('validate');
+  const { code, output } = await createProject({ settings, cases: [{ input: 'Hi.', expected_tools: [] }] }).cli(
+    'validate',
+  );
   expect([code, output]).toEqual([2, expect.stringContaining('agent.traces')]);
 });

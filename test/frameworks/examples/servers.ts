@@ -1,10 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
-import { connect, createServer } from 'node:net';
+import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { findFreePort } from '../../rig/processes.js';
 
 const TELEMETRY_OFF = {
   DO_NOT_TRACK: '1',
@@ -27,14 +28,6 @@ export function copyExample(name) {
   if (existsSync(join(installed, 'node_modules')))
     symlinkSync(join(installed, 'node_modules'), join(folder, 'node_modules'));
   return { folder, env: { ...TELEMETRY_OFF, HOME: folder, PATH: `${join(installed, 'bin')}:${process.env.PATH}` } };
-}
-
-export async function findFreePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
 }
 
 async function isListening(port) {

@@ -1,9 +1,10 @@
 import { cpSync, rmSync } from 'node:fs';
 import { afterAll, describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { findFreePort } from '../../rig/processes.js';
 import { createProject } from '../../rig/project.js';
 import { startModel, TOKENS } from './model.js';
-import { copyExample, findFreePort, readExample } from './servers.js';
+import { copyExample, readExample } from './servers.js';
 
 const PYTHON_SERVER = 'opentelemetry-instrument uvicorn text_server:app --port 8000';
 const EXPORTERS = [
@@ -23,7 +24,12 @@ const EXPORTERS = [
     hides: { OPENINFERENCE_HIDE_INPUTS: 'true' },
   },
   { title: 'the AI SDK', name: 'ai-sdk', start: 'node server.mjs 8000' },
-  { title: 'the AI SDK with its older names, as JSON and a function', name: 'ai-sdk', run: 'agent.mjs:answer', env: { LEGACY: '1' } },
+  {
+    title: 'the AI SDK with its older names, as JSON and a function',
+    name: 'ai-sdk',
+    run: 'agent.mjs:answer',
+    env: { LEGACY: '1' },
+  },
 ];
 
 const SUITE = parse(readExample('pydantic-ai', 'agent-tests/orders.yml'));
@@ -49,7 +55,10 @@ async function gate({ name, start, run, env: own }, cases, more = {}) {
 
 /** From the start of one attempt to that of the next, less the agent's own time: the wait, and all else that the gate does. */
 function measureWaits({ cases }) {
-  const attempts = cases.map(({ attempt_details: [first], latency_ms }) => ({ at: Date.parse(first.started_at), latency_ms }));
+  const attempts = cases.map(({ attempt_details: [first], latency_ms }) => ({
+    at: Date.parse(first.started_at),
+    latency_ms,
+  }));
   attempts.sort((a, b) => a.at - b.at);
   return attempts.slice(1).map(({ at }, index) => at - attempts[index].at - attempts[index].latency_ms);
 }
@@ -69,7 +78,9 @@ describe.each(EXPORTERS)('traces from $title', (exporter) => {
     expect(first.tools_called).toMatchObject([{ name: 'find_order', args: { order: '1042' }, failed: false }]);
     expect(JSON.stringify(first.tools_called[0].result)).toContain('Parcelline');
     expect(second.tools_called).toEqual([]);
-    expect(unknown.tools_called).toMatchObject([{ result: expect.stringMatching(/no order 9999|An error/), failed: true }]);
+    expect(unknown.tools_called).toMatchObject([
+      { result: expect.stringMatching(/no order 9999|An error/), failed: true },
+    ]);
     expect(first.cost).toBeCloseTo(2 * (TOKENS.input * 0.001 + TOKENS.output * 0.005));
     console.log(`${exporter.title}: added to a case, in ms, the first of two turns: ${measureWaits(run).join(', ')}`);
   });
@@ -80,7 +91,10 @@ describe.each(EXPORTERS)('traces from $title', (exporter) => {
       { id: 'args', input: ORDER, expected_tools: [{ name: 'find_order', args: { order: '1042' } }] },
     ];
     const run = await gate(exporter, cases, exporter.hides);
-    expect(run.cases).toMatchObject([{ status: 'passed' }, { status: 'error', reason: expect.stringContaining('hides') }]);
+    expect(run.cases).toMatchObject([
+      { status: 'passed' },
+      { status: 'error', reason: expect.stringContaining('hides') },
+    ]);
   });
 });
 
