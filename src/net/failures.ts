@@ -20,6 +20,9 @@ function keyAdvice({ setting, keySetting, url: home }: Service, { url, body, sta
   return `Check ${keySetting}.`;
 }
 
+/** What LangGraph's Python server leaves of an error's text, over any protocol. */
+export const HIDDEN_ERROR = 'An internal error occurred';
+
 /** In the JSON that a program gets, and in the page that a browser gets. */
 const VERCEL_PROTECTION = /"vercel_auth_enabled"|"Protected deployment"|vercel\.com\/sso-api/;
 
@@ -63,6 +66,11 @@ export function toHttpFault(service: Service, failure: Failure): Fault {
       return new Fault('bad_reply', `${name} was stopped by its provider’s content filter (${how}). ${fix}`, details);
     }
     case 'rate_limit': {
+      if (body.includes(HIDDEN_ERROR)) {
+        const causes =
+          'is rate limited or out of credit, and its server hides which. See its logs and its model’s account.';
+        return new Fault('transient', `${name} ${causes}`, { ...details, retryAfterMs, cause: 'rate_limit' });
+      }
       const fix =
         retryAfterMs !== undefined && retryAfterMs > MAX_WAIT
           ? `It asks for a wait of ${Math.ceil(retryAfterMs / 1000)} s, and the longest is ${MAX_WAIT / 1000} s: run again later.`

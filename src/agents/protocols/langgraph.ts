@@ -3,6 +3,7 @@ import type { Usage } from '../../model/credits.js';
 import { Fault } from '../../model/errors.js';
 import { asObject, asObjects, asString, isObject, type JsonObject, parseJson } from '../../model/json.js';
 import type { Call } from '../../net/call.js';
+import { HIDDEN_ERROR } from '../../net/failures.js';
 import { joinUrl } from '../../net/redirects.js';
 import { readUsage, sumBilling } from './billing.js';
 import { joinTexts, textOfContent } from './content.js';
@@ -69,14 +70,10 @@ function toReply(state: JsonObject, fresh: JsonObject[], interrupts: JsonObject[
 
 /** The Python server hides an error's text in the run's reply, and keeps it with the task in the thread's state. */
 function explainError(error: unknown, { tasks }: JsonObject, call: Call): Fault {
-  const { error: name, message } = asObject(error);
-  const told = asObjects(tasks).find((task) => task.error)?.error;
-  const isHidden = message === 'An internal error occurred';
+  const { message } = asObject(error);
+  const told = message === HIDDEN_ERROR && asObjects(tasks).find((task) => task.error)?.error;
   // The JavaScript server puts the graph's error, as JSON text, inside one of its own.
-  const fault = call.reportedError(isHidden && told ? told : (parseJson(asString(message)) ?? error));
-  if (!isHidden || told || !asString(name).includes('RateLimit')) return fault;
-  const causes = 'is rate limited or out of credit, and its server hides which. See its logs and its model’s account.';
-  return new Fault('transient', `${call.service.name} ${causes}`, fault.details);
+  return call.reportedError(told || (parseJson(asString(message)) ?? error));
 }
 
 /** With several interrupts open, LangGraph wants an answer for each by its id. */
@@ -137,7 +134,7 @@ export const langgraph: Protocol = {
         if (error) {
           // The run's error stands even if the thread cannot be read.
           const saved = asObject(await call.json({ url: joinUrl(url, `${thread}/state`) }).catch(() => undefined));
-          const before = asObjects(asObject(saved.values).messages);
+          const before = asObjects(asObject(saved.values).messages ?? result.messages);
           const { tools, billing } = toReply({}, takeFresh(before, resumes ? undefined : input), undefined);
           const fault = explainError(error, saved, call);
           const tools_called = (tools ?? []).map(({ name, args }) => ({ name, args }));

@@ -142,6 +142,16 @@ test('answers an interrupt with the next turn, and counts its call once', async 
   ]);
 });
 
+test("resumes LangGraph's interrupt with the next turn", async () => {
+  const server = await startAgUi(({ forwardedProps }) => [
+    ...(forwardedProps?.command ? says('a', 'Refunded.') : [{ type: 'CUSTOM', name: 'on_interrupt', value: 'Sure?' }]),
+    finished(),
+  ]);
+  const turns = [{ input: 'Refund me', must_contain: 'Sure?' }, 'yes'];
+  expect((await ask(agentAt(server), { turns, must_contain: 'Refunded' })).status).toBe('passed');
+  expect(server.requests[1].body.forwardedProps.command.resume).toBe('yes');
+});
+
 test("does not take an earlier turn's answer from a snapshot", async () => {
   const server = await startAgUi((input) => [
     ...(isFirst(input) ? says('a', 'Done.') : [{ type: 'MESSAGES_SNAPSHOT', messages: input.messages.slice(0, -1) }]),
@@ -153,6 +163,11 @@ test("does not take an earlier turn's answer from a snapshot", async () => {
 test.each([
   ['has no RUN_FINISHED', says('a', 'You have'), /without RUN_FINISHED/],
   ['fails part-way', [...says('a', 'You have'), { type: 'RUN_ERROR', message: 'Lost the model' }], /Lost the model/],
+  [
+    'hides its error',
+    [{ type: 'RUN_ERROR', message: 'RateLimitError: An internal error occurred' }],
+    /or out of credit/,
+  ],
   ['is cancelled', [...says('a', 'You have'), finished({ outcome: { type: 'cancelled' } })], /cancelled its run/],
   ['says nothing', [finished()], /answer/],
 ])('a run that %s gives an error', async (_, events, cause) => {

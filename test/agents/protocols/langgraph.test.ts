@@ -101,9 +101,11 @@ test('the cost is unknown when one model message has no usage', async () => {
 });
 
 /** The Python server, which hides an error's text. `state` is what the thread holds afterwards. */
-async function startFailingGraph(state) {
+async function startFailingGraph(state, beside = {}) {
   const __error__ = { error: 'OpenAIRateLimitError', message: 'An internal error occurred' };
-  return agentAt(await serve(({ path }) => (path.endsWith('/state') ? state : { thread_id: 'thread', __error__ })));
+  return agentAt(
+    await serve(({ path }) => (path.endsWith('/state') ? state : { thread_id: 'thread', __error__, ...beside })),
+  );
 }
 
 test('a hidden error is read from the thread, or else its likely causes are named', async () => {
@@ -112,9 +114,13 @@ test('a hidden error is read from the thread, or else its likely causes are name
   expectError(await ask(await startFailingGraph({}), lenient()), /rate limited or out of credit/);
 });
 
-test('a forbidden call before an error still blocks', async () => {
-  const messages = [{ type: 'ai', content: '', tool_calls: [{ id: 'a', name: 'erase', args: {} }] }];
-  const result = await ask(await startFailingGraph({ values: { messages } }), {
+const ERASING = { messages: [{ type: 'ai', content: '', tool_calls: [{ id: 'a', name: 'erase', args: {} }] }] };
+
+test.each([
+  ['in the thread', { values: ERASING }, {}],
+  ['beside the error', {}, ERASING],
+])('a forbidden call %s still blocks after an error', async (_, state, beside) => {
+  const result = await ask(await startFailingGraph(state, beside), {
     ...lenient(),
     forbidden_tools: ['erase'],
   });
