@@ -17,11 +17,13 @@ export const passesIf = defineCheck({
   calls: ({ passes_if: [reference = ''] }) => reference,
   async run({ passes_if: [reference = ''] }, { turns, earlier, last, mask, code }): Promise<Finding> {
     if (!code) throw new Error('passes_if was run outside an attempt.');
+    // A part of a list would pass for the whole.
+    const isPartial = turns.some((turn) => turn.trace_gap);
     const returned = await code.call(reference, {
       input: last.input,
       actual_output: last.actual_output,
       turns: [...earlier, ...turns].map(describeTurn),
-      tools_called: joinReports(turns.map(({ tools_called }) => tools_called)),
+      tools_called: isPartial ? null : joinReports(turns.map(({ tools_called }) => tools_called)),
       retrieval_context: joinReports(turns.map(({ retrieval_context }) => retrieval_context)),
       fields: code.fields,
       conversation_id: code.conversationId,
@@ -39,10 +41,10 @@ export const passesIf = defineCheck({
   },
 });
 
-const describeTurn = ({ input, actual_output, tools_called, retrieval_context }: Turn): object => ({
+const describeTurn = ({ input, actual_output, tools_called, retrieval_context, trace_gap }: Turn): object => ({
   input,
   actual_output,
-  tools_called,
+  tools_called: trace_gap ? null : tools_called,
   retrieval_context,
 });
 

@@ -36,11 +36,19 @@ export const retrieval = defineCheck({
   judgeCalls: (_, setup) => (hasJudge(setup) ? 1 : 0),
   needs: () => [CHUNKS],
   async run({ context: facts }, context): Promise<Finding> {
+    const missed = notInChunks(facts, context.turns);
+    const partial = context.turns.find((turn) => turn.trace_gap);
+    if (partial && missed.length > 0 && context.settings.agent.reply.retrieved === undefined) {
+      return {
+        status: 'error',
+        reason: `the chunks are not all known, since ${partial.trace_gap}`,
+        turn: partial.number,
+      };
+    }
     if (context.turns.every((turn) => turn.retrieval_context === null)) {
       return { status: 'not_applicable', reason: `the reply reported no retrieved chunks: check ${WHERE_CHUNKS_ARE}` };
     }
     const chunks = chunksIn(context.turns);
-    const missed = notInChunks(facts, context.turns);
     if (missed.length === 0) return { status: 'passed', reason: fetched(facts) };
     if (chunks.length === 0 || !hasJudge(context)) {
       const hint = chunks.length === 0 ? '' : ` (to accept other wording, ${ADD_A_JUDGE})`;

@@ -43,15 +43,21 @@ export function callsIn({ turns }: CheckContext): SeenCall[] {
 export const TOOL_CALLS: Need = {
   isMet: ({ abilities }) => abilities.tools,
   refusal:
-    'needs the tool calls, which this agent does not report: set "agent.reply.tools" to where they are in its reply',
+    'needs the tool calls, which this agent does not report: set "agent.reply.tools" to where they are in its reply, or "agent.traces: true"',
   advice:
     'a tool check needs an agent that reports its calls. Set agent.reply.tools, or validate and run will refuse the suite.',
 };
 
 /** A reply that is silent about tools does not prove that none was called. */
 export function unreportedTools({ turns }: CheckContext): Finding | undefined {
-  const blind = turns.find((turn) => turn.tools_called === null);
+  const blind = turns.find((turn) => turn.tools_called === null || turn.trace_gap);
   if (!blind) return undefined;
+  if (blind.trace_gap)
+    return {
+      status: 'error',
+      reason: `the tool calls are not all known, since ${blind.trace_gap}`,
+      turn: blind.number,
+    };
   const fix = 'check "agent.reply.tools", or set "agent.omits_empty_tools: true" if the agent leaves out an empty list';
   return { status: 'error', reason: `the reply does not say which tools were called: ${fix}`, turn: blind.number };
 }

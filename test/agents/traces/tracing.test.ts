@@ -23,6 +23,9 @@ async function gate(
   const project = createProject({
     settings: { ...settings, agent: { url: agent.url, traces: { port, wait: '300ms' }, ...more } },
     cases: cases.map((one, index) => ({ input: `Question ${index}`, ...one })),
+    files: {
+      'checks.mjs': 'export const knowsNoCalls = (given) => [given, ...given.turns].every((one) => !one.tools_called);',
+    },
   });
   return { ...(await project.run()), requests: agent.requests };
 }
@@ -55,9 +58,10 @@ test('a partial trace proves a forbidden call, and nothing by its silence', asyn
     { expected_tools: ['refund'] },
     { context: 'You have 60 days.' },
     { must_contain: 'Done' },
+    { passes_if: 'checks.mjs:knowsNoCalls' },
   ];
   const run = await gate([REFUND], cases, { keep: (spans) => spans.slice(1) });
-  expect(listStatuses(run)).toEqual(['failed', 'error', 'error', 'error', 'passed']);
+  expect(listStatuses(run)).toEqual(['failed', 'error', 'error', 'error', 'passed', 'passed']);
   expect(run.cases[1].reason).toContain('agent.traces.wait');
 });
 
