@@ -22,8 +22,10 @@ export function describeEstimate(cases: number, { estimate, unit, balance, budge
     estimate.most === estimate.expected
       ? ''
       : `, at most ${describeAmount(estimate.most, unit)} with every retry${estimate.simulations ? ' and turn' : ''}`;
+  // Only `calibrate` rates without asking.
+  const noun = estimate.answers === 0 && estimate.ratings > 0 ? 'labelled answer' : 'case';
   return [
-    `Estimate for ${counted(cases, 'case')} (${calls}): ${describeAmount(estimate.expected, unit)}${most}.`,
+    `Estimate for ${counted(cases, noun)} (${calls}): ${describeAmount(estimate.expected, unit)}${most}.`,
     ...(estimate.warm_up
       ? [`That includes ${describeAmount(estimate.warm_up, unit)} to warm up cases with a short record.`]
       : []),
