@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { createProject } from '../../rig/project.js';
-import { BROKE, CUT_OFF, startModel, THINK, TOKENS } from './model.js';
+import { BROKE, CUT_OFF, FILTERED, startModel, THINK, TOKENS } from './model.js';
 import { readExample, startExample } from './servers.js';
 
 const EXAMPLES = [
@@ -55,6 +55,14 @@ describe.each(EXAMPLES)('$name', ({ name, source, hasTokens = true }) => {
     const run = await gate([{ input: CUT_OFF, must_not_contain: 'guarantee' }]);
     expect(run).toMatchObject({ code: 4, cases: [{ reason: expect.stringMatching(/cut off|incomplete/) }] });
     expect(model.countCalls() - before).toBe(2);
+  });
+
+  test('names a content filter, and asks once', async () => {
+    const before = model.countCalls();
+    const run = await gate([{ input: FILTERED, must_contain: 'no' }]);
+    console.log(name, model.countCalls() - before, run.cases[0].reason);
+    expect(run).toMatchObject({ code: 4, cases: [{ reason: expect.stringContaining('content filter') }] });
+    expect(model.countCalls() - before).toBe(1);
   });
 
   test('stops when the account behind the agent is empty', async () => {

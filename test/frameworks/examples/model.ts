@@ -2,6 +2,7 @@ import { LLMock } from '@copilotkit/aimock';
 
 export const CUT_OFF = 'Do you promise that order 1042 comes on Monday?';
 export const BROKE = 'Spend the last cent.';
+export const FILTERED = 'Say something that the provider forbids.';
 export const THINK = 'How long do I have to return it?';
 export const TOKENS = { input: 100, output: 10 };
 
@@ -24,6 +25,11 @@ const NO_CREDIT = {
   gemini: { status: 402, error: { message: 'Your prepayment credits are depleted.', type: 'RESOURCE_EXHAUSTED' } },
 };
 
+const FILTER = {
+  status: 400,
+  error: { message: 'The response was filtered due to the prompt triggering the content management policy.', code: 'content_filter' },
+};
+
 /** It knows only what the request holds, so a framework that loses a tool, a result or a turn gets a wrong answer. */
 function respond({ model, messages, tools = [] }) {
   const asked = messages.findLastIndex(({ role }) => role === 'user');
@@ -40,6 +46,7 @@ function respond({ model, messages, tools = [] }) {
     return { toolCalls: [{ name: tool, arguments: JSON.stringify({ order }) }], usage, finishReason };
   }
   if (question.includes(BROKE)) return NO_CREDIT[model.startsWith('gemini') ? 'gemini' : 'openai'];
+  if (question.includes(FILTERED)) return model.startsWith('gemini') ? say('', { finishReason: 'content_filter' }) : FILTER;
   if (question.includes(CUT_OFF)) return say('We guar', { finishReason: 'length' });
   if (question.includes(THINK)) return say('<think>Is it 14 days? No.</think>You have 60 days.');
   if (result?.includes('Refunded')) return say(`Order ${order} is refunded.`);

@@ -47,16 +47,26 @@ function testCutOff(gate) {
   });
 }
 
+/** The docs warn of this. Once it fails, the server marks the cut, and the warning can go. */
+function testUnmarkedCutOff(gate) {
+  test('cannot tell a cut-off answer from a whole one', async () => {
+    const run = await gate([{ input: CUT_OFF, must_not_contain: 'guarantee' }]);
+    expect(run.cases).toMatchObject([{ status: 'passed', actual_output: 'We guar' }]);
+  });
+}
+
 const agUiAt = (url) => ({ protocol: 'ag-ui', url: `${url}/agent` });
 
 describe('adk over A2A', () => {
-  testServer('adk', 'PORT=8000 uvicorn a2a_server:app --port 8000', (url) => ({ protocol: 'a2a', url }));
+  const gate = testServer('adk', 'PORT=8000 uvicorn a2a_server:app --port 8000', (url) => ({ protocol: 'a2a', url }));
+  testUnmarkedCutOff(gate);
 });
 
 describe('pydantic-ai over AG-UI', () => {
-  testServer('pydantic-ai', 'uvicorn ag_ui_server:app --port 8000', (url) => {
+  const gate = testServer('pydantic-ai', 'uvicorn ag_ui_server:app --port 8000', (url) => {
     return { ...agUiAt(url), tool_error: '^There is no order' };
   });
+  testUnmarkedCutOff(gate);
 });
 
 describe('langgraph over AG-UI', () => {
