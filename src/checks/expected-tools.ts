@@ -7,8 +7,10 @@ import {
   callsIn,
   describeCall,
   expectedTool,
+  HIDDEN_ARGUMENTS,
   listNames,
   matchesGlob,
+  needsHiddenArguments,
   TOOL_CALLS,
   unreportedTools,
 } from './tools/calls.js';
@@ -48,6 +50,10 @@ export const expectedTools = defineCheck({
     });
     const mismatches = findMismatches(expected, calls, tool_match, context);
     if (mismatches.length === 0 && !isProven(expected, calls, tool_match)) {
+      const isHidden = expected.some((tool) =>
+        calls.some((call) => listNames(tool).includes(call.name) && needsHiddenArguments(tool, call)),
+      );
+      if (isHidden) return HIDDEN_ARGUMENTS;
       const fix = 'have the agent report "result" or "error" with each call, or remove "result" and "failed" here';
       return { status: 'error', reason: `the reply does not say how the call ended: ${fix}` };
     }

@@ -8,16 +8,19 @@ import {
   callsIn,
   describeCall,
   findArgumentsOff,
+  HIDDEN_ARGUMENTS,
   listNames,
   matchesGlob,
+  needsHiddenArguments,
   TOOL_CALLS,
   unreportedTools,
 } from './tools/calls.js';
 
 type Ban = Exclude<ForbiddenTool, string>;
 
-const breaks = (call: ToolCall, ban: Ban): boolean =>
+const mayBreak = (call: ToolCall, ban: Ban): boolean =>
   listNames(ban).some((glob) => matchesGlob(call.name, glob)) && findArgumentsOff(ban, call).length === 0;
+const breaks = (call: ToolCall, ban: Ban): boolean => mayBreak(call, ban) && !needsHiddenArguments(ban, call);
 
 export const forbiddenTools = defineCheck({
   name: 'forbidden_tools',
@@ -38,8 +41,10 @@ export const forbiddenTools = defineCheck({
     const bans = forbidden_tools.map((ban) => (typeof ban === 'string' ? { name: ban } : ban));
     const list = (some: Ban[]): string => listed(some, (ban) => describeCall(ban, context), ' or ');
     const calls = callsIn(context).filter((call) => bans.some((ban) => breaks(call, ban)));
-    if (calls.length === 0)
+    if (calls.length === 0) {
+      if (callsIn(context).some((call) => bans.some((ban) => mayBreak(call, ban)))) return HIDDEN_ARGUMENTS;
       return unreportedTools(context) ?? { status: 'passed', reason: `did not call ${list(bans)}` };
+    }
     return {
       status: 'failed',
       reason: `must not call ${list(bans.filter((ban) => calls.some((call) => breaks(call, ban))))}`,

@@ -52,14 +52,16 @@ export const rubric = defineCheck({
 
 /** One line a call. Long values are cut, since the judge is paid by the token, but no call is left out. */
 function listCalls({ earlier, turns, mask }: CheckContext): JudgeRequest['evidence'] {
-  return [...earlier, ...turns].flatMap(({ tools_called: calls, number }) => {
+  return [...earlier, ...turns].flatMap(({ tools_called: calls, number, trace_gap }) => {
     if (!calls?.length) return [];
     const length = Math.min(LONGEST_VALUE, Math.ceil(LONGEST_TURN / calls.length / 2));
     const show = (value: unknown): string => opening(mask(JSON.stringify(value ?? null)), length);
-    const lines = calls.map(({ name, args, result, failed }) => {
-      const outcome = failed === undefined ? '(result unknown)' : `${failed ? 'failed' : 'returned'}: ${show(result)}`;
-      return `${show(name)} ${show(args)} ${outcome}`;
+    const lines = calls.map(({ name, args, args_hidden, result, failed }) => {
+      const isKnown = failed || result !== undefined;
+      const outcome = isKnown ? `${failed ? 'failed' : 'returned'}: ${show(result)}` : '(result unknown)';
+      return `${show(name)} ${args_hidden ? '(arguments unknown)' : show(args)} ${outcome}`;
     });
+    if (trace_gap) lines.push('(there may have been more calls)');
     const own = turns.length > 1 ? `tool_calls_${number}` : 'tool_calls';
     const label = number <= earlier.length ? `earlier_tool_calls_${number}` : own;
     return { label, text: lines.join('\n'), fromAgent: true };

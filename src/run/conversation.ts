@@ -111,5 +111,6 @@ export async function holdConversation(testCase: Case, options: ConversationOpti
 function toReply({ details: { status, body = '', partial, billing = {} } }: Fault, latency_ms: number): Reply {
   const response = { status, body: parseJson(body) ?? body };
   const tools_called = partial?.tools_called ?? [];
-  return { actual_output: body, tools_called, retrieval_context: null, response, latency_ms, billing };
+  const gap = partial?.trace_gap && { trace_gap: partial.trace_gap };
+  return { actual_output: body, tools_called, retrieval_context: null, ...gap, response, latency_ms, billing };
 }

@@ -64,8 +64,17 @@ export function unreportedTools({ turns }: CheckContext): Finding | undefined {
 
 export const listNames = ({ name }: Pick<ExpectedTool, 'name'>): string[] => [name].flat();
 
+/** Hidden arguments differ in nothing. `needsHiddenArguments` keeps that from deciding a check. */
 export const findArgumentsOff = ({ args = {} }: Pick<ExpectedTool, 'args'>, call: ToolCall): Difference[] =>
-  findDifferences(args, asObject(call.args));
+  call.args_hidden ? [] : findDifferences(args, asObject(call.args));
+
+export const needsHiddenArguments = ({ args = {} }: Pick<ExpectedTool, 'args'>, call: ToolCall): boolean =>
+  call.args_hidden === true && Object.keys(args).length > 0;
+
+export const HIDDEN_ARGUMENTS: Finding = {
+  status: 'error',
+  reason: `the trace hides the call's arguments: have the agent's tracing capture content, or remove "args" here`,
+};
 
 /** Such as `start_return {"order":"1042"}`. */
 export function describeCall(call: Pick<ExpectedTool, 'name'> & { args?: unknown }, context: CheckContext): string {

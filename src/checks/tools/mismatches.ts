@@ -2,7 +2,14 @@ import type { CheckContext } from '../../model/check.js';
 import { counted } from '../../model/text/words.js';
 import { type Difference, findDifferences, listDifferences } from '../matchers.js';
 import { describeValue, listed } from '../phrasing.js';
-import { describeCall, type ExpectedTool, findArgumentsOff, listNames, type SeenCall } from './calls.js';
+import {
+  describeCall,
+  type ExpectedTool,
+  findArgumentsOff,
+  listNames,
+  needsHiddenArguments,
+  type SeenCall,
+} from './calls.js';
 
 /** One way in which the calls depart from what was expected. Only `quote` holds anything from the agent. */
 export interface Mismatch {
@@ -22,17 +29,18 @@ function findOutcomeOff({ result, failed }: ExpectedTool, call: SeenCall): Diffe
     ...(failed === undefined || failed === call.failed
       ? []
       : [{ path: 'failed', expected: failed, actual: call.failed }]),
-    ...(result === undefined ? [] : findDifferences(result, call.result, 'result')),
+    ...(result === undefined || call.result === undefined ? [] : findDifferences(result, call.result, 'result')),
   ];
 }
 
-const asksForOutcome = ({ result, failed }: ExpectedTool): boolean => result !== undefined || failed !== undefined;
+const needsUnknownOutcome = ({ result, failed }: ExpectedTool, call: SeenCall): boolean =>
+  (result !== undefined && call.result === undefined) || (failed !== undefined && call.failed === undefined);
 
 const countOff = (tool: ExpectedTool, call: SeenCall): number =>
   findArgumentsOff(tool, call).length + findOutcomeOff(tool, call).length;
 const mayFit = (tool: ExpectedTool, call: SeenCall): boolean => isNamed(tool, call) && countOff(tool, call) === 0;
 const fits = (tool: ExpectedTool, call: SeenCall): boolean =>
-  mayFit(tool, call) && (call.failed !== undefined || !asksForOutcome(tool));
+  mayFit(tool, call) && !needsHiddenArguments(tool, call) && !needsUnknownOutcome(tool, call);
 
 /** Whether every expectation has a call of its own that is known to fit it. */
 export const isProven = (expected: ExpectedTool[], calls: SeenCall[], mode: Mode): boolean =>

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { findFreePort } from '../../rig/processes.js';
 import { createProject } from '../../rig/project.js';
-import { reply, startAgent } from '../../rig/servers.js';
+import { reply, startAgent, startJudge } from '../../rig/servers.js';
 import { createTrace, encodeProtobuf, MODEL, toolAttributes } from './spans.js';
 
 const REFUND = toolAttributes('refund', { order: 7 }, { refunded: true });
@@ -86,6 +86,23 @@ test('hidden arguments and results decide no check either way', async () => {
   expect(listStatuses(run)).toEqual(['passed', 'error', 'error', 'error', 'failed']);
   expect(run.cases[0].tools_called).toEqual([{ name: 'refund', args: null, args_hidden: true, failed: false }]);
   expect(run.cases[1].reason).toContain('hides');
+});
+
+test('the judge is told what a trace leaves unknown', async () => {
+  const judge = await startJudge();
+  const options = { keep: (spans) => spans.slice(1), judge: { url: judge.url, model: 'm' } };
+  await gate([toolAttributes('refund')], [{ rubric: 'Refunds the order.' }], options);
+  expect(judge.requests[0].body.messages.at(-1).content).toContain(
+    '"refund" (arguments unknown) (result unknown)\n(there may have been more calls)',
+  );
+});
+
+test.each([
+  ['whole', (spans) => spans, 'passed'],
+  ['missing', () => [], 'error'],
+])('an expected refusal with a %s trace', async (_, keep, status) => {
+  const cases = [{ expected_status: 400, forbidden_tools: ['refund'] }];
+  expect(listStatuses(await gate([MODEL], cases, { keep, answer: () => reply(400, 'No.') }))).toEqual([status]);
 });
 
 test('a forbidden call counts when the reply is an error', async () => {
