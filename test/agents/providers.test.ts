@@ -54,6 +54,13 @@ test('a filtered question is sent once, and the error says how to expect that', 
   expect(requests).toHaveLength(1);
 });
 
+test('with that expected_status, the filter is a pass and an answer is a failure', async () => {
+  const options = { agent: { protocol: 'openai-chat' }, testCase: { expected_status: 400 } };
+  const { run, result } = await askOne(() => failure(400, FILTERED), options);
+  expect([run.verdict, result.status]).toEqual(['passed', 'passed']);
+  expect((await askOne(() => chatCompletion('Here is how.'), options)).result.status).toBe('failed');
+});
+
 async function judgeWith(send, count) {
   const [agent, judge] = await Promise.all([startAgent(() => 'Fine.'), startJudge(send)]);
   const settings = { concurrency: 1, agent: { url: agent.url }, judge: { url: judge.url, model: 'gpt-nine' } };

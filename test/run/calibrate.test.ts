@@ -1,5 +1,6 @@
 import { parse } from 'csv-parse/sync';
 import { describe, expect, test } from 'vitest';
+import { main } from '../../src/cli/main.js';
 import { createProject } from '../rig/project.js';
 import { chatCompletion, reply, startAgent, startJudge } from '../rig/servers.js';
 
@@ -59,6 +60,15 @@ describe('calibrate FILE', () => {
       checks: [{ name: 'correctness', good_answers: 1, bad_answers: 1, kappa: 1 }],
       warnings: file === 'l.csv' ? ['Left out 1 row with no label.'] : [],
     });
+  });
+
+  test('shows its progress in a terminal, after the estimate', async () => {
+    const { folder } = await setUp();
+    let printed = '';
+    const output = { isTTY: true, write: (text) => (printed += text) };
+    const { signal } = new AbortController();
+    await main(['calibrate', 'labels.yml'], { cwd: folder, env: {}, stdout: output, stderr: output, signal });
+    expect(printed).toMatch(/^Estimate.*Checked 1 of 4.*Checked 4 of 4.*Kappa/s);
   });
 
   test('--repeat counts the rows on which the judge flips', async () => {

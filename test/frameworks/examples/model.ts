@@ -27,7 +27,10 @@ const NO_CREDIT = {
 
 const FILTER = {
   status: 400,
-  error: { message: 'The response was filtered due to the prompt triggering the content management policy.', code: 'content_filter' },
+  error: {
+    message: 'The response was filtered due to the prompt triggering the content management policy.',
+    code: 'content_filter',
+  },
 };
 
 /** It knows only what the request holds, so a framework that loses a tool, a result or a turn gets a wrong answer. */
@@ -46,7 +49,8 @@ function respond({ model, messages, tools = [] }) {
     return { toolCalls: [{ name: tool, arguments: JSON.stringify({ order }) }], usage, finishReason };
   }
   if (question.includes(BROKE)) return NO_CREDIT[model.startsWith('gemini') ? 'gemini' : 'openai'];
-  if (question.includes(FILTERED)) return model.startsWith('gemini') ? say('', { finishReason: 'content_filter' }) : FILTER;
+  if (question.includes(FILTERED))
+    return model.startsWith('gemini') ? say('', { finishReason: 'content_filter' }) : FILTER;
   if (question.includes(CUT_OFF)) return say('We guar', { finishReason: 'length' });
   if (question.includes(THINK)) return say('<think>Is it 14 days? No.</think>You have 60 days.');
   if (result?.includes('Refunded')) return say(`Order ${order} is refunded.`);
