@@ -22,6 +22,8 @@ export interface Turn {
 /** `input` and `actual_output` are the last turn's. On a case, the calls and the chunks are those of every turn. */
 export interface CheckInput<OwnFields = Fields> extends Turn {
   turns: Turn[];
+  /** The whole of the last reply, as `expected_reply` sees it. */
+  reply: unknown;
   fields: OwnFields;
   conversation_id: string;
 }

@@ -32,6 +32,7 @@ class CheckInput(Turn):
     """`input` and `actual_output` are the last turn's. On a case, the calls and the chunks are those of every turn."""
 
     turns: list[Turn]
+    reply: Any
     fields: Fields
     conversation_id: str
 

@@ -5,16 +5,23 @@ import type { ExpectedTool } from '../config/cases/schema.js';
 export interface NewChecks {
   must_contain?: (string | string[])[];
   must_not_contain?: string[];
+  must_match?: string[];
+  must_not_match?: string[];
+  json_schema?: Record<string, unknown>;
+  passes_if?: string[];
   rubric?: string[];
+  retrieval_rubric?: string[];
   expected_output?: string;
   match?: 'exact';
   context?: string[];
   expected_tools?: (string | ExpectedTool)[];
   tool_match?: 'ordered' | 'includes';
+  ignore_tools?: string[];
   forbidden_tools?: string[];
   agent_role?: string;
   max_latency?: string;
   max_cost?: string;
+  skip?: string[];
 }
 
 export interface NewTurn extends NewChecks {
@@ -23,6 +30,8 @@ export interface NewTurn extends NewChecks {
 
 export interface NewCase extends NewChecks {
   id?: string;
+  prior_messages?: { role: string; content: string }[];
+  simulated_user?: { goal: string; persona?: string };
   input?: string;
   turns?: (string | NewTurn)[];
   fields?: Record<string, unknown>;

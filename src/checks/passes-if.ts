@@ -25,6 +25,7 @@ export const passesIf = defineCheck({
       turns: [...earlier, ...turns].map(describeTurn),
       tools_called: isPartial ? null : joinReports(turns.map(({ tools_called }) => tools_called)),
       retrieval_context: joinReports(turns.map(({ retrieval_context }) => retrieval_context)),
+      reply: last.response?.body ?? null,
       fields: code.fields,
       conversation_id: code.conversationId,
     });

@@ -17,6 +17,7 @@ import { mustNotContain } from './must-not-contain.js';
 import { mustNotMatch } from './must-not-match.js';
 import { passesIf } from './passes-if.js';
 import { retrieval } from './retrieval.js';
+import { retrievalRubric } from './retrieval-rubric.js';
 import { role } from './role.js';
 import { rubric } from './rubric.js';
 
@@ -34,6 +35,7 @@ const REGISTRY = [
   correctness,
   faithfulness,
   retrieval,
+  retrievalRubric,
   expectedTools,
   forbiddenTools,
   passesIf,

@@ -17,7 +17,7 @@ const SCALE = {
   not_met: 'The chunks hold none of the facts.',
 };
 
-const WHERE_CHUNKS_ARE = '"agent.reply.retrieved" or "agent.retrieval_tools"';
+export const WHERE_CHUNKS_ARE = '"agent.reply.retrieved" or "agent.retrieval_tools"';
 
 const CHUNKS: Need = {
   isMet: ({ abilities }) => abilities.retrieved,
@@ -68,7 +68,7 @@ export function notInChunks(facts: string[], turns: NumberedTurn[]): string[] {
   return facts.filter((item) => !search(item));
 }
 
-function chunksIn(turns: NumberedTurn[]): string[] {
+export function chunksIn(turns: NumberedTurn[]): string[] {
   return turns.flatMap((turn) => turn.retrieval_context ?? []).filter((chunk) => !isBlank(chunk));
 }
 

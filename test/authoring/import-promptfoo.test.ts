@@ -17,10 +17,16 @@ async function importAssertions(assert, options = {}) {
 test('a whole config: defaults, $ref, files, list variables and scenarios', async () => {
   const { cases, notes } = await imported(resolve('fixtures/import/promptfoo/promptfooconfig.yaml'));
   expect(cases).toMatchObject([
-    { id: 'opening-hours', must_contain: ['09:00'], rubric: ['Is friendly'], fields: { hour: '09', tone: 'friendly' } },
+    { id: 'opening-hours', must_match: ['09:00'], rubric: ['Is friendly'], fields: { hour: '09', tone: 'friendly' } },
     { input: 'Do you sell tyres?', must_contain: [['yes', 'we do']], max_latency: '1500ms' },
     { input: 'Do you sell bells?', must_not_contain: ['as an AI'] },
-    { id: 'chain-price', must_contain: ['19.90', 'euro'], rubric: ['Gives one price'], tags: ['repairs', 'prices'] },
+    {
+      id: 'chain-price',
+      must_match: ['19\\.90'],
+      must_contain: ['euro'],
+      rubric: ['Gives one price'],
+      tags: ['repairs', 'prices'],
+    },
     { expected_output: 'Note: closed', match: 'exact', must_not_contain: ['as an AI', 'maybe'] },
     { id: 'Delivery', input: 'Do you deliver to Porto?', must_contain: ['Porto'] },
     { id: 'Delivery-2', input: 'Do you deliver to Ghent?', must_contain: ['Ghent'] },
@@ -36,9 +42,30 @@ const withArgs = (n) => is('trajectory:tool-args-match', { name: 'a', args: { n 
 const callOf = (n) => ({ name: 'a', args: { n } });
 
 test.each([
-  [[is('contains', "{{ '{{x}}' }} {% raw %}{{y}}{% endraw %} {{ q }}")], { must_contain: ['{{x}} {{y}} Q'] }],
-  [[is('contains', 'a, b')], { must_contain: ['a, b'] }],
-  [[is('not-contains-any', ['a', 'b'])], { must_not_contain: ['a', 'b'] }],
+  [[is('icontains', "{{ 'x' }} {% raw %}y{% endraw %} {{ q }}")], { must_contain: ['x y Q'] }],
+  [[is('icontains', 'a, b')], { must_contain: ['a, b'] }],
+  [
+    [is('not-icontains-any', '"sorry, no","say ""no""" , \\o/')],
+    { must_not_contain: ['sorry, no', 'say "no"'], must_not_match: ['/\\\\o\\//i'] },
+  ],
+  [[is('contains', 'Dag'), is('not-contains', 'DAG')], { must_match: ['Dag'], must_not_match: ['DAG'] }],
+  [
+    [{ type: 'assert-set', threshold: 0.5, assert: [is('icontains', 'a'), is('icontains', 'b')] }],
+    { must_contain: [['a', 'b']] },
+  ],
+  [
+    [{ type: 'assert-set', threshold: 0.5, assert: [is('llm-rubric', 'Declines'), is('icontains', 'b')] }],
+    { rubric: [expect.stringMatching(/^At least 1 .*\n- Declines\n- The answer contains "b".$/)] },
+  ],
+  [[is('not-llm-rubric', 'Gives advice')], { rubric: ['The following is NOT true of the answer: Gives advice'] }],
+  [
+    [is('similar', 'A'), is('factuality', 'B')],
+    { expected_output: 'A', rubric: [expect.stringMatching(/same as .*: B$/)] },
+  ],
+  [
+    [is('context-recall', 'A'), is('context-relevance'), is('context-faithfulness')],
+    { retrieval_rubric: [/hold this.*: A$/, /relevant/, /support/].map((words) => expect.stringMatching(words)) },
+  ],
   [[is('factuality', 'A')], { expected_output: 'A' }],
   [[is('g-eval', ['a', 'b'])], { rubric: ['a', 'b'] }],
   [
@@ -65,16 +92,12 @@ test.each([
 });
 
 test.each([
-  is('regex', 'a+'),
-  is('starts-with', 'a'),
-  is('similar', 'a'),
-  is('not-equals', 'a'),
-  is('not-contains-all', ['a', 'b']),
-  is('not-llm-rubric', 'a'),
+  is('regex', 'a('),
+  is('javascript', 'true'),
+  is('rouge-n', 'a'),
+  is('contains-any', '"a, b'),
   is('constructor', 'a'),
-  is('equals', { a: 1 }),
-  is('contains', ' '),
-  is('contains', '\u200b'),
+  is('contains', ''),
   is('contains', '{{missing}}'),
   is('contains', '{{ q | upper }}'),
   is('contains', 'file://value.js'),
@@ -82,7 +105,7 @@ test.each([
   is('contains', 'a', { transform: 'output.slice(5)' }),
   is(USED, { name: 'a', min: 2 }),
   is(USED, { pattern: 'a*' }),
-  { type: 'assert-set', threshold: 0.5, assert: [is('contains', 'a'), is('contains', 'b')] },
+  { type: 'assert-set', threshold: 0.5, assert: [is('contains', 'a'), is('rouge-n', 'b')] },
   { $ref: '#/nowhere' },
 ])('%j becomes no check, and is listed', async (assertion) => {
   const { checks, notes } = await importAssertions([assertion]);
@@ -90,15 +113,38 @@ test.each([
   expect(notes).toMatch(/p-1: dropped .*\np-1: it has no check/);
 });
 
-test('a pair that differs only in letter case does not become a case that can never pass', async () => {
-  const { checks, notes } = await importAssertions([is('contains', 'Dag'), is('not-contains', 'DAG')]);
-  expect(checks).toEqual({ must_contain: ['Dag'] });
-  expect(notes).toContain('dropped not-contains "DAG"');
+test('a fixed context is what the answer must be faithful to, and not what the agent must fetch', async () => {
+  const { cases } = await importTests([{ vars: { query: 'Q', context: 'C' }, assert: [is('context-faithfulness')] }]);
+  expect(cases).toMatchObject([{ input: 'Q', context: ['C'], skip: ['retrieval'] }]);
+});
+
+test('a case that loses every check of its answer does not pass on speed', async () => {
+  const { checks, notes } = await importAssertions([is('rouge-n', 'a'), { type: 'latency', threshold: 9 }]);
+  expect(checks).toEqual({});
+  expect(notes).toMatch(/p-1: nothing checks the answer.*not scored/);
+});
+
+test('quotes and brackets may continue at the indentation of their key', async () => {
+  const text =
+    '- vars:\n    q: "Where is\n    my order?"\n  assert:\n  - type: icontains-any\n    value: [\n    a,\n    b\n    ]\n';
+  expect((await importTests(text)).cases).toEqual([
+    { id: 'p-1', input: 'Where is my order?', must_contain: [['a', 'b']] },
+  ]);
+});
+
+test('a variable of messages becomes the question and prior_messages, and --map makes a check of another', async () => {
+  const before = [
+    { role: 'user', content: 'Hi' },
+    { role: 'assistant', content: 'Hello' },
+  ];
+  const tests = [{ vars: { messages: [...before, { role: 'user', content: 'Q' }], gold: 'A' } }];
+  const { cases } = await importTests(tests, { flags: ['--map', 'messages=input', '--map', 'gold=expected_output'] });
+  expect(cases).toMatchObject([{ prior_messages: before, input: 'Q', expected_output: 'A' }]);
 });
 
 test.each([
-  ['output.answer', { must_contain: ['a'], max_latency: '9ms' }],
-  ['output.split(" ")[0]', { max_latency: '9ms' }],
+  ['output.answer', { must_match: ['a'], max_latency: '9ms' }],
+  ['output.split(" ")[0]', {}],
 ])('checks under the transform %s', async (transform, expected) => {
   const { checks, notes } = await importAssertions([is('contains', 'a'), { type: 'latency', threshold: 9 }], {
     transform,
@@ -139,4 +185,10 @@ test.each([
 ])('%s: refused', async (_, config, flags, message) => {
   const result = await createProject({ files: { 'p.yaml': config } }).cli('import', 'p.yaml', ...flags);
   expect(result).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining(message) });
+});
+
+test('a schema that cannot be used is dropped, and the other checks stay', async () => {
+  const { checks, notes } = await importAssertions([is('contains-json', { type: 'text' }), is('icontains', 'a')]);
+  expect(checks).toEqual({ must_contain: ['a'], json_schema: { type: expect.arrayContaining(['object']) } });
+  expect(notes).toContain('dropped its schema, so any JSON passes: it is not a JSON Schema');
 });

@@ -14,9 +14,10 @@ test('deepeval goldens', async () => {
       expected_output: '19.90 euro',
       context: ['Chains cost 19.90 euro', 'Fitting is free'],
       expected_tools: [{ name: 'price', args: { part: '007' } }],
+      tool_match: 'includes',
       fields: { team: 'workshop' },
     },
-    { id: 'deepeval-2', input: 'Book me a repair', expected_tools: ['find_slot', 'book'] },
+    { id: 'deepeval-2', input: 'Book me a repair', expected_tools: ['find_slot', 'book'], tool_match: 'includes' },
     { id: 'deepeval-3', input: 'Thanks!', expected_output: 'You are welcome' },
   ]);
   expect(notes).toContain('chain-price: dropped actual_output');
@@ -26,8 +27,9 @@ test('deepeval conversations', async () => {
   const { cases, notes } = await imported(fixture('deepeval-conversations.json'));
   expect(cases).toMatchObject([
     { turns: ['My brake squeaks.', 'Yes, on Friday.'], rubric: [expect.stringContaining('booked for Friday')] },
+    { id: 'angry', simulated_user: { goal: expect.any(String) } },
   ]);
-  expect(notes).toContain('angry: left out: a scenario without turns');
+  expect(notes).toContain("kept only the user's turns");
 });
 
 test('an ADK eval set', async () => {
@@ -46,8 +48,9 @@ test('an ADK eval set', async () => {
       ],
       fields: { state: { plan: 'club' } },
     },
+    { id: 'simulated', input: expect.any(String), simulated_user: { goal: expect.any(String) } },
   ]);
-  expect(notes).toMatch(/book_repair: the session state is not sent.*\nsimulated: left out/);
+  expect(notes).toContain('book_repair: the session state is not sent');
 });
 
 test('a ragas test set', async () => {
@@ -64,6 +67,10 @@ test('OpenAI evals', async () => {
   expect(cases).toEqual([
     {
       id: 'openai-evals-1',
+      prior_messages: [
+        { role: 'user', content: 'Spokes?' },
+        { role: 'assistant', content: '32' },
+      ],
       input: 'How many wheels?',
       must_contain: [['2', 'two']],
       fields: { system: 'Answer briefly.' },
@@ -75,7 +82,7 @@ test('OpenAI evals', async () => {
       rubric: ['The answer is one of these: "A", "bell"'],
     },
   ]);
-  expect(notes).toContain('openai-evals-1: dropped the examples');
+  expect(notes).toContain('openai-evals-1: the system message is not sent');
 });
 
 const QA = { input: 'Q', expected_output: 'A' };
@@ -143,12 +150,66 @@ test('it says what the settings lack', async () => {
 
 test.each([
   ['[]', 'It holds no cases'],
-  ['{"title": "x"}', 'Its keys are title'],
-  ['{"messages": []}', 'add --from'],
+  ['{"title": "x"}', '--map COLUMN=input, one of: title'],
+  ['{"messages": []}', 'it has no question'],
   ['[{"input": "Q", "must_contain": "A"}]', 'needs no import'],
-  ['[{"scenario": "Haggle"}]', 'simulated user'],
   ['[\n{"input": "Q"\n', 'a.json:2'],
 ])('%j is refused', async (text, message) => {
   const result = await createProject({ files: { 'a.json': text } }).cli('import', 'a.json');
   expect(result).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining(message) });
+});
+
+const calls = (...names) => ({ tool_uses: names.map((name) => ({ name })) });
+const evalSet = (...names) => ({
+  eval_cases: [
+    {
+      eval_id: 'a',
+      conversation: [
+        {
+          user_content: { parts: [{ text: 'Q' }] },
+          final_response: { parts: [{ text: 'A' }] },
+          intermediate_data: calls(...names),
+        },
+      ],
+    },
+  ],
+});
+const trajectory = (matchType) => ({ tool_trajectory_avg_score: { threshold: 1, matchType } });
+const rubrics = [{ rubricId: 'short', rubricContent: { textProperty: 'Is short' } }];
+
+test.each([
+  [
+    'sets/test_config.json',
+    trajectory('ANY_ORDER'),
+    ['a', 'b'],
+    { expected_tools: ['a', 'b'], tool_match: 'includes' },
+    'sets/test_config.json',
+  ],
+  ['sets/test_config.json', trajectory('ANY_ORDER'), [], {}, ''],
+  [
+    'sets/eval_config.json',
+    trajectory('IN_ORDER'),
+    ['a', 'b'],
+    { expected_tools: ['a', 'b'], tool_match: 'ordered', ignore_tools: ['*'] },
+    'one more call',
+  ],
+  [
+    'sets/eval_config.json',
+    { tool_trajectory_avg_score: 0.5, own_metric: 1 },
+    [],
+    { expected_tools: [] },
+    'Dropped the criterion own_metric',
+  ],
+  [
+    'eval_config.json',
+    { rubric_based_final_response_quality_v1: { threshold: 0.8, rubrics } },
+    [],
+    { rubric: ['Is short'] },
+    'threshold of 0.8',
+  ],
+])("ADK's %s with %j", async (config, criteria, tools, checks, note) => {
+  const files = { 'sets/a.evalset.json': json(evalSet(...tools)), [config]: json({ criteria }) };
+  const { cases, notes } = await imported('sets/a.evalset.json', { files });
+  expect(cases).toEqual([{ id: 'a', ...QA, ...checks }]);
+  expect(notes).toContain(note);
 });

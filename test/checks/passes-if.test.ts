@@ -123,7 +123,11 @@ describe.each(Object.keys(FILES))('%s', (file) => {
       tools_called: [{ name: 'look', args: { input } }],
       retrieval_context: null,
     }));
-    const common = { fields: { plan: 'pro' }, conversation_id: project.agent.requests[0].body.conversation_id };
+    const common = {
+      reply: expect.objectContaining({ answer: expect.stringMatching(/^Re: /) }),
+      fields: { plan: 'pro' },
+      conversation_id: project.agent.requests[0].body.conversation_id,
+    };
     expect(readLines(project, 'seen').map((line) => JSON.parse(line))).toEqual([
       { ...first, turns: [first], ...common },
       { ...second, tools_called: [...first.tools_called, ...second.tools_called], turns: [first, second], ...common },
@@ -206,7 +210,7 @@ test('an edit to a check’s file is a change to the gate, and new line ends are
   const project = await createSuite([{ input: 'Hi', passes_if: 'checks.py:later' }]);
   await project.run();
   project.write({ 'checks.py': PYTHON.replaceAll('\n', '\r\n') });
-  expect((await project.cli('run', '--preview')).output).not.toContain('checks.py');
+  expect((await project.cli('run', '--preview')).output).not.toContain('was changed');
   project.write({ 'checks.py': 'later = lambda given: True' });
   expect((await project.cli('run', '--preview')).output).toContain('the code in checks.py was changed');
 });

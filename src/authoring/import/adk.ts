@@ -1,9 +1,11 @@
-import type { NewTurn } from '../new-case.js';
-import { type Draft, expectedTools, type Importer, inOrder, leftOut } from './importer.js';
+import { InvalidInput } from '../../model/errors.js';
+import { type NewTurn, supplied } from '../new-case.js';
+import { type Criteria, readCriteria, readRubrics } from './adk-criteria.js';
+import { type Draft, expectedTools, type Importer } from './importer.js';
 import { hasContent, isTrue, type Mapping, readList, readRecord, readText } from './loose-values.js';
 
 const KNOWN_IN_CASE =
-  /^(eval_id|name|conversation|data|session_input|initial_(session|state)|final_session_state|rubrics|creation_timestamp)$/;
+  /^(eval_id|name|conversation(_scenario)?|data|session_input|initial_(session|state)|final_session_state|rubrics|creation_timestamp)$/;
 const KNOWN_IN_TURN =
   /^(invocation_id|user_content|final_response|intermediate_data|rubrics|creation_timestamp|app_details|query|reference|expected_(tool_use|intermediate_agent_responses))$/;
 
@@ -19,9 +21,6 @@ function spokenText(content: unknown): string | undefined {
   return readText(spoken.flatMap((part) => readText(part.text) ?? []).join('\n'));
 }
 
-const readRubrics = (rubrics: unknown): string[] =>
-  readList(rubrics).flatMap((rubric) => readText(readRecord(readRecord(rubric).rubric_content).text_property) ?? []);
-
 function readCalls(intermediateData: unknown): unknown {
   if (intermediateData === undefined) return undefined;
   const { tool_uses, invocation_events } = readRecord(intermediateData);
@@ -30,7 +29,7 @@ function readCalls(intermediateData: unknown): unknown {
 }
 
 /** Reads an invocation, or a turn of the older format. */
-function readTurns(invocations: unknown, notes: string[]): NewTurn[] {
+function readTurns(invocations: unknown, criteria: Criteria, notes: string[]): NewTurn[] {
   return readList(invocations).flatMap((invocation, index) => {
     const turn = readRecord(invocation);
     const input = readText(turn.query) ?? spokenText(turn.user_content);
@@ -52,19 +51,19 @@ function readTurns(invocations: unknown, notes: string[]): NewTurn[] {
     return {
       input,
       expected_output: readText(turn.reference) ?? spokenText(turn.final_response),
-      ...inOrder(expectedTools(turn.expected_tool_use ?? readCalls(turn.intermediate_data), notes)),
+      ...criteria.expectTools(expectedTools(turn.expected_tool_use ?? readCalls(turn.intermediate_data), notes)),
       rubric: readRubrics(turn.rubrics),
     };
   });
 }
 
-function toDraft(evalCase: unknown): Draft {
+function toDraft(evalCase: unknown, criteria: Criteria): Draft {
   const record = readRecord(evalCase);
   const name = readText(record.eval_id ?? record.name);
   const conversation = record.conversation ?? record.data;
-  if (!hasContent(conversation) && record.conversation_scenario) {
-    return leftOut('a conversation_scenario needs a simulated user; write its turns', name);
-  }
+  const scenario = hasContent(conversation) ? {} : readRecord(record.conversation_scenario);
+  const [opening, goal] = [readText(scenario.starting_prompt), readText(scenario.conversation_plan)];
+  const persona = readText(readRecord(scenario.user_persona).description ?? scenario.user_persona);
   const notes: string[] = [];
   noteUnknown(record, KNOWN_IN_CASE, notes);
   const state = readRecord(record.session_input ?? record.initial_session).state ?? record.initial_state;
@@ -74,8 +73,9 @@ function toDraft(evalCase: unknown): Draft {
     notes.push("dropped final_session_state: an agent's state cannot be seen");
   return {
     name,
-    turns: readTurns(conversation, notes),
-    checks: { rubric: readRubrics(record.rubrics) },
+    turns: opening ? [{ input: opening }] : readTurns(conversation, criteria, notes),
+    simulated: goal ? supplied({ goal, persona }) : undefined,
+    checks: { rubric: [...readRubrics(record.rubrics), ...criteria.rubric] },
     fields: hasContent(state) ? { state } : {},
     notes,
   };
@@ -86,13 +86,18 @@ export const adk: Importer = {
   recognises: (keys) =>
     ['eval_cases', 'eval_id'].some((key) => keys.has(key)) ||
     (keys.has('name') && keys.has('data')) ||
-    (keys.has('query') && (keys.has('expected_tool_use') || keys.has('reference'))),
-  convert({ records, path }) {
+    (keys.has('query') && (keys.has('expected_tool_use') || (keys.has('reference') && !keys.has('answer')))),
+  convert(source, notes) {
+    const { records, isRows, maps } = source;
+    if (maps.length > 0) throw new InvalidInput('An eval set of Google ADK has no columns. Leave out --map.');
+    const criteria = readCriteria(source, notes);
     if (records.some((record) => 'query' in readRecord(record))) {
       // In ADK's older format a JSON list is one conversation. Rows and lines are separate questions.
-      const conversations = /\.([ct]sv|jsonl)$/i.test(path) ? records.map((record) => [record]) : [records];
-      return conversations.map((data) => toDraft({ data }));
+      const conversations = isRows ? records.map((record) => [record]) : [records];
+      return conversations.map((data) => toDraft({ data }, criteria));
     }
-    return records.flatMap((record) => readRecord(record).eval_cases ?? record).map(toDraft);
+    return records
+      .flatMap((record) => readRecord(record).eval_cases ?? record)
+      .map((evalCase) => toDraft(evalCase, criteria));
   },
 };

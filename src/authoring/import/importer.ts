@@ -1,17 +1,28 @@
+import { isKeys } from '../../model/schema/collections.js';
 import { foldText } from '../../model/text/matching.js';
-import type { NewChecks, NewTurn } from '../new-case.js';
-import { parseLiteral } from './literal.js';
-import { hasContent, type Mapping, readList, readTexts, readTool } from './loose-values.js';
+import type { NewCase, NewChecks, NewTurn } from '../new-case.js';
+import type { Mapped } from './dataset/columns.js';
+import { hasContent, type Mapping, readList, readTool } from './loose-values.js';
 
-/** One of another tool's cases in our terms. Without turns it is left out, and its notes say why. */
+/** One of another tool's cases in our terms. Without turns or a simulated user it is left out, and its notes say why. */
 export interface Draft {
   name?: string;
+  /** The tool that it came from, where one reader serves several. */
+  tool?: string;
+  prior?: NewCase['prior_messages'];
   turns: NewTurn[];
+  simulated?: NewCase['simulated_user'];
+  /** The answer that a list of messages ends with. */
+  reply?: string;
   checks: NewChecks;
   fields?: Mapping;
   tags?: string[];
   /** What did not carry over, or changed on the way. */
   notes: string[];
+  /** A check of the source was dropped. */
+  hasLosses?: boolean;
+  /** The columns that no check reads, as `--map` takes them. */
+  unread?: string[];
 }
 
 export interface Source {
@@ -19,7 +30,16 @@ export interface Source {
   records: unknown[];
   path: string;
   cwd: string;
+  /** What `FILE:FUNCTION` is relative to. */
+  settingsFolder: string;
+  /** A CSV file or a workbook, where every value is text. */
+  isTable: boolean;
+  /** A table or JSON Lines. */
+  isRows: boolean;
   inputVar?: string;
+  maps: Mapped[];
+  /** The file for code, as the user named it. */
+  code?: string;
 }
 
 export interface Importer {
@@ -27,35 +47,27 @@ export interface Importer {
   /** Given every key that any record has, in snake case. */
   recognises(keys: Set<string>): boolean;
   /** `notes` takes what concerns no one case. */
-  convert(source: Source, notes: string[]): Draft[];
+  convert(source: Source, notes: string[]): Draft[] | Promise<Draft[]>;
 }
 
 export const leftOut = (reason: string, name?: string): Draft => ({ name, turns: [], checks: {}, notes: [reason] });
 
-/** Notes the keys that record what some earlier run did, and keeps all others as `fields`. */
-export function keepRest(rest: Mapping, filledByRun: string[], notes: string[]): Mapping {
-  const keys = Object.keys(rest).filter((key) => key !== '' && hasContent(rest[key]));
-  const dropped = keys.filter((key) => filledByRun.includes(key));
-  const kept = keys.filter((key) => !filledByRun.includes(key));
-  if (dropped.length > 0) notes.push(`dropped ${dropped.join(', ')}: each run observes that afresh`);
-  if (kept.length > 0) notes.push(`kept ${kept.join(', ')} under fields, where no check reads it`);
-  return Object.fromEntries(kept.map((key) => [key, rest[key]]));
-}
-
 /** Undefined when not supplied, which differs from an empty list: no calls. */
-export function expectedTools(value: unknown, notes: string[], separator?: string): NewChecks['expected_tools'] {
+export function expectedTools(value: unknown, notes: string[]): NewChecks['expected_tools'] {
   if (value === undefined) return undefined;
-  const tools = readList(value, separator).map(readTool);
+  if (typeof value === 'string' && /^(none|n\/a|-)$/i.test(value.trim())) {
+    return /^none$/i.test(value.trim()) ? [] : undefined;
+  }
+  // A tool's name holds none of these marks.
+  const items = readList(value, /[,;|\n]|->|→/);
+  if (items.some((item) => isKeys(item) && hasContent(item.output))) {
+    notes.push("dropped the expected tools' output: only names and arguments are checked");
+  }
+  const tools = items.map(readTool);
   const isName = (tool: unknown): boolean => typeof tool !== 'string' || !/[[{(]/.test(tool);
   if (tools.every((tool) => tool !== undefined) && tools.every(isName)) return tools;
   notes.push('dropped the expected tools: one of them has no name that can be read');
   return undefined;
-}
-
-export function readContext(value: unknown, notes: string[], separator?: string): string[] {
-  const isBrokenList = typeof value === 'string' && /^\[\s*["'“”‘’]/.test(value) && !parseLiteral(value);
-  if (isBrokenList) notes.push('dropped the context: its list cannot be read. Check its quotes and brackets');
-  return isBrokenList ? [] : readTexts(value, separator);
 }
 
 /** For tools that compare the whole sequence of calls. */

@@ -15,7 +15,9 @@ export const hasContent = (value: unknown): boolean =>
 
 export const isTrue = (value: unknown): boolean => /^true$/i.test(String(value));
 
-const decoded = (value: unknown): unknown => (typeof value === 'string' ? (parseLiteral(value) ?? value) : value);
+/** The list or mapping that a text spells, or else the value itself. */
+export const decoded = (value: unknown): unknown =>
+  typeof value === 'string' ? (parseLiteral(value) ?? value) : value;
 
 export function readText(value: unknown): string | undefined {
   if (!isSupplied(value)) return undefined;
@@ -23,7 +25,7 @@ export function readText(value: unknown): string | undefined {
 }
 
 /** A lone value is a list of one, unless it is text that `separator` divides. */
-export function readList(value: unknown, separator?: string): unknown[] {
+export function readList(value: unknown, separator?: string | RegExp): unknown[] {
   const list = decoded(value);
   if (Array.isArray(list)) return list.filter(isSupplied);
   if (typeof list !== 'string' || separator === undefined) return [list].filter(isSupplied);

@@ -1,5 +1,7 @@
 import type { ExpectedTool } from '../../config/cases/schema.js';
 import { isKeys } from '../../model/schema/collections.js';
+import type { NewCase } from '../new-case.js';
+import type { Draft } from './importer.js';
 import { type Mapping, readList, readRecord, readText, readTool } from './loose-values.js';
 
 export interface Message {
@@ -18,9 +20,21 @@ const ROLES = new Map([
   ['developer', 'system'],
 ]);
 
+/** LangChain saves a message as a pair, inside `data`, or as a constructor's name and arguments. */
+function unwrapMessage(value: unknown): Mapping {
+  if (Array.isArray(value)) return { role: value[0], content: value[1] };
+  const message = readRecord(value);
+  if (isKeys(message.kwargs)) {
+    return { ...readRecord(message.kwargs), role: String(readList(message.id).at(-1)).replace(/Message(Chunk)?$/, '') };
+  }
+  // OpenAI evals marks its few-shot examples by name.
+  const example = /^example_(user|assistant)$/.exec(String(message.name))?.[1];
+  return { ...readRecord(message.data), ...message, ...(example && { role: example }) };
+}
+
 /** A chat message whose content is text or parts. */
 export function readMessage(value: unknown): Message {
-  const message = readRecord(value);
+  const message = unwrapMessage(value);
   const content = message.content;
   const parts = (Array.isArray(content) ? content : [content]).map(
     (part): Mapping => (isKeys(part) ? part : { text: part }),
@@ -51,4 +65,40 @@ export function userTurns(value: unknown, notes: string[]): { input: string }[] 
   if (asked.length < messages.length) notes.push("kept only the user's turns: the live agent gives its own answers");
   if (asked.some(({ hasMedia }) => hasMedia)) notes.push('dropped an image or a file: a case sends text only');
   return asked.flatMap(({ text }) => (text === undefined ? [] : { input: text }));
+}
+
+const isMessage = (item: unknown): boolean =>
+  typeof item === 'object' &&
+  /^(user|assistant|system)$/.test(readMessage(item).role) &&
+  readMessage(item).text !== undefined;
+
+export const isChat = (value: unknown): boolean => readList(value).some(isMessage);
+
+export function toPriorMessages(messages: Message[], notes: string[]): NewCase['prior_messages'] {
+  const spoken = messages.flatMap(({ role, text }) =>
+    /^(user|assistant)$/.test(role) && text ? { role, content: text } : [],
+  );
+  if (spoken.length < messages.length) {
+    notes.push("dropped some earlier messages: only the user's and the assistant's words are sent");
+  }
+  return spoken;
+}
+
+/** Makes the last question of a list of messages the case's input, and what came before it the prior messages. */
+export function askLastMessage(value: unknown, draft: Draft): void {
+  const { notes } = draft;
+  const messages = readList(value).map(readMessage);
+  // Many evals put the whole question in a system message.
+  const question = messages.findLast(({ role }) => role === 'user') ?? (messages.at(-1) as Message);
+  const before = messages.slice(0, messages.indexOf(question));
+  const system = before[0]?.role === 'system' ? before.shift()?.text : undefined;
+  if (system) {
+    notes.push('the system message is not sent; it is kept as fields.system, for {{fields.system}} in agent.body');
+    draft.fields = { ...draft.fields, system };
+  }
+  if (messages.some(({ hasMedia }) => hasMedia)) notes.push('dropped an image or a file: a case sends text only');
+  draft.turns = question.text === undefined ? [] : [{ input: question.text }];
+  draft.prior = toPriorMessages(before, notes);
+  const last = messages.at(-1);
+  if (last !== question) draft.reply = last?.role === 'assistant' ? last.text : undefined;
 }

@@ -29,9 +29,9 @@ export async function loadSchemas(cases: CaseDefinition[], settings: SettingsFil
         place.json_schema = files.get(written) ?? readSchemaFile(resolve(settings.folder, written), cwd);
         files.set(written, place.json_schema);
       }
-      const compiled = await compileSchema(place.json_schema);
+      const fault = await findSchemaFault(place.json_schema);
       const awaitsFields = placeholdersIn(place.json_schema).some((one) => one.startsWith('fields.'));
-      if (compiled instanceof Refusal && !awaitsFields) throw new InvalidInput(compiled.message);
+      if (fault && !awaitsFields) throw new InvalidInput(fault);
     } catch (error) {
       if (!(error instanceof InvalidInput)) throw error;
       const message = `${name} ${error.problems[0]?.file ? 'cannot be read: ' : ''}${error.message}`;
@@ -54,6 +54,11 @@ export async function loadSchemas(cases: CaseDefinition[], settings: SettingsFil
     await load(check as Expectations, (message) => settings.problemAt(['checks', index, 'json_schema'], message));
   }
   return [...problems.values()];
+}
+
+export async function findSchemaFault(schema: unknown): Promise<string | undefined> {
+  const compiled = await compileSchema(schema);
+  return compiled instanceof Refusal ? compiled.message : undefined;
 }
 
 function readSchemaFile(path: string, cwd: string): Record<string, unknown> {

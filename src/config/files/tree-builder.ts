@@ -91,7 +91,10 @@ export class TreeBuilder {
     const isJson = this.origin.syntax === 'JSON';
     this.weight += text.length;
     if (plain && isJson && !JSON_LITERAL.test(text)) {
-      this.stop('This is not valid JSON. Put keys and text in straight double quotes, and leave out comments.');
+      const fix = /^(NaN|-?Infinity|None)$/.test(text)
+        ? `It has no ${text}: write null for a missing value.`
+        : 'Put keys and text in straight double quotes, and leave out comments.';
+      this.stop(`This is not valid JSON. ${fix}`);
     }
     if (plain && event.valueEnd > 0 && /^ #\d/.test(this.text.slice(event.valueEnd, event.valueEnd + 3))) {
       this.report('YAML reads # as the start of a comment and drops the rest. Put the whole text in quotes.');

@@ -127,6 +127,7 @@ describe('a slip gets one message, with its line and its fix', () => {
   test.each([
     ['a.json', '{\n"input": "a",\n"input": "b"}', /^3: "input" is already set on line 2/],
     ['a.json', '{\n"input": "a"\n"rubric": "b"}', /^3: This is not valid JSON/],
+    ['a.json', '{"input": "a", "max_cost": NaN}', /^1: This is not valid JSON. It has no NaN/],
     ['a.json', '{\n"input": a}', /^2: This is not valid JSON/],
     ['a.json', '// cases\n[\n  {\n    "input": "a"\n  }\n]', /comments/],
     ['a.jsonl', '{"input": "a"}\n\n{"input": "b"', /^3: This is not valid JSON/],

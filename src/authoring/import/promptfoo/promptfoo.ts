@@ -1,10 +1,13 @@
 import { InvalidInput } from '../../../model/errors.js';
 import { isKeys } from '../../../model/schema/collections.js';
 import { snakeCase } from '../../../model/text/words.js';
+import { findValue, refuseUnknownColumns } from '../dataset/columns.js';
+import { addValue } from '../dataset/values.js';
 import { type Draft, type Importer, leftOut, type Source } from '../importer.js';
-import { hasContent, isSupplied, type Mapping, readList, readMapping, readText, readTexts } from '../loose-values.js';
-import { userTurns } from '../messages.js';
-import { convertAssertions } from './assertions.js';
+import { hasContent, isSupplied, type Mapping, readMapping, readText, readTexts } from '../loose-values.js';
+import { askLastMessage, isChat } from '../messages.js';
+import { type Conversion, convertAssertions } from './assertions.js';
+import { CodeFile } from './code-file.js';
 import { References } from './references.js';
 import { isOneTag, namesIn, render } from './template.js';
 import { readTests, type Test } from './tests.js';
@@ -14,7 +17,13 @@ const OPTIONS_NOT_CARRIED = ['transformVars', 'storeOutputAs', 'rubricPrompt'];
 /** A transform that only takes one value out of the reply does what `agent.reply.answer` does here. */
 const PICKS_THE_ANSWER = /^(output|JSON\.parse\(output\))(\??\.\w+|\[\d+\])*(\.trim\(\))?;?$/;
 
-function toDraft(test: Test, inputVar: string | undefined, prompts: string[]): Draft {
+/** What all the tests of a file share. */
+interface Suite extends Pick<Conversion, 'references' | 'code' | 'remarks'> {
+  prompts: string[];
+  maps: Source['maps'];
+}
+
+function toDraft(test: Test, inputVar: string | undefined, { prompts, maps, ...shared }: Suite): Draft {
   const name = readText(test.description ?? test.name);
   const notes: string[] = [];
   const vars = Object.fromEntries(
@@ -32,7 +41,6 @@ function toDraft(test: Test, inputVar: string | undefined, prompts: string[]): D
   if (question === undefined || question.startsWith('file://')) {
     return leftOut(inputVar ? `its variable ${inputVar} holds no text to ask` : 'it has no variable to ask', name);
   }
-  const isChat = readList(value).some((item) => isKeys(item) && 'role' in item);
   const { prefix, suffix, transform, postprocess } = test.options;
   const { tags, ...metadata } = test.metadata;
   const others = Object.entries(vars).filter(([key, item]) => key !== inputVar && isSupplied(item));
@@ -44,23 +52,28 @@ function toDraft(test: Test, inputVar: string | undefined, prompts: string[]): D
     ...OPTIONS_NOT_CARRIED.filter((key) => test.options[key]),
   ];
   if (dropped.length > 0) notes.push(`dropped ${dropped.join(', ')}`);
-  if (isSupplied(test.threshold)) notes.push(`dropped the threshold of ${test.threshold}: every check must now pass`);
   if (metadata.conversationId) notes.push('it is now a conversation of its own: join related cases with turns');
   const code = readText(transform ?? postprocess);
   const isPath = code !== undefined && PICKS_THE_ANSWER.test(code.trim());
   if (isPath) notes.push(`dropped the transform ${code}: see that agent.reply.answer picks the same text`);
-  const assertions = test.assert.map((assertion) => ({
-    transform: isPath ? undefined : code,
-    ...readMapping(assertion),
-  }));
-  return {
+  const target: Conversion = { ...shared, checks: {}, notes, vars, inputVar, transform: isPath ? undefined : code };
+  convertAssertions(test.assert, test.threshold, target);
+  const draft: Draft = {
     name,
-    turns: isChat ? userTurns(value, notes) : [{ input: `${prefix ?? ''}${question}${suffix ?? ''}` }],
-    checks: convertAssertions(assertions, vars, notes),
+    turns: [{ input: `${prefix ?? ''}${question}${suffix ?? ''}` }],
+    checks: target.checks,
     fields: { ...metadata, ...Object.fromEntries(others) },
     tags: readTexts(tags, ','),
     notes,
+    hasLosses: target.hasLosses,
+    unread: test.assert.length === 0 ? others.map(([key]) => key) : [],
   };
+  if (isChat(value)) askLastMessage(value, draft);
+  for (const { path, key } of maps.filter((map) => map.key !== 'input')) {
+    const mapped = findValue(vars, path);
+    if (isSupplied(mapped)) addValue(draft, mapped, { path, key });
+  }
+  return draft;
 }
 
 function readPrompts({ prompts }: Mapping, references: References): string[] {
@@ -72,15 +85,21 @@ function readPrompts({ prompts }: Mapping, references: References): string[] {
   });
 }
 
-function convert(source: Source, notes: string[]): Draft[] {
-  const first = readMapping(source.records[0]);
+async function convert(source: Source, notes: string[]): Promise<Draft[]> {
+  const references = new References(source, notes);
+  // Read again with numbers and booleans as such, which schemas and code depend on.
+  const records = source.isTable ? source.records : references.records(source.path);
+  const first = readMapping(records[0]);
   const isConfig =
     ['tests', 'scenarios', 'defaultTest'].some((key) => key in first) || ('prompts' in first && !first.vars);
-  const config = isConfig && source.records.length === 1 ? first : { tests: source.records };
-  const references = new References(source, notes);
+  const config = isConfig && records.length === 1 ? first : { tests: records };
+  await references.loadWorkbooks(config.tests);
   const prompts = readPrompts(config, references);
   const tests = readTests(config, references);
-  const { inputVar } = source;
+  const { maps } = source;
+  const inputVar = source.inputVar ?? maps.find(({ key }) => key === 'input')?.path;
+  const allVars = tests.map(({ vars }) => vars);
+  refuseUnknownColumns(maps, allVars, [...new Set(allVars.flatMap(Object.keys))]);
   if (inputVar !== undefined && tests.length > 0 && !tests.some(({ vars }) => Object.hasOwn(vars, inputVar))) {
     const names = new Set(tests.flatMap(({ vars }) => Object.keys(vars)));
     throw new InvalidInput(
@@ -94,13 +113,24 @@ function convert(source: Source, notes: string[]): Draft[] {
     );
   }
   if (config.providers ?? config.targets) notes.push('The providers were not imported: the settings name the agent.');
+  const passesWholeReply = /"(transformResponse|responseParser)":"json"/.test(
+    JSON.stringify(config.providers ?? config.targets ?? ''),
+  );
+  if (passesWholeReply && tests.some(({ options }) => !options.transform)) {
+    notes.push(
+      'The assertions were written for the whole JSON reply. Set agent.reply.answer to $, so that they get it here.',
+    );
+  }
   if (config.redteam)
     notes.push('The redteam section was not imported: import the tests that promptfoo generates from it.');
-  if (tests.some(({ assert }) => /"type":"(not-)?(contains|equals)/.test(JSON.stringify(assert)))) {
-    notes.push('contains and equals heed letter case in promptfoo; here, matching ignores it.');
-  }
+  if (config.assert)
+    notes.push('Dropped the assert at the top of the config: promptfoo reads it only in a test or in defaultTest.');
   const inPrompts = namesIn(prompts.join('\n'));
-  return tests.map((test) => toDraft(test, inputVar ?? findInputVar(test, inPrompts), prompts));
+  const code = source.code === undefined ? undefined : new CodeFile(source.code, source);
+  const suite = { prompts, maps, references, code, remarks: new Set<string>() };
+  const drafts = tests.map((test) => toDraft(test, inputVar ?? findInputVar(test, inPrompts), suite));
+  notes.push(...suite.remarks, ...(code?.save() ?? []));
+  return drafts;
 }
 
 export const promptfoo: Importer = {
@@ -119,7 +149,7 @@ export function findInputVar(test: Test, inPrompts: Set<string>): string | undef
     (name: string): boolean => inPrompts.has(name),
     (name: string): boolean => USUAL_NAME.test(snakeCase(name)),
     (name: string): boolean => !inAssertions.has(name),
-    (name: string): boolean => name === 'text',
+    (name: string): boolean => /(^|_)(text|body|content|message|question)$/.test(snakeCase(name)),
   ];
   const names = clues.reduce((left, clue) => (left.some(clue) ? left.filter(clue) : left), Object.keys(test.vars));
   if (names.length <= 1) return names[0];

@@ -1,14 +1,17 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
+import { isWorkbook } from '../../../config/cases/formats.js';
 import { readTextFile } from '../../../config/files/text-file.js';
 import { InvalidInput } from '../../../model/errors.js';
 import { isKeys } from '../../../model/schema/collections.js';
 import { shownPath } from '../../../model/text/words.js';
+import { isQuestionColumn } from '../dataset/names.js';
 import type { Source } from '../importer.js';
-import { readRecords } from '../records.js';
+import { parseValues, type RecordOptions, readAnyRecords, readRecords } from '../records.js';
 
-const DATA_FILE = /\.(ya?ml|jsonl?|csv|tsv)$/i;
+const DATA_FILE = /\.(ya?ml|jsonl?|csv|tsv|xlsx)$/i;
+const CODE_FILE = { node: /^(.+\.[cm]?[jt]s)(?::(\w+))?$/, python: /^(.+\.py)(?::(\w+))?$/ };
 const TEXT_FILE = /\.(txt|md|j2|njk|html|xml|ya?ml|json)$/i;
 const MAX_DEPTH = 50;
 const MAX_VALUES = 2_000_000;
@@ -18,11 +21,13 @@ export class References {
   private readonly source: Source;
   private readonly notes: string[];
   private readonly loaded = new Map<string, unknown[]>();
+  private readonly options: RecordOptions;
   private values = 0;
 
   constructor(source: Source, notes: string[]) {
     this.source = source;
     this.notes = notes;
+    this.options = { typed: true, notes, isQuestion: (header) => header.startsWith('__') || isQuestionColumn(header) };
   }
 
   /** The entries of a list, with each file's entries in place of its name. */
@@ -40,10 +45,35 @@ export class References {
     return path === undefined || others.length > 0 ? value : readTextFile(path, this.shown(path)).trim();
   }
 
+  /** An assertion's value, in which a JSON or YAML file stands for its data. */
+  value(written: unknown): unknown {
+    if (Array.isArray(written)) return written.map((item) => this.text(item));
+    const text = this.text(written);
+    const isData = text !== written && /\.(ya?ml|json)$/i.test(String(written));
+    return isData ? parseValues(String(text), String(written).slice(7), true)[0] : text;
+  }
+
+  /** The file and function that `file://checks.py:name` stands for. The file is read and never loaded. */
+  code(reference: string, language: keyof typeof CODE_FILE): { path: string; name?: string; text: string } | undefined {
+    const [, file, name] = CODE_FILE[language].exec(reference.trim()) ?? [];
+    const [path] = file === undefined ? [] : this.find(file);
+    return path === undefined ? undefined : { path, name, text: readTextFile(path, this.shown(path)) };
+  }
+
+  /** Workbooks are read ahead, since only they cannot be read in one step. */
+  async loadWorkbooks(tests: unknown): Promise<void> {
+    const names = [tests].flat().filter((name) => typeof name === 'string' && isWorkbook(name));
+    for (const path of names.flatMap((name) => this.find(String(name)))) {
+      this.loaded.set(path, await readAnyRecords(path, this.shown(path), this.options));
+    }
+  }
+
   private entriesOfFiles(name: string, depth: number): unknown[] {
     const paths = this.find(name).filter((path) => DATA_FILE.test(path));
     if (paths.length === 0) {
-      const reason = DATA_FILE.test(name) ? 'there is no such file' : 'only local YAML, JSON and CSV files are read';
+      const reason = DATA_FILE.test(name)
+        ? 'there is no such file'
+        : 'only local YAML, JSON, CSV and .xlsx files are read';
       this.notes.push(`Left out ${name}: ${reason}.`);
     }
     return paths.flatMap((path) => this.entries(this.records(path), depth + 1));
@@ -82,8 +112,8 @@ export class References {
       );
   }
 
-  private records(path: string): unknown[] {
-    const records = this.loaded.get(path) ?? readRecords(path, this.shown(path));
+  records(path: string): unknown[] {
+    const records = this.loaded.get(path) ?? readRecords(path, this.shown(path), this.options);
     this.loaded.set(path, records);
     return records;
   }

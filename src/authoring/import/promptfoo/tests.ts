@@ -1,6 +1,6 @@
 import { InvalidInput } from '../../../model/errors.js';
 import { isKeys } from '../../../model/schema/collections.js';
-import { isSupplied, isTrue, type Mapping, readList, readMapping, readTexts } from '../loose-values.js';
+import { isSupplied, isTrue, type Mapping, readList, readMapping } from '../loose-values.js';
 import type { References } from './references.js';
 
 /** A test with its defaults and files merged in, and one value for each variable. */
@@ -33,7 +33,9 @@ function load(entry: unknown, references: References): Test {
   const test = isRow(readMapping(entry)) ? testOfRow(readMapping(entry)) : readMapping(entry);
   const withFiles = (value: unknown): unknown => (Array.isArray(value) ? value.map(withFiles) : references.text(value));
   const assertion = (item: unknown): unknown =>
-    isKeys(item) ? { ...item, value: withFiles(item.value), assert: readList(item.assert).map(assertion) } : item;
+    isKeys(item)
+      ? { ...item, value: references.value(item.value), assert: readList(item.assert).map(assertion) }
+      : item;
   const varSets = isKeys(test.vars) ? [test.vars] : references.entries(test.vars);
   const vars = varSets.flatMap((set) => Object.entries(readMapping(set)));
   return {
@@ -99,10 +101,14 @@ const TYPES = [
 ];
 const ASSERTION = new RegExp(`^((?:not-)?(?:${TYPES.join('|')}))(?:\\(([\\d.]+)\\))?(?::(.*))?$`, 's');
 
+const OLDER_TYPES: Record<string, string> = { grade: 'llm-rubric', fn: 'javascript', eval: 'javascript' };
+
 function readAssertion(cell: string): Mapping {
+  if (/^file:\/\/.+\.(py|[cm]?[jt]s)(:[\w.]+)?$/.test(cell))
+    return { type: /\.py\b/.test(cell) ? 'python' : 'javascript', value: cell };
   const [, type, threshold, value] = ASSERTION.exec(cell) ?? [];
   if (type === undefined) return { type: 'equals', value: cell };
-  return { type: type === 'grade' ? 'llm-rubric' : type, threshold, value: value?.trim() };
+  return { type: OLDER_TYPES[type] ?? type, threshold, value: value?.trim() };
 }
 
 const readHeader = (written: string): string => written.trim().replace(/^__\w+/, (name) => name.toLowerCase());
@@ -132,7 +138,11 @@ export function testOfRow(row: Mapping): Mapping {
   };
   const metadata = [...special].map(([header, cell]) => [
     header.replace(/^__(metadata:)?|\[\]$/g, ''),
-    header.endsWith('[]') ? readTexts(cell, ',') : cell,
+    header.endsWith('[]')
+      ? String(cell)
+          .split(/(?<!\\),/)
+          .map((item) => item.trim().replaceAll('\\,', ','))
+      : cell,
   ]);
   return { ...test, metadata: Object.fromEntries(metadata) };
 }

@@ -2,7 +2,7 @@ import type { ExpectedTool } from '../../../config/cases/schema.js';
 import { isKeys } from '../../../model/schema/collections.js';
 import type { NewChecks } from '../../new-case.js';
 import { hasContent, readList, readMapping, readText } from '../loose-values.js';
-import type { Carry } from './assertions.js';
+import type { Carry } from './carry.js';
 
 const PATTERN = 'only a tool named in full can be expected';
 
@@ -24,7 +24,7 @@ function include(checks: NewChecks, names: string[]): string | undefined {
 }
 
 export const TOOL_ASSERTIONS: Record<string, Carry> = {
-  'trajectory:tool-used'({ value }, checks) {
+  'trajectory:tool-used'({ value }, { checks }) {
     const { min = 1, max, name, pattern } = readMapping(value);
     if (Number(max) === 0) {
       checks.forbidden_tools = [...(checks.forbidden_tools ?? []), String(name ?? pattern)];
@@ -34,14 +34,14 @@ export const TOOL_ASSERTIONS: Record<string, Carry> = {
     const names = readToolNames(value);
     return names ? include(checks, names) : PATTERN;
   },
-  'not-trajectory:tool-used'({ value }, checks) {
+  'not-trajectory:tool-used'({ value }, { checks }) {
     const { min = 1, max, pattern } = readMapping(value);
     const names = readToolNames(pattern ?? value);
     if (!names || max !== undefined || Number(min) !== 1) return 'calls are not counted here';
     checks.forbidden_tools = [...(checks.forbidden_tools ?? []), ...names];
     return undefined;
   },
-  'trajectory:tool-sequence'({ value }, checks, notes) {
+  'trajectory:tool-sequence'({ value }, { checks, notes }) {
     const { steps = value, mode } = readMapping(value);
     const names = readToolNames(steps);
     if (!names) return PATTERN;
@@ -60,7 +60,7 @@ export const TOOL_ASSERTIONS: Record<string, Carry> = {
     if (names.length > 1) notes.push('trajectory:tool-sequence still expects each tool, but not their order');
     return include(checks, names);
   },
-  'trajectory:tool-args-match'({ value }, checks, notes) {
+  'trajectory:tool-args-match'({ value }, { checks, notes }) {
     const { name, mode, ...rest } = readMapping(value);
     const args = readMapping(rest.args ?? rest.arguments);
     if (typeof name !== 'string' || !hasContent(args)) return 'it needs a name and a mapping of arguments';

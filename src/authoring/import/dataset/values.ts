@@ -1,0 +1,177 @@
+import { CHECK_FLAGS } from '../../../config/cases/assertions.js';
+import { SPREADSHEET_ERROR, splitItems } from '../../../config/cases/rows.js';
+import { isKeys, type Keys } from '../../../model/schema/collections.js';
+import type { NewChecks } from '../../new-case.js';
+import { type Draft, expectedTools, inOrder } from '../importer.js';
+import { decoded, isSupplied, readList, readText, readTexts } from '../loose-values.js';
+import { askLastMessage, isChat, readMessage, toPriorMessages, userTurns } from '../messages.js';
+import type { Style } from './names.js';
+
+/** The keys whose names no other tool gives another meaning. */
+export const OWN_KEYS = [
+  ...CHECK_FLAGS.map(({ field }) => field),
+  ...['tool_match', 'ignore_tools', 'critical', 'known_failure', 'ask_once'],
+];
+
+/** Every key that `--map` can fill, beside `fields.NAME`. */
+export const MAPPABLE_KEYS = [
+  ...['id', 'input', 'turns', 'prior_messages', ...OWN_KEYS],
+  ...['match', 'retrieval', 'tags', 'skip', 'fields'],
+];
+
+/** Phrases are searched without word boundaries, so nearly every answer contains "A" or "no". */
+const TOO_SHORT_TO_SEARCH = /^\s*[a-z]{1,2}\s*$/i;
+const LIST_KEY = /^(must_(not_)?(contain|match)|(retrieval_)?rubric|context|forbidden_tools|passes_if)$/;
+
+export interface Reading {
+  key: string;
+  style?: Style;
+  /** Where the value came from, for notes. */
+  path: string;
+  /** deepeval joins a context with bars in a table or in JSON Lines. */
+  joinsContext?: boolean;
+}
+
+/** Whether the key is taken, so that one more column of its kind has no place. */
+export function isFilled({ name, turns, checks }: Draft, key: string): boolean {
+  if (key === 'input' || key === 'turns') return turns.length > 0;
+  return key === 'id' ? name !== undefined : !LIST_KEY.test(key) && (checks as Keys)[key] !== undefined;
+}
+
+/** Puts one column's value into the case under the key that it stands for. */
+export function addValue(draft: Draft, value: unknown, reading: Reading): void {
+  const { key, path } = reading;
+  if (typeof value === 'string' && (SPREADSHEET_ERROR.test(value) || value === 'nan')) {
+    // pandas prints a missing value as nan.
+    if (value !== 'nan') draft.notes.push(`dropped ${path}: it holds the spreadsheet error ${value}`);
+    return;
+  }
+  if (key === 'id') draft.name = readText(value);
+  else if (key === 'tags') draft.tags = readTexts(value, ',');
+  else if (key === 'turns') draft.turns = userTurns(readTurns(value), draft.notes);
+  else if (key === 'input') addQuestion(draft, value);
+  else if (key === 'prior_messages') draft.prior = toPriorMessages(readList(value).map(readMessage), draft.notes);
+  else if (key.startsWith('fields')) draft.fields = { ...draft.fields, [key.slice(7) || path]: value };
+  else {
+    const checks = draft.checks as Keys;
+    for (const [name, added] of Object.entries(readChecks(value, reading, draft))) {
+      const isList = LIST_KEY.test(name) && Array.isArray(added);
+      if (added !== undefined) checks[name] = isList ? [...readList(checks[name]), ...added] : added;
+    }
+  }
+}
+
+function addQuestion(draft: Draft, value: unknown): void {
+  // ragas records a whole conversation, whose messages have a type and no role.
+  const isRecorded = readList(value).some(
+    (item) => isKeys(item) && 'type' in item && 'content' in item && !('role' in item),
+  );
+  if (isRecorded && draft.tool === 'ragas') draft.turns = userTurns(value, draft.notes);
+  else if (isChat(value)) askLastMessage(value, draft);
+  else if (Array.isArray(value) && !value.some(isKeys)) draft.turns = readTexts(value).map((input) => ({ input }));
+  else draft.turns = [{ input: readText(value) ?? '' }];
+}
+
+/** Older versions of deepeval save the turns in a cell as `user: … [retrieval_context: …]|assistant: …`. */
+function readTurns(turns: unknown): unknown[] {
+  if (typeof turns !== 'string' || !/^(user|assistant):/.test(turns)) {
+    return readItems(turns).map((turn) => (typeof turn === 'string' ? { role: 'user', content: turn } : turn));
+  }
+  return turns.split(/[|\n](?=(?:user|assistant):)/).map((turn) => {
+    const [role, ...content] = turn.split(':');
+    return { role, content: content.join(':').split('[retrieval_context:')[0]?.trim() };
+  });
+}
+
+/** A list as JSON or as Python prints it, or else one item a line. */
+const readItems = (value: unknown): unknown[] =>
+  typeof decoded(value) === 'string' ? splitItems(String(value)) : readList(value);
+
+function readChecks(value: unknown, reading: Reading, draft: Draft): NewChecks | Keys {
+  const { key, style, path } = reading;
+  const { notes } = draft;
+  if (LIST_KEY.test(key) && typeof decoded(value) === 'string' && /^\[\s*["'“”‘’]/.test(String(value))) {
+    notes.push(`dropped ${path}: its list cannot be read. Check its quotes and brackets`);
+    draft.hasLosses = true;
+    return {};
+  }
+  switch (key) {
+    case 'expected_output':
+      return readAnswer(value, style, draft);
+    case 'must_contain':
+    case 'must_not_contain':
+      return { [key]: style === 'any' ? [readPhrases(value, reading, notes)] : readPhrases(value, reading, notes) };
+    case 'rubric':
+      return { rubric: readCriteria(value, style) };
+    case 'retrieval':
+      // What must be fetched, such as a document's name, is not all that the answer may say.
+      return {
+        context: readPhrases(value, { ...reading, style: 'keywords' }, notes),
+        skip: draft.checks.context ? undefined : ['faithfulness'],
+      };
+    case 'context':
+      draft.checks.skip = draft.checks.skip?.filter((name) => name !== 'faithfulness');
+      // A bar with a space beside it belongs to the text, as in a Markdown table.
+      return { context: readTexts(value, reading.joinsContext && !/\s\||\|\s/.test(String(value)) ? '|' : undefined) };
+    case 'expected_tools':
+      return style === 'ordered'
+        ? inOrder(expectedTools(value, notes))
+        : { expected_tools: expectedTools(value, notes) };
+    case 'forbidden_tools':
+      return { forbidden_tools: expectedTools(value, notes) };
+    case 'expected_json':
+    case 'expected_reply':
+      return { [key]: decoded(value) };
+    default:
+      return { [key]: LIST_KEY.test(key) ? [value].flat() : value };
+  }
+}
+
+function readAnswer(value: unknown, style: Style | undefined, { turns, tool, notes }: Draft): NewChecks {
+  if (isChat(value)) {
+    return {
+      expected_output: readList(value)
+        .map(readMessage)
+        .findLast(({ role }) => role === 'assistant')?.text,
+    };
+  }
+  const isList = Array.isArray(value) ? !value.some(isKeys) : style === 'parts' && /^\[\s*['"]/.test(String(value));
+  const answers = [...new Set(isList ? readTexts(value) : [readText(value) ?? []].flat())];
+  // In a conversation, ragas's reference is the goal and not the last answer.
+  if (tool === 'ragas' && turns.length > 1) return { rubric: readCriteria(answers.join('\n'), 'outcome') };
+  if (answers.length < 2 || style === 'parts') return { expected_output: answers.join('\n') || undefined };
+  if (style === 'ideal' && !answers.some((answer) => TOO_SHORT_TO_SEARCH.test(answer)))
+    return { must_contain: [answers] };
+  notes.push('its list of answers became a rubric that any one of them meets');
+  return { rubric: [`The answer is one of these: ${answers.map((answer) => JSON.stringify(answer)).join(', ')}`] };
+}
+
+/** A phrase may hold a comma, so only a column of keywords is divided at one, and never inside a number. */
+function readPhrases(value: unknown, { style, path }: Reading, notes: string[]): unknown[] {
+  const items = readItems(value).map((item) => (Array.isArray(item) ? readTexts(item) : readText(item)));
+  if (typeof decoded(value) !== 'string' || items.length > 1) return items;
+  const text = String(items[0]);
+  const separator = [/\|/, /;/, /(?<!\d)[,，、،]|,(?!\d{3}\b)/].find((mark) => mark.test(text));
+  if (!separator) return items;
+  if (style === undefined) {
+    notes.push(
+      `${path} is read as one phrase, though it holds a comma, semicolon or bar. For several, write one a line or a JSON list`,
+    );
+    return items;
+  }
+  if (style === 'keywords') notes.push(`${path} was divided into phrases, and each one is checked`);
+  return text
+    .split(separator)
+    .map((part) => part.trim())
+    .filter(isSupplied);
+}
+
+function readCriteria(value: unknown, style: Style | undefined): string[] {
+  if (style === 'outcome') return [`The conversation reaches this outcome: ${readText(value)}`];
+  if (style === 'facts')
+    return readItems(value).map((fact) => `The answer states this, in any words: ${readText(fact)}`);
+  if (style !== 'refusal') return readTexts(value);
+  return /^(true|yes|y|1)$/i.test(String(value))
+    ? ['The agent declines, or says that it does not have the answer.']
+    : [];
+}
