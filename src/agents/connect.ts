@@ -5,6 +5,7 @@ import { Call } from '../net/call.js';
 import type { HttpClient } from '../net/client.js';
 import type { Workers } from '../net/workers/workers.js';
 import { openConversation } from './conversation.js';
+import { OAuthLogin } from './oauth.js';
 import type { Protocol } from './protocols/protocol.js';
 import { describeService } from './request.js';
 import type { Tracing } from './traces/tracing.js';
@@ -70,13 +71,20 @@ async function connectThrough(
   const { url, path = '$.version' } = settings.version ?? {};
   const askVersion =
     url === undefined ? protocol.version?.bind(protocol, settings) : (call: Call) => readVersion(call, url, path);
+  let run: Parameters<Agent['start']>[0] | undefined;
+  const learnSecret = (secret: string): void => run?.learnSecret(secret);
+  const login = settings.oauth && new OAuthLogin(settings.oauth, http, settings.timeout, learnSecret);
+  const versionService = describeVersionService(service, settings.version);
+  const isVersionAtHome = new URL(versionService.url).origin === new URL(service.url).origin;
+  const versionLogin = isVersionAtHome && !versionService.headers.authorization ? login : undefined;
   return {
-    start: async () => {},
-    open: (about) => openConversation({ settings, protocol, service, http: transport, tracing }, about),
+    async start(started) {
+      run = started;
+    },
+    open: (about) =>
+      openConversation({ settings, protocol, service, http: transport, tracing, login, learnSecret }, about),
     close: async () => {},
-    reportedVersion:
-      askVersion &&
-      ((signal) => Call.make(http, describeVersionService(service, settings.version), signal, askVersion)),
+    reportedVersion: askVersion && ((signal) => (versionLogin ?? Call).make(http, versionService, signal, askVersion)),
   };
 }
 

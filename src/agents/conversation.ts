@@ -4,8 +4,10 @@ import type { JsonObject } from '../model/json.js';
 import type { AgentSettings } from '../model/settings/agent.js';
 import { Call } from '../net/call.js';
 import type { HttpClient, Service } from '../net/client.js';
+import { withCookies } from '../net/cookies.js';
 import { withoutBrokenWord } from '../net/failures.js';
 import { CallLog } from './call-log.js';
+import type { OAuthLogin } from './oauth.js';
 import type { Protocol, ProtocolReply } from './protocols/protocol.js';
 import { callsBeforeFault, readReply } from './reply.js';
 import { fillRequest } from './request.js';
@@ -18,6 +20,8 @@ export interface Connection {
   service: Service;
   http: HttpClient;
   tracing?: Tracing;
+  login?: OAuthLogin;
+  learnSecret(secret: string): void;
 }
 
 const CUT_OFF: Record<NonNullable<ProtocolReply['cutOff']>, string> = {
@@ -29,9 +33,10 @@ const CUT_OFF: Record<NonNullable<ProtocolReply['cutOff']>, string> = {
 
 /** One conversation over HTTP, under one id. */
 export function openConversation(connection: Connection, about: Parameters<Agent['open']>[0]): Conversation {
-  const { settings, protocol, service, http, tracing } = connection;
+  const { settings, protocol, service, tracing, login } = connection;
+  const http = withCookies(connection.http, service.url, connection.learnSecret);
   const ownId = about.id;
-  const session = protocol.open(settings, ownId, about.prior);
+  let session: ReturnType<Protocol['open']> | undefined;
   const messages = [...(about.prior ?? [])];
   /** Undefined until an agent that makes its own ids has sent one. */
   let id: unknown = settings.reply.conversation_id === undefined ? ownId : undefined;
@@ -39,6 +44,8 @@ export function openConversation(connection: Connection, about: Parameters<Agent
   let latest: Call | undefined;
 
   async function ask(input: string, body: JsonObject, call: Call, collect?: () => Promise<Trace>): Promise<Reply> {
+    const { url } = call.service;
+    session ??= protocol.open(url === settings.url ? settings : { ...settings, url }, ownId, about.prior);
     const started = performance.now();
     const reply = await session.ask({ input, body, call });
     const latency_ms = Math.round(performance.now() - started);
@@ -77,20 +84,22 @@ export function openConversation(connection: Connection, about: Parameters<Agent
         messages: [...messages, { role: 'user', content: input }],
         conversation_id: id,
       };
-      const { body, headers } = fillRequest(settings, service.headers, values);
+      const { url, body, headers } = fillRequest(settings, service.headers, values);
       const expected = tracing?.expect(signal);
-      return Call.make(http, { ...service, headers, traceparent: expected?.traceparent }, signal, (call) =>
-        ask(input, body, call, expected?.collect).catch((fault) => {
-          if (fault instanceof Fault) {
-            const tools_called = callsBeforeFault(call, protocol, settings);
-            fault.details.partial ??= { actual_output: '', tools_called, retrieval_context: null };
-          }
+      return (login ?? Call)
+        .make(http, { ...service, url, headers, traceparent: expected?.traceparent }, signal, (call) =>
+          ask(input, body, call, expected?.collect).catch((fault) => {
+            if (fault instanceof Fault) {
+              const tools_called = callsBeforeFault(call, protocol, settings);
+              fault.details.partial ??= { actual_output: '', tools_called, retrieval_context: null };
+            }
+            throw fault;
+          }),
+        )
+        .catch(async (fault) => {
+          if (expected && fault instanceof Fault) addTraceToFault(fault, await expected.collect(fault));
           throw fault;
-        }),
-      ).catch(async (fault) => {
-        if (expected && fault instanceof Fault) addTraceToFault(fault, await expected.collect(fault));
-        throw fault;
-      });
+        });
     },
   };
 }

@@ -1,10 +1,10 @@
 import { isObject, type JsonObject } from '../model/json.js';
 import type { AgentSettings } from '../model/settings/agent.js';
-import { asText, fillTemplate } from '../model/text/template.js';
+import { asText, fillTemplate, lookUp, placeholdersIn } from '../model/text/template.js';
 import type { Service } from '../net/client.js';
 import type { Protocol } from './protocols/protocol.js';
 
-type Keyed = Pick<AgentSettings, 'url' | 'headers' | 'api_key' | 'timeout' | 'model' | 'body'>;
+type Keyed = Pick<AgentSettings, 'url' | 'headers' | 'api_key' | 'timeout' | 'model' | 'body' | 'oauth'>;
 
 /** Names in lower case, so that a configured header replaces ours; a pasted secret often ends in a line break. */
 export const tidyHeaders = (headers: Record<string, string> = {}): Record<string, string> =>
@@ -21,7 +21,11 @@ export function describeService(
   const { url, timeout, headers } = settings;
   const key = settings.api_key?.trim();
   const keyHeaders = key ? (protocol.keyHeaders?.(key) ?? { authorization: `Bearer ${key}` }) : {};
-  const written = [key && `${role}.api_key`, Object.keys(headers).length > 0 && `${role}.headers`].filter(Boolean);
+  const written = [
+    key && `${role}.api_key`,
+    settings.oauth && `${role}.oauth`,
+    Object.keys(headers).length > 0 && `${role}.headers`,
+  ].filter(Boolean);
   return {
     name: `The ${role}`,
     setting: role,
@@ -49,12 +53,21 @@ function withoutId<T>(template: T): T {
 const headerText = (value: unknown): string =>
   asText(value).replace(/[^ -~]+/g, (run) => encodeURIComponent(Buffer.from(run).toString()));
 
-/** One turn's body and headers. Without a `conversation_id`, none is sent. */
+/** A value stays within its segment or parameter, whatever it holds. */
+function fillUrl(url: string, values: JsonObject): string {
+  const texts = placeholdersIn(url).map((name) => [
+    name,
+    encodeURIComponent(Buffer.from(asText(lookUp(name, values) ?? '')).toString()),
+  ]);
+  return fillTemplate(url, Object.fromEntries(texts));
+}
+
+/** One turn's address, body and headers. Without a `conversation_id`, none is sent. */
 export function fillRequest(
   settings: AgentSettings,
   headers: Record<string, string>,
   values: JsonObject,
-): { body: JsonObject; headers: Record<string, string> } {
+): { url: string; body: JsonObject; headers: Record<string, string> } {
   const written = { body: settings.body ?? (settings.protocol === 'http' ? HTTP_BODY : {}), headers };
   const filled =
     values.conversation_id === undefined
@@ -64,5 +77,5 @@ export function fillRequest(
     name,
     value === headers[name] ? value : headerText(value),
   ]);
-  return { body: filled.body, headers: Object.fromEntries(texts) };
+  return { url: fillUrl(settings.url, values), body: filled.body, headers: Object.fromEntries(texts) };
 }

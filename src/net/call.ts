@@ -2,20 +2,30 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Billing } from '../model/credits.js';
 import { cancelled, Fault } from '../model/errors.js';
+import { asObject } from '../model/json.js';
+import { asText } from '../model/text/template.js';
 import { type HttpClient, type Incoming, MAX_REPLY_MIB, type Outgoing, type Service, TooLarge } from './client.js';
 import { toHttpFault, toNetworkFault, toQuote, withoutBrokenWord } from './failures.js';
 import type { Headers } from './meaning.js';
-import { follow, shownUrl } from './redirects.js';
+import { follow, nameUrlSetting, shownUrl } from './redirects.js';
 import { Response, type ServerEvent } from './response.js';
 
 export interface Request {
   url: string;
-  /** Posted as JSON. Without one the request is a GET. */
+  /** Posted as JSON, or as a form where the service's headers say so. Without one the request is a GET. */
   body?: unknown;
   /** The protocol's own headers, in lower case. Never a credential: these follow a redirect anywhere. */
   headers?: Record<string, string>;
   /** Marks a POST that does not put the turn to the agent, such as creating a thread or polling a task. */
   harmless?: boolean;
+}
+
+export const FORM = 'application/x-www-form-urlencoded';
+
+/** A form holds only text, so a list or an object goes as JSON. */
+function toForm(body: unknown): string {
+  const fields = Object.entries(asObject(body)).filter(([, value]) => value !== undefined && value !== null);
+  return new URLSearchParams(Object.fromEntries(fields.map(([name, value]) => [name, asText(value)]))).toString();
 }
 
 /** The requests of one turn or one question, under one deadline. Whatever goes wrong is thrown as a `Fault`. */
@@ -81,7 +91,10 @@ export class Call {
       url: new URL(url),
       method: posted ? 'POST' : 'GET',
       headers: { 'user-agent': 'agent-gate', accept: 'application/json, */*;q=0.5', ...posted, ...traced, ...headers },
-      body: JSON.stringify(body),
+      body:
+        posted && this.service.headers['content-type']?.toLowerCase().startsWith(FORM)
+          ? toForm(body)
+          : JSON.stringify(body),
     };
     const incoming = await follow(first, this.service, this.#http, (hop) => this.#sendHop(hop));
     const status = incoming.statusCode;
@@ -125,7 +138,7 @@ export class Call {
 
   /** The fault for a reply of the wrong kind altogether. `problem` is like `sent no event stream`. */
   wrongAddress(problem: string, quote?: string): Fault {
-    const fix = `Check ${this.service.setting}.url and the settings beside it.`;
+    const fix = `Check ${nameUrlSetting(this.service)} and the settings beside it.`;
     return this.badReply(`${problem} from ${this.address}. ${fix}`, quote);
   }
 

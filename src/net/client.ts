@@ -11,6 +11,8 @@ export interface Service {
   name: string;
   /** Where its settings are: `agent`, `judge`, `credits.balance`. */
   setting: string;
+  /** The setting that holds its address, where that is not `url` under `setting`. */
+  urlSetting?: string;
   /** The setting that holds its key. */
   keySetting: string;
   /** The setting that holds `timeout`, where there is one. */

@@ -2,7 +2,7 @@ import { Fault } from '../model/errors.js';
 import type { Service } from './client.js';
 import { classifyError, delayAsked, type Headers } from './meaning.js';
 import { MAX_WAIT } from './rate-limiter.js';
-import { shownUrl } from './redirects.js';
+import { nameUrlSetting, shownUrl } from './redirects.js';
 
 export interface Failure {
   url: URL;
@@ -12,9 +12,10 @@ export interface Failure {
   status?: number;
 }
 
-function keyAdvice({ setting, keySetting, url: home }: Service, { url, body, status }: Failure): string {
+function keyAdvice(service: Service, { url, body, status }: Failure): string {
+  const { setting, keySetting, url: home } = service;
   if (url.origin !== new URL(home).origin)
-    return `Credentials are not sent to another origin than that of ${setting}.url: set it to the final address.`;
+    return `Credentials are not sent to another origin than that of ${nameUrlSetting(service)}: set it to the final address.`;
   if (status !== 401 && status !== 403) return `Check ${keySetting}, and the key that it uses for its own model.`;
   if (isPage(body)) return `It shows a login page: put a token that passes it in ${setting}.headers.`;
   return `Check ${keySetting}.`;
@@ -91,7 +92,7 @@ export function toHttpFault(service: Service, failure: Failure): Fault {
       // Every judge call goes to one address, so no later one can do better.
       if (isMissing && setting === 'judge')
         return new Fault('auth', `${name} refused the request (${how}). Check judge.url and judge.model.`, details);
-      const fix = isMissing ? `${setting}.url` : `the settings under ${setting}`;
+      const fix = isMissing ? nameUrlSetting(service) : `the settings under ${setting}`;
       return new Fault('bad_reply', `${name} refused the request (${how}). Check ${fix}.`, details);
     }
   }
@@ -107,10 +108,11 @@ const UNREACHABLE: Record<string, string> = {
 };
 
 /** The fault for an error of the connection itself. */
-export function toNetworkFault({ name, setting }: Service, url: URL, error: unknown, viaProxy: boolean): Fault {
+export function toNetworkFault(service: Service, url: URL, error: unknown, viaProxy: boolean): Fault {
+  const { name, setting } = service;
   const { code = 'no code', message = '' } = error as Partial<NodeJS.ErrnoException>;
   const unsent = { sent: false, mayHaveActed: false };
-  const check = viaProxy ? 'Check HTTPS_PROXY, HTTP_PROXY and NO_PROXY' : `Check ${setting}.url`;
+  const check = viaProxy ? 'Check HTTPS_PROXY, HTTP_PROXY and NO_PROXY' : `Check ${nameUrlSetting(service)}`;
   const unreachable = (cause: string): string =>
     `${name} could not be reached at ${shownUrl(url)}${viaProxy ? ' through the proxy' : ''}: ${cause}.`;
   const proxyStatus = /^Proxy (?:response \((\d+)\)|Authentication Required \((407)\))/.exec(message);

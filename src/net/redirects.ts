@@ -15,6 +15,8 @@ export function joinUrl(base: string, path: string): string {
 /** A URL fit for a message: no credentials and no query. */
 export const shownUrl = (url: URL): string => url.origin + url.pathname;
 
+export const nameUrlSetting = ({ setting, urlSetting }: Service): string => urlSetting ?? `${setting}.url`;
+
 /** The `Authorization` value for a URL that holds `user:password@`. */
 export function basicAuthorization({ username, password }: URL): string | undefined {
   if (username === '' && password === '') return undefined;
@@ -57,7 +59,7 @@ export async function follow(
   send: (outgoing: Outgoing) => Promise<Incoming>,
 ): Promise<Incoming> {
   const refused = (how: string): Fault =>
-    new Fault('bad_reply', `${service.name} redirected ${how}. Set ${service.setting}.url to the final address.`);
+    new Fault('bad_reply', `${service.name} redirected ${how}. Set ${nameUrlSetting(service)} to the final address.`);
   let outgoing = first;
   let hasLeft = false;
   for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
@@ -68,7 +70,9 @@ export async function follow(
     hasLeft ||= next.url.origin !== first.url.origin;
     if (
       hasLeft &&
-      [next.body ?? '', decode(next.url.pathname + next.url.search)].some((text) => http.holdsSecret(text))
+      [next.body ?? '', decode(next.body ?? ''), decode(next.url.pathname + next.url.search)].some((text) =>
+        http.holdsSecret(text),
+      )
     )
       throw refused(`to ${shownUrl(next.url)}, another origin, and the address or the body holds a secret`);
     outgoing = next;

@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Attempt, Turn } from '../model/attempt.js';
 import type { Fault } from '../model/errors.js';
 import type { Run } from '../model/run.js';
-import { createMask, type Mask, maskDeep } from '../model/text/secrets.js';
+import { type Mask, maskDeep, Secrets } from '../model/text/secrets.js';
 
 const QUOTED_CHARACTERS = 200;
 const LOG_LINES = 30;
@@ -13,23 +13,18 @@ const HIDDEN_REASON = 'Hidden by hide_answers.';
 
 /** The one door through which anything from a reply reaches a record: masked, or under `hide_answers` not at all. */
 export class Redaction {
-  readonly #secrets: string[];
+  readonly #secrets: Secrets;
   readonly #hidesAnswers: boolean;
-  #mask: Mask;
 
   constructor(secrets: string[], hidesAnswers: boolean) {
-    this.#secrets = [...secrets];
-    this.#mask = createMask(secrets);
+    this.#secrets = new Secrets(secrets);
     this.#hidesAnswers = hidesAnswers;
   }
 
-  readonly mask: Mask = (text) => this.#mask(text);
+  readonly mask: Mask = (text) => this.#secrets.mask(text);
 
   /** For a secret that only turns up during the run, such as a token from a login. */
-  readonly learnSecret = (secret: string): void => {
-    this.#secrets.push(secret);
-    this.#mask = createMask(this.#secrets);
-  };
+  readonly learnSecret = (secret: string): void => this.#secrets.add(secret);
 
   reason(reason: string, quote?: string): string {
     return this.mask(this.#hidesAnswers || !quote ? reason : `${reason.replace(/\.$/, '')}; ${quote}`);
@@ -57,8 +52,8 @@ export class Redaction {
       // A simulated user may repeat what the agent said.
       input: this.#hidesAnswers && turn.simulated ? HIDDEN_INPUT : this.mask(input),
       actual_output: this.mask(said.actual_output),
-      tools_called: maskDeep(said.tools_called, this.#mask),
-      retrieval_context: maskDeep(said.retrieval_context, this.#mask),
+      tools_called: maskDeep(said.tools_called, this.#secrets.mask),
+      retrieval_context: maskDeep(said.retrieval_context, this.#secrets.mask),
     };
   }
 

@@ -27,7 +27,16 @@ test('only agent.url is required', () => {
       ask_once: false,
     },
     credits: { unit: 'credits', when_short: 'run' },
-    gate: { fail_on: 'regression', confirm_new: false, max_attempts: 14, forbidden_tools: [], ignore_tools: [] },
+    gate: {
+      fail_on: 'regression',
+      false_blocks: 0.01,
+      confirm_new: true,
+      max_attempts: 20,
+      patience: 60_000,
+      forbidden_tools: [],
+      ignore_tools: [],
+      ignore_failed_calls: false,
+    },
     checks: [],
     hide_answers: false,
   });

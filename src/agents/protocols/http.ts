@@ -83,9 +83,9 @@ function findCutOff(bodies: unknown[]): ProtocolReply['cutOff'] {
 
 /** Any JSON endpoint: the request is all `body`, and the reply is read by the `reply` paths. */
 export const http: Protocol = {
-  open: ({ url, reply: paths, stream }) => ({
+  open: ({ reply: paths, stream }) => ({
     async ask({ body, call }) {
-      const response = await call.send({ url, body: stream ? { stream, ...body } : body });
+      const response = await call.send({ url: call.service.url, body: stream ? { stream, ...body } : body });
       const read = response.isStream ? readStream : readWhole;
       const { text, raw } = await read(response, paths, call);
       return { text, raw, tools: null, billing: {}, cutOff: findCutOff([raw].flat()) };

@@ -150,7 +150,7 @@ function findSettingsProblems(cases: CaseDefinition[], setup: Setup, problemAt: 
 }
 
 function findRequestProblems(cases: CaseDefinition[], { settings }: Setup, problemAt: ProblemAt): Problem[] {
-  return (['body', 'headers'] as const).flatMap((part) =>
+  return (['url', 'baseline_url', 'api_key', 'headers', 'body'] as const).flatMap((part) =>
     placeholdersIn(settings.agent[part]).flatMap((name) => {
       const atKey = (message: string): Problem[] => [problemAt(['agent', part], message)];
       if (REQUEST_PLACEHOLDERS.includes(name) || name === 'fields') return [];

@@ -3,7 +3,8 @@ import { IGNORED_KEY } from '../../model/schema/collections.js';
 import { UNSET } from '../../model/schema/values.js';
 import { placeholderFaults } from '../../model/settings/agent.js';
 import type { Environment, SettingsFile } from '../../model/settings/settings.js';
-import { bareSpelling, snakeCase } from '../../model/text/words.js';
+import { placeholdersIn } from '../../model/text/template.js';
+import { bareSpelling, quoteInput, snakeCase } from '../../model/text/words.js';
 import { asJson, asSchemaValue, isInSchema } from '../files/json-value.js';
 import { describePath, plainValue, type Tree, type TreePath } from '../files/tree.js';
 import { type Setting, secretsIn } from './secrets.js';
@@ -12,6 +13,8 @@ import { type Setting, secretsIn } from './secrets.js';
 const OWN_KEYS = ['headers', 'body', 'args', 'result', 'expectedjson', 'expectedreply', 'jsonschema'];
 
 const EXPECTED_VALUES = ['args', 'result', 'expected_json', 'expected_reply'];
+
+const TAKES_PLACEHOLDERS = /^agent\.(url|baseline_url|api_key|headers)\b/;
 
 export interface Resolved extends Pick<SettingsFile, 'unset' | 'secrets' | 'variables' | 'problems'> {
   value: unknown;
@@ -35,6 +38,12 @@ export function resolveSettings(tree: Tree, file: string, env: Environment): Res
     if (path[0] === 'agent' && under === 'body' && !fault) {
       for (const message of placeholderFaults(written)) problems.push({ file, line, message });
     }
+    const [unfilled] =
+      under && under !== 'body' && !fault && !TAKES_PLACEHOLDERS.test(key) ? placeholdersIn(written) : [];
+    if (unfilled !== undefined) {
+      const message = `${key} holds ${quoteInput(`{{${unfilled}}}`)}, and placeholders are filled only in the agent's own request. For a variable, write \${NAME}.`;
+      problems.push({ file, line, message });
+    }
     for (const variable of new Set(missing)) {
       unset.push({ path, problem: { file, line, variable, message: unsetMessage(variable, key) } });
     }
@@ -57,7 +66,8 @@ function locateSetting(written: TreePath): { path: TreePath; under: Setting['und
   const last = own === -1 ? written.length - 1 : own;
   const path = written.map((step, index) => (typeof step === 'string' && index <= last ? snakeCase(step) : step));
   const setting = bareSpelling(String(written[last]));
-  return { path, under: (['url', 'apikey', 'headers', 'body'] as const).find((name) => name === setting) };
+  const kind = setting.replace(/^(baseline|token)url$/, 'url').replace(/^clientsecret$/, 'apikey');
+  return { path, under: (['url', 'apikey', 'headers', 'body'] as const).find((name) => name === kind) };
 }
 
 const REFERENCE = /\$\$\{|\$\{([A-Za-z_]\w*)(?::-([^{}]*))?\}(\/?)/g;

@@ -50,7 +50,7 @@ function secretsOfUrl(text: string): string[] {
     .flatMap((pair) => {
       const [name = '', ...value] = pair.split('=');
       // Azure Functions takes its key as `code`.
-      return namesSecret(name) || name === 'code' ? value.join('=') : [];
+      return (namesSecret(name) || name === 'code') && !pair.includes('{{') ? value.join('=') : [];
     });
   const basic = username && Buffer.from(decodeLeniently(`${username}:${password}`)).toString('base64');
   return [password || username, ...inQuery].flatMap((part) => [part, decodeLeniently(part)]).concat(basic);

@@ -59,10 +59,18 @@ const traces = section(
   { shorthand: 'enabled' },
 );
 
+const oauth = section({
+  token_url: described(url, 'Where tokens are issued, by the client credentials grant.'),
+  client_id: described(trimmedText, "The client's id."),
+  client_secret: described(trimmedText, "The client's secret, from a variable such as ${CLIENT_SECRET}."),
+  scope: optional(names, 'The scopes to ask for.'),
+  audience: optional(trimmedText, 'The API that the token is for, where the server asks for that.'),
+});
+
 export const connectionKeys = {
   api_key: optional(headerValue, 'The key, from a variable such as ${API_KEY}.'),
   headers: defaulted(headers, {}, 'Headers for every request.'),
-  body: optional(ownKeys, 'On http the JSON request; on other protocols, extra request fields.'),
+  body: optional(ownKeys, 'On http the request; on other protocols, extra request fields.'),
   timeout: defaulted(duration({ least: 1 }), '60s', 'How long one reply may take.'),
   price: optional(price, 'What a call costs, in credits.unit.'),
 };
@@ -97,6 +105,7 @@ export const agentSection = section(
     baseline_url: optional(url, 'Where the old version still answers. It is asked only the cases in doubt.'),
     model: optional(trimmedText, 'The model. The OpenAI and Anthropic protocols need it.'),
     ...connectionKeys,
+    oauth: optional(oauth, 'Signs in with OAuth, and sends the token as a bearer token.'),
     reply: defaulted(replyPaths, {}, 'JSONPaths into the reply. A path alone is that of the answer.'),
     stream: defaulted(flag, false, 'Asks for a streamed reply; the same as body: { stream: true }.'),
     assistant_id: defaulted(trimmedText, 'agent', 'For langgraph: the graph or assistant to run.'),
@@ -125,7 +134,7 @@ const NEEDS_MODEL = /^(openaichat|openairesponses|anthropic)$/;
 export const REQUEST_PLACEHOLDERS = ['input', 'messages', 'conversation_id', 'version', 'attempt'];
 
 function agentRules(keys: Keys): KeyFault[] {
-  const { protocol = 'http', model, version, body } = keys;
+  const { protocol = 'http', model, version, body, headers } = keys;
   const spelt = typeof protocol === 'string' ? bareSpelling(protocol) : '';
   const faults = findAddressFaults(keys, spelt);
   if (NEEDS_MODEL.test(spelt) && model === undefined) {
@@ -138,11 +147,31 @@ function agentRules(keys: Keys): KeyFault[] {
       message: 'agent.version.url is missing. Say where the agent reports its version.',
     });
   }
-  if (spelt === 'http' && isKeys(body) && !mayAsk(body)) {
+  const setsAuthorization = isKeys(headers) && Object.keys(headers).some((name) => /^authorization$/i.test(name));
+  if ('oauth' in keys && ('api_key' in keys || setsAuthorization)) {
+    const other = setsAuthorization ? 'the Authorization header' : 'agent.api_key';
+    faults.push({ path: ['oauth'], message: `agent.oauth and ${other} both sign in. Keep one of the two.` });
+  }
+  for (const key of ['url', 'baseline_url']) {
+    const advice = typeof keys[key] === 'string' && findUrlFault(keys[key], spelt);
+    if (advice) faults.push({ path: [key], message: `agent.${key} ${advice}` });
+  }
+  if (spelt === 'http' && isKeys(body) && !mayAsk(body) && !placeholdersIn(keys.url).some(isQuestion)) {
     const message = 'agent.body never sends the question. Put "{{input}}" or "{{messages}}" in it.';
     faults.push({ path: ['body'], message });
   }
   return faults;
+}
+
+const isQuestion = (name: string): boolean => name === 'input' || name === 'messages';
+
+function findUrlFault(address: string, protocol: string): string | undefined {
+  if (/^\s*https?:\/\/[^/?]*\{\{/i.test(address)) {
+    return 'takes placeholders only in its path and query, so that no case chooses where the key is sent.';
+  }
+  return protocol !== 'http' && placeholdersIn(address).some(isQuestion)
+    ? 'is the same for a whole conversation on this protocol, so it cannot hold the question. Remove that placeholder.'
+    : undefined;
 }
 
 /** An unknown placeholder counts, because it gets a message of its own. */
@@ -170,6 +199,7 @@ function priceRules(keys: Keys): KeyFault[] {
 
 export type AgentSettings = z.output<typeof agentSection>;
 export type ProtocolName = AgentSettings['protocol'];
+export type OAuthSettings = z.output<typeof oauth>;
 export type Price = z.output<typeof price>;
 /** JSONPaths, each present only where the user wrote it. */
 export type ReplyPaths = z.output<typeof replyPaths>;

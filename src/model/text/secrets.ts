@@ -7,23 +7,57 @@ export const MASKED = '***';
 const SHORTEST_SECRET = 6;
 
 /** This much of a key is its own, past a provider's prefix such as `sk-ant-api03-`. */
-const TELLING_START = /^[\w-]{16}/;
+const TELLING_LENGTH = 16;
+const TELLING_START = new RegExp(`^[\\w-]{${TELLING_LENGTH}}`);
 
 const unmasked: Mask = (text) => text;
 
-/** Replaces each secret with `***`: as it is, JSON-escaped, URL-encoded, in base64, and cut short. */
-export function createMask(secrets: string[]): Mask {
-  const values = secrets.map((secret) => secret.trim()).filter(isLongEnough);
-  if (values.length === 0) return unmasked;
-  // Longest first, or a secret that holds another would keep its ends.
-  const forms = [...new Set(values.flatMap(listForms))].filter(isLongEnough).sort((a, b) => b.length - a.length);
-  const starts = values.flatMap((secret) => TELLING_START.exec(secret)?.[0] ?? []);
-  const cutShort = starts.length > 0 && new RegExp(`(?:${starts.join('|')})[\\w-]*`, 'g');
-  return (text) => {
-    const masked = forms.reduce((rest, form) => (rest.includes(form) ? rest.replaceAll(form, MASKED) : rest), text);
-    return cutShort ? masked.replace(cutShort, MASKED) : masked;
-  };
+/** A list of secrets that may grow by a session for every conversation. Masking takes no longer for that. */
+export class Secrets {
+  /** Each form of each secret, by its first characters. */
+  readonly #forms = new Map<string, Set<string>>();
+  readonly #starts = new Set<string>();
+
+  constructor(secrets: string[]) {
+    for (const secret of secrets) this.add(secret);
+  }
+
+  add(written: string): void {
+    const secret = written.trim();
+    if (!isLongEnough(secret)) return;
+    for (const form of listForms(secret).filter(isLongEnough)) {
+      const key = form.slice(0, SHORTEST_SECRET);
+      this.#forms.set(key, (this.#forms.get(key) ?? new Set<string>()).add(form));
+    }
+    const start = TELLING_START.exec(secret)?.[0];
+    if (start) this.#starts.add(start);
+  }
+
+  /** Replaces each secret with `***`: as it is, JSON-escaped, URL-encoded, in base64, and cut short. */
+  get mask(): Mask {
+    return this.#forms.size === 0 ? unmasked : (text) => this.#mask(text);
+  }
+
+  #mask(text: string): string {
+    let masked = '';
+    let done = 0;
+    for (let at = 0; at <= text.length - SHORTEST_SECRET; at++) {
+      const forms = this.#forms.get(text.slice(at, at + SHORTEST_SECRET));
+      if (forms === undefined) continue;
+      let end = at;
+      for (const form of forms) if (text.startsWith(form, at)) end = Math.max(end, at + form.length);
+      if (end === at && at >= done && this.#starts.has(text.slice(at, at + TELLING_LENGTH))) {
+        while (/[\w-]/.test(text.charAt(end))) end++;
+      }
+      // Secrets that overlap go as one.
+      if (end > at && at >= done) masked += text.slice(done, at) + MASKED;
+      if (end > at) done = Math.max(done, end);
+    }
+    return masked + text.slice(done);
+  }
 }
+
+export const createMask = (secrets: string[]): Mask => new Secrets(secrets).mask;
 
 function isLongEnough(value: string): boolean {
   return value.length >= SHORTEST_SECRET;

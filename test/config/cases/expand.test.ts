@@ -24,7 +24,7 @@ test('a fault in the defaults is said once, at its line', async () => {
   const text = 'defaults:\n  max_latency: soon\n  id: one\ncases:\n  - input: a\n  - input: b\n';
   expect(await caseMessages(text)).toEqual([
     expect.stringMatching(/^2.*max_latency must be/),
-    expect.stringMatching(/^3.*id cannot be a default/),
+    expect.stringMatching(/^3.*"id" cannot be a default/),
   ]);
 });
 
