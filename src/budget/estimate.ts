@@ -1,5 +1,5 @@
 import type { Case } from '../model/case.js';
-import { type Credits, describeAmount, type Estimate, rounded, sumAmounts } from '../model/credits.js';
+import { type CallCounts, type Credits, describeAmount, type Estimate, rounded, sumAmounts } from '../model/credits.js';
 import { CALL_KINDS, type CallKind, type Prices } from './prices.js';
 
 export type Calls = Record<CallKind, number>;
@@ -40,28 +40,73 @@ export interface Plan {
 export const priceRequired = ({ expected, warm_up = 0 }: Estimate): number | null =>
   expected && rounded(expected - warm_up);
 
-/** A simulated conversation is expected to be `learntTurns` long or, before any was recorded, half as long as it may be. */
-export function estimateCost(cases: Case[], prices: Prices, plan: (one: Case) => Plan, learntTurns?: number): Estimate {
-  const [required, warmUp, atMost] = [{ ...NO_CALLS }, { ...NO_CALLS }, { ...NO_CALLS }];
+export const toCounts = ({ answer, judge, simulator }: Calls): CallCounts => ({
+  answers: answer,
+  ratings: judge,
+  simulations: simulator || undefined,
+});
+
+/** What earlier runs say of this one, and what it may spend. */
+export interface Outlook {
+  /** The mean length of a simulated conversation. Without it, one is taken to be half as long as it may be. */
+  turns?: number;
+  /** Further attempts, as a share of the required ones, that noise may call for. */
+  retryShare: number;
+  /** Whether there is a baseline, and so may be a regression to confirm. */
+  mayRegress: boolean;
+  limit?: number;
+}
+
+const addCalls = (base: Calls, more: Calls, times = 1): Calls => ({
+  answer: base.answer + more.answer * times,
+  judge: base.judge + more.judge * times,
+  simulator: base.simulator + more.simulator * times,
+});
+
+const mapCalls = (calls: Calls, change: (count: number, kind: CallKind) => number): Calls => ({
+  answer: change(calls.answer, 'answer'),
+  judge: change(calls.judge, 'judge'),
+  simulator: change(calls.simulator, 'simulator'),
+});
+
+export function estimateCost(cases: Case[], prices: Prices, plan: (one: Case) => Plan, outlook: Outlook): Estimate {
+  let [required, warmUp, confirming, atMost] = [NO_CALLS, NO_CALLS, NO_CALLS, NO_CALLS];
   for (const one of cases) {
     const most = countCalls(one);
-    const expected = countCalls(one, Math.ceil(learntTurns ?? most.answer / 2));
+    const usual = countCalls(one, Math.ceil(outlook.turns ?? most.answer / 2));
     const attempts = plan(one);
-    for (const kind of CALL_KINDS) {
-      required[kind] += expected[kind] * attempts.required;
-      warmUp[kind] += expected[kind] * attempts.warmUp;
-      atMost[kind] += most[kind] * attempts.most;
-    }
-    atMost.judge += most.judge * attempts.furtherRatings;
+    required = addCalls(required, usual, attempts.required);
+    warmUp = addCalls(warmUp, usual, attempts.warmUp);
+    // One regression, in a case of average cost.
+    confirming = addCalls(confirming, usual, (attempts.most - attempts.required - attempts.warmUp) / cases.length);
+    atMost = addCalls(atMost, most, attempts.most);
+    atMost = { ...atMost, judge: atMost.judge + most.judge * attempts.furtherRatings };
   }
-  const getPrice = (kind: CallKind): number | null => prices[kind].expected;
+  const price = (calls: Calls): number | null => priceCalls(calls, (kind) => prices[kind].expected);
+
+  /** Whole calls, and only as many as the limit leaves room for. */
+  const addSpare = (base: Calls, wanted: Calls): Calls => {
+    const spare = Math.max(0, (outlook.limit ?? Number.POSITIVE_INFINITY) - (price(base) ?? 0));
+    const cost = price(wanted);
+    const share = cost ? Math.min(1, spare / cost) : 1;
+    return addCalls(
+      base,
+      mapCalls(wanted, (count) => Math.floor(rounded(count * share))),
+    );
+  };
+  const expected = addSpare(required, warmUp);
+  const retries = addCalls(outlook.mayRegress ? confirming : NO_CALLS, required, outlook.retryShare);
+  const likely = addSpare(
+    expected,
+    mapCalls(retries, (count, kind) => Math.min(Math.ceil(rounded(count)), atMost[kind] - expected[kind])),
+  );
   return {
-    answers: required.answer,
-    ratings: required.judge,
-    simulations: required.simulator || undefined,
-    expected: sumAmounts([priceCalls(required, getPrice), priceCalls(warmUp, getPrice)]),
-    warm_up: priceCalls(warmUp, getPrice) || undefined,
-    most: priceCalls(atMost, getPrice),
+    ...toCounts(required),
+    expected: price(expected),
+    warm_up: price(addCalls(expected, required, -1)) || undefined,
+    likely: price(likely),
+    most: price(atMost),
+    calls: { expected: toCounts(expected), likely: toCounts(likely), most: toCounts(atMost) },
   };
 }
 

@@ -1,6 +1,6 @@
-import { type Billing, type Credits, type Meter, rounded, sumAmounts } from '../model/credits.js';
+import { type Billing, type CallCounts, type Credits, type Meter, rounded, sumAmounts } from '../model/credits.js';
 import { Fault } from '../model/errors.js';
-import { type Calls, NO_CALLS, priceCalls } from './estimate.js';
+import { type Calls, NO_CALLS, priceCalls, toCounts } from './estimate.js';
 import { CALL_KINDS, type CallKind, type Prices } from './prices.js';
 
 /** The credits set aside for one attempt. */
@@ -42,6 +42,10 @@ export class Ledger {
 
   get spent(): number | null {
     return sumAmounts(Object.values(this.#accounts).map(({ unpriced, total }) => (unpriced > 0 ? null : total)));
+  }
+
+  get calls(): CallCounts {
+    return toCounts(forEachKind((kind) => this.#accounts[kind].priced + this.#accounts[kind].unpriced));
   }
 
   get perCall(): NonNullable<Credits['per_call']> {

@@ -1,4 +1,4 @@
-import type { Billing, Credits, Usage } from '../model/credits.js';
+import type { Billing, CallCounts, Credits, Usage } from '../model/credits.js';
 import type { Price } from '../model/settings/agent.js';
 
 export const CALL_KINDS = ['answer', 'judge', 'simulator'] as const;
@@ -7,6 +7,8 @@ export type CallKind = (typeof CALL_KINDS)[number];
 export interface Pricing {
   /** Every call costs `expected`, whatever its reply says. */
   isFixed: boolean;
+  /** Nobody set it: it is the weight that a call has in credits. */
+  isDefault?: boolean;
   /** What one call is expected to cost, or null when nothing tells. */
   expected: number | null;
   price(billing: Billing): number | null;
@@ -36,6 +38,13 @@ const TYPICAL_USAGE: Record<CallKind, Usage> = {
   simulator: { input_tokens: 1000, output_tokens: 100 },
 };
 
+/** Whether none of these calls has a price. */
+export const isUnpriced = ({ answer, judge, simulator }: Prices, calls: CallCounts): true | undefined =>
+  ((!calls.answers || answer.isDefault) &&
+    (!calls.ratings || judge.isDefault) &&
+    (!calls.simulations || simulator.isDefault)) ||
+  undefined;
+
 const hasTokenPrices = (price?: Price): boolean =>
   price?.per_million_input !== undefined || price?.per_million_output !== undefined;
 
@@ -45,6 +54,7 @@ export async function findPricing(kind: CallKind, unit: Credits['unit'], service
   const perCall = hasTokenPrices(price) || (unit === 'usd' && service.mapsCost) ? undefined : price?.per_call;
   return {
     isFixed: perCall !== undefined && !(unit === 'usd' && service.mayReportCost),
+    isDefault: unit === 'credits' && service.price === undefined,
     expected: perCall ?? service.learnt ?? listed(service.reportsUsage ? { usage: TYPICAL_USAGE[kind] } : {}),
     price: (billing) => (unit === 'usd' ? billing.cost : undefined) ?? listed(billing),
   };

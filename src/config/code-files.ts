@@ -10,6 +10,8 @@ import { withUnixLineEnds } from './files/text-file.js';
 export interface CodeFiles {
   /** By its path, a hash of each file with a check, a setup or a teardown. The agent's own code is not here. */
   hashes: Map<string, string>;
+  /** Of the file that holds `agent.run`, where that is a function. */
+  agentHash?: string;
   /** One for each function whose file cannot be read, at the first place that names it. */
   problems: Problem[];
 }
@@ -42,8 +44,11 @@ export function readCodeFiles(cases: Case[], settings: Settings, settingsFile: S
     }
   }
   const { run } = settings.agent;
-  if (run && isFunctionReference(run)) read(run, (message) => settingsFile.problemAt(['agent', 'run'], message));
-  return { hashes, problems };
+  const agentHash =
+    run && isFunctionReference(run)
+      ? read(run, (message) => settingsFile.problemAt(['agent', 'run'], message))
+      : undefined;
+  return { hashes, agentHash, problems };
 }
 
 function listSettingsFunctions({ setup, teardown, checks }: Settings): Map<string | undefined, SettingsPath> {

@@ -8,6 +8,7 @@ import type { RenderOptions } from '../report/report.js';
 import { estimateRun } from '../run/estimate.js';
 import { loadProject, type Project, warnOfUrl } from '../run/project.js';
 import type { RunContext, RunRequest } from '../run/request.js';
+import { resumeJob } from '../run/resume.js';
 import { runGate } from '../run/run.js';
 import { openCheckout, openHistory } from '../run/workspace.js';
 import { type GitHubDeployment, mayBeProduction } from './deployment.js';
@@ -114,10 +115,11 @@ export async function gate(
       for (const warning of warnings) warn(warning);
       return estimateOutcome(cases, credits);
     }
-    const request = toRequest(deployment, head, job);
+    let request = toRequest(deployment, head, job);
     if (!listReleases(await history.runs()).some(isGood) && (await mayBeProduction(deployment, job))) {
       holdToEnvironment(request);
     }
+    if (Number(env.GITHUB_RUN_ATTEMPT) > 1) request = await resumeJob(project, request, history);
     for (const warning of request.warnings ?? []) warn(warning);
     return ranOutcome(await runGate(project, request, context), renderOptions);
   } finally {

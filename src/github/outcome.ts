@@ -1,4 +1,4 @@
-import { type Credits, describeAmount } from '../model/credits.js';
+import type { Credits } from '../model/credits.js';
 import type { Problem } from '../model/errors.js';
 import { hasCause, type Verdict } from '../model/run.js';
 import { counted } from '../model/text/words.js';
@@ -11,6 +11,7 @@ import {
 } from '../report/markdown/comment.js';
 import { plainText } from '../report/plain.js';
 import type { RenderOptions, Report } from '../report/report.js';
+import { describeEstimate } from '../report/spend.js';
 import { renderProblems, renderTerminal } from '../report/terminal.js';
 import { type Annotation, annotateCases, annotateProblems } from './annotations.js';
 
@@ -80,11 +81,8 @@ export function invalidOutcome(problems: Problem[], renderOptions: RenderOptions
 
 /** An estimate tests nothing, so it has no check run: even a neutral one would satisfy a required check. */
 export function estimateOutcome(cases: number, credits: Credits): Outcome {
-  const [expected, most] = [credits.estimate.expected, credits.estimate.most].map((amount) =>
-    describeAmount(amount, credits.unit),
-  );
   return {
-    ...notice('skipped', 'Estimate only', `${counted(cases, 'case')} would cost ${expected}, at most ${most}.`),
+    ...notice('skipped', 'Estimate only', describeEstimate(cases, credits)),
     markdown: () => renderEstimateMarkdown(cases, credits),
     credits,
   };

@@ -39,15 +39,22 @@ export function describeAmount(amount: number | null, unit: Credits['unit']): st
   return unit === 'usd' ? `$${dollars(amount)}` : counted(Number(amount.toFixed(4)), 'credit');
 }
 
-/** Null is unknown, never zero. */
-export interface Estimate {
+export interface CallCounts {
   answers: number;
   /** Judge calls. */
   ratings: number;
   /** Simulator calls. Absent when no case has a simulated user. */
   simulations?: number;
+}
+
+/** Its own counts are of the attempts that a run cannot do without. Null is unknown, never zero. */
+export interface Estimate extends CallCounts {
   expected: number | null;
+  /** The upper end of the likely range, which starts at `expected`. */
+  likely?: number | null;
   most: number | null;
+  /** The calls behind those three amounts. */
+  calls?: Record<'expected' | 'likely' | 'most', CallCounts>;
   /** The part of `expected` that warms up short records. It is spent only where credits are spare. */
   warm_up?: number;
 }
@@ -59,6 +66,10 @@ export interface Credits {
   budget: number | null;
   /** Null when any call's cost is unknown. */
   spent: number | null;
+  /** The calls that were paid for. */
+  calls?: CallCounts;
+  /** No price is set, so the amounts are only a weighted count of calls. */
+  unpriced?: true;
   /** The mean cost of this run's calls, from which the next estimate at token prices learns. */
   per_call?: { answer?: number; rating?: number; simulation?: number };
   /** The mean length of this run's simulated conversations, which the next estimate expects. */

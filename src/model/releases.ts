@@ -19,6 +19,11 @@ export const isGood = (release: RunSummary): boolean => release.verdict === 'pas
 export const hasResults = ({ score, reasons }: RunSummary): boolean =>
   score.total > score.not_run + score.errors && !hasCause({ reasons }, 'version_mismatch');
 
+/** Credits, errors or a signal stopped it, so that asking the rest would finish it. */
+export const isUnfinished = (run: RunSummary): boolean =>
+  (['no_credits', 'errors', 'stopped', 'cancelled'] as const).some((cause) => hasCause(run, cause)) &&
+  !hasCause(run, 'version_mismatch');
+
 /** For each version, its latest complete run, or failing that its latest with results; newest first. */
 export function listVersions(runs: RunSummary[]): RunSummary[] {
   const scored = new Map<string, RunSummary>();

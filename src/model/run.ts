@@ -169,6 +169,10 @@ export interface Run extends RunSummary {
   /** What the gate enforced, and where that is less than in the baseline. Records of the first release have neither. */
   enforced?: Rules;
   loosened?: Loosening[];
+  /** A hash of the settings that shape an attempt. Only a run with the same one may go on from this run. */
+  conditions?: string;
+  /** The stopped runs whose attempts it took over, oldest first. `credits` covers only what it added. */
+  resumes?: number[];
   answers_hidden: boolean;
   /** `history prune` has dropped its transcripts. */
   pruned?: true;

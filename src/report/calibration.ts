@@ -1,8 +1,8 @@
 import type { Calibration, CheckAccuracy, Interval, RowFinding } from '../model/calibration.js';
-import { describeAmount } from '../model/credits.js';
 import { CRITERION_KEYS, guardCell, type UnlabelledAnswer } from '../model/labelled.js';
 import { counted } from '../model/text/words.js';
 import { plainText, printable, renderTable } from './plain.js';
+import { describeSpent } from './spend.js';
 
 const percent = (share: number): string => `${Number((share * 100).toFixed(1))}%`;
 
@@ -43,7 +43,7 @@ function renderRows(findings: RowFinding[], noun: string): string {
 export function renderCalibration({ checks, disagreements, errors, credits, ...calibration }: Calibration): string {
   const closing = [
     ...calibration.warnings.map((text) => `Warning: ${text}`),
-    `Judge: ${calibration.model}. Spent: ${describeAmount(credits.spent, credits.unit)}.`,
+    `Judge: ${calibration.model}. Spent: ${describeSpent(credits)}.`,
     ...calibration.reasons,
   ];
   return [

@@ -12,6 +12,7 @@ import { countOutcomes, describeTally, sizeTally } from '../model/tally.js';
 import { asText } from '../model/text/template.js';
 import { counted } from '../model/text/words.js';
 import { clip } from './plain.js';
+import { countsCalls } from './spend.js';
 
 const LONGEST_RESULT = 300;
 
@@ -102,6 +103,7 @@ export const hasFlakyJudge = ({ attempts }: CaseResult): boolean =>
   attempts.some(({ checks }) => checks.some(({ ratings }) => ratings?.passes));
 
 export function listMeasures(latency: number | null, cost: number | null, { credits }: Run): string[] {
+  if (countsCalls(credits)) return latency === null ? [] : [describeLatency(latency)];
   if (latency === null) return cost ? [describeAmount(cost, credits.unit)] : [];
   return [describeLatency(latency), cost === null ? 'cost unknown' : describeAmount(cost, credits.unit)];
 }

@@ -1,4 +1,4 @@
-import { describeScore } from '../model/releases.js';
+import { describeScore, hasResults, isUnfinished } from '../model/releases.js';
 import { hasCause, type Run } from '../model/run.js';
 import { listCasesAtFault } from './labels.js';
 import type { RenderOptions } from './report.js';
@@ -63,9 +63,15 @@ function topUp(run: Run): Step[] {
   return [{ label: 'To go on:', parts: [...add, ...raise, ', then run again.'] }];
 }
 
+function resume(run: Run): Step[] {
+  if (run.run === 0 || !hasResults(run) || !isUnfinished(run) || run.verdict === 'blocked') return [];
+  const rest = run.whole_suite ? ", or re-run the Action's job." : ' in place of the selection.';
+  return [{ label: 'To pay only for the rest:', parts: ['run again with ', { code: '--resume' }, rest] }];
+}
+
 /** What to do about a run that did not pass. */
 export function nextSteps(run: Run, renderOptions: RenderOptions): Step[] {
   return run.verdict === 'passed'
     ? []
-    : [...goBack(run), ...topUp(run), ...reproduce(run, renderOptions), ...accept(run)];
+    : [...goBack(run), ...topUp(run), ...resume(run), ...reproduce(run, renderOptions), ...accept(run)];
 }

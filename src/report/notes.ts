@@ -1,9 +1,9 @@
-import { type Credits, describeAmount } from '../model/credits.js';
 import type { CaseResult, Run } from '../model/run.js';
 import { describeTally, sizeTally } from '../model/tally.js';
 import { counted } from '../model/text/words.js';
 import { describeAttempts, hasFlakyJudge } from './case-facts.js';
 import { CASE_LABELS, type CaseLabel, labelCase, listCasesAtFault } from './labels.js';
+import { describeSpend } from './spend.js';
 
 const NAMED_IN_A_NOTE = 8;
 
@@ -30,13 +30,6 @@ export function countChanges({ cases, baseline, removed }: Run): string[] {
     counted(count(label), label, label === 'known failure' ? undefined : label),
   );
   return [...tally, `${added} new`, `${removed.length} removed`].filter((entry) => !entry.startsWith('0 '));
-}
-
-/** `12 credits (estimated 7)`. */
-export function describeSpend({ spent, estimate, unit }: Credits): string {
-  const amount = spent === null ? 'cost unknown' : describeAmount(spent, unit);
-  if (estimate.expected === null) return amount;
-  return `${amount} (estimated ${describeAmount(estimate.expected, unit).replace(/ credits?$/, '')})`;
 }
 
 /** The score forgives a stumble that asking again makes good. This rate does not. */

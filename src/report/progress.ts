@@ -1,43 +1,19 @@
-import { type Credits, describeAmount, type Estimate } from '../model/credits.js';
-import { counted } from '../model/text/words.js';
+import type { Credits } from '../model/credits.js';
 import { plainText } from './plain.js';
+import { describeEstimate } from './spend.js';
 
 export type Progress =
-  | { type: 'estimated'; cases: number; credits: Credits }
+  | { type: 'estimated'; cases: number; credits: Credits; noun?: string }
   | { type: 'waiting'; text: string }
   | { type: 'checked'; done: number; total: number; failed: number }
   | { type: 'confirming'; id: string; attempt: number };
 
 const QUIET_MS = 5000;
 
-export const listCalls = ({ answers, ratings, simulations }: Estimate): string[] => [
-  ...(answers > 0 ? [counted(answers, 'answer')] : []),
-  ...(simulations ? [counted(simulations, 'simulator call')] : []),
-  counted(ratings, 'judge call'),
-];
-
-export function describeEstimate(cases: number, { estimate, unit, balance, budget }: Credits): string {
-  const calls = listCalls(estimate).join(', ');
-  const most =
-    estimate.most === estimate.expected
-      ? ''
-      : `, at most ${describeAmount(estimate.most, unit)} with every retry${estimate.simulations ? ' and turn' : ''}`;
-  // Only `calibrate` rates without asking.
-  const noun = estimate.answers === 0 && estimate.ratings > 0 ? 'labelled answer' : 'case';
-  return [
-    `Estimate for ${counted(cases, noun)} (${calls}): ${describeAmount(estimate.expected, unit)}${most}.`,
-    ...(estimate.warm_up
-      ? [`That includes ${describeAmount(estimate.warm_up, unit)} to warm up cases with a short record.`]
-      : []),
-    ...(balance === null ? [] : [`Balance: ${describeAmount(balance, unit)}.`]),
-    ...(budget === null ? [] : [`Budget: ${describeAmount(budget, unit)}.`]),
-  ].join(' ');
-}
-
 export function describeProgress(progress: Progress): string {
   switch (progress.type) {
     case 'estimated':
-      return describeEstimate(progress.cases, progress.credits);
+      return describeEstimate(progress.cases, progress.credits, progress.noun);
     case 'waiting':
       return plainText(progress.text);
     case 'checked':

@@ -1,7 +1,8 @@
 import type { Recheck, RecheckedCase } from '../model/recheck.js';
 import { counted } from '../model/text/words.js';
-import { describeSpend, writeNote } from './notes.js';
+import { writeNote } from './notes.js';
 import { plainText } from './plain.js';
+import { describeSpend } from './spend.js';
 import { createPaint, indent, joinBlocks, type Paint, renderStatus } from './terminal.js';
 
 const TOTALS: Record<RecheckedCase['status'], string> = {
@@ -45,7 +46,7 @@ export function renderRecheck({ cases, reasons, credits }: Recheck, { colour }: 
     return count > 0 ? `${count} ${words}` : [];
   });
   const sources = new Set(cases.flatMap(({ stored }) => (stored ? `${stored.version} (run ${stored.run})` : [])));
-  const spend = credits.estimate.ratings > 0 ? ` The judge: ${describeSpend(credits)}.` : '';
+  const spend = credits.estimate.ratings > 0 ? ` Spent: ${describeSpend(credits)}.` : '';
   return joinBlocks([
     cases.flatMap((one) => renderCase(one, paint)),
     listNotApplied(cases).map((line) => `${paint('warn', '•')} ${line}`),

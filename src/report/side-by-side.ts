@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { describeAmount } from '../model/credits.js';
 import { describeScore } from '../model/releases.js';
 import { type CaseAcrossRuns, type CaseInRun, lacksAnswers, type RunSummary } from '../model/run.js';
 import { counted } from '../model/text/words.js';
 import { describeAttempts, haveCallsChanged, measureCase } from './case-facts.js';
 import { plainText, renderTable } from './plain.js';
+import { describeSpent } from './spend.js';
 import {
   createPaint,
   indent,
@@ -105,7 +105,7 @@ export function renderDiff(
     ...(rows.length > 0 ? [[]] : []),
     ['Score', ...runs.map(({ score, whole_suite }) => describeScore(score) + (whole_suite ? '' : ', a selection'))],
     ['Verdict', ...runs.map(({ verdict, accepted }) => (accepted === null ? verdict : 'accepted'))],
-    ['Spent', ...runs.map(({ credits }) => describeAmount(credits.spent, credits.unit))],
+    ['Spent', ...runs.map(({ credits }) => describeSpent(credits))],
     ...(runs.some(({ commit }) => commit) ? [['Commit', ...runs.map(({ commit }) => commit?.slice(0, 12) ?? '')]] : []),
   ]);
   const totals = kinds.flatMap((kind) => (where(kind).length > 0 ? `${where(kind).length} ${DIFFERENCES[kind]}` : []));

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { readBalance } from '../agents/balance.js';
 import { type Calls, findLimit, NO_CALLS, priceCalls } from '../budget/estimate.js';
 import { Ledger } from '../budget/ledger.js';
+import { isUnpriced } from '../budget/prices.js';
 import { prepareReplay, type Replay } from '../checks/labelled.js';
 import { readExamples, readLabelledFile } from '../config/labelled.js';
 import { decideCalibration } from '../gate/calibration.js';
@@ -67,8 +68,15 @@ export async function calibrate(
       priceCalls(judgeCalls(calls), (kind) => (kind === 'judge' ? prices.judge.expected : 0));
     const ratings = repeat * rows.reduce((sum, { assertions }) => sum + assertions.length, 0);
     const estimate = { answers: 0, ratings, expected: price(ratings), most: price(ratings) };
-    const credits: Credits = { unit: settings.credits.unit, estimate, balance, budget, spent: 0 };
-    context.onProgress({ type: 'estimated', cases: rows.length, credits });
+    const credits: Credits = {
+      unit: settings.credits.unit,
+      estimate,
+      balance,
+      budget,
+      spent: 0,
+      unpriced: isUnpriced(prices, estimate),
+    };
+    context.onProgress({ type: 'estimated', cases: rows.length, credits, noun: 'labelled answer' });
     const { shortfall = [], refusal } = weighEstimate(credits, price(1), settings.credits);
 
     const judge = await openJudge(settings.judge, { settings, settingsFile, examples }, http);
@@ -84,7 +92,7 @@ export async function calibrate(
       reasons: decided.reasons.map(redaction.mask),
       warnings: [warnings, warning, shortfall].flat().map(redaction.mask),
       model: settings.judge.model,
-      credits: { ...credits, spent: ledger.spent },
+      credits: { ...credits, spent: ledger.spent, calls: ledger.calls },
     };
   } finally {
     await http.close();

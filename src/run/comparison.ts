@@ -10,7 +10,7 @@ import type { RunContext, RunRequest } from './request.js';
 /** Each question may be a request to GitHub, so after this many releases the rest are searched by halves. */
 const ASKED_IN_TURN = 10;
 
-type Labelled = Deployment & Pick<RunSummary, 'version'> & Pick<RunRequest, 'heldToEnvironment'>;
+type Labelled = Deployment & Pick<Run, 'version' | 'resumes'> & Pick<RunRequest, 'heldToEnvironment'>;
 
 export interface LoadedComparison extends Comparison {
   /** The cases that the audit log last saw. Absent unless this run is the newest release. */
@@ -26,8 +26,10 @@ export async function loadComparison(
 ): Promise<LoadedComparison> {
   const runs = await context.history.runs();
   const releases = listReleases(runs);
-  const rerunOf = findEarlierRun(deployment, runs);
-  const { baseline, since, inheritsFrom, replaces } = await chooseComparison(deployment, runs, context);
+  // A resumed run holds the attempts of those that it goes on from, which must not count twice.
+  const others = runs.filter(({ run }) => !deployment.resumes?.includes(run));
+  const rerunOf = findEarlierRun(deployment, others);
+  const { baseline, since, inheritsFrom, replaces } = await chooseComparison(deployment, others, context);
   const isNewest =
     isWholeRelease(deployment) && releases.every(({ deployed_at }) => deployed_at <= deployment.deployed_at);
   const previous = isNewest ? releases.at(-1) : undefined;
@@ -42,7 +44,7 @@ export async function loadComparison(
     replaces: comparable(replaces)[0],
     since: since.flatMap(comparable),
     rerunOf: comparable(rerunOf)[0],
-    recovered: listRecovered(runs, inheritsFrom),
+    recovered: listRecovered(others, inheritsFrom),
     inheritsFrom: inheritsFrom.flatMap(comparable),
     audited: isNewest ? stored(previous).flatMap((record) => record.cases) : undefined,
   };

@@ -8,14 +8,15 @@ import {
   priceCalls,
   priceRequired,
 } from '../budget/estimate.js';
-import type { Prices } from '../budget/prices.js';
+import { isUnpriced, type Prices } from '../budget/prices.js';
 import { countOnOldVersion, countWarmUp, limitAttempts } from '../gate/assessment.js';
 import { startCaseRuns } from '../gate/baseline.js';
 import type { Case } from '../model/case.js';
 import { isScorable } from '../model/case.js';
 import type { Credits } from '../model/credits.js';
-import { rounded } from '../model/credits.js';
 import type { CaseRun, Comparison } from '../model/policy.js';
+import { isGood, listReleases } from '../model/releases.js';
+import type { RunSummary } from '../model/run.js';
 import type { CreditSettings } from '../model/settings/credits.js';
 import type { GateSettings } from '../model/settings/gate.js';
 import { createMask } from '../model/text/secrets.js';
@@ -23,7 +24,7 @@ import { createHttpClient, type HttpClient } from '../net/client.js';
 import { loadNextComparison } from './comparison.js';
 import { findPrices } from './prices.js';
 import { type Project, requireVariables } from './project.js';
-import type { RunContext } from './request.js';
+import type { Resumed, RunContext } from './request.js';
 import { hasJudgeChanged } from './rules.js';
 
 export interface RunEstimate {
@@ -38,30 +39,55 @@ export interface RunEstimate {
 export const MOST_RATINGS = 3;
 export const countRatedAgain = ({ max_attempts }: GateSettings): number => Math.min(2, max_attempts - 1);
 
+/** Runs from which the likely range learns. */
+const RECENT_RUNS = 10;
+
 /** What a run is compared with, and whether it is a whole release. */
 interface Outlook {
   comparison: Comparison;
   isRelease: boolean;
+  resumed?: Resumed;
 }
 
-function planAttempts(project: Project, { comparison, isRelease }: Outlook): (testCase: Case) => Plan {
+function planAttempts(project: Project, { comparison, isRelease, resumed }: Outlook): (testCase: Case) => Plan {
   const { cases, settings } = project;
   const ofStoredAnswer = hasJudgeChanged(project, comparison.baseline) ? MOST_RATINGS : 0;
   const { gate, agent } = settings;
+  const countMade = ({ id }: Case): number => resumed?.attempts.get(id)?.length ?? 0;
   // A new case is expected to pass, and one that has only failed to fail again.
   const mayPass = ({ baseline }: CaseRun): boolean => baseline.was !== 'failed' || baseline.record.passes > 0;
   const warmUps = new Map(
     (isRelease ? startCaseRuns(cases, comparison) : [])
       .filter((caseRun) => isScorable(caseRun.testCase) && mayPass(caseRun))
-      .map((caseRun) => [caseRun.testCase, countWarmUp(caseRun, caseRun.testCase.repeat, gate)]),
+      .map((caseRun) => {
+        const { testCase } = caseRun;
+        return [testCase, countWarmUp(caseRun, Math.max(testCase.repeat, countMade(testCase)), gate)];
+      }),
   );
   return (testCase) => ({
-    required: testCase.repeat,
+    required: Math.max(0, testCase.repeat - countMade(testCase)),
     warmUp: warmUps.get(testCase) ?? 0,
-    most: limitAttempts(testCase, gate) + (agent.baseline_url === undefined ? 0 : countOnOldVersion(testCase, gate)),
+    most:
+      Math.max(0, limitAttempts(testCase, gate) - countMade(testCase)) +
+      (agent.baseline_url === undefined ? 0 : countOnOldVersion(testCase, gate)),
     furtherRatings:
       (MOST_RATINGS - 1) * Math.min(countRatedAgain(gate), limitAttempts(testCase, gate)) + ofStoredAnswer,
   });
+}
+
+/** The most that a recent passing run asked beyond its estimate. One that was resumed asked too few cases to tell. */
+function learnRetryShare(runs: RunSummary[]): number {
+  const shares = runs.flatMap(({ verdict, accepted, whole_suite, score, credits: { calls, estimate } }) =>
+    verdict === 'passed' &&
+    accepted === null &&
+    whole_suite &&
+    calls &&
+    estimate.calls &&
+    estimate.answers >= score.total
+      ? (calls.answers - estimate.calls.expected.answers) / estimate.answers
+      : [],
+  );
+  return Math.max(0, ...shares.slice(-RECENT_RUNS));
 }
 
 /** The estimate beside the balance and the budget. It spends nothing. */
@@ -77,28 +103,26 @@ export async function prepareEstimate(
     findPrices(settings, runs),
     readBalance(settings.credits, http, context.signal),
   ]);
-  const learntTurns = runs.findLast((run) => run.credits.simulated_turns)?.credits.simulated_turns;
-  const estimate = estimateCost(cases, prices, planAttempts(project, outlook), learntTurns);
+  const { unit, budget = null } = settings.credits;
+  const plan = planAttempts(project, outlook);
+  const estimate = estimateCost(cases, prices, plan, {
+    turns: runs.findLast((run) => run.credits.simulated_turns)?.credits.simulated_turns,
+    retryShare: learnRetryShare(runs),
+    mayRegress: listReleases(runs).some(isGood),
+    limit: findLimit({ budget, balance })?.amount,
+  });
   const credits: Credits = {
-    unit: settings.credits.unit,
+    unit,
     estimate,
     balance,
-    budget: settings.credits.budget ?? null,
+    budget,
     spent: 0,
+    unpriced: isUnpriced(prices, estimate.calls?.most ?? estimate),
   };
-  fitWarmUp(credits);
-  const firstCase = cases[0] && priceCalls(countCalls(cases[0]), (kind) => prices[kind].expected);
+  const first = cases.find((testCase) => plan(testCase).required > 0);
+  const firstCase = first ? priceCalls(countCalls(first), (kind) => prices[kind].expected) : 0;
   const { shortfall = [], refusal } = weighEstimate(credits, firstCase, settings.credits);
   return { prices, credits, refusal, warnings: [warning ?? [], shortfall].flat() };
-}
-
-/** The warm-up gets only what is spare. */
-function fitWarmUp(credits: Credits): void {
-  const { estimate } = credits;
-  const [required, limit] = [priceRequired(estimate), findLimit(credits)];
-  if (required === null || !limit || !estimate.warm_up) return;
-  estimate.warm_up = Math.min(estimate.warm_up, Math.max(0, rounded(limit.amount - required))) || undefined;
-  estimate.expected = rounded(required + (estimate.warm_up ?? 0));
 }
 
 /** Whether the budget and the balance let work start. `shortfall` is the warning when it may start but not finish. */

@@ -25,6 +25,9 @@ export interface Project {
   codeHashes: Map<string, string>;
   /** False when a selection leaves cases out. */
   wholeSuite: boolean;
+  agentHash?: string;
+  /** From `--repeat`. */
+  repeat?: number;
   /** Of the whole suite, whatever is selected. */
   hasSimulatedUser: boolean;
   warnings: string[];
@@ -69,6 +72,8 @@ export async function loadProject(settingsFile: SettingsFile, options: ProjectOp
     cases,
     examples,
     codeHashes: code.hashes,
+    agentHash: code.agentHash,
+    repeat: options.repeat,
     hasSimulatedUser: all.cases.some(({ simulated_user }) => simulated_user),
     wholeSuite: cases.length === all.cases.length,
     warnings: [...(suite.warnings ?? []).map(describeProblem), ...all.warnings],

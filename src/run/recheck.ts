@@ -1,6 +1,6 @@
 import { readBalance } from '../agents/balance.js';
 import { countCalls } from '../budget/estimate.js';
-import type { Pricing } from '../budget/prices.js';
+import { isUnpriced, type Pricing } from '../budget/prices.js';
 import { startCaseRuns } from '../gate/baseline.js';
 import type { Attempt } from '../model/attempt.js';
 import type { Case } from '../model/case.js';
@@ -91,6 +91,7 @@ async function checkReplayed(
       balance: ratings > 0 ? (await readBalance(settings.credits, http, signal)).balance : null,
       budget: settings.credits.budget ?? null,
       spent: 0,
+      unpriced: isUnpriced(prices, { answers: 0, ratings }),
     };
     const attempts = new Map<string, Attempt>();
     if (ratings > 0) onProgress({ type: 'estimated', cases: cases.length, credits });
@@ -107,7 +108,8 @@ async function checkReplayed(
       if (ratings > 0) onProgress({ type: 'checked', done: attempts.size, total: cases.length, failed: 0 });
     });
     const stop = runner.stop && { ...runner.stop, text: redaction.mask(runner.stop.text) };
-    return { attempts, credits: { ...credits, spent: runner.credits.spent }, stop };
+    const { spent, calls } = runner.credits;
+    return { attempts, credits: { ...credits, spent, calls: { answers: 0, ratings: calls?.ratings ?? 0 } }, stop };
   } finally {
     await http.close();
   }

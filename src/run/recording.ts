@@ -21,6 +21,8 @@ export interface RunResults extends GateInput {
   comparison: LoadedComparison;
   credits: Credits;
   enforced: Rules;
+  conditions: string;
+  resumes?: number[];
   warnings: string[];
   runUrl?: string;
 }
@@ -77,6 +79,8 @@ function draftRun(results: RunResults, { settings, policy, redaction: { mask } }
     credits,
     enforced,
     loosened: findLoosenings(results.comparison.baseline?.enforced, enforced),
+    conditions: results.conditions,
+    resumes: results.resumes,
     answers_hidden: settings.hide_answers,
     cases,
   };

@@ -1,4 +1,5 @@
 import type { History } from '../history/history.js';
+import type { Attempt } from '../model/attempt.js';
 import { InvalidInput } from '../model/errors.js';
 import { listReleases } from '../model/releases.js';
 import type { Deployment, RunSummary } from '../model/run.js';
@@ -26,8 +27,27 @@ export interface RunRequest {
   accept?: string;
   /** What the entry has noticed, to be recorded and shown with the run's own warnings. */
   warnings?: string[];
+  resumed?: Resumed;
   /** Whether to load `Report.earlier`. */
   withEarlier?: boolean;
+}
+
+/** What a run takes over from one that was stopped. */
+export interface Resumed {
+  /** The version that gave these answers. */
+  version: string;
+  /** The stopped run, after those that it had itself resumed. */
+  runs: number[];
+  /** By the case's id. */
+  attempts: Map<string, Attempt[]>;
+  warnings: string[];
+}
+
+/** Answers of another version are no evidence about this one. */
+export function findResumed({ resumed }: RunRequest, version: string): Resumed | undefined {
+  if (resumed === undefined || resumed.version === version) return resumed;
+  const warning = `Run ${resumed.runs.at(-1)} was not resumed, because it tested ${resumed.version}, so every case is asked again.`;
+  return { version, runs: [], attempts: new Map(), warnings: [warning] };
 }
 
 /** What an entry hands to the engine. */

@@ -4,6 +4,7 @@ import type { Rule, Rules } from '../model/rules.js';
 import type { Run } from '../model/run.js';
 import type { JudgeSettings } from '../model/settings/judge.js';
 import { describeShare } from '../model/tally.js';
+import { createMask, maskDeep } from '../model/text/secrets.js';
 import { asText } from '../model/text/template.js';
 import type { Project } from './project.js';
 
@@ -78,4 +79,23 @@ export function hasJudgeChanged(project: Project, baseline: Run | undefined): bo
   return (
     baseline?.enforced !== undefined && baseline.enforced[JUDGE_RULE]?.value !== listRules(project)[JUDGE_RULE]?.value
   );
+}
+
+/** What a stopped run and its resumption must share. A new key, time limit, price or budget is how a stop gets fixed. */
+export function hashConditions(project: Project): string {
+  const { agent, gate, credits, hide_answers } = project.settings;
+  const { api_key, timeout, price, start_timeout, version, baseline_url, ...asked } = agent;
+  const checked = Object.entries(listRules(project)).filter(([name]) => !/^(gate|agent)\./.test(name));
+  const tools = [gate.forbidden_tools, gate.ignore_tools];
+  const conditions = [
+    asked,
+    project.agentHash,
+    version?.expect,
+    checked,
+    tools,
+    credits.unit,
+    hide_answers,
+    project.repeat ?? 1,
+  ];
+  return String(asWritten(maskDeep(conditions, createMask(project.settingsFile.secrets)))?.value);
 }

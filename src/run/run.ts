@@ -21,9 +21,16 @@ import { type Project, requireVariables } from './project.js';
 import { decideAndRecord } from './recording.js';
 import { Redaction } from './redaction.js';
 import { buildReport } from './reporting.js';
-import { checkAcceptance, describeDeployment, type RunContext, type RunRequest, withKnownCommit } from './request.js';
+import {
+  checkAcceptance,
+  describeDeployment,
+  findResumed,
+  type RunContext,
+  type RunRequest,
+  withKnownCommit,
+} from './request.js';
 import { Rerating } from './rerating.js';
-import { hasJudgeChanged, listRules } from './rules.js';
+import { hashConditions, hasJudgeChanged, listRules } from './rules.js';
 import { CANCELLED, Runner } from './runner.js';
 import type { Ending } from './scheduler.js';
 import { Scheduler } from './scheduler.js';
@@ -84,18 +91,28 @@ export async function runPipeline(
   const deployment = describeDeployment(project, request, runs);
   if (isWholeRelease(deployment)) await history.checkWritable();
 
-  const expected = request.version ?? chooseLabel(deployment, runs);
+  const expected = request.version ?? request.resumed?.version ?? chooseLabel(deployment, runs);
   const place = (version: string): Deployment => withKnownCommit(deployment, version, request, runs);
   const compare = (version: string): Promise<LoadedComparison> =>
     loadComparison(
-      { ...place(version), version, heldToEnvironment: request.heldToEnvironment },
+      {
+        ...place(version),
+        version,
+        heldToEnvironment: request.heldToEnvironment,
+        resumes: findResumed(request, version)?.runs,
+      },
       project,
       context,
       redaction,
     );
   const asExpected = await compare(expected);
   const isRelease = isWholeRelease(deployment);
-  const estimate = await prepareEstimate(project, { comparison: asExpected, isRelease }, context, http);
+  const estimate = await prepareEstimate(
+    project,
+    { comparison: asExpected, isRelease, resumed: findResumed(request, expected) },
+    context,
+    http,
+  );
   onProgress({ type: 'estimated', cases: project.cases.length, credits: estimate.credits });
 
   const watch = { agent, settings: settings.agent.version, context, mask: redaction.mask };
@@ -110,6 +127,8 @@ export async function runPipeline(
   const comparison = version === expected ? asExpected : await compare(version);
   const { gate, concurrency } = settings;
   const cases = startCaseRuns(project.cases, comparison);
+  const resumed = arrival.missed ? undefined : findResumed(request, version);
+  for (const { testCase, attempts } of cases) attempts.push(...(resumed?.attempts.get(testCase.id) ?? []));
   const policy = createPolicy(cases, { gate, comparison, isRelease, hasOldVersion: oldAgent !== undefined });
   const services = { agent, oldAgent, judge, simulator, workers, patience: http.patience };
   const runner = new Runner({ ...services, settings, estimate, version, redaction, signal });
@@ -127,8 +146,10 @@ export async function runPipeline(
     accept: request.accept,
     runUrl: request.runUrl,
     enforced: listRules(project),
+    conditions: hashConditions(project),
+    resumes: resumed?.runs.length ? resumed.runs : undefined,
     credits: runner.credits,
-    warnings: [request, project, estimate, arrival, rerating, ending].flatMap((part) => part?.warnings ?? []),
+    warnings: [resumed, request, project, estimate, arrival, rerating, ending].flatMap((part) => part?.warnings ?? []),
   };
   const { run, others } = await decideAndRecord(results, { settings, policy, redaction }, context);
   return buildReport(run, others, { history, redaction, withEarlier: request.withEarlier ?? false });

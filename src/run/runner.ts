@@ -72,6 +72,7 @@ export class Runner {
     return {
       ...this.#options.estimate.credits,
       spent: this.#ledger.spent,
+      calls: this.#ledger.calls,
       per_call: this.#ledger.perCall,
       simulated_turns: conversations > 0 ? rounded(turns / conversations) : undefined,
     };
@@ -83,10 +84,10 @@ export class Runner {
   }
 
   /** Makes one attempt, unless the run has stopped. */
-  async ask({ caseRun: { testCase, baseline }, ofOldVersion }: Question): Promise<Attempt | undefined> {
+  async ask({ caseRun: { testCase, baseline, attempts }, ofOldVersion }: Question): Promise<Attempt | undefined> {
     const { agent, oldAgent, judge, simulator, version, redaction, settings } = this.#options;
     if (this.stop) return undefined;
-    const number = (this.#attemptNumbers.get(testCase) ?? 0) + 1;
+    const number = (this.#attemptNumbers.get(testCase) ?? attempts.length) + 1;
     this.#attemptNumbers.set(testCase, number);
     const reservation = await this.#ledger.reserve(countCalls(testCase));
     this.#stop ??= this.#unenforceableBudget() ?? (reservation ? undefined : this.#outOfCredits());

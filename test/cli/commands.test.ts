@@ -125,7 +125,7 @@ test('validate lists what each case gets and what would add a check, and writes 
   expect(code).toBe(0);
   expect(stdout).toMatch(/full +agent-tests\/cases.yml:1 +must_contain\n/);
   expect(stdout).toMatch(/bare +agent-tests\/cases.yml:4 +none +must_contain\n/);
-  expect(stdout).toContain('would add a check to any case: must_not_contain, rubric');
+  expect(stdout).toMatch(/would add a check to any case: must_not_contain, .*rubric/);
   expect(stdout).toContain('Valid: 2 cases, 1 unscored.');
   expect(existsSync(join(folder, '.agent-gate'))).toBe(false);
 });
@@ -159,7 +159,8 @@ test('report files are written into new folders, and a refused run leaves no old
   );
   writeCases('- input: [');
   expect((await cli('run', ...files)).code).toBe(2);
-  expect(read('out/r.xml')).toBe('');
+  expect([read('out/r.md'), read('out/r.html')]).toEqual(['', '']);
+  expect(read('out/r.xml')).toMatch(/<error.*cases\.yml/s);
 });
 
 test('a cancelled run records its finished cases and exits 4', async () => {

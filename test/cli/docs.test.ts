@@ -17,9 +17,10 @@ const action = parse(readFileSync('action.yml', 'utf8'));
 const EXAMPLES = {
   settings(text) {
     const written = parse(text);
-    const whole = written.agent?.url
-      ? text
-      : JSON.stringify({ ...written, agent: { url: 'http://127.0.0.1', ...written.agent } });
+    const whole =
+      written.agent?.url || written.agent?.run
+        ? text
+        : JSON.stringify({ ...written, agent: { url: 'http://127.0.0.1', ...written.agent } });
     expect(readSettings({ cwd: scratchFolder({ 'agent-gate.yml': whole }), env: {} }).problems).toEqual([]);
   },
   async cases(text) {
@@ -37,9 +38,17 @@ const EXAMPLES = {
     for (const [, output] of text.matchAll(/steps\.gate\.outputs\.([\w-]+)/g))
       expect(action.outputs).toHaveProperty(output);
   },
+  gitlab(text) {
+    expect(parse(text)['agent-gate'].script.join('\n')).toMatch(/ run\b/);
+  },
 };
 
-const KINDS = { '# agent-gate.yml': 'settings', '# agent-tests/': 'cases', '# .github/workflows/': 'workflow' };
+const KINDS = {
+  '# agent-gate.yml': 'settings',
+  '# agent-tests/': 'cases',
+  '# .github/workflows/': 'workflow',
+  '# .gitlab/': 'gitlab',
+};
 
 describe.each(PAGES)('%s', (page) => {
   const content = readFileSync(page, 'utf8');

@@ -6,7 +6,12 @@ import { SCENES, stockCases } from './scenes.js';
 import { CASES, FAULTS, ON_GITHUB, openShop } from './shop.js';
 
 const steady = (markdown) =>
-  markdown.replace(/\d+(\.\d)?(\s)m?s\b/g, '1$2ms').replace(/[\d-]{10} [\d:]{5} UTC/g, '2026-01-01 00:00 UTC');
+  markdown
+    // These notes depend on how busy the machine is.
+    .replace(/^- (Latency (fell|rose) by|Repeats of) .*\n/gm, '')
+    .replace(/\n{3}/g, '\n\n')
+    .replace(/\d+(\.\d)?(\s)m?s\b/g, '1$2ms')
+    .replace(/[\d-]{10} [\d:]{5} UTC/g, '2026-01-01 00:00 UTC');
 
 test.each(['passed', 'blocked', 'arabic', 'out-of-credits', 'passed-with-notes'])('the comment: %s', async (name) => {
   const { report } = await SCENES[name]();
@@ -23,7 +28,7 @@ test('green is two lines, and a first run says that it has no baseline', async (
   const { markdown } = await (await openShop()).deploy();
   expect(aboveTheFold(markdown).split('\n')).toEqual([
     '### ⚠️ Passed, but nothing was compared: 5 of 5 cases passed. This release becomes the baseline',
-    '**v1: 5/5** · 100% at first attempt · no baseline yet · 6 credits (estimated 6) · agent: support',
+    '**v1: 5/5** · 100% at first attempt · no baseline yet · 6 answers (estimated 6) · agent: support',
   ]);
 });
 

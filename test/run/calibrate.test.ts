@@ -35,7 +35,7 @@ describe('calibrate FILE', () => {
   test('gives the estimate, the rates, kappa and each disagreement, and never asks the agent', async () => {
     const { cli, calibrate, agent } = await setUp();
     const { code, stdout, stderr } = await cli('calibrate', 'labels.yml');
-    expect(stderr).toContain('4 labelled answers (4 judge calls): 8 credits.');
+    expect(stderr).toContain('Estimate for 4 labelled answers: 4 judge calls.');
     expect(stdout).toMatch(/rubric +1 of 2, 50% \(9.5% to 90.5%\) +2 of 2, 100% \(34.2% to 100%\) +0.50/);
     expect(stdout).toMatch(/labels.yml:9 \(sly\): labelled not_met, and rubric passed it\n.*Scripted as met/);
     expect([code, agent.requests]).toEqual([0, []]);

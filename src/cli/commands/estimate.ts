@@ -1,6 +1,6 @@
 import { FORMAT } from '../../model/record.js';
 import { plainText } from '../../report/plain.js';
-import { describeEstimate } from '../../report/progress.js';
+import { describeEstimate } from '../../report/spend.js';
 import { estimateRun } from '../../run/estimate.js';
 import { selectFailed } from '../../run/stored.js';
 import type { CommandDefinition } from '../command.js';

@@ -1,4 +1,3 @@
-import { describeAmount } from '../../model/credits.js';
 import { encodeSummary, FORMAT } from '../../model/record.js';
 import {
   describeScore,
@@ -13,6 +12,7 @@ import { type Run, type RunSummary, readRecord } from '../../model/run.js';
 import { addTallies, describeTally, sizeTally, type Tally } from '../../model/tally.js';
 import { counted } from '../../model/text/words.js';
 import { clip, plainText, renderTable } from '../../report/plain.js';
+import { describeSpent } from '../../report/spend.js';
 import type { CommandDefinition } from '../command.js';
 import { shortTime } from '../display.js';
 import { declareHistory, type HistoryOptions, wholeNumber } from '../options.js';
@@ -142,7 +142,7 @@ const runRow = (run: RunSummary): string[] => [
   run.whole_suite ? run.kind : 'selection',
   nameVerdict(run),
   describeScore(run.score),
-  describeAmount(run.credits.spent, run.credits.unit),
+  describeSpent(run.credits),
 ];
 
 function whyLines(runs: RunSummary[]): string[] {

@@ -29,6 +29,7 @@ interface RunOptions extends SuiteOptions, ReportFiles {
   preview?: boolean;
   release?: boolean;
   accept?: string;
+  resume?: boolean;
   verbose?: boolean;
 }
 
@@ -40,6 +41,7 @@ export const runCommand: CommandDefinition<RunOptions> = {
     'agent-gate run --preview --url https://preview.example.com --html report.html',
     'agent-gate run --preview --case return-window',
     'agent-gate run --preview --failed --verbose --env-file .env',
+    'agent-gate run --resume --budget 500',
     'agent-gate run --agent-version v4 --accept "Returns now take 30 days"',
   ],
   declare(command) {
@@ -55,7 +57,14 @@ export const runCommand: CommandDefinition<RunOptions> = {
       .addOption(new Option('--release', 'a release even in a merge request, and without asking').conflicts('preview'))
       .option('--accept <reason>', 'let this release through although it is blocked, on the record');
     declareSuite(command).option('--concurrency <n>', 'how many cases are asked at once', wholeNumber);
-    command.option('--verbose', 'print every transcript, as a run of one case does');
+    command
+      .addOption(
+        new Option(
+          '--resume',
+          'finish a run that credits, errors or a signal stopped, and pay only for the rest',
+        ).conflicts(['case', 'tag', 'failed']),
+      )
+      .option('--verbose', 'print every transcript, as a run of one case does');
     declareReportFiles(command);
   },
   async execute(terminal, options) {
@@ -94,10 +103,13 @@ async function run(project: Project, terminal: Terminal, options: RunOptions): P
   const isShared = /^git(:|$)/.test(options.history ?? '');
   const progress = progressDisplay(terminal);
   return withHistory(terminal, project.settingsFile, options, async (history) => {
-    const chosen = options.failed ? await selectFailed(project, history) : project;
-    if (isShared && chosen.wholeSuite && !request.preview && !release)
+    const kind = request.preview ? 'preview' : release ? 'release' : undefined;
+    const chosen = options.resume
+      ? await (await import('../../run/resume.js')).resumeRun(project, request, kind, history)
+      : { project: options.failed ? await selectFailed(project, history) : project, request };
+    if (isShared && chosen.project.wholeSuite && !chosen.request.preview && !release)
       await confirmReplacingBaseline(history, terminal);
     const context = { cwd, env, signal, history, contains: checkout.contains, onProgress: progress.show };
-    return runGate(chosen, request, context);
+    return runGate(chosen.project, chosen.request, context);
   }).finally(progress.clear);
 }

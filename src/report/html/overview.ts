@@ -6,8 +6,9 @@ import { describeLatency } from '../case-facts.js';
 import { chooseTone, furtherReasons, renderHeadline } from '../headline.js';
 import { groupErrors } from '../labels.js';
 import { nextSteps, type Step } from '../next-steps.js';
-import { describeSpend, listFacts, listNotes, type Mention, writeNote } from '../notes.js';
+import { listFacts, listNotes, type Mention, writeNote } from '../notes.js';
 import type { RenderOptions } from '../report.js';
+import { describeSpend } from '../spend.js';
 import { sentence } from './direction.js';
 import { anchor, type Content, entry, Html, html } from './tag.js';
 

@@ -1,8 +1,8 @@
 import { type Credits, describeAmount } from '../../model/credits.js';
 import type { Problem } from '../../model/errors.js';
 import { counted } from '../../model/text/words.js';
-import { listCalls } from '../progress.js';
 import type { RenderOptions, Report } from '../report.js';
+import { describeForecast } from '../spend.js';
 import { link, prose, tableHead, tableRow } from './escape.js';
 import { fit, paragraph, type Row } from './fit.js';
 import { foldedSections } from './folds.js';
@@ -27,22 +27,22 @@ export function renderProblemsMarkdown(problems: Problem[], renderOptions: Rende
   return fit([paragraph('headline', heading), { rows, noun: 'problem' }], maxBytes);
 }
 
-export function renderEstimateMarkdown(cases: number, { estimate, balance, budget, unit }: Credits): string {
-  const amounts = [
-    ['Expected', estimate.expected],
-    ...(estimate.warm_up ? [['Of which warm-up', estimate.warm_up] as const] : []),
-    ['At most', estimate.most],
-    ...(balance === null ? [] : [['Balance', balance] as const]),
-    ...(budget === null ? [] : [['Budget', budget] as const]),
-  ] as const;
-  const cost = estimate.expected === null ? 'cost unknown' : describeAmount(estimate.expected, unit);
-  const calls = new Intl.ListFormat('en-GB').format(listCalls(estimate));
+export function renderEstimateMarkdown(cases: number, credits: Credits): string {
+  const { balance, budget, unit } = credits;
+  const { likely, most, warmUp, calls } = describeForecast(credits);
+  const amounts = Object.entries({
+    Likely: likely,
+    'Of which warm-up': warmUp,
+    'At most': most,
+    Balance: balance === null ? undefined : describeAmount(balance, unit),
+    Budget: budget === null ? undefined : describeAmount(budget, unit),
+  }).filter((entry): entry is [string, string] => entry[1] !== undefined);
   return [
-    `### 🧮 Estimate: ${cost} for ${counted(cases, 'case')}`,
-    `${calls}, or more if a change needs confirming. Nothing was spent.`,
+    `### 🧮 Estimate: ${credits.estimate.expected === null ? 'cost unknown' : likely} for ${counted(cases, 'case')}`,
+    `${calls ? `Likely ${calls}. ` : ''}Nothing was spent.`,
     '',
     tableHead(amounts.map(([title]) => title)),
-    tableRow(amounts.map(([, amount]) => describeAmount(amount, unit))),
+    tableRow(amounts.map(([, amount]) => amount)),
     '',
   ].join('\n');
 }

@@ -7,6 +7,7 @@ import { VERDICT_NAMES } from '../headline.js';
 import { type CaseLabel, labelCase, sortByUrgency } from '../labels.js';
 import { clip } from '../plain.js';
 import type { RenderOptions, Report } from '../report.js';
+import { countsCalls } from '../spend.js';
 import { fenced, link, prose, tableHead, tableRow, wrapped } from './escape.js';
 import { folded, type Rank, type Row, type Section } from './fit.js';
 import { below, caseLink, LONGEST_NAME } from './summary.js';
@@ -75,7 +76,9 @@ function caseRow(result: CaseResult, run: Run, renderOptions: RenderOptions): st
     caseLink(result, renderOptions),
     reason ? prose(reason, 200) + below(remarks) : prose(remarks),
     latency === null ? '' : unbroken(describeLatency(latency)),
-    latency === null && !cost ? '' : unbroken(describeAmount(cost, run.credits.unit)),
+    ...(countsCalls(run.credits)
+      ? []
+      : [latency === null && !cost ? '' : unbroken(describeAmount(cost, run.credits.unit))]),
   ]);
 }
 
@@ -90,7 +93,8 @@ function allCases(sorted: CaseResult[], run: Run, renderOptions: RenderOptions):
       write: () => caseRow(result, run, renderOptions),
     }),
   );
-  const head = `${tableHead(['Result', 'Case', 'Notes', 'Latency', 'Cost'], 2)}\n`;
+  const cost = countsCalls(run.credits) ? [] : ['Cost'];
+  const head = `${tableHead(['Result', 'Case', 'Notes', 'Latency', ...cost], cost.length + 1)}\n`;
   const title = `All cases (${sorted.length}${isCounted ? `, of which ${notRun} not run` : ''})`;
   return folded(title, { head, rows, noun: 'case' });
 }

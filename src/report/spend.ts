@@ -1,0 +1,86 @@
+import { type CallCounts, type Credits, describeAmount } from '../model/credits.js';
+import { counted } from '../model/text/words.js';
+
+const CALLS = [
+  ['answers', 'answer'],
+  ['simulations', 'simulator call'],
+  ['ratings', 'judge call'],
+] as const;
+
+const joinWithAnd = (items: string[]): string =>
+  items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
+
+/** With no price and no limit, a credit means nothing to the reader and would be taken for money. */
+export const countsCalls = ({ unpriced, budget, balance }: Credits): boolean =>
+  unpriced === true && budget === null && balance === null;
+
+/** `9 answers and 1 judge call`, or with `upTo`, `9 to 20 answers and 1 to 3 judge calls`. */
+export function describeCalls(calls: CallCounts, upTo = calls): string {
+  const parts = CALLS.flatMap(([key, name]) => {
+    const [low, high] = [calls[key] ?? 0, upTo[key] ?? 0];
+    return high === 0 ? [] : `${low < high ? `${low} to ` : ''}${counted(high, name)}`;
+  });
+  return joinWithAnd(parts) || 'no calls';
+}
+
+/** `12 credits`, `$0.40`, or with no price set `9 answers and 1 judge call`. */
+export function describeSpent(credits: Credits): string {
+  const amount = credits.spent === null ? 'cost unknown' : describeAmount(credits.spent, credits.unit);
+  if (!credits.unpriced || !credits.calls) return amount;
+  return countsCalls(credits) ? describeCalls(credits.calls) : `${describeCalls(credits.calls)}, counted as ${amount}`;
+}
+
+/** `12 credits (estimated 7)`, or `9 answers and 1 judge call (estimated 5 and 1)`. */
+export function describeSpend(credits: Credits): string {
+  const { estimate, unit, calls } = credits;
+  if (estimate.expected === null) return describeSpent(credits);
+  if (!calls || !countsCalls(credits))
+    return `${describeSpent(credits)} (estimated ${describeAmount(estimate.expected, unit).replace(/ credits?$/, '')})`;
+  const expected = estimate.calls?.expected ?? estimate;
+  const isAlike = CALLS.every(([key]) => Boolean(calls[key]) === Boolean(expected[key]));
+  const numbers = joinWithAnd(CALLS.flatMap(([key]) => (expected[key] ? String(expected[key]) : [])));
+  return `${describeSpent(credits)} (estimated ${(isAlike && numbers) || describeCalls(expected)})`;
+}
+
+export interface Forecast {
+  /** A range, or one figure where its ends are equal. */
+  likely: string;
+  most: string;
+  warmUp?: string;
+  /** The calls behind `likely`, where that is an amount. */
+  calls?: string;
+}
+
+export function describeForecast(credits: Credits): Forecast {
+  const { estimate, unit } = credits;
+  const { expected, likely = expected, most, warm_up, calls } = estimate;
+  const expectedCalls = calls?.expected ?? estimate;
+  const likelyCalls = describeCalls(expectedCalls, calls?.likely);
+  if (countsCalls(credits)) {
+    const warmUp = warm_up ? counted(expectedCalls.answers - estimate.answers, 'answer') : undefined;
+    return { likely: likelyCalls, most: describeCalls(calls?.most ?? estimate), warmUp };
+  }
+  const [low, high] = [describeAmount(expected, unit), describeAmount(likely, unit)];
+  return {
+    likely: low === high ? low : `${low.replace(/ credits?$/, '')} to ${high}`,
+    most: describeAmount(most, unit),
+    warmUp: warm_up ? describeAmount(warm_up, unit) : undefined,
+    calls: likelyCalls,
+  };
+}
+
+export function describeEstimate(cases: number, credits: Credits, noun = 'case'): string {
+  const { estimate, unit, balance, budget, unpriced } = credits;
+  const { likely, most, warmUp, calls } = describeForecast(credits);
+  const everything = `every retry${estimate.simulations ? ' and turn' : ''}`;
+  return [
+    `Estimate for ${counted(cases, noun)}${calls ? ` (${calls})` : ''}: ${likely === most ? '' : 'likely '}${likely}.`,
+    warmUp && `That includes ${warmUp} to warm up cases with a short record.`,
+    likely !== most && `With ${everything}, at most ${most}.`,
+    unpriced && calls && 'No price is set, so an answer counts as 1 credit and any other call as 2.',
+    balance !== null && `Balance: ${describeAmount(balance, unit)}.`,
+    budget !== null && `Budget: ${describeAmount(budget, unit)}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
