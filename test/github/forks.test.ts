@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { createHostedProject } from '../rig/action.js';
 import { TOKENS } from '../rig/github.js';
@@ -53,6 +54,19 @@ test("no variable is read for a fork's settings", async () => {
   const { requests, log, summary, outputs } = await deploy({ sha, environment: 'Preview', env });
   expect(outputs.verdict).toBe('skipped');
   expect(JSON.stringify([requests, log, summary])).not.toContain(env.AGENT_KEY);
+});
+
+test.each([false, true])("a fork's own code runs only with allow-forks (%s)", async (allowed) => {
+  const { tip, propose, run } = await createHostedProject();
+  const files = {
+    'agent-gate.yml': { agent: { run: 'touch agent-ran; echo Hello' }, setup: 'hooks.mjs:setup' },
+    'hooks.mjs': "import fs from 'node:fs'; fs.writeFileSync('hook-ran', ''); export const setup = () => {};",
+  };
+  const { sha } = await propose('fork-change', { files });
+  const payload = { pull_request: { head: { repo: fork } } };
+  const inputs = { 'allow-forks': allowed };
+  const { workspace } = await run('pull_request_target', { sha, payload, inputs, env: { GITHUB_SHA: tip() } });
+  expect(readdirSync(workspace).filter((name) => name.endsWith('-ran'))).toHaveLength(allowed ? 2 : 0);
 });
 
 test('allow-forks runs it as a preview, even from a branch named main', async () => {

@@ -6,6 +6,7 @@ import { readSettings } from '../../config/settings/read.js';
 import { InvalidInput } from '../../model/errors.js';
 import type { SettingsFile } from '../../model/settings/settings.js';
 import { shownPath } from '../../model/text/words.js';
+import { listInstallSteps } from './install-steps.js';
 import { type StarterChoices, settingsText } from './settings-text.js';
 import { choosePipeline, DEFAULT_CONFIG } from './workflow-text.js';
 
@@ -19,9 +20,15 @@ export interface Starter {
 const IGNORE_LINE = /^(\/|\*\*\/)?\.agent-gate(\/\*{0,2})?\s*$/m;
 
 export async function writeStarter(cwd: string, config: string | undefined, choices: StarterChoices): Promise<Starter> {
-  const pipeline = choosePipeline(choices.platform);
-  const settingsPath = resolve(cwd, readSettings({ file: config, cwd, env: {} }).file);
+  const existing = readSettings({ file: config, cwd, env: {} });
+  const settingsPath = resolve(cwd, existing.file);
   const root = repositoryRoot(dirname(settingsPath)) ?? cwd;
+  const { start, run } = existing.settings?.agent ?? choices;
+  const runsInJob = (start ?? run) !== undefined;
+  const pipeline = choosePipeline(
+    choices.platform,
+    runsInJob ? listInstallSteps(dirname(settingsPath), root) : undefined,
+  );
   const fromRoot = shownPath(settingsPath, root);
   const { text, notes } = settingsText({ ...choices, name: choices.name ?? nameByPlace(fromRoot) });
   // The real reader judges the flags before anything is written.
@@ -43,7 +50,7 @@ export async function writeStarter(cwd: string, config: string | undefined, choi
 
   const wroteSettings = record(settingsPath, (path) => create(path, text));
   if (wroteSettings) starter.notes.push(...notes);
-  else if (choices.url ?? choices.protocol ?? choices.model ?? choices.name) {
+  else if (choices.url ?? choices.protocol ?? choices.model ?? choices.name ?? choices.start ?? choices.run) {
     starter.notes.push('The settings were there already, so the flags changed nothing. Edit the file instead.');
   }
 
@@ -69,7 +76,7 @@ export async function writeStarter(cwd: string, config: string | undefined, choi
       ? [`Match body and reply in ${settingsFile.file} to what your agent takes and returns.`]
       : []),
     `Add a question of your own: agent-gate add${flag} --input "..." --must-contain "..."`,
-    `Start your agent and ask it: agent-gate run${flag}`,
+    `${runsInJob ? 'Ask your agent' : 'Start your agent and ask it'}: agent-gate run${flag}`,
     ...(wroteWorkflow ? pipeline.steps(shownPath(workflow, root)) : []),
     ...(wroteWorkflow && name !== 'agent-gate' && choices.platform !== 'gitlab'
       ? ['Set projects or environments in each workflow, so that a deployment starts only its own gate.']

@@ -8,6 +8,8 @@ export interface StarterChoices {
   protocol?: string;
   model?: string;
   name?: string;
+  start?: string;
+  run?: string;
   platform?: string;
 }
 
@@ -48,13 +50,42 @@ const PROVIDER_KEYS = new Map([
   ['https://openrouter.ai', 'OPENROUTER_API_KEY'],
 ]);
 
-const scalar = (text: string): string => stringify(text, { lineWidth: 0, blockQuote: false }).trimEnd();
+const scalar = (text: string): string =>
+  text.includes('\n') ? JSON.stringify(text) : stringify(text, { lineWidth: 0, blockQuote: false }).trimEnd();
+
+/** The variables of a command are the shell's, so the settings must not fill them in. */
+const asCommand = (text: string): string => scalar(text.replaceAll('${', () => '$${'));
+
+/** As in `--port 8000`, `-p 8000`, `PORT=8000` and `--bind 0.0.0.0:8000`. */
+const PORT_IN_COMMAND = /(?:(?:--port|\s-p|\bPORT)[= ]+|(?:localhost|\d|\s):)(\d{2,5})\b/;
+
+interface Described {
+  /** The keys under `agent`, apart from its name. */
+  lines: string[];
+  notes: string[];
+}
 
 /** The text of a new settings file, and what its user has yet to supply. */
-export function settingsText({ url, protocol = 'http', model, name }: StarterChoices): {
-  text: string;
-  notes: string[];
-} {
+export function settingsText(choices: StarterChoices): { text: string; notes: string[] } {
+  const { name = 'agent', run } = choices;
+  const { lines, notes } = run === undefined ? describeServer(choices) : describeFunction(run, choices);
+  const agent = [`name: ${scalar(name)} # keys the history, the comment and the check run`, ...lines];
+  return { text: `${HEAD}${agent.map((line) => `  ${line}\n`).join('')}${TAIL}`, notes };
+}
+
+function describeFunction(run: string, { url, start, model, protocol = 'http' }: StarterChoices): Described {
+  if ((url ?? start ?? model) !== undefined || protocol !== 'http') {
+    throw new InvalidInput('--run needs no server, so leave out --url, --start, --protocol and --model.');
+  }
+  const lines = [
+    '# It returns the answer as text, or an object. The path is from the folder of this file.',
+    `run: ${asCommand(run)}`,
+    ...(PROTOCOLS.http.lines ?? []),
+  ];
+  return { lines, notes: [] };
+}
+
+function describeServer({ url, protocol = 'http', model, start }: StarterChoices): Described {
   if (!Object.hasOwn(PROTOCOLS, protocol)) {
     throw new InvalidInput(`There is no protocol "${protocol}". Use one of: ${Object.keys(PROTOCOLS).join(', ')}.`);
   }
@@ -62,8 +93,10 @@ export function settingsText({ url, protocol = 'http', model, name }: StarterCho
   if (model !== undefined && !starter.takesModel) {
     throw new InvalidInput('--model goes with --protocol openai-chat, openai-responses or anthropic.');
   }
-  const { origin, rest, hasLogin, notes } = readAddress(url ?? starter.url);
-  if (url === undefined) notes.push(`No --url was given: change agent.url if your agent is not at ${starter.url}.`);
+  const port = start?.match(PORT_IN_COMMAND)?.[1];
+  const usual = port ? starter.url.replace(/:\d+/, `:${port}`) : starter.url;
+  const { origin, rest, hasLogin, notes } = readAddress(url ?? usual);
+  if (url === undefined) notes.push(`No --url was given: change agent.url if your agent is not at ${usual}.`);
   if (starter.takesModel && model === undefined)
     notes.push('No --model was given: change agent.model if your server reads it.');
 
@@ -71,16 +104,19 @@ export function settingsText({ url, protocol = 'http', model, name }: StarterCho
   const bearer = `headers: { Authorization: "Bearer \${${providerKey ?? 'AGENT_KEY'}}" }`;
   const credential = starter.takesModel ? `api_key: \${${providerKey ?? 'AGENT_KEY'}}` : bearer;
   const login = `headers: { Authorization: "Basic \${${LOGIN_VARIABLE}}" }`;
-  const agent = [
-    `name: ${scalar(name ?? 'agent')} # keys the history, the comment and the check run`,
+  const isDeployed = !providerKey && start === undefined;
+  const lines = [
     `protocol: ${protocol}`,
-    ...(providerKey ? [] : ['# In CI, DEPLOYMENT_URL is the address of the new deployment. `run --url` sets it too.']),
-    `url: ${scalar((providerKey ? origin : `\${DEPLOYMENT_URL:-${origin}}`) + rest)}`,
+    ...(start === undefined
+      ? []
+      : [`start: ${asCommand(start)}`, '# ready: /health # waits for this to answer, and not only for the port']),
+    ...(isDeployed ? ['# In CI, DEPLOYMENT_URL is the address of the new deployment. `run --url` sets it too.'] : []),
+    `url: ${scalar((isDeployed ? `\${DEPLOYMENT_URL:-${origin}}` : origin) + rest)}`,
     ...(starter.takesModel ? [`model: ${scalar(model ?? 'default')}`] : []),
     hasLogin ? login : `${providerKey ? '' : '# '}${credential}`,
     ...(starter.lines ?? []),
   ];
-  return { text: `${HEAD}${agent.map((line) => `  ${line}\n`).join('')}${TAIL}`, notes };
+  return { lines, notes };
 }
 
 const HEAD = `# Settings for agent-gate. Keep secrets out of this file: \${NAME} reads the environment.

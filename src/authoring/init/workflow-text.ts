@@ -7,6 +7,8 @@ interface Recipe {
   condition?: string;
   /** The expression that gives the deployed commit. */
   commit: string;
+  /** The steps that prepare an agent which runs in the job. */
+  install?: string[];
   inputs?: string[];
   env?: string[];
   /** What is left for the user to do. */
@@ -17,6 +19,12 @@ const ON_DEPLOYMENT: Recipe = {
   on: ['on: deployment_status'],
   condition: "github.event.deployment_status.state == 'success'",
   commit: 'github.event.deployment.sha',
+};
+
+const IN_THE_JOB: Recipe = {
+  on: ['on:', '  pull_request:', '  push:', '    branches: [main] # the default branch, whose runs are the baseline'],
+  commit: 'github.event.pull_request.head.sha || github.sha',
+  steps: ["Pass your agent's keys under env in the workflow, and see that it installs what the agent needs."],
 };
 
 const SET_PRODUCTION_URL = "Set the repository's variable PRODUCTION_URL to the address of the production service.";
@@ -61,18 +69,21 @@ export interface Pipeline {
   steps(file: string): string[];
 }
 
-export function choosePipeline(platform = 'github'): Pipeline {
+/** `install` is given for an agent that runs in the job, and so has no deployment. */
+export function choosePipeline(platform = 'github', install?: string[]): Pipeline {
   if (platform === 'gitlab') {
-    const steps = (file: string): string[] => [
-      `Include ${file} in .gitlab-ci.yml, have the deploy job pass on DEPLOYMENT_URL, and let job tokens push.`,
-    ];
-    return { folder: '.gitlab', write: writeGitLabJob, steps };
+    const task = install ? "install your agent's packages in it" : 'have the deploy job pass on DEPLOYMENT_URL';
+    const steps = (file: string): string[] => [`Include ${file} in .gitlab-ci.yml, ${task}, and let job tokens push.`];
+    return { folder: '.gitlab', write: (name, config) => writeGitLabJob(name, config, !install), steps };
   }
   if (!Object.hasOwn(RECIPES, platform)) {
     const known = [...Object.keys(RECIPES), 'gitlab'].join(', ');
     throw new InvalidInput(`There is no recipe for the platform "${platform}". Use one of: ${known}.`);
   }
-  const recipe = RECIPES[platform] as Recipe;
+  if (install && platform !== 'github') {
+    throw new InvalidInput(`The agent runs in the job and not on ${platform}, so leave out --platform.`);
+  }
+  const recipe = install ? { ...IN_THE_JOB, install } : (RECIPES[platform] as Recipe);
   return {
     folder: '.github/workflows',
     write: (...args) => writeWorkflow(recipe, ...args),
@@ -92,6 +103,9 @@ function writeWorkflow(recipe: Recipe, name: string, config: string, secrets: st
   const own = recipe.env ?? [];
   const env = [...own, ...secrets.filter((one) => !own.some((line) => line.startsWith(`${one}:`))).map(fromSecrets)];
   const hint = ['# Pass each secret that the settings read:', '# env:', `#   ${fromSecrets('OPENAI_API_KEY')}`];
+  const prepare = recipe.install
+    ? ['    persist-credentials: false # keeps the token from your code', ...recipe.install]
+    : [];
   return `name: ${name}
 
 ${recipe.on.join('\n')}
@@ -107,14 +121,14 @@ ${recipe.condition ? `    if: ${recipe.condition}\n` : ''}    runs-on: ubuntu-la
     steps:
       - uses: actions/checkout@v5
         with:
-          ref: \${{ ${recipe.commit} }} # the cases as they were deployed
+          ref: \${{ ${recipe.commit} }} # ${recipe.install ? 'the commit under test' : 'the cases as they were deployed'}
           fetch-depth: 0 # lets the audit log name who changed a case
-      # Replace OWNER with the account that holds your copy of agent-gate.
+${prepare.map((line) => `      ${line}\n`).join('')}      # Replace OWNER with the account that holds your copy of agent-gate.
       - uses: OWNER/agent-gate@main
 ${[...under('with', inputs), ...(env.length > 0 ? under('env', env) : hint)].map((line) => `        ${line}\n`).join('')}`;
 }
 
-function writeGitLabJob(name: string, config: string): string {
+function writeGitLabJob(name: string, config: string, isDeployed: boolean): string {
   return `${name}:
   stage: .post
   image: node:24
@@ -130,7 +144,7 @@ function writeGitLabJob(name: string, config: string): string {
   script:
     - >-
       node /tmp/agent-gate/dist/cli/index.js run --config "$AGENT_GATE_CONFIG"
-      --url "$DEPLOYMENT_URL" --commit "$CI_COMMIT_SHA" --history git
+      ${isDeployed ? '--url "$DEPLOYMENT_URL" ' : ''}--commit "$CI_COMMIT_SHA" --history git
       --junit agent-gate.xml --html agent-gate.html
   artifacts:
     when: always

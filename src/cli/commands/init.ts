@@ -9,10 +9,14 @@ export const initCommand: CommandDefinition<CommonOptions & StarterChoices> = {
   examples: [
     'agent-gate init --url http://localhost:3000/api/chat',
     'agent-gate init --url http://localhost:8000/v1 --protocol openai-chat --model support',
+    'agent-gate init --start "uvicorn app:app --port 8000" --url http://localhost:8000/chat',
+    'agent-gate init --run agent.py:answer',
   ],
   declare(command): void {
     command
       .option('--url <url>', 'where the agent answers; in CI the deployment replaces its host')
+      .option('--start <command>', "starts the agent's server for each run, so that nothing has to be deployed")
+      .option('--run <file:function>', 'the agent as a function, or as a command, with no server')
       .option(
         '--protocol <name>',
         'http (default), openai-chat, openai-responses, anthropic, ai-sdk, ag-ui, a2a, langgraph, adk or mastra',
