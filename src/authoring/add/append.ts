@@ -35,7 +35,7 @@ const serializeMeaning = ({ file: _file, line: _line, ...meaning }: CaseDefiniti
 
 /**
  * Inserts the case into the file's text, and saves it only if the real reader then finds the earlier cases as they were
- * and one more that is the same as `expected`. Returns that case, in its place.
+ * and one more that is the same as `expected`, but for the file's defaults. Returns that case, in its place.
  */
 export async function appendCase(
   path: string,
@@ -61,7 +61,8 @@ export async function appendCase(
     const added = cases.at(-1);
     const keepsOthers = cases.slice(0, -1).map(serializeMeaning).join() === before.cases.map(serializeMeaning).join();
     if (problems.length > 0 || !keepsOthers || !added) continue;
-    if (serializeMeaning({ ...added, id: expected.id }) !== serializeMeaning(expected)) continue;
+    const alone = (await parseCases(appended, file, { usesDefaults: false })).cases.at(-1);
+    if (!alone || serializeMeaning({ ...alone, id: expected.id }) !== serializeMeaning(expected)) continue;
     try {
       mkdirSync(dirname(path), { recursive: true });
       await writeAtomically(path, mark + appended);

@@ -9,7 +9,7 @@ import { applyDefaults, keepUnsharable } from './expand.js';
 import { caseSchema, defaultsSchema } from './schema.js';
 
 /** A format may stop reading once it has `enough` cases, which is more than the suite may hold. */
-export type Format = (text: string, file: string, enough: number) => CaseTrees | Promise<CaseTrees>;
+export type Format = (text: string, file: string, enough: number, usesDefaults?: boolean) => CaseTrees | Promise<CaseTrees>;
 
 const readCsv: Format = async (...source) => (await import('./rows.js')).readCsv(...source);
 
@@ -47,9 +47,9 @@ export const caseListSchema = section(
 
 /** Each document of the file holds one case, a list, or `cases:` with a list. */
 export function readWholeFile(syntax: Syntax): Format {
-  return (text, file) => {
+  return (text, file, _enough, usesDefaults = true) => {
     const { documents, problems } = parseDocuments(text, { file, syntax });
-    return joined([{ trees: [], problems }, ...documents.map((document) => findCases(document, file))]);
+    return joined([{ trees: [], problems }, ...documents.map((document) => findCases(document, file, usesDefaults))]);
   };
 }
 
@@ -72,7 +72,7 @@ export function readJsonLines(text: string, file: string, enough: number): CaseT
   );
 }
 
-function findCases(document: Tree, file: string): CaseTrees {
+function findCases(document: Tree, file: string, usesDefaults: boolean): CaseTrees {
   const list = findEntry(document, 'cases')?.value;
   if (!list) return { trees: listItems(document), problems: [] };
   // Only the keys beside the list are checked here. The cases are counted before any of them is.
@@ -80,7 +80,7 @@ function findCases(document: Tree, file: string): CaseTrees {
   const emptied = plainValue(withoutCases(document, list, defaults));
   const { problems } = validate(caseListSchema, { file, tree: document, subject: 'The file' }, emptied);
   const trees = list.kind === 'scalar' && !list.text ? [] : listItems(list);
-  return { trees: defaults ? trees.map((tree) => applyDefaults(tree, defaults)) : trees, problems };
+  return { trees: defaults && usesDefaults ? trees.map((tree) => applyDefaults(tree, defaults)) : trees, problems };
 }
 
 /** The defaults that reach the cases go too, since they are checked there. */

@@ -56,10 +56,10 @@ export async function readCases({ maxCases, ...search }: CaseSearch & { maxCases
 }
 
 /** The cases in one file's text. The file's name gives the format. */
-export async function parseCases(text: string, file: string): Promise<Suite> {
+export async function parseCases(text: string, file: string, { usesDefaults = true } = {}): Promise<Suite> {
   return toSuite([
     validateFile(
-      expandRows(await readTrees(file, async () => findFormat(file)?.(text, file, Number.POSITIVE_INFINITY))),
+      expandRows(await readTrees(file, async () => findFormat(file)?.(text, file, Number.POSITIVE_INFINITY, usesDefaults))),
       file,
     ),
   ]);
