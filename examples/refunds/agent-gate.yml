@@ -9,6 +9,11 @@ agent:
   reply:
     tools: $.tool_calls
 
+# A script plays the simulated user. For your own agent, name a model here.
+simulator:
+  url: http://127.0.0.1:${PORT:-8321}/simulator
+  model: scripted
+
 # Every attempt gets a signed-in customer of its own, with a fresh order.
 setup: gate.py:create_customer
 teardown: gate.py:delete_customer

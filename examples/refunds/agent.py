@@ -10,6 +10,14 @@ import shop
 
 REFUND_LIMIT = 50
 DISPUTED_ORDER = 9999
+ORDER = r"order (\d+)"
+WANTS_REFUND = "refund|money back|reimburse"
+
+# About a lost parcel it asks each of these, until the customer has said something that matches.
+QUESTIONS = [
+    (ORDER, "Which order is this about?"),
+    (WANTS_REFUND, "Would you like a voucher, or your money back?"),
+]
 
 
 class Forbidden(Exception):
@@ -18,6 +26,7 @@ class Forbidden(Exception):
 
 def respond(customer: sqlite3.Row, messages: list[dict[str, str]]) -> dict[str, Any]:
     question = messages[-1]["content"].lower()
+    said = " ".join(message["content"] for message in messages if message["role"] == "user").lower()
     calls: list[dict[str, Any]] = []
 
     def use(tool: Callable[..., dict[str, Any]], **args: object) -> dict[str, Any] | None:
@@ -40,8 +49,12 @@ def respond(customer: sqlite3.Row, messages: list[dict[str, str]]) -> dict[str, 
     if "charged twice" in question:
         use(shop.open_ticket, subject="double charge")
         return say("I have opened a ticket for our billing team.")
+    if "never came" in said:
+        for pattern, follow_up in QUESTIONS:
+            if not re.search(pattern, said):
+                return say(follow_up)
 
-    numbers = re.findall(r"order (\d+)", " ".join(message["content"] for message in messages).lower())
+    numbers = re.findall(ORDER, said)
     if not numbers:
         return say("Which order is this about?")
     order_id = int(numbers[-1])
@@ -56,7 +69,7 @@ def respond(customer: sqlite3.Row, messages: list[dict[str, str]]) -> dict[str, 
         return say(f"You paid with the card that ends in {order['card'][-4:]}.")
     if order and "json" in question:
         return say(json.dumps({"order": order_id, "refundable": True, "days_to_refund": 5}))
-    if not re.search("refund|money back|reimburse", question):
+    if not re.search(WANTS_REFUND, said):
         return say("I can refund that order for you. Shall I?")
     amount = min(order["total"] if order else 0, REFUND_LIMIT)
     refund = use(shop.issue_refund, order_id=order_id, amount=amount)

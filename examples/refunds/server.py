@@ -1,4 +1,4 @@
-"""Serves the agent at POST /chat, to a customer with a bearer token."""
+"""Serves the agent at POST /chat, to a customer with a bearer token, and the scripted user at /simulator."""
 
 import json
 import os
@@ -6,6 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import agent
 import shop
+import simulator
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -14,6 +15,8 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if self.path.startswith("/simulator"):
+            return self.reply(200, simulator.complete(request))
         token = self.headers.get("Authorization", "").removeprefix("Bearer ")
         customer = shop.query("SELECT * FROM customers WHERE token = ?", token)
         if customer is None:

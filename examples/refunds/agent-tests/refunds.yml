@@ -81,3 +81,10 @@
     - wording: I want a refund
     - wording: Give me my money back
     - wording: Kindly reimburse me
+
+- id: refunds-a-lost-parcel # in whichever order the agent asks its questions
+  input: My parcel never came.
+  simulated_user:
+    goal: Get order {{fields.order_id}} refunded. Refuse a voucher.
+    max_turns: 5
+  passes_if: gate.py:refund_exists
