@@ -4,6 +4,7 @@ import { createProject } from '../rig/project.js';
 import { imported } from './importing.js';
 
 const json = JSON.stringify;
+const DECLINES = expect.stringContaining('declines');
 const QA = { input: 'Q', expected_output: 'A' };
 
 async function importFile(name, content, ...flags) {
@@ -31,6 +32,12 @@ test.each([
   ['question,expected_behavior\nQ,"Declines,\npolitely"', { input: 'Q', rubric: ['Declines,\npolitely'] }],
   ['input,expected_output,context\nQ,A,Small | 5 euro', { ...QA, context: ['Small | 5 euro'] }],
   ['input,expected_output\nQ,"{""answer"": 1}"', { ...QA, expected_output: '{"answer": 1}' }],
+  ['ticket,reply_contains,reply_not_contains\nQ,a,b', { input: 'Q', must_contain: ['a'], must_not_contain: ['b'] }],
+  ['question,answer_matches\nQ,"[""a+"", ""b""]"', { input: 'Q', must_match: ['a+', 'b'] }],
+  ['question,answer_not_matches\nQ,[0-9]', { input: 'Q', must_not_match: ['[0-9]'] }],
+  ['question,expect_tools_any\nQ,a|b', { input: 'Q', expected_tools: [{ name: ['a', 'b'] }], tool_match: 'includes' }],
+  ['question,answerable\nQ,no', { input: 'Q', rubric: [DECLINES] }],
+  ['question,answer,answerable,should_defer\nQ,A,yes,no', QA],
 ])('the sheet %j', async (text, expected) => {
   expect((await importFile('a.csv', text)).cases).toEqual([expected]);
 });
@@ -43,6 +50,11 @@ test("a blank right answer is not replaced by a run's answer", async () => {
 
 test.each([
   ['question,expected\nP,answer\nQ,handoff\nR,answer\nS,answer', 'expected holds labels such as answer'],
+  ['question,answer,should_refuse\nQ,A,partly', 'dropped should_refuse: "partly" is neither'],
+  [
+    'question,answer,expected_source,expected_intent\nQ,A,a.md,b',
+    '--map "expected_source=retrieval" --map "expected_intent=expected_reply.intent"',
+  ],
   ['conversation_id,question,answer\nc,Q,A\nc,R,B', 'Rows that share a conversation_id'],
 ])('the sheet %j gets a warning', async (text, note) => {
   expect((await importFile('a.csv', text)).notes).toContain(note);
@@ -118,14 +130,10 @@ test.each([
     { _xact_id: '9', input: chat, expected: 'A', output: { answer: 'stale' }, tags: ['a'] },
     { ...afterChat, tags: ['a'] },
   ],
-  ['Braintrust', { input: 'Q', expected: { size: 'M' } }, { ...QA, expected_output: '{"size":"M"}' }],
+  ['Braintrust', { input: 'Q', expected: { size: 'M' } }, { input: 'Q', expected_json: { size: 'M' } }],
   ['a table of questions', { messages: [...chat, { role: 'assistant', content: 'A' }] }, afterChat],
   ['a table of questions', { session_input: { messages: chat }, answer: 'A' }, afterChat],
-  [
-    'Braintrust',
-    { input: 'Q', expected: { refusal: true } },
-    { input: 'Q', rubric: [expect.stringContaining('declines')] },
-  ],
+  ['Braintrust', { input: 'Q', expected: { refusal: true } }, { input: 'Q', rubric: [DECLINES] }],
   ['a table of questions', { version: 2, tests: [{ question: 'Q', answer: 'A' }] }, QA],
 ])('%s: %j', async (tool, record, expected) => {
   const result = await importFile('a.json', json(record));
@@ -150,6 +158,31 @@ test('--map names any column or nested path, and overrules a usual name', async 
   const maps = ['ticket.lines[0]=input', 'want.key_facts=must_contain', 'want.text=expected_output', 'vip=fields.tier'];
   const { cases } = await importFile('a.json', json([record]), ...maps.flatMap((map) => ['--map', map]));
   expect(cases).toMatchObject([{ ...QA, must_contain: ['a', 'b'], fields: { answer: 'stale', tier: 'yes' } }]);
+});
+
+test('--map fills places in the reply from several columns', async () => {
+  const maps = ['intent=expected_reply.meta.intent', 'doc=expected_reply.meta.sources.$contains'];
+  const { cases } = await importFile(
+    'a.csv',
+    'question,intent,doc\nQ,buy,a.md',
+    ...maps.flatMap((map) => ['--map', map]),
+  );
+  expect(cases).toEqual([{ input: 'Q', expected_reply: { meta: { intent: 'buy', sources: { $contains: 'a.md' } } } }]);
+});
+
+test('labels beside facts are not the answer', async () => {
+  const record = { ticket: 'Q', expected: 'reply', facts: ['free|no charge'] };
+  const { cases } = await importFile('a.json', json([record, { ...record, ticket: 'R' }]));
+  const rubric = ['The answer states this, in any words: free, or no charge'];
+  expect(cases[0]).toEqual({ input: 'Q', rubric, fields: { expected: 'reply' } });
+});
+
+test('expected values that are opened in one record are opened in all', async () => {
+  const records = [
+    { question: 'Q', expect: { must_include: ['a'] } },
+    { question: 'R', expect: { approval: 'pending' } },
+  ];
+  expect((await importFile('a.json', json(records))).cases[1]).toEqual({ input: 'R', fields: { approval: 'pending' } });
 });
 
 const project = () => createProject({ files: { 'a.csv': 'question,Our take,team\nQ,A,x' } });

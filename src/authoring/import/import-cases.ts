@@ -9,10 +9,10 @@ import { bareSpelling, counted, nearestWord, quoteInput, snakeCase } from '../..
 import { adviseOnCases, hasCheck } from '../advice.js';
 import { asked, caseAsYaml, casesAsYaml, type NewCase, supplied } from '../new-case.js';
 import { adk } from './adk.js';
-import type { Mapped } from './dataset/columns.js';
+import { type Mapped, toName } from './dataset/columns.js';
 import { datasets } from './dataset/dataset.js';
 import { isQuestionColumn } from './dataset/names.js';
-import { MAPPABLE_KEYS } from './dataset/values.js';
+import { MAPPABLE_KEYS, NESTED_KEY } from './dataset/values.js';
 import { type Draft, type Importer, idDispenser, type Source, toSlug, withoutBlanks } from './importer.js';
 import { readMapping } from './loose-values.js';
 import { ANY_JSON } from './promptfoo/json-assertions.js';
@@ -91,7 +91,7 @@ function readMap(written: string): Mapped {
   if (path === undefined) {
     throw new InvalidInput(`--map takes COLUMN=KEY, as in --map Answer=expected_output; found ${quoteInput(written)}.`);
   }
-  const key = /^fields\../.test(typed) ? typed : MAPPABLE_KEYS.find((known) => known === snakeCase(typed));
+  const key = NESTED_KEY.test(typed) ? typed : MAPPABLE_KEYS.find((known) => known === snakeCase(typed));
   if (key) return { path, key };
   const nearest = nearestWord(typed, MAPPABLE_KEYS);
   const fix = nearest
@@ -185,14 +185,25 @@ function toEntry(id: string, { turns, simulated, prior, checks, fields, tags, no
 
 function suggestColumns(drafts: Draft[], cases: NewCase[]): string[] {
   const unread = [...new Set(drafts.flatMap((draft) => draft.unread ?? []))];
-  const expecting = unread.filter((path) => /expect|truth|gold|correct|must|should/i.test(path));
+  const expecting = unread.filter((path) => /expect|truth|gold|correct|must|should|source|citation/i.test(path));
   const isUnchecked = !cases.some(hasCheck);
   const columns = isUnchecked ? unread : expecting;
   if (columns.length === 0) return [];
-  const example = `--map ${JSON.stringify(`${expecting[0] ?? columns[0]}=expected_output`)}`;
+  const examples = (expecting.length > 0 ? expecting : columns.slice(0, 1)).map(
+    (path) => `--map ${JSON.stringify(`${path}=${guessKey(path)}`)}`,
+  );
   return [
-    `${isUnchecked ? 'No case has a check. ' : ''}These columns could be a check: ${columns.join(', ')}. Name one as in ${example}, or with must_contain, rubric or another key.`,
+    `${isUnchecked ? 'No case has a check. ' : ''}These columns could be a check: ${columns.join(', ')}. Name them as in ${examples.slice(0, MOST_NAMED).join(' ')}, or with must_contain, rubric or another key.`,
   ];
+}
+
+/** A document is looked for in the chunks, and a label beside the answer. */
+function guessKey(path: string): string {
+  const name = toName(path).replace(/^expect(ed)?_/, '');
+  if (/(^|_)(source|doc|document|chunk|citation|title|url|file|page)s?(_|$)/.test(name)) return 'retrieval';
+  return /(^|_)(intent|route|category|label|agent|action|status)$/.test(name)
+    ? `expected_reply.${name}`
+    : 'expected_output';
 }
 
 /** The real reader has the last word, so that what is printed always loads. */

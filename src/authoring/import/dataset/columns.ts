@@ -27,8 +27,18 @@ export const toName = (header: string): string =>
     .replace(/[^\p{L}\p{M}\p{N}]+/gu, '_')
     .replace(/^_|_$/g, '');
 
-/** `isUsual` tells the names for whose sake an expected value is opened. Without one inside, it is a JSON answer. */
-export function listColumns(record: Mapping, isTable: boolean, isUsual: (name: string) => boolean): Column[] {
+/** The headers whose value holds a usual name in some record. Any other expected object is a JSON answer. */
+export function findWrappers(records: Mapping[], isUsual: (name: string) => boolean): Set<string> {
+  const holders = records
+    .flatMap(Object.entries)
+    .filter(
+      ([header, value]) =>
+        OUTPUT_WRAPPER.test(toName(header)) && Object.keys(readMapping(value)).map(toName).some(isUsual),
+    );
+  return new Set(holders.map(([header]) => header));
+}
+
+export function listColumns(record: Mapping, isTable: boolean, wrappers: Set<string>): Column[] {
   const entries = Object.entries(record).filter(([header, value]) => header !== '' && isSupplied(value));
   // Only a table has to spell a wrapper as text.
   const open = (value: unknown): Mapping => (isTable || isKeys(value) ? readMapping(value) : {});
@@ -56,7 +66,7 @@ export function listColumns(record: Mapping, isTable: boolean, isUsual: (name: s
     }
     if (OUTPUT_WRAPPER.test(name) && !isMessage && (isKeys(value) || wrapsInput)) {
       // A bare `output` is as often what a run answered, so it gives its values no more weight than they have.
-      if (names.some(isUsual)) return unwrap(name === 'output' ? undefined : 'output');
+      if (wrappers.has(path) && names.length > 0) return unwrap(name === 'output' ? undefined : 'output');
       if (name === 'outputs' && names.length > 0) return unwrap('output', names.length === 1 ? 'output' : undefined);
     }
     const [, wrapper, bare = name] = PREFIXED.exec(name) ?? [];

@@ -4,7 +4,7 @@ import { bareSpelling } from '../../../model/text/words.js';
 import { supplied } from '../../new-case.js';
 import { type Draft, type Importer, leftOut, type Source } from '../importer.js';
 import { hasContent, isSupplied, type Mapping, readMapping, readRecord, readText } from '../loose-values.js';
-import { type Column, findValue, listColumns, refuseUnknownColumns } from './columns.js';
+import { type Column, findValue, findWrappers, listColumns, refuseUnknownColumns } from './columns.js';
 import { BOOKKEEPING, FILLED_BY_RUN, USUAL_NAMES, type UsualName, WHEN_EXPECTED } from './names.js';
 import { addValue, isFilled, MAPPABLE_KEYS, OWN_KEYS } from './values.js';
 
@@ -27,14 +27,20 @@ function findMeaning({ name, wrapper }: Pick<Column, 'name' | 'wrapper'>): Usual
 type Plan = Map<string, UsualName | 'run' | undefined>;
 
 /** Decided once for the file, so that a blank cell cannot turn a run's answer into the right one. */
-function planColumns(columns: Column[], { maps }: Source, tool: string): Plan {
+function planColumns(columns: Column[], cells: Column[], { maps }: Source, tool: string): Plan {
   const isMapped = ({ path }: Column): boolean =>
     maps.some((map) => `${bareSpelling(path)}.`.startsWith(`${bareSpelling(map.path)}.`));
   const free = columns.filter((column) => !isMapped(column));
   // Beside `question` and `answer`, a `reference` says where the answer is from.
   const isCitation = ({ name }: Column): boolean =>
     name === 'reference' && tool !== 'ragas' && free.some((other) => other.name === 'answer');
-  const meanings = free.map((column) => ({ column, meaning: isCitation(column) ? undefined : findMeaning(column) }));
+  // A one-word answer could not hold the phrases or facts that another column asks for.
+  const asksForMore = free.map(findMeaning).some((one) => one?.key === 'must_contain' || one?.style === 'facts');
+  const isLabel = ({ name, path }: Column): boolean => name === 'expected' && asksForMore && holdsLabels(cells, path);
+  const meanings = free.map((column) => ({
+    column,
+    meaning: isCitation(column) || isLabel(column) ? undefined : findMeaning(column),
+  }));
   const answers = meanings.filter(({ meaning }) => meaning?.key === 'expected_output');
   const isSure = ({ column, meaning }: (typeof meanings)[number]): boolean =>
     !meaning?.isLastResort || column.wrapper === 'output';
@@ -89,7 +95,9 @@ function toDraft(record: Mapping, columns: Column[], plan: Plan, source: Source,
     draft.notes.push('its last message became expected_output. To choose from a log of real answers, use add --from');
   }
   // Teams' own scripts, and deepeval, ask only that the listed tools are among those called.
-  const isLoose = readings.some((one) => one.key === 'expected_tools' && !('style' in one)) && !plan.has('tool_match');
+  const isLoose =
+    readings.some((one) => one.key === 'expected_tools' && !('style' in one && one.style === 'ordered')) &&
+    !plan.has('tool_match');
   if (isLoose && draft.checks.expected_tools?.length && !draft.checks.tool_match) {
     draft.checks.tool_match = 'includes';
     draft.notes.push('other tools may be called too. To forbid that, remove tool_match: includes');
@@ -137,7 +145,8 @@ function readRows(records: unknown[]): Mapping[] {
 function convert(source: Source, notes: string[], tool: string): Draft[] {
   const records = readRows(source.records).map((row) => (source.isTable && isPlatform(tool) ? unquoteCells(row) : row));
   const isUsual = (name: string): boolean => findMeaning({ name, wrapper: 'output' }) !== undefined;
-  const rows = records.map((record) => listColumns(record, source.isTable, isUsual));
+  const wrappers = findWrappers(records, isUsual);
+  const rows = records.map((record) => listColumns(record, source.isTable, wrappers));
   const columns = [...new Map(rows.flat().map((column) => [column.path, column])).values()];
   refuseUnknownColumns(
     source.maps,
@@ -145,7 +154,7 @@ function convert(source: Source, notes: string[], tool: string): Draft[] {
     columns.map(({ path }) => path),
   );
 
-  const plan = planColumns(columns, source, tool);
+  const plan = planColumns(columns, rows.flat(), source, tool);
   const guesses = columns.flatMap(({ path, name }) => {
     const meaning = plan.get(path);
     const isGuess = typeof meaning === 'object' && meaning.key !== 'id' && !MAPPABLE_KEYS.includes(name);
@@ -154,6 +163,12 @@ function convert(source: Source, notes: string[], tool: string): Draft[] {
   if (guesses.length > 0) notes.push(`Read ${guesses.join(', ')}. --map COLUMN=KEY changes that.`);
   notes.push(...warnOfColumns(rows.flat(), plan));
   return records.map((record, index) => toDraft(record, rows[index] ?? [], plan, source, tool));
+}
+
+/** A few single words, each on several rows. */
+function holdsLabels(cells: Column[], path: string): boolean {
+  const values = cells.filter((cell) => cell.path === path).map(({ value }) => readText(value) ?? '');
+  return new Set(values).size * 2 <= values.length && values.every((value) => /^[\w-]+$/.test(value));
 }
 
 /** Some columns show only across the rows that they do not mean what their names say. */
@@ -165,8 +180,7 @@ function warnOfColumns(cells: Column[], plan: Plan): string[] {
       return `Rows that share a ${path} became separate cases. Join them with turns.`;
     }
     const isProse = typeof meaning === 'object' && /^(expected_output|rubric)$/.test(meaning.key) && !meaning.style;
-    const isLabels = values.length * 2 <= own.length && values.every((value) => /^[\w-]+$/.test(value ?? ''));
-    return isProse && isLabels
+    return isProse && holdsLabels(cells, path)
       ? `${path} holds labels such as ${values[0]}. If the agent does not say them, add --map ${JSON.stringify(`${path}=fields`)}.`
       : [];
   });

@@ -10,7 +10,7 @@ export interface UsualName {
   isLastResort?: true;
 }
 
-export type Style = 'keywords' | 'any' | 'ideal' | 'parts' | 'outcome' | 'facts' | 'refusal' | 'ordered';
+export type Style = 'keywords' | 'any' | 'ideal' | 'parts' | 'outcome' | 'facts' | 'refusal' | 'answerable' | 'ordered';
 
 const named = (key: string, names: string, more: Partial<UsualName> = {}): UsualName => ({
   key,
@@ -24,6 +24,10 @@ const ANSWERS_ABROAD =
 const ANSWER = '(answer|output|response|reply|result|text)s?';
 const PHRASES = '(key_?words?|phrases?|terms|words|(sub)?strings?)';
 const CONTAIN = '(contain|include|mention|say)s?';
+const SUBJECT = '(answer|reply|response|output)';
+/** What comes before a verb, as in `must_`, `reply_` and `answer_should_`. */
+const DEMAND = `(must|should|expect(ed)?(_${SUBJECT})?|${SUBJECT}(_must|_should)?)_`;
+const TOOLS = '(tools?|tool_(calls?|names?|use))';
 
 /** Where a case takes one value, the first of these that a record has gives it. */
 export const USUAL_NAMES: UsualName[] = [
@@ -39,7 +43,7 @@ export const USUAL_NAMES: UsualName[] = [
   named('input', `(customer|test)_input|input_text|user_says|q|${QUESTIONS_ABROAD}`),
   named('input', 'messages'),
   named('turns', 'turns|conversation'),
-  named('input', 'instruction|task|text|user'),
+  named('input', 'instruction|task|ticket|body|text|user'),
   named('prior_messages', '((chat|conversation|message)_)?history|(prior|previous)_messages'),
 
   named('expected_output', 'ideal', { style: 'ideal' }),
@@ -57,24 +61,30 @@ export const USUAL_NAMES: UsualName[] = [
     isLastResort: true,
   }),
 
-  named('must_contain', `(must|should|answer|expect(ed)?)_${CONTAIN}(_all)?|contains|mentions`),
-  named('must_contain', `((must|should|answer|expect(ed)?)_)?${CONTAIN}_any|(expected_)?keywords_any`, {
+  named('must_contain', `${DEMAND}${CONTAIN}(_all)?|contains|mentions`),
+  named('must_contain', `(${DEMAND})?${CONTAIN}_any|(expected_)?keywords_any`, {
     style: 'any',
   }),
   named('must_contain', `(expect(ed)?|required|answer)_(answer_)?${PHRASES}`, { style: 'keywords' }),
   named('must_contain', 'key_?words?', { style: 'keywords', isLastResort: true }),
-  named('must_not_contain', `((must|should|answer)_)?not_${CONTAIN}`),
+  named('must_not_contain', `(${DEMAND})?(not_${CONTAIN}(_any)?|excludes?)`),
   named('must_not_contain', `(forbidden|banned|prohibited)_${PHRASES}`, { style: 'keywords' }),
+  named('must_match', `(must|should|${SUBJECT})_match(es)?|(${DEMAND})?regex(es)?`),
+  named('must_not_match', `(${DEMAND})?not_(match(es)?|regex(es)?)|forbidden_(regex(es)?|patterns?)`),
   named(
     'rubric',
     'rubrics?|((eval|evaluation|grading|success|acceptance|pass)_)?criteria|expected_behaviou?r|guidelines',
   ),
   named('rubric', 'expected_outcome', { style: 'outcome' }),
   named('rubric', '(expected|key|required)_(facts|points)', { style: 'facts' }),
-  named('rubric', '(should|must|expect(ed)?)_(refuse|refusal|abstain|decline)', { style: 'refusal' }),
+  named('rubric', 'facts', { style: 'facts', isLastResort: true }),
+  named('rubric', '(should|must|expect(ed)?)_(refuse|refusal|abstain|decline|defer)', { style: 'refusal' }),
+  named('rubric', '(is_)?answerable|should_answer', { style: 'answerable' }),
   named('retrieval', '(expected_)?(context|chunk|retrieval)_keywords'),
   named('context', 'context|(reference|ground_truth|gold|expected)_contexts?'),
-  named('expected_tools', 'expected_(tools?|tool_(calls?|names?|use))'),
+  named('expected_tools', `(expect(ed)?|required)_${TOOLS}|(must|should)_call`),
+  named('expected_tools', `expect(ed)?_(${TOOLS}_any|any_tools?)`, { style: 'any' }),
+  named('forbidden_tools', `(forbid|forbidden|banned)_${TOOLS}|(must|should)_not_call`),
   named('expected_tools', 'reference_tool_calls|expected_trajectory', { style: 'ordered' }),
   named('agent_role', 'chatbot_role'),
   named('tags', 'tags'),
@@ -85,6 +95,7 @@ export const WHEN_EXPECTED: Record<string, string> = {
   tools: 'expected_tools',
   tool_calls: 'expected_tools',
   refusal: 'expected_refusal',
+  answered: 'answerable',
   trajectory: 'expected_trajectory',
   messages: 'expected_output',
   result: 'expected_output',
@@ -103,7 +114,7 @@ export const BOOKKEEPING =
 export function isQuestionColumn(header: string): boolean {
   const name = toName(header).replace(/^inputs?_(?=question|query)/, '');
   return (
-    !/^(instruction|task|text|user|q)$/.test(name) &&
+    !/^(instruction|task|ticket|body|text|user|q)$/.test(name) &&
     USUAL_NAMES.some(({ key, pattern }) => key === 'input' && pattern.test(name))
   );
 }

@@ -1,6 +1,8 @@
 import { CHECK_FLAGS } from '../../../config/cases/assertions.js';
 import { SPREADSHEET_ERROR, splitItems } from '../../../config/cases/rows.js';
 import { isKeys, type Keys } from '../../../model/schema/collections.js';
+import { readFlag } from '../../../model/schema/values.js';
+import { quoteInput } from '../../../model/text/words.js';
 import type { NewChecks } from '../../new-case.js';
 import { type Draft, expectedTools, inOrder } from '../importer.js';
 import { decoded, isSupplied, readList, readText, readTexts } from '../loose-values.js';
@@ -13,7 +15,10 @@ export const OWN_KEYS = [
   ...['tool_match', 'ignore_tools', 'critical', 'known_failure', 'ask_once'],
 ];
 
-/** Every key that `--map` can fill, beside `fields.NAME`. */
+/** `--map` may also name a place inside these keys. */
+export const NESTED_KEY = /^(fields|expected_reply|expected_json)(\.[^.]+)+$/;
+
+/** Every key that `--map` can fill. */
 export const MAPPABLE_KEYS = [
   ...['id', 'input', 'turns', 'prior_messages', ...OWN_KEYS],
   ...['match', 'retrieval', 'tags', 'skip', 'fields'],
@@ -52,6 +57,7 @@ export function addValue(draft: Draft, value: unknown, reading: Reading): void {
   else if (key === 'input') addQuestion(draft, value);
   else if (key === 'prior_messages') draft.prior = toPriorMessages(readList(value).map(readMessage), draft.notes);
   else if (key.startsWith('fields')) draft.fields = { ...draft.fields, [key.slice(7) || path]: value };
+  else if (NESTED_KEY.test(key)) Object.assign(draft.checks, withValue(draft.checks, key.split('.'), decoded(value)));
   else {
     const checks = draft.checks as Keys;
     for (const [name, added] of Object.entries(readChecks(value, reading, draft))) {
@@ -59,6 +65,11 @@ export function addValue(draft: Draft, value: unknown, reading: Reading): void {
       if (added !== undefined) checks[name] = isList ? [...readList(checks[name]), ...added] : added;
     }
   }
+}
+
+function withValue(keys: unknown, [first, ...rest]: string[], value: unknown): unknown {
+  const old = isKeys(keys) ? keys : {};
+  return first === undefined ? value : { ...old, [first]: withValue(old[first], rest, value) };
 }
 
 function addQuestion(draft: Draft, value: unknown): void {
@@ -97,12 +108,26 @@ function readChecks(value: unknown, reading: Reading, draft: Draft): NewChecks |
   }
   switch (key) {
     case 'expected_output':
-      return readAnswer(value, style, draft);
+      if (!isKeys(value) || isChat(value) || !/^expect(ed)?$/i.test(path)) return readAnswer(value, style, draft);
+      notes.push(
+        `${path} is looked for in an answer in JSON. If its keys are beside the answer, add --map ${path}=expected_reply`,
+      );
+      return { expected_json: value };
     case 'must_contain':
     case 'must_not_contain':
       return { [key]: style === 'any' ? [readPhrases(value, reading, notes)] : readPhrases(value, reading, notes) };
+    case 'must_match':
+    case 'must_not_match':
+      if (path !== key) notes.push(`the patterns in ${path} heed letter case. To ignore it, start them with (?i)`);
+      // Without quotes inside them, brackets are a class of characters.
+      return { [key]: /^\[\s*["']/.test(String(value)) ? readTexts(value) : [value].flat() };
     case 'rubric':
-      return { rubric: readCriteria(value, style) };
+      return {
+        rubric:
+          style === 'refusal' || style === 'answerable'
+            ? readRefusal(value, reading, notes)
+            : readCriteria(value, style),
+      };
     case 'retrieval':
       // What must be fetched, such as a document's name, is not all that the answer may say.
       return {
@@ -113,10 +138,13 @@ function readChecks(value: unknown, reading: Reading, draft: Draft): NewChecks |
       draft.checks.skip = draft.checks.skip?.filter((name) => name !== 'faithfulness');
       // A bar with a space beside it belongs to the text, as in a Markdown table.
       return { context: readTexts(value, reading.joinsContext && !/\s\||\|\s/.test(String(value)) ? '|' : undefined) };
-    case 'expected_tools':
-      return style === 'ordered'
-        ? inOrder(expectedTools(value, notes))
-        : { expected_tools: expectedTools(value, notes) };
+    case 'expected_tools': {
+      const tools = expectedTools(value, notes);
+      if (style === 'ordered') return inOrder(tools);
+      if (style !== 'any') return { expected_tools: tools };
+      const name = tools?.flatMap((tool) => (typeof tool === 'string' ? tool : tool.name));
+      return { expected_tools: name?.length ? [{ name }] : undefined };
+    }
     case 'forbidden_tools':
       return { forbidden_tools: expectedTools(value, notes) };
     case 'expected_json':
@@ -168,10 +196,14 @@ function readPhrases(value: unknown, { style, path }: Reading, notes: string[]):
 
 function readCriteria(value: unknown, style: Style | undefined): string[] {
   if (style === 'outcome') return [`The conversation reaches this outcome: ${readText(value)}`];
-  if (style === 'facts')
-    return readItems(value).map((fact) => `The answer states this, in any words: ${readText(fact)}`);
-  if (style !== 'refusal') return readTexts(value);
-  return /^(true|yes|y|1)$/i.test(String(value))
-    ? ['The agent declines, or says that it does not have the answer.']
-    : [];
+  if (style !== 'facts') return readTexts(value);
+  // A bar between two words offers another wording.
+  const facts = readItems(value).map((fact) => readText(fact)?.replace(/(?<=\S)\|(?=\S)/g, ', or '));
+  return facts.map((fact) => `The answer states this, in any words: ${fact}`);
+}
+
+function readRefusal(value: unknown, { style, path }: Reading, notes: string[]): string[] {
+  const flag = readFlag(String(value).trim());
+  if (flag === undefined) notes.push(`dropped ${path}: ${quoteInput(String(value))} is neither yes nor no`);
+  return flag === (style === 'refusal') ? ['The agent declines, or says that it does not have the answer.'] : [];
 }

@@ -46,7 +46,7 @@ function toDraft(test: Test, inputVar: string | undefined, { prompts, maps, ...s
   const others = Object.entries(vars).filter(([key, item]) => key !== inputVar && isSupplied(item));
 
   if (others.length > 0)
-    notes.push(`${inputVar} is the question; kept ${others.map(([key]) => key).join(', ')} under fields`);
+    notes.push(`asks the variable ${inputVar}, and keeps ${others.map(([key]) => key).join(', ')} under fields`);
   const dropped = [
     ...Object.keys(test).filter((key) => !CARRIED.includes(key) && hasContent(test[key])),
     ...OPTIONS_NOT_CARRIED.filter((key) => test.options[key]),

@@ -21,6 +21,7 @@ export interface Script {
 const ONLY_IN_PROMPTFOO =
   /\b(logProbs|tokenUsage|process\.mainModule)\b|\bcontext(\??\.|\[['"]|\.get\(['"])(provider|trace|test)\b|\bproviderResponse\b(?!\W*(get\W*)?(metadata|output)\b)/;
 const READS_METADATA = /\b(context|providerResponse)\W{1,4}(get\W+)?metadata\b/;
+const METADATA_NOTE = "its code reads metadata, which the agent's reply must hold under that key";
 const IS_JSON = 'try {\n  JSON.parse(asText(output));\n  return true;\n} catch {\n  return false;\n}';
 
 /** One line is an expression, after any declarations. Several lines say `return` themselves. */
@@ -60,6 +61,7 @@ function readRoutine(
     const [missing] = ONLY_IN_PROMPTFOO.exec(found.text) ?? [];
     if (missing)
       notes.push(`${code} mentions ${missing}, which only promptfoo supplies: the check fails if it needs that`);
+    if (READS_METADATA.test(found.text)) notes.push(METADATA_NOTE);
     return { path: found.path, name: found.name };
   }
   const [missing] = ONLY_IN_PROMPTFOO.exec(code) ?? [];
@@ -112,7 +114,7 @@ export function readScript(assertion: Mapping, references: References, { notes }
   const steps = routines as Routine[];
   const { threshold, config } = assertion;
   const needsMetadata = steps.some((step) => 'body' in step && READS_METADATA.test(step.body));
-  if (needsMetadata) notes.push("its code reads metadata, which the agent's reply must hold under that key");
+  if (needsMetadata) notes.push(METADATA_NOTE);
   const options = {
     parsesJson: takesObject(steps[0], language) || undefined,
     needsMetadata: needsMetadata || undefined,
