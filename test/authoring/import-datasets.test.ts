@@ -55,6 +55,7 @@ test.each([
     'question,answer,expected_source,expected_intent\nQ,A,a.md,b',
     '--map "expected_source=retrieval" --map "expected_intent=expected_reply.intent"',
   ],
+  ['question,keywords\nQ,87', 'A phrase keeps a number whole'],
   ['conversation_id,question,answer\nc,Q,A\nc,R,B', 'Rows that share a conversation_id'],
 ])('the sheet %j gets a warning', async (text, note) => {
   expect((await importFile('a.csv', text)).notes).toContain(note);
@@ -130,7 +131,11 @@ test.each([
     { _xact_id: '9', input: chat, expected: 'A', output: { answer: 'stale' }, tags: ['a'] },
     { ...afterChat, tags: ['a'] },
   ],
-  ['Braintrust', { input: 'Q', expected: { size: 'M' } }, { input: 'Q', expected_json: { size: 'M' } }],
+  [
+    'Braintrust',
+    { input: 'Q', expected: { size: 'M', tip: null } },
+    { input: 'Q', expected_json: { size: 'M', tip: null } },
+  ],
   ['a table of questions', { messages: [...chat, { role: 'assistant', content: 'A' }] }, afterChat],
   ['a table of questions', { session_input: { messages: chat }, answer: 'A' }, afterChat],
   ['Braintrust', { input: 'Q', expected: { refusal: true } }, { input: 'Q', rubric: [DECLINES] }],
@@ -183,6 +188,30 @@ test('expected values that are opened in one record are opened in all', async ()
     { question: 'R', expect: { approval: 'pending' } },
   ];
   expect((await importFile('a.json', json(records))).cases[1]).toEqual({ input: 'R', fields: { approval: 'pending' } });
+});
+
+test('a turn may be a record with its own checks', async () => {
+  const turns = [
+    { question: 'Q', expected_keywords: ['a'], doc: 'Fees, due dates', mood: 'calm' },
+    { question: 'R', expect: { tools_called: ['find'], tools_not_called: ['pay'] } },
+  ];
+  const { cases } = await importFile('a.json', json([{ turns, criteria: 'Polite' }]), '--map', 'turns.doc=retrieval');
+  expect(cases).toEqual([
+    {
+      turns: [
+        { input: 'Q', must_contain: ['a'], context: ['Fees, due dates'] },
+        { input: 'R', expected_tools: ['find'], tool_match: 'includes', forbidden_tools: ['pay'] },
+      ],
+      rubric: ['Polite'],
+      skip: ['faithfulness'],
+      fields: { turn_1: { mood: 'calm' } },
+    },
+  ]);
+});
+
+test('checks inside the messages of a transcript are listed', async () => {
+  const record = { turns: [{ role: 'user', content: 'Q', must_include: ['a'] }], criteria: 'Polite' };
+  expect((await importFile('a.json', json([record]))).notes).toContain('dropped must_include from its messages');
 });
 
 const project = () => createProject({ files: { 'a.csv': 'question,Our take,team\nQ,A,x' } });

@@ -63,6 +63,10 @@ export function userTurns(value: unknown, notes: string[]): { input: string }[] 
   const messages = readList(value).map(readMessage);
   const asked = messages.filter(({ role }) => role === 'user');
   if (asked.length < messages.length) notes.push("kept only the user's turns: the live agent gives its own answers");
+  const keys = readList(value).flatMap((message) => Object.keys(readRecord(message)));
+  const checks = new Set(keys.filter((key) => /^(expect|must|should|forbid|assert|rubric)/.test(key)));
+  if (checks.size > 0)
+    notes.push(`dropped ${[...checks].join(', ')} from its messages: write them as checks of a turn`);
   if (asked.some(({ hasMedia }) => hasMedia)) notes.push('dropped an image or a file: a case sends text only');
   return asked.flatMap(({ text }) => (text === undefined ? [] : { input: text }));
 }

@@ -6,6 +6,7 @@ import { type Draft, type Importer, leftOut, type Source } from '../importer.js'
 import { hasContent, isSupplied, type Mapping, readMapping, readRecord, readText } from '../loose-values.js';
 import { type Column, findValue, findWrappers, listColumns, refuseUnknownColumns } from './columns.js';
 import { BOOKKEEPING, FILLED_BY_RUN, USUAL_NAMES, type UsualName, WHEN_EXPECTED } from './names.js';
+import { convertWithTurns } from './turns.js';
 import { addValue, isFilled, MAPPABLE_KEYS, OWN_KEYS } from './values.js';
 
 /** A column that is already named as one of our keys needs no other name. */
@@ -59,8 +60,8 @@ function planColumns(columns: Column[], cells: Column[], { maps }: Source, tool:
   );
 }
 
-function toDraft(record: Mapping, columns: Column[], plan: Plan, source: Source, tool: string): Draft {
-  const draft: Draft = { tool, turns: [], checks: {}, fields: {}, notes: [], unread: [] };
+function toDraft(record: Mapping, columns: Column[], plan: Plan, source: Source, draft: Draft): Draft {
+  const { tool } = draft;
   const joinsContext = tool === 'deepeval' && source.isRows;
   const readings = [
     ...source.maps.map(({ path, key }) => ({ path, key, value: findValue(record, path), rank: -1, column: undefined })),
@@ -118,7 +119,7 @@ function keepRest(draft: Draft, rest: Column[], plan: Plan): void {
   if (dropped.length > 0) draft.notes.push(`dropped ${list(dropped)}: each run observes that afresh`);
   if (unread.length > 0) draft.notes.push(`kept ${list(unread)} under fields, where no check reads it`);
   draft.fields = { ...Object.fromEntries(kept.map(({ field, value }) => [field, value])), ...draft.fields };
-  draft.unread = own.map(({ path }) => path);
+  draft.unread = [...(draft.unread ?? []), ...own.map(({ path }) => path)];
 }
 
 const isPlatform = (tool = ''): boolean => /^(Lang|Braintrust)/.test(tool);
@@ -144,6 +145,15 @@ function readRows(records: unknown[]): Mapping[] {
 
 function convert(source: Source, notes: string[], tool: string): Draft[] {
   const records = readRows(source.records).map((row) => (source.isTable && isPlatform(tool) ? unquoteCells(row) : row));
+  const drafts = convertWithTurns(source, records, (...part) => convertRecords(tool, notes, ...part));
+  const places = drafts.flatMap(({ checks, turns }) => [checks, ...turns]);
+  if (places.some(({ must_contain, must_not_contain }) => /\d/.test(String([must_contain, must_not_contain])))) {
+    notes.push('A phrase keeps a number whole, so 87 is not found in 87.92 or 187. For any digits, use must_match.');
+  }
+  return drafts;
+}
+
+function convertRecords(tool: string, notes: string[], source: Source, records: Mapping[], starts?: Draft[]): Draft[] {
   const isUsual = (name: string): boolean => findMeaning({ name, wrapper: 'output' }) !== undefined;
   const wrappers = findWrappers(records, isUsual);
   const rows = records.map((record) => listColumns(record, source.isTable, wrappers));
@@ -162,7 +172,9 @@ function convert(source: Source, notes: string[], tool: string): Draft[] {
   });
   if (guesses.length > 0) notes.push(`Read ${guesses.join(', ')}. --map COLUMN=KEY changes that.`);
   notes.push(...warnOfColumns(rows.flat(), plan));
-  return records.map((record, index) => toDraft(record, rows[index] ?? [], plan, source, tool));
+  return records.map((record, index) =>
+    toDraft(record, rows[index] ?? [], plan, source, { turns: [], checks: {}, notes: [], ...starts?.[index], tool }),
+  );
 }
 
 /** A few single words, each on several rows. */

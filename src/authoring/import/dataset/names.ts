@@ -61,13 +61,13 @@ export const USUAL_NAMES: UsualName[] = [
     isLastResort: true,
   }),
 
-  named('must_contain', `${DEMAND}${CONTAIN}(_all)?|contains|mentions`),
+  named('must_contain', `${DEMAND}${CONTAIN}(_all)?|contains|mentions|expect_text`),
   named('must_contain', `(${DEMAND})?${CONTAIN}_any|(expected_)?keywords_any`, {
     style: 'any',
   }),
   named('must_contain', `(expect(ed)?|required|answer)_(answer_)?${PHRASES}`, { style: 'keywords' }),
   named('must_contain', 'key_?words?', { style: 'keywords', isLastResort: true }),
-  named('must_not_contain', `(${DEMAND})?(not_${CONTAIN}(_any)?|excludes?)`),
+  named('must_not_contain', `(${DEMAND})?(not_${CONTAIN}(_any)?|excludes?)|forbid`),
   named('must_not_contain', `(forbidden|banned|prohibited)_${PHRASES}`, { style: 'keywords' }),
   named('must_match', `(must|should|${SUBJECT})_match(es)?|(${DEMAND})?regex(es)?`),
   named('must_not_match', `(${DEMAND})?not_(match(es)?|regex(es)?)|forbidden_(regex(es)?|patterns?)`),
@@ -78,9 +78,11 @@ export const USUAL_NAMES: UsualName[] = [
   named('rubric', 'expected_outcome', { style: 'outcome' }),
   named('rubric', '(expected|key|required)_(facts|points)', { style: 'facts' }),
   named('rubric', 'facts', { style: 'facts', isLastResort: true }),
-  named('rubric', '(should|must|expect(ed)?)_(refuse|refusal|abstain|decline|defer)', { style: 'refusal' }),
+  named('rubric', '(should|must|expect(ed)?)_(refuse|refusal|abstain|decline|defer|unanswerable)', {
+    style: 'refusal',
+  }),
   named('rubric', '(is_)?answerable|should_answer', { style: 'answerable' }),
-  named('retrieval', '(expected_)?(context|chunk|retrieval)_keywords'),
+  named('retrieval', '(expected_)?(context|chunk|retrieval)_keywords', { style: 'keywords' }),
   named('context', 'context|(reference|ground_truth|gold|expected)_contexts?'),
   named('expected_tools', `(expect(ed)?|required)_${TOOLS}|(must|should)_call`),
   named('expected_tools', `expect(ed)?_(${TOOLS}_any|any_tools?)`, { style: 'any' }),
@@ -95,6 +97,8 @@ export const WHEN_EXPECTED: Record<string, string> = {
   tools: 'expected_tools',
   tool_calls: 'expected_tools',
   refusal: 'expected_refusal',
+  tools_called: 'expected_tools',
+  tools_not_called: 'forbidden_tools',
   answered: 'answerable',
   trajectory: 'expected_trajectory',
   messages: 'expected_output',
@@ -113,8 +117,8 @@ export const BOOKKEEPING =
 /** A header that can only be the questions'. `text` or `q` may as well be a cell. */
 export function isQuestionColumn(header: string): boolean {
   const name = toName(header).replace(/^inputs?_(?=question|query)/, '');
-  return (
-    !/^(instruction|task|ticket|body|text|user|q)$/.test(name) &&
-    USUAL_NAMES.some(({ key, pattern }) => key === 'input' && pattern.test(name))
-  );
+  return !/^(instruction|task|ticket|body|text|user|q)$/.test(name) && isQuestionName(name);
 }
+
+export const isQuestionName = (name: string): boolean =>
+  USUAL_NAMES.some(({ key, pattern }) => key === 'input' && pattern.test(name));

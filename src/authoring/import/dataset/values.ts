@@ -128,12 +128,15 @@ function readChecks(value: unknown, reading: Reading, draft: Draft): NewChecks |
             ? readRefusal(value, reading, notes)
             : readCriteria(value, style),
       };
-    case 'retrieval':
+    case 'retrieval': {
+      // A title or a passage may hold a comma.
+      const isList = style === 'keywords' || String(value).includes('|');
       // What must be fetched, such as a document's name, is not all that the answer may say.
       return {
-        context: readPhrases(value, { ...reading, style: 'keywords' }, notes),
+        context: readPhrases(value, { ...reading, style: isList ? 'keywords' : undefined }, notes),
         skip: draft.checks.context ? undefined : ['faithfulness'],
       };
+    }
     case 'context':
       draft.checks.skip = draft.checks.skip?.filter((name) => name !== 'faithfulness');
       // A bar with a space beside it belongs to the text, as in a Markdown table.
