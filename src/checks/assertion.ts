@@ -42,6 +42,7 @@ export function resolveAssertion(written: WrittenAssertion, turnCount: number | 
     readsTime: check.readsTime === true,
     calls: check.calls?.(part),
     blocksOnSight: check.blocksOnSight === true,
+    readsResponse: check.readsResponse,
     expectsFault: (fault, at) => at === (only ?? at) && check.expectsFault?.(part, fault) === true,
     async run(turns, services): Promise<Finding> {
       const context = applies && createContext(turns, only, services, setup);

@@ -11,10 +11,11 @@ export const expectedReply = defineCheck({
   field: 'expected_reply',
   holds: 'values',
   scope: 'last_answer',
+  readsResponse: true,
   warn: ({ expected_reply }) => warnOfMatchers(expected_reply),
   async run({ expected_reply }, context): Promise<Finding> {
     const body = context.last.response?.body;
-    if (body === undefined) return { status: 'error', reason: 'the whole reply is not known for this agent' };
+    if (body === undefined) return { status: 'error', reason: 'the whole reply is not known' };
     const finding = compareSubset('the reply', expected_reply, body, context);
     return { ...finding, excusesSilence: !matches(expected_reply, {}) };
   },

@@ -2,7 +2,7 @@ import { defineCheck, type Finding } from '../model/check.js';
 import { either, isKeys, oneOrMany, optional } from '../model/schema/collections.js';
 import { expectedSubset } from '../model/schema/expected.js';
 import { scalar } from '../model/schema/values.js';
-import { matches, warnOfMatchers } from './matchers.js';
+import { asWritten, matches, warnOfMatchers } from './matchers.js';
 import { describeValue, quoted, saysNothing } from './phrasing.js';
 
 const status = scalar<string>({
@@ -25,6 +25,7 @@ export const expectedStatus = defineCheck({
   },
   field: 'expected_status',
   scope: 'last_answer',
+  readsResponse: true,
   warn: ({ expected_status }) => warnOfMatchers(expected_status),
   expectsFault({ expected_status }, { kind, details: { status } }) {
     if (status === undefined) return false;
@@ -35,13 +36,13 @@ export const expectedStatus = defineCheck({
   },
   async run({ expected_status }, context): Promise<Finding> {
     const actual = context.last.response?.status;
-    if (actual === undefined) return { status: 'error', reason: 'this agent gives no HTTP status' };
+    if (actual === undefined) return { status: 'error', reason: 'the HTTP status is not known' };
     if (isExpected(expected_status, actual)) {
       return { status: 'passed', reason: `HTTP ${actual}, as expected`, excusesSilence: actual >= 300 };
     }
     const wanted = Array.isArray(expected_status)
       ? expected_status.join(' or ')
-      : describeValue(expected_status, context);
+      : describeValue(asWritten(expected_status), context);
     return {
       status: 'failed',
       reason: `expected HTTP ${wanted}, but got ${actual}`,

@@ -1,6 +1,6 @@
 import type { CheckContext, Finding } from '../model/check.js';
 import { Fault } from '../model/errors.js';
-import { asNumber, isObject } from '../model/json.js';
+import { asNumber, isObject, parseJson } from '../model/json.js';
 import { findMatcherFaults, isMatcher, MATCHER_NAMES, type MatcherName } from '../model/schema/expected.js';
 import { readFlag } from '../model/schema/values.js';
 import { containsText } from '../model/text/matching.js';
@@ -69,17 +69,29 @@ function isSameScalar(typed: string, actual: unknown): boolean {
   return actual === null && /^(null|~)$/i.test(typed);
 }
 
+/** A case file holds every value as text. Shown in quotation marks, `true` would look like the cause of a failure. */
+export function asWritten(expected: unknown): unknown {
+  if (Array.isArray(expected)) return expected.map(asWritten);
+  if (isObject(expected))
+    return Object.fromEntries(Object.entries(expected).map(([key, item]) => [key, asWritten(item)]));
+  const read = typeof expected === 'string' ? parseJson(expected) : undefined;
+  return !isContainer(read) && String(read) === expected && read !== undefined ? read : expected;
+}
+
 /** One side of the differences, such as `amount 80, no currency`. */
 export function listDifferences(off: Difference[], side: 'expected' | 'actual', context: CheckContext): string {
   return listed(off, ({ path, [side]: value }) =>
-    value === undefined ? `no ${path}` : `${path} ${describeValue(value, context)}`.trim(),
+    value === undefined
+      ? `no ${path}`
+      : `${path} ${describeValue(side === 'expected' ? asWritten(value) : value, context)}`.trim(),
   );
 }
 
 /** Holds a value against a subset of it. `subject` is what to call the value. */
 export function compareSubset(subject: string, expected: unknown, actual: unknown, context: CheckContext): Finding {
   const off = findDifferences(expected, actual);
-  if (off.length === 0) return { status: 'passed', reason: `${subject} has ${describeValue(expected, context)}` };
+  if (off.length === 0)
+    return { status: 'passed', reason: `${subject} has ${describeValue(asWritten(expected), context)}` };
   return {
     status: 'failed',
     reason: `expected ${subject} to have ${listDifferences(off, 'expected', context)}`,

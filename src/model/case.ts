@@ -54,6 +54,7 @@ export interface Assertion {
   blocksOnSight: boolean;
   /** Whether this fault is to be checked as the answer of that turn, from 1. */
   expectsFault?(fault: Fault, turn: number): boolean;
+  readsResponse?: true;
   /** `turns` are unmasked, so that a leaked key still fails `must_not_contain`. */
   run(turns: Turn[], services: CheckServices): Promise<Finding>;
 }

@@ -34,6 +34,8 @@ export interface Check<Keys extends CheckKeys = CheckKeys, Field extends keyof K
   readsTools?: true;
   /** It judges how long an answer took, so a cold start can fail it. */
   readsTime?: true;
+  /** It looks at the status or the whole body of a reply, which are not stored. */
+  readsResponse?: true;
   blocksOnSight?: true;
   /** The team's `FILE:FUNCTION` that `run` calls. */
   calls?(expected: Expected<Keys, Field>): string;

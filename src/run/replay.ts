@@ -5,6 +5,7 @@ import type { Finding } from '../model/check.js';
 import type { Credits } from '../model/credits.js';
 import type { RecheckedCase } from '../model/recheck.js';
 import { type CaseInRun, lacksAnswers } from '../model/run.js';
+import { isBlank } from '../model/text/matching.js';
 import { MASKED, type Mask } from '../model/text/secrets.js';
 
 /** A case made to be answered from the history. `notApplied` fills as its checks run. */
@@ -85,6 +86,11 @@ function findObstacle(testCase: Case, { run, result }: CaseInRun, mask: Mask): s
   if (testCase.awaitsSetup) return 'the case takes values from setup, which are not stored';
   if (turns.length < Math.max(1, result.inputs.length) || (ended && ended !== 'done' && ended !== 'gave_up'))
     return turns.length === 0 ? 'no answer to this case is stored' : 'the stored conversation did not reach its end';
+  if (
+    testCase.assertions.some(({ readsResponse }) => readsResponse) &&
+    turns.some((turn) => isBlank(turn.actual_output))
+  )
+    return 'a reply had no text, and the rest of it is not stored';
   const isSimulated = testCase.simulated_user !== undefined;
   const isSame = isSimulated === (ended !== undefined) && asksTheSame(testCase, turns, mask);
   return isSame ? undefined : 'the question has changed since';

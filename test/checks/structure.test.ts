@@ -110,9 +110,7 @@ describe('JSON', () => {
 
   test('a failure says what was expected and what came', async () => {
     const { reason } = await runCase({ expected_json }, '{"amount": 80}');
-    expect(reason).toBe(
-      'expected the answer to have intent "refund", amount {"$max":"50"}; it has no intent, amount 80',
-    );
+    expect(reason).toBe('expected the answer to have intent "refund", amount {"$max":50}; it has no intent, amount 80');
   });
 
   test.each([

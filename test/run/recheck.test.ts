@@ -46,6 +46,16 @@ test('an edited check is applied to the stored answer, with nothing asked and no
   expect([agent.requests, listFiles()]).toEqual([[], before]);
 });
 
+test('an expected refusal with no body does not fail for its silence', async () => {
+  const { json } = await createRecorded({
+    cases: [WINDOW, { input: 'Other shop', expected_status: 403, must_not_contain: 'order' }],
+    answer: (input) => (input === 'Other shop' ? reply(403, '') : 'You have 14 days.'),
+  });
+  const { code, cases } = await json('recheck');
+  expect(code).toBe(0);
+  expect(cases[1].not_applied[0].reason).toContain('not stored');
+});
+
 test("it takes each case's latest answer, or a version's", async () => {
   let text = 'You have 14 days.';
   const { json, run } = await createRecorded({ answer: () => text });

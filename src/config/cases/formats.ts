@@ -9,7 +9,12 @@ import { applyDefaults, keepUnsharable } from './expand.js';
 import { caseSchema, defaultsSchema } from './schema.js';
 
 /** A format may stop reading once it has `enough` cases, which is more than the suite may hold. */
-export type Format = (text: string, file: string, enough: number, usesDefaults?: boolean) => CaseTrees | Promise<CaseTrees>;
+export type Format = (
+  text: string,
+  file: string,
+  enough: number,
+  usesDefaults?: boolean,
+) => CaseTrees | Promise<CaseTrees>;
 
 const readCsv: Format = async (...source) => (await import('./rows.js')).readCsv(...source);
 

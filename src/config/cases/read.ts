@@ -59,7 +59,9 @@ export async function readCases({ maxCases, ...search }: CaseSearch & { maxCases
 export async function parseCases(text: string, file: string, { usesDefaults = true } = {}): Promise<Suite> {
   return toSuite([
     validateFile(
-      expandRows(await readTrees(file, async () => findFormat(file)?.(text, file, Number.POSITIVE_INFINITY, usesDefaults))),
+      expandRows(
+        await readTrees(file, async () => findFormat(file)?.(text, file, Number.POSITIVE_INFINITY, usesDefaults)),
+      ),
       file,
     ),
   ]);

@@ -96,7 +96,14 @@ export const AGENT_FAULTS = [
     1,
   ],
   ['agent: a null answer', { agent: () => ({ answer: null }) }, 4, /no text at \$\.answer/, 1, 1],
-  ['agent: an object as answer', { agent: () => ({ answer: { body: 'Fine.' } }) }, 4, /\$\.answer\.body/, 1, 1],
+  [
+    'agent: a chat message as answer',
+    { agent: () => ({ answer: { role: 'assistant', content: 'Fine.' } }) },
+    4,
+    /\$\.answer\.content/,
+    1,
+    1,
+  ],
   [
     'agent: an error beside the answer',
     { agent: () => ({ answer: 'Sorry.', error: 'Index missing' }) },

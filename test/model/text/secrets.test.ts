@@ -24,6 +24,12 @@ test('a secret that holds another is masked whole', () => {
   expect(createMask(['middle', 'left-middle-right'])('left-middle-right')).toBe('***');
 });
 
+test('secrets that overlap, or start alike, leave nothing of either', () => {
+  expect(createMask(['first-shared', 'shared-second'])('a first-shared-second b')).toBe('a *** b');
+  const tokens = ['one', 'two'].map((claims) => `eyJhbGciOiJIUzI1NiJ9.${claims}.signature`);
+  expect(createMask(tokens)(tokens.join(' '))).toBe('*** ***');
+});
+
 test('values too short to be secrets are left alone', () => {
   expect(createMask(['', '1', 'true', '       '])('1 is true,        really')).toBe('1 is true,        really');
 });
