@@ -69,17 +69,21 @@ export function promptfoo(url, cases, path) {
   return () => timed(folder, [process.execPath, path, 'eval', ...flags], quiet);
 }
 
-/** A release on YAML cases, after `earlier` recorded ones. The history is put back before each measurement. */
-export async function agentGate(url, cases, { earlier = 1, store = 'folder', passes_if } = {}) {
+/**
+ * A release on YAML cases, after `earlier` recorded ones, so the warm-up of the first is never timed. With `brokenUrl`
+ * the timed release asks that agent, and must be blocked. The history is put back before each measurement.
+ */
+export async function agentGate(url, cases, { earlier = 1, store = 'folder', passes_if, brokenUrl, cli = CLI } = {}) {
   const folder = folderWith({
-    'agent-gate.yml': stringify({ cases: 'cases.yml', agent: { url } }),
+    'agent-gate.yml': 'cases: cases.yml\nagent:\n  url: ${DEPLOYMENT_URL}\n',
     'cases.yml': stringify(suiteOf(cases, { passes_if })),
     'checks.py': 'def mentions_days(attempt):\n    return "14 days" in attempt["actual_output"]\n',
   });
   const git = gitIn(folder);
-  const run = (history) => timed(folder, [process.execPath, CLI, 'run', '--history', history]);
+  const run = (history, asked) =>
+    timed(folder, [process.execPath, cli, 'run', '--history', history, '--url', asked], {}, asked === url ? 0 : 1);
   mkdirSync(join(folder, 'seed'));
-  await run('seed');
+  await run('seed', url);
   const history = await openHistory({ location: 'seed', folder, cwd: folder, agent: 'agent', env });
   const [first] = await history.load([1]);
   for (let run = 2; run <= earlier; run++) {
@@ -99,6 +103,6 @@ export async function agentGate(url, cases, { earlier = 1, store = 'folder', pas
     cpSync(join(folder, store === 'git' ? 'seed.git' : 'seed'), join(folder, 'live'), { recursive: true });
     // So that the run's own flush does not wait for that copy.
     execFileSync('sync');
-    return run(store === 'git' ? 'git' : 'live');
+    return run(store === 'git' ? 'git' : 'live', brokenUrl ?? url);
   };
 }

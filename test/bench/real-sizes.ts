@@ -32,9 +32,9 @@ async function startServer() {
   return `http://127.0.0.1:${server.unref().address().port}`;
 }
 
-function createRepository(url, cases) {
+function createRepository(cases) {
   const folder = folderWith({
-    'agent-gate.yml': stringify({ cases: 'cases.yml', agent: { url, reply: REPLY_PATHS } }),
+    'agent-gate.yml': stringify({ cases: 'cases.yml', agent: { url: `\${DEPLOYMENT_URL}`, reply: REPLY_PATHS } }),
     'cases.yml': stringify(writeCases(cases)),
   });
   const [git, origin] = [gitIn(folder), folderWith({})];
@@ -98,7 +98,7 @@ async function timeOpening(name, file) {
 /** Releases of 2,000 cases, one after another, with the history in git. */
 export async function measureAction() {
   const server = await startServer();
-  const repository = createRepository(server, 2000);
+  const repository = createRepository(2000);
   const titles = [
     'Release',
     'Answers',
@@ -125,8 +125,10 @@ export async function measureAction() {
 
 /** A git history of 400 runs of 200 cases, before and after pruning. Only the first two runs ask the agent. */
 export async function measurePruning() {
-  const { folder, origin, git } = createRepository(await startServer(), 200);
-  for (let run = 1; run <= 2; run++) await timed(folder, [process.execPath, CLI, 'run', '--history', 'seed']);
+  const { folder, origin, git } = createRepository(200);
+  const url = await startServer();
+  for (let run = 1; run <= 2; run++)
+    await timed(folder, [process.execPath, CLI, 'run', '--history', 'seed', '--url', url]);
   const history = await openHistory({ location: 'seed', folder, cwd: folder, agent: 'agent', env });
   const [record] = await history.load([2]);
   for (let run = 3; run <= 400; run++) {

@@ -1,8 +1,9 @@
-// Times the built command beside a bare fetch script, and beside promptfoo when given its entry file.
-// Usage: npm run bench:speed [-- --promptfoo PATH] [--rounds N] [--only TEXT]
+// Times the built command beside a bare fetch script, and beside promptfoo or another build when given its entry file.
+// Usage: npm run bench:speed [-- --promptfoo PATH] [--other-build PATH] [--rounds N] [--only TEXT]
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { cpus, networkInterfaces } from 'node:os';
+import { resolve } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
@@ -12,6 +13,7 @@ import { measureAction, measurePruning } from './real-sizes.js';
 const { values: options } = parseArgs({
   options: {
     promptfoo: { type: 'string' },
+    'other-build': { type: 'string' },
     rounds: { type: 'string', default: '9' },
     only: { type: 'string', default: '' },
   },
@@ -25,19 +27,27 @@ if (
   throw new Error('promptfoo tries an outside address: run this in a network namespace that has only loopback.');
 }
 
+let calls = 0;
 const agent = createServer(async (request, response) => {
+  calls++;
   const { input } = await json(request);
-  if (request.url === '/slow') await sleep(200);
+  if (request.url !== '/instant') await sleep(200);
+  const days = request.url === '/regressed' && input.endsWith(' order 10?') ? 30 : 14;
   response.setHeader('content-type', 'application/json');
-  response.end(JSON.stringify({ answer: `You asked: ${input} You can return it within 14 days of delivery.` }));
+  response.end(JSON.stringify({ answer: `You asked: ${input} You can return it within ${days} days of delivery.` }));
 }).listen(0, '127.0.0.1');
 await once(agent, 'listening');
-const [instant, slow] = ['instant', 'slow'].map((path) => `http://127.0.0.1:${agent.address().port}/${path}`);
+const [instant, slow, regressed] = ['instant', 'slow', 'regressed'].map(
+  (path) => `http://127.0.0.1:${agent.address().port}/${path}`,
+);
 
 const againstOthers = (url, cases) => async () => ({
   'agent-gate': await agentGate(url, cases),
   'bare fetch': bareFetch(url, cases),
   ...(options.promptfoo && { promptfoo: promptfoo(url, cases, options.promptfoo) }),
+  ...(options['other-build'] && {
+    'the other build': await agentGate(url, cases, { cli: resolve(options['other-build']) }),
+  }),
 });
 const againstShortHistory = (store) => async () => ({
   'after 1,000 runs': await agentGate(instant, 20, { store, earlier: 1000 }),
@@ -48,6 +58,10 @@ const RACES = {
   '20 cases': againstOthers(instant, 20),
   '2,000 cases': againstOthers(instant, 2000),
   '200 cases at 200 ms': againstOthers(slow, 200),
+  'One regression': async () => ({
+    '20 cases at 200 ms, one regressed': await agentGate(slow, 20, { brokenUrl: regressed }),
+    '20 cases at 200 ms, clean': await agentGate(slow, 20),
+  }),
   'Suite size': async () => ({
     '10,000 cases': await agentGate(instant, 10_000),
     '1,000 cases': await agentGate(instant, 1000),
@@ -65,17 +79,22 @@ const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.le
 console.log(
   `Node ${process.version}, ${cpus().length} × ${cpus()[0].model}, medians of ${options.rounds} interleaved rounds\n`,
 );
-console.log('| Measure | Command | Seconds | Peak MiB | Time of the first ÷ this |\n|---|---|---|---|---|');
+console.log('| Measure | Command | Calls | Seconds | Peak MiB | Time of the first ÷ this |\n|---|---|---|---|---|---|');
 for (const [measure, setUp] of Object.entries(RACES).filter(([name]) => name.includes(options.only))) {
   const contenders = Object.entries(await setUp()).map(([name, run]) => ({ name, run, results: [] }));
   for (let round = 0; round < Number(options.rounds); round++) {
-    for (const { run, results } of contenders) results.push(await run());
+    for (const { run, results } of contenders) {
+      calls = 0;
+      results.push({ ...(await run()), calls });
+    }
   }
   const secondsOf = ({ results }) => median(results.map(({ seconds }) => seconds));
   for (const one of contenders) {
     const memory = median(one.results.map(({ mebibytes }) => mebibytes)).toFixed(0);
     const ratio = one === contenders[0] ? '' : (secondsOf(contenders[0]) / secondsOf(one)).toPrecision(3);
-    console.log(`| ${measure} | ${one.name} | ${secondsOf(one).toFixed(3)} | ${memory} | ${ratio} |`);
+    console.log(
+      `| ${measure} | ${one.name} | ${median(one.results.map((result) => result.calls))} | ${secondsOf(one).toFixed(3)} | ${memory} | ${ratio} |`,
+    );
   }
 }
 agent.close();

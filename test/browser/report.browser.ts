@@ -7,6 +7,8 @@ import { SCENES } from '../report/scenes.js';
 import { BROWSER_NAMES } from './launch.js';
 import { DESKTOP, openPage, PHONE } from './page.js';
 
+const BUILD = 'release-2026.12.19-build.';
+
 const pages = {};
 async function renderScene(name) {
   pages[name] ??= (await { ...SCENES, ...HTML_SCENES }[name]()).html;
@@ -65,6 +67,50 @@ describe.each(BROWSER_NAMES)('in %s', (browser) => {
       const headings = page.locator('.columns bdi:visible');
       expect(await headings.allTextContents()).toEqual([4, 5, 6, 7, 8, 9].map((digit) => `…440${digit}`));
       expect(await measureWidth(page)).toBeLessThanOrEqual(viewport.width);
+    });
+
+    test('versions are in order, with the baseline always there and renames followed', async () => {
+      const readHeadings = (page) => page.locator('.columns .cells > :visible').allTextContents();
+      const back = await open('looking-back', { viewport });
+      expect(await readHeadings(back.page)).toEqual(['v1', 'v2baseline', 'v3this run', 'v4', 'v5', 'v6']);
+      const { page } = await open('long-blocked', { viewport });
+      expect(await readHeadings(page)).toEqual(['v1baseline', 'v3', 'v4', 'v5', 'v6', 'v7', 'v8this run']);
+      expect(await findRow(page, 'vouchers').locator('.cells .passed:visible').count()).toBe(7);
+      expect(await measureWidth(page)).toBeLessThanOrEqual(viewport.width);
+    });
+
+    test('calls and chunks are shown before and now, and an unchanged answer once', async () => {
+      const { page } = await open('eventful', { viewport });
+      const row = findRow(page, 'start-a-return');
+      const calls = await row.locator('.sides:visible > div').allTextContents();
+      expect(calls).toEqual([`Before, on ${BUILD}4408start_return({"order":"1042"})`, 'Now(none)']);
+      expect(await row.locator('.at-fault:visible').innerText()).toContain(`same answer as ${BUILD}4408`);
+      const chunks = await findRow(page, 'return-window').locator('.chunk:visible:has(b)').allTextContents();
+      expect(chunks).toEqual(['goneRefunds take a week.', 'newMembers have 30 days.']);
+    });
+
+    test('cases that were not run look unlike failures, with the reason and the setting', async () => {
+      const { page } = await open('cut-short', { viewport });
+      expect(await page.innerText('header')).toContain('credits.budget');
+      const score = page.locator('.trends [data-now] td').first();
+      expect(await score.textContent()).toBe('1/24 23 not run');
+      expect(await page.locator('rect.bad, i.failed').count()).toBe(0);
+      expect(await score.locator('line').count()).toBe(1);
+      await findRow(page, 'stock-2').locator('.name').click();
+      expect(await findRow(page, 'stock-2').innerText()).toMatch(/Reason\s.*budget/);
+    });
+
+    test('the cause of an error that every case has is in the header', async () => {
+      const { page } = await open('refused', { viewport });
+      expect(await page.innerText('header')).toMatch(/HTTP 400.*Unknown field.*stock-1 and 2 more cases/);
+    });
+
+    test('each case has its pass rate, and each version its pass rate, cost and latency', async () => {
+      const { page } = await open('eventful', { viewport });
+      expect(await findRow(page, 'return-window').locator('.rate').innerText()).toBe('100% → 0%');
+      expect(await findRow(page, 'shipping-cost').locator('.rate').innerText()).toMatch(/^100% of \d+$/);
+      const cells = await page.locator('.trends [data-now] td:visible').allTextContents();
+      expect(cells).toEqual(['2/5 ', '40%', '1.2 credits', expect.stringMatching(/^[\d.]+ m?s$/)]);
     });
 
     test('Shift+Tab never leaves the focus under the header', async () => {

@@ -34,6 +34,24 @@ export const HTML_SCENES = {
     });
   },
 
+  /** v3 of nine releases, made again from the history. */
+  async 'looking-back'() {
+    const shop = await openShop();
+    for (let release = 1; release <= 8; release++) await shop.deploy();
+    const latest = await shop.deploy();
+    await shop.cli('show', 'v3', '--html', 'v3.html');
+    return { ...latest, html: shop.read('v3.html') };
+  },
+
+  /** Seven blocked releases after v1. A case is renamed in the last. */
+  async 'long-blocked'() {
+    const shop = await openShop();
+    await shop.deploy();
+    for (let release = 2; release <= 7; release++) await shop.deploy(FAULTS.returns);
+    shop.writeCases(CASES.map((each) => (each.id === 'gift-cards' ? { ...each, id: 'vouchers' } : each)));
+    return shop.deploy(FAULTS.returns);
+  },
+
   /** The agent's provider has no credits left after one answer. */
   async 'cut-short'() {
     const cases = stockCases(24);
