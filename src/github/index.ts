@@ -3,6 +3,8 @@ import { main } from './main.js';
 
 // Optimising undici's WebAssembly parser takes longer than a small run, and the process waits for it before it exits.
 setFlagsFromString('--liftoff-only');
+// By default the heap may grow to four times what is in use before it is collected, which with long answers is most of the peak.
+setFlagsFromString('--heap-growing-percent=20');
 
 // The runner sends SIGINT, then SIGTERM 7.5 s later.
 const LAST_MOMENT_MS = 7000;

@@ -52,12 +52,12 @@ export const HTML_SCENES = {
     return shop.deploy(FAULTS.returns);
   },
 
-  /** The agent's provider has no credits left after one answer. */
+  /** The first answer uses up the budget. */
   async 'cut-short'() {
     const cases = stockCases(24);
     const shop = await openShop({ cases, settings: { concurrency: 1 } });
     await shop.deploy();
-    shop.configure({ credits: { budget: 30 }, agent: { ...shop.agent, reply: { cost: '$.cost' } } });
+    shop.configure({ credits: { unit: 'usd', budget: 30 }, agent: { ...shop.agent, reply: { cost: '$.cost' } } });
     return shop.deploy({ [cases[0].input]: { answer: 'It is in stock.', cost: 30 } });
   },
 
