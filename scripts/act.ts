@@ -1,6 +1,6 @@
 // Started by act.sh.
 import { execFile } from 'node:child_process';
-import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -8,6 +8,7 @@ import { BUNDLE, createHostedProject, inProject, payloadOf, REGRESSED } from '..
 import { scratchFolder } from '../test/rig/folder.js';
 import { gitEnv } from '../test/rig/git.js';
 import { REPOSITORY, TOKENS } from '../test/rig/github.js';
+import { PAGES } from '../test/rig/manual.js';
 import { PLATFORMS, writeRecipe } from '../test/rig/platforms.js';
 
 if (
@@ -19,13 +20,7 @@ if (
 }
 
 const WORKFLOW = '.github/workflows/agent-gate.yml';
-const pages = [
-  'README.md',
-  ...readdirSync(inProject('docs'))
-    .filter((name) => name.endsWith('.md'))
-    .map((name) => `docs/${name}`),
-];
-const workflows = pages.flatMap((page) =>
+const workflows = PAGES.flatMap((page) =>
   [...readFileSync(inProject(page), 'utf8').matchAll(/^```yaml\n(# (\.github\/workflows\/\S+)\n[\s\S]*?)^```/gm)].map(
     ([, text, file]) => ({ page, file, text }),
   ),

@@ -52,12 +52,16 @@ export function readOutputs(file) {
 }
 
 /** A repository on the GitHub stand-in, with a git remote, in which the built Action runs as the runner starts it. */
-export async function createHostedProject({ settings = {}, cases = CASES, files = {} } = {}) {
-  const remote = createRemote({
+export async function createHostedProject({
+  settings = {},
+  cases = CASES,
+  files = {},
+  remote = createRemote({
     'agent-gate.yml': merged({ agent: { name: 'support', url: '${DEPLOYMENT_URL}/chat' } }, settings),
     'agent-tests/cases.yml': cases,
     ...files,
-  });
+  }),
+} = {}) {
   const github = await startGitHub(remote);
   const origin = await remote.serve({
     token: TOKENS.workflow,

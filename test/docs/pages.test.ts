@@ -1,17 +1,12 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { parseCases } from '../../src/config/cases/read.js';
 import { readSettings } from '../../src/config/settings/read.js';
 import { scratchFolder } from '../rig/folder.js';
+import { PAGES } from '../rig/manual.js';
 
-const PAGES = [
-  'README.md',
-  ...readdirSync('docs')
-    .filter((name) => name.endsWith('.md'))
-    .map((name) => `docs/${name}`),
-];
 const action = parse(readFileSync('action.yml', 'utf8'));
 
 const EXAMPLES = {
@@ -50,6 +45,25 @@ const KINDS = {
   '# .gitlab/': 'gitlab',
 };
 
+const readProse = (page) => readFileSync(page, 'utf8').replace(/^```.*?^```/gms, '');
+
+const listLinks = (page) =>
+  [...readProse(page).matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)\s]+))?\)/g)].map(([, path, anchor]) => ({
+    file: path ? join(dirname(page), path) : page,
+    anchor,
+  }));
+
+/** The anchors that GitHub gives to a page's headings. */
+const listAnchors = (page) =>
+  [...readProse(page).matchAll(/^#+ (.+)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N} _-]/gu, '')
+      .replaceAll(' ', '-'),
+  );
+
+const resolves = ({ file, anchor }) => existsSync(file) && (!anchor || listAnchors(file).includes(anchor));
+
 describe.each(PAGES)('%s', (page) => {
   const content = readFileSync(page, 'utf8');
   const blocks = [...content.matchAll(/^```yaml\n(.*?)^```/gms)].map(([, text]) => text);
@@ -62,12 +76,14 @@ describe.each(PAGES)('%s', (page) => {
     await EXAMPLES[kind](text);
   });
 
-  test('its links lead somewhere', () => {
-    const targets = [...content.matchAll(/\]\((?!https?:|#)([^)#\s]+)/g)].map(([, target]) =>
-      join(dirname(page), target),
-    );
-    expect(targets.filter((target) => !existsSync(target))).toEqual([]);
+  test('its links lead to a file, and to a heading that is there', () => {
+    expect(listLinks(page).filter((link) => !resolves(link))).toEqual([]);
   });
+});
+
+test('the index of the manual lists every page', () => {
+  const listed = listLinks('docs/README.md').map(({ file }) => file);
+  expect(PAGES.filter((page) => !page.endsWith('README.md') && !listed.includes(page))).toEqual([]);
 });
 
 test.each(['Inputs', 'Outputs'])('the documented %s are those of action.yml', (heading) => {
