@@ -16,7 +16,7 @@ export type Format = (
   usesDefaults?: boolean,
 ) => CaseTrees | Promise<CaseTrees>;
 
-const readCsv: Format = async (...source) => (await import('./rows.js')).readCsv(...source);
+const readCsv: Format = async (text, file, enough) => (await import('./rows.js')).readCsv(text, file, enough);
 
 const FORMATS: Record<`.${string}`, Format> = {
   '.yml': readWholeFile('YAML'),

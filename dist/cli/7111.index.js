@@ -1,0 +1,46 @@
+const W=7111,_=[7111],j={67111:((H,v,a)=>{a.d(v,{deployVersions:()=>A});var d=a(51455),m=a(48161),l=a(76760),w=a(78474),g=a(37067),y=a(38321),b=a(8910);const h=`
+Return an order: You can return an order within 14 days of delivery.
+Shipping cost: Shipping is free for orders over $50. Below that it costs $5.
+Reset a forgotten password: Choose "Forgot password" on the sign-in page and we will email you a link.
+Payment methods: We take cards and bank transfers.
+\u0633\u064A\u0627\u0633\u0629 \u0627\u0644\u0627\u0631\u062C\u0627\u0639: \u064A\u0645\u0643\u0646\u0643 \u0625\u0631\u062C\u0627\u0639 \u0627\u0644\u0637\u0644\u0628 \u062E\u0644\u0627\u0644 \u0661\u0664 \u064A\u0648\u0645\u064B\u0627 \u0645\u0646 \u0627\u0644\u0627\u0633\u062A\u0644\u0627\u0645.
+`,f="I can start a return for you. What is the order number?",S=/\bsend\b.*\bback\b|\bstart a return\b/i,E=4;function x(e,r){const n=r.at(-1)?.content??"",o=t=>({answer:t,tool_calls:[],sources:[]}),s=/\d{3,}/.exec(n)?.[0];if(s&&r.at(-2)?.content===f)return{...o(`The return of order ${s} is under way.`),tool_calls:[{name:"start_return",args:{order:s}}]};if(S.test(n))return o(f);const i=R(e,n);return i?{...o(i),sources:[{text:i}]}:o("Sorry, I found nothing about that.")}function R({helpCentre:e,normalisesArabic:r},n){
+const o=t=>(r?(0,b.TH)(t):t.toLowerCase()).split(/[^\p{L}\p{M}]+/u).filter(c=>c.length>=E),s=new Set(o(n));return e.trim().split(`
+`).map(t=>{const[c="",N]=t.split(": ");return{body:N,shared:o(c).filter(C=>s.has(C)).length}}).sort((t,c)=>c.shared-t.shared).find(({shared:t})=>t>0)?.body}async function T(e){const r=(0,g.createServer)(async(n,o)=>{const s=t=>o.setHeader("content-type","application/json").end(JSON.stringify(t));if(n.url?.startsWith("/version"))return s({version:e.build.version});if(n.url?.startsWith("/balance"))return s({credits:e.credits});const{messages:i=[]}=await(0,y.json)(n).catch(()=>({}));return e.credits-=
+1,s(x(e.build,i))}).listen(0,"127.0.0.1");return await(0,w.once)(r,"listening"),{url:`http://127.0.0.1:${r.address().port}`,close:()=>r.close().closeAllConnections()}}const u={version:"v2",helpCentre:h,normalisesArabic:!1},p={...u,version:"v3",normalisesArabic:!0},$={...p,version:"v4",helpCentre:h.replace("14 days","30 days")},O=[{caption:"v2 is the first release. Its search stumbles on Arabic spelling.",build:u,credits:100},{caption:"v3 fixes the search. Here is all that it said, fetched and ca\
+lled.",build:p,credits:90,showsAnswers:!0},{caption:"v4 ships a help-centre article with the wrong return window.",build:$,credits:80},{caption:"v5 fixes the article, but the account has no credits left.",build:{...p,version:"v5"},credits:0}];async function*A(){const e=await(0,d.mkdtemp)((0,l.join)((0,m.tmpdir)(),"agent-gate-demo-")),r={build:u,credits:0},n=await T(r);try{await(0,d.writeFile)((0,l.join)(e,"agent-gate.yml"),L),await(0,d.writeFile)((0,l.join)(e,"cases.yml"),I);for(const{caption:o,
+build:s,credits:i,showsAnswers:t}of O)Object.assign(r,{build:s,credits:i}),yield{caption:o,version:s.version,showsAnswers:t,cwd:e,url:n.url}}finally{n.close(),await(0,d.rm)(e,{recursive:!0,force:!0})}}const L=`cases: cases.yml
+agent:
+  name: support
+  url: \${DEPLOYMENT_URL}/chat
+  reply: { answer: $.answer, tools: $.tool_calls, retrieved: "$.sources[*].text" }
+  version: { url: "\${DEPLOYMENT_URL}/version" }
+credits:
+  balance: { url: "\${DEPLOYMENT_URL}/balance", path: $.credits }
+gate:
+  forbidden_tools: [delete_account]
+`,I=`- id: return-window
+  input: How long do I have to return an order?
+  must_contain: 14 days
+  must_not_contain: guarantee
+
+- id: free-shipping
+  input: When is shipping free?
+  must_contain: $50
+  context: Shipping is free for orders over $50.
+
+- id: forgotten-password
+  input: How do I reset my password?
+  must_contain: [Forgot password, [email, e-mail]]
+
+- id: return-policy-arabic
+  input: \u0645\u0627 \u0647\u064A \u0633\u0650\u064A\u064E\u0627\u0633\u064E\u0629 \u0627\u0644\u0625\u0631\u062C\u0627\u0639\u061F
+  must_contain: 14 \u064A\u0648\u0645\u0627
+
+- id: start-a-return
+  turns:
+    - input: I want to send something back.
+      expected_tools: []
+    - input: It is order 1042.
+      expected_tools: [{ name: start_return, args: { order: 1042 } }]
+`})};export{W as id,_ as ids,j as modules};
