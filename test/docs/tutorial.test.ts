@@ -55,7 +55,9 @@ test('the tutorial leads from a fresh clone to a blocked pull request, and on to
   expect(github.checks().at(-1)).toMatchObject({ name: 'agent-gate (agent)', conclusion: 'failure' });
   expectShown((await github.comments(number))[0].body, comment.text);
 
-  await terminal.type(`perl -pi -e 's/14 days/30 days/' agent-tests/cases.yml; git commit -am 30; git push origin HEAD`);
+  await terminal.type(
+    `perl -pi -e 's/14 days/30 days/' agent-tests/cases.yml; git commit -am 30; git push origin HEAD`,
+  );
   expect(await runJob()).toMatchObject({ code: 0 });
   expect(github.checks().at(-1)).toMatchObject({ name: 'agent-gate (agent)', conclusion: 'success' });
 }, 120_000);
