@@ -33,6 +33,10 @@ const EXAMPLES = {
     for (const [, output] of text.matchAll(/steps\.gate\.outputs\.([\w-]+)/g))
       expect(action.outputs).toHaveProperty(output);
   },
+  // guides.test.ts imports it.
+  promptfoo(text) {
+    expect(parse(text).tests).not.toHaveLength(0);
+  },
   gitlab(text) {
     expect(parse(text)['agent-gate'].script.join('\n')).toMatch(/ run\b/);
   },
@@ -43,6 +47,7 @@ const KINDS = {
   '# agent-tests/': 'cases',
   '# .github/workflows/': 'workflow',
   '# .gitlab/': 'gitlab',
+  '# promptfooconfig.yaml': 'promptfoo',
 };
 
 const readProse = (page) => readFileSync(page, 'utf8').replace(/^```.*?^```/gms, '');
