@@ -36,6 +36,14 @@ test.each([
   ['question,answer_matches\nQ,"[""a+"", ""b""]"', { input: 'Q', must_match: ['a+', 'b'] }],
   ['question,answer_not_matches\nQ,[0-9]', { input: 'Q', must_not_match: ['[0-9]'] }],
   ['question,expect_tools_any\nQ,a|b', { input: 'Q', expected_tools: [{ name: ['a', 'b'] }], tool_match: 'includes' }],
+  ['question,expect_any_substring\nQ,a|b', { input: 'Q', must_contain: [['a', 'b']] }],
+  ['question,forbid_substrings\nQ,a', { input: 'Q', must_not_contain: ['a'] }],
+  [
+    'question,key_facts\nQ,a;b; c',
+    { input: 'Q', rubric: [expect.stringMatching(/: a$/), expect.stringMatching(/: b; c$/)] },
+  ],
+  ['question,answer,history\nQ,A,Ann: Hi', { ...QA, fields: { history: 'Ann: Hi' } }],
+  ['question,answer,history\nQ,A,[]', QA],
   ['question,answerable\nQ,no', { input: 'Q', rubric: [DECLINES] }],
   ['question,answer,answerable,should_defer\nQ,A,yes,no', QA],
 ])('the sheet %j', async (text, expected) => {
@@ -55,10 +63,53 @@ test.each([
     'question,answer,expected_source,expected_intent\nQ,A,a.md,b',
     '--map "expected_source=retrieval" --map "expected_intent=expected_reply.intent"',
   ],
+  ['question,answer\nQ,The assistant should ask first.', '--map "answer=rubric"'],
+  ['question,answer,must_not\nQ,A,b', '--map "must_not=must_not_contain"'],
   ['question,keywords\nQ,87', 'A phrase keeps a number whole'],
   ['conversation_id,question,answer\nc,Q,A\nc,R,B', 'Rows that share a conversation_id'],
 ])('the sheet %j gets a warning', async (text, note) => {
   expect((await importFile('a.csv', text)).notes).toContain(note);
+});
+
+test.each([
+  [
+    { must_include: ['\\b14\\b', 'two (weeks|wks)', 'free'] },
+    { must_contain: ['free'], must_match: ['/\\b14\\b/i', '/two (weeks|wks)/i'] },
+    'looks like a pattern',
+  ],
+  [{ must_not_mention: '(?i)code \\d{1,4}' }, { must_not_match: ['/code \\d{1,4}/i'] }, 'looks like a pattern'],
+  [{ contains_any: ['$5', '\\d+ euro'] }, { must_match: ['/\\$5|\\d+ euro/i'] }, 'looks like a pattern'],
+  [{ must_include: ['$5|five'] }, { must_contain: [['$5', 'five']] }, 'read as "or"'],
+  [{ must_not_mention: ['swear|promise'] }, { must_not_contain: ['swear', 'promise'] }, 'read as "or"'],
+])('patterns among the phrases of %j are not taken for text', async (record, checks, note) => {
+  const { cases, notes } = await importFile('a.json', json([{ question: 'Q', ...record }]));
+  expect(cases).toEqual([{ input: 'Q', ...checks }]);
+  expect(notes).toContain(note);
+});
+
+test('phrases that only resemble patterns stay text', async () => {
+  const texts = ['O(n)', '\\sqrt{2}', 'C:\\docs', 'S | M', 'a||b', '**Done.**', '[1, 2]', 'C++'];
+  const { cases } = await importFile('a.json', json([{ question: 'Q', must_include: texts }]));
+  expect(cases).toEqual([{ input: 'Q', must_contain: texts }]);
+});
+
+test('of several expected values, none is suggested as the answer', async () => {
+  const project = createProject({ files: { 'a.csv': 'question,expected_size,expected_tip\nQ,M,no' } });
+  const { stderr } = await project.cli('import', 'a.csv');
+  expect(stderr).toContain('--map "expected_size=expected_reply.size" --map "expected_tip=expected_reply.tip"');
+});
+
+test('a second column mapped to a key that takes one value is listed', async () => {
+  const { cases, notes } = await importFile(
+    'a.csv',
+    'question,x,y\nQ,A,B',
+    '--map',
+    'x=expected_output',
+    '--map',
+    'y=expected_output',
+  );
+  expect(cases).toEqual([QA]);
+  expect(notes).toContain('dropped y: another column already gave expected_output');
 });
 
 test('a workbook', async () => {

@@ -19,6 +19,14 @@ test.each(['http', 'openai-chat', 'openai-responses', 'anthropic', 'ai-sdk', 'ag
   },
 );
 
+test('the starter sets no limit that a real suite would exceed', async () => {
+  const project = createProject();
+  await project.cli('init');
+  project.writeCases(JSON.stringify(Array.from({ length: 600 }, (_, n) => ({ input: `Q${n}`, must_contain: 'yes' }))));
+  expect(parse(project.read('agent-gate.yml'))).not.toHaveProperty('max_cases');
+  expect((await project.cli('validate')).code).toBe(0);
+});
+
 test('init, add and run give a verdict, and a deployment replaces only the origin', async () => {
   const local = await startAgent(() => 'Returns are free for 14 days.');
   const deployed = await startAgent(() => 'Returns are free for 30 days.');

@@ -186,13 +186,13 @@ function toEntry(id: string, { turns, simulated, prior, checks, fields, tags, no
 function suggestColumns(drafts: Draft[], cases: NewCase[]): string[] {
   const unread = [...new Set(drafts.flatMap((draft) => draft.unread ?? []))];
   const expecting = unread.filter((path) =>
-    /expect|truth|gold|correct|must|should|source|citation|evidence/i.test(path),
+    /expect|truth|gold|correct|must|should|forbid|source|citation|evidence/i.test(path),
   );
   const isUnchecked = !cases.some(hasCheck);
   const columns = isUnchecked ? unread : expecting;
   if (columns.length === 0) return [];
   const examples = (expecting.length > 0 ? expecting : columns.slice(0, 1)).map(
-    (path) => `--map ${JSON.stringify(`${path}=${guessKey(path, isUnchecked)}`)}`,
+    (path) => `--map ${JSON.stringify(`${path}=${guessKey(path, isUnchecked && expecting.length < 2)}`)}`,
   );
   return [
     `${isUnchecked ? 'No case has a check. ' : ''}These columns could be a check: ${columns.join(', ')}. Name them as in ${examples.slice(0, MOST_NAMED).join(' ')}, or with must_contain, rubric or another key.`,
@@ -200,14 +200,14 @@ function suggestColumns(drafts: Draft[], cases: NewCase[]): string[] {
 }
 
 /** A document is looked for in the chunks, and a label beside the answer. */
-function guessKey(path: string, isUnchecked: boolean): string {
-  const name = toName(path.replace(/.*\./, '')).replace(/^expect(ed)?_/, '');
-  const isDocument = /(^|_)(source|doc|document|chunk|citation|evidence|title|url|file|page)s?(_ids?|_from)?$/.test(
-    name,
-  );
+function guessKey(path: string, mayBeAnswer: boolean): string {
+  const name = toName(path.replace(/.*\./, '')).replace(/^expect(ed|s)?_/, '');
+  if (/^((must|should)_not|forbidden)$/.test(name)) return 'must_not_contain';
+  const isDocument =
+    /(^|_)(source|doc|document|chunk|citation|evidence|title|url|file|page)s?(_ids?|_from|_contains)?$/.test(name);
   if (isDocument) return 'retrieval';
   const isLabel = /(^|_)(intent|route|category|label|agent|action|status)$/.test(name);
-  return isUnchecked && !isLabel ? 'expected_output' : `expected_reply.${name}`;
+  return mayBeAnswer && !isLabel ? 'expected_output' : `expected_reply.${name}`;
 }
 
 /** The real reader has the last word, so that what is printed always loads. */

@@ -1,3 +1,4 @@
+import { splitItems } from '../../config/cases/rows.js';
 import type { ExpectedTool } from '../../config/cases/schema.js';
 import { isKeys } from '../../model/schema/collections.js';
 import { snakeCase } from '../../model/text/words.js';
@@ -34,6 +35,10 @@ export function readList(value: unknown, separator?: string | RegExp): unknown[]
     .map((item) => item.trim())
     .filter(isSupplied);
 }
+
+/** A list as JSON or as Python prints it, or else one item a line. */
+export const readItems = (value: unknown): unknown[] =>
+  typeof decoded(value) === 'string' ? splitItems(String(value)) : readList(value);
 
 export const readTexts = (value: unknown, separator?: string): string[] =>
   readList(value, separator).flatMap((item) => readText(item) ?? []);

@@ -72,7 +72,11 @@ function toDraft(record: Mapping, columns: Column[], plan: Plan, source: Source,
   ];
   const read = new Set<Column | undefined>();
   for (const { value, column, ...reading } of readings.sort((a, b) => a.rank - b.rank)) {
-    if (!isSupplied(value) || isFilled(draft, reading.key)) continue;
+    if (!isSupplied(value)) continue;
+    if (isFilled(draft, reading.key)) {
+      if (!column) draft.notes.push(`dropped ${reading.path}: another column already gave ${reading.key}`);
+      continue;
+    }
     addValue(draft, value, { ...reading, joinsContext });
     read.add(column);
   }
@@ -183,6 +187,8 @@ function holdsLabels(cells: Column[], path: string): boolean {
   return new Set(values).size * 2 <= values.length && values.every((value) => /^[\w-]+$/.test(value));
 }
 
+const INSTRUCTION = /^(should|must)\b|\b(assistant|agent|(chat)?bot|model|answer|response|reply) (should|must)\b/i;
+
 /** Some columns show only across the rows that they do not mean what their names say. */
 function warnOfColumns(cells: Column[], plan: Plan): string[] {
   return [...plan].flatMap(([path, meaning]) => {
@@ -191,7 +197,11 @@ function warnOfColumns(cells: Column[], plan: Plan): string[] {
     if (values.length < own.length && /^(conversation|session|thread|dialog(ue)?)_id$/.test(own[0]?.name ?? '')) {
       return `Rows that share a ${path} became separate cases. Join them with turns.`;
     }
-    const isProse = typeof meaning === 'object' && /^(expected_output|rubric)$/.test(meaning.key) && !meaning.style;
+    const key = typeof meaning === 'object' && !meaning.style ? meaning.key : '';
+    if (key === 'expected_output' && values.filter((text) => INSTRUCTION.test(text ?? '')).length * 2 > values.length) {
+      return `${path} seems to say what the agent should do. If it holds no answers, add --map ${JSON.stringify(`${path}=rubric`)}.`;
+    }
+    const isProse = /^(expected_output|rubric)$/.test(key);
     return isProse && holdsLabels(cells, path)
       ? `${path} holds labels such as ${values[0]}. If the agent does not say them, add --map ${JSON.stringify(`${path}=fields`)}.`
       : [];

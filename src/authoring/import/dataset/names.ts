@@ -62,13 +62,13 @@ export const USUAL_NAMES: UsualName[] = [
   }),
 
   named('must_contain', `${DEMAND}${CONTAIN}(_all)?|contains|mentions|expect_text`),
-  named('must_contain', `(${DEMAND})?${CONTAIN}_any|(expected_)?keywords_any`, {
+  named('must_contain', `(${DEMAND})?${CONTAIN}_any|(expect(ed)?_)?(${PHRASES}_any|any_(of_)?${PHRASES})`, {
     style: 'any',
   }),
   named('must_contain', `(expect(ed)?|required|answer)_(answer_)?${PHRASES}`, { style: 'keywords' }),
   named('must_contain', 'key_?words?', { style: 'keywords', isLastResort: true }),
   named('must_not_contain', `(${DEMAND})?(not_${CONTAIN}(_any)?|excludes?)|forbid`),
-  named('must_not_contain', `(forbidden|banned|prohibited)_${PHRASES}`, { style: 'keywords' }),
+  named('must_not_contain', `(forbid|forbidden|banned|prohibited)_${PHRASES}`, { style: 'keywords' }),
   named('must_match', `(must|should|${SUBJECT})_match(es)?|(${DEMAND})?regex(es)?`),
   named('must_not_match', `(${DEMAND})?not_(match(es)?|regex(es)?)|forbidden_(regex(es)?|patterns?)`),
   named(

@@ -1,13 +1,14 @@
 import { CHECK_FLAGS } from '../../../config/cases/assertions.js';
-import { SPREADSHEET_ERROR, splitItems } from '../../../config/cases/rows.js';
+import { SPREADSHEET_ERROR } from '../../../config/cases/rows.js';
 import { isKeys, type Keys } from '../../../model/schema/collections.js';
 import { readFlag } from '../../../model/schema/values.js';
 import { quoteInput } from '../../../model/text/words.js';
 import type { NewChecks } from '../../new-case.js';
 import { type Draft, expectedTools, inOrder } from '../importer.js';
-import { decoded, isSupplied, readList, readText, readTexts } from '../loose-values.js';
+import { decoded, hasContent, readItems, readList, readText, readTexts } from '../loose-values.js';
 import { askLastMessage, isChat, readMessage, toPriorMessages, userTurns } from '../messages.js';
 import type { Style } from './names.js';
+import { readPhrases, readSearches, TIGHT_BAR } from './phrases.js';
 
 /** The keys whose names no other tool gives another meaning. */
 export const OWN_KEYS = [
@@ -55,7 +56,7 @@ export function addValue(draft: Draft, value: unknown, reading: Reading): void {
   else if (key === 'tags') draft.tags = readTexts(value, ',');
   else if (key === 'turns') draft.turns = userTurns(readTurns(value), draft.notes);
   else if (key === 'input') addQuestion(draft, value);
-  else if (key === 'prior_messages') draft.prior = toPriorMessages(readList(value).map(readMessage), draft.notes);
+  else if (key === 'prior_messages') addHistory(draft, value, path);
   else if (key.startsWith('fields')) draft.fields = { ...draft.fields, [key.slice(7) || path]: value };
   else if (NESTED_KEY.test(key)) Object.assign(draft.checks, withValue(draft.checks, key.split('.'), decoded(value)));
   else {
@@ -70,6 +71,15 @@ export function addValue(draft: Draft, value: unknown, reading: Reading): void {
 function withValue(keys: unknown, [first, ...rest]: string[], value: unknown): unknown {
   const old = isKeys(keys) ? keys : {};
   return first === undefined ? value : { ...old, [first]: withValue(old[first], rest, value) };
+}
+
+function addHistory(draft: Draft, value: unknown, path: string): void {
+  if (isChat(value) || !hasContent(decoded(value))) {
+    draft.prior = toPriorMessages(readList(value).map(readMessage), draft.notes);
+    return;
+  }
+  draft.notes.push(`${path} is no list of messages, so it is not sent. It is kept as fields.history, for agent.body`);
+  draft.fields = { ...draft.fields, history: value };
 }
 
 function addQuestion(draft: Draft, value: unknown): void {
@@ -94,10 +104,6 @@ function readTurns(turns: unknown): unknown[] {
   });
 }
 
-/** A list as JSON or as Python prints it, or else one item a line. */
-const readItems = (value: unknown): unknown[] =>
-  typeof decoded(value) === 'string' ? splitItems(String(value)) : readList(value);
-
 function readChecks(value: unknown, reading: Reading, draft: Draft): NewChecks | Keys {
   const { key, style, path } = reading;
   const { notes } = draft;
@@ -113,9 +119,14 @@ function readChecks(value: unknown, reading: Reading, draft: Draft): NewChecks |
         `${path} is looked for in an answer in JSON. If its keys are beside the answer, add --map ${path}=expected_reply`,
       );
       return { expected_json: value };
-    case 'must_contain':
-    case 'must_not_contain':
-      return { [key]: style === 'any' ? [readPhrases(value, reading, notes)] : readPhrases(value, reading, notes) };
+    case 'must_contain': {
+      const { phrases, patterns } = readSearches(value, reading, notes);
+      return { must_contain: phrases, must_match: patterns };
+    }
+    case 'must_not_contain': {
+      const { phrases, patterns } = readSearches(value, reading, notes);
+      return { must_not_contain: phrases.flat(), must_not_match: patterns };
+    }
     case 'must_match':
     case 'must_not_match':
       if (path !== key) notes.push(`the patterns in ${path} heed letter case. To ignore it, start them with (?i)`);
@@ -130,7 +141,7 @@ function readChecks(value: unknown, reading: Reading, draft: Draft): NewChecks |
       };
     case 'retrieval': {
       // A title or a passage may hold a comma.
-      const isList = style === 'keywords' || String(value).includes('|');
+      const isList = style === 'keywords' || /\||;\S/.test(String(value));
       // What must be fetched, such as a document's name, is not all that the answer may say.
       return {
         context: readPhrases(value, { ...reading, style: isList ? 'keywords' : undefined }, notes),
@@ -177,32 +188,12 @@ function readAnswer(value: unknown, style: Style | undefined, { turns, tool, not
   return { rubric: [`The answer is one of these: ${answers.map((answer) => JSON.stringify(answer)).join(', ')}`] };
 }
 
-/** A phrase may hold a comma, so only a column of keywords is divided at one, and never inside a number. */
-function readPhrases(value: unknown, { style, path }: Reading, notes: string[]): unknown[] {
-  const items = readItems(value).map((item) => (Array.isArray(item) ? readTexts(item) : readText(item)));
-  if (typeof decoded(value) !== 'string' || items.length > 1) return items;
-  const text = String(items[0]);
-  const separator = [/\|/, /;/, /(?<!\d)[,，、،]|,(?!\d{3}\b)/].find((mark) => mark.test(text));
-  if (!separator) return items;
-  if (style === undefined) {
-    notes.push(
-      `${path} is read as one phrase, though it holds a comma, semicolon or bar. For several, write one a line or a JSON list`,
-    );
-    return items;
-  }
-  if (style === 'keywords') notes.push(`${path} was divided into phrases, and each one is checked`);
-  return text
-    .split(separator)
-    .map((part) => part.trim())
-    .filter(isSupplied);
-}
-
 function readCriteria(value: unknown, style: Style | undefined): string[] {
   if (style === 'outcome') return [`The conversation reaches this outcome: ${readText(value)}`];
   if (style !== 'facts') return readTexts(value);
-  // A bar between two words offers another wording.
-  const facts = readItems(value).map((fact) => readText(fact)?.replace(/(?<=\S)\|(?=\S)/g, ', or '));
-  return facts.map((fact) => `The answer states this, in any words: ${fact}`);
+  // In prose, a space follows a semicolon. A bar between two words offers another wording.
+  const facts = readItems(value).flatMap((fact) => readText(fact)?.split(/;(?=\S)/) ?? []);
+  return facts.map((fact) => `The answer states this, in any words: ${fact.replace(TIGHT_BAR, ', or ')}`);
 }
 
 function readRefusal(value: unknown, { style, path }: Reading, notes: string[]): string[] {
