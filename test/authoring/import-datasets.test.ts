@@ -87,6 +87,28 @@ test.each([
   expect(notes).toContain(note);
 });
 
+test('an empty object is no question and no answer', async () => {
+  const records = [
+    { inputs: {}, outputs: { answer: 'A' } },
+    { inputs: { question: 'Q' }, outputs: { answer: 'A' } },
+    { inputs: { question: 'R' }, outputs: {} },
+  ];
+  const { cases, notes } = await importFile('a.json', json(records));
+  expect(cases).toEqual([QA, { input: 'R' }]);
+  expect(notes).toContain('a-1: left out: it has no question');
+});
+
+test('an unread column that expects none of something is listed', async () => {
+  const { notes } = await importFile('a.json', json([{ ...QA, expect_pages: [] }]));
+  expect(notes).toContain('kept expect_pages under fields');
+});
+
+test('spaces around the name of a case or a tool do not count', async () => {
+  const record = { id: ' TC-1 ', question: 'Q', forbidden_tools: [' pay ', { name: 'send ' }] };
+  const { cases } = await imported('a.json', { files: { 'a.json': json([record]) } });
+  expect(cases).toEqual([{ id: 'TC-1', input: 'Q', forbidden_tools: ['pay', 'send'] }]);
+});
+
 test('phrases that only resemble patterns stay text', async () => {
   const texts = ['O(n)', '\\sqrt{2}', 'C:\\docs', 'S | M', 'a||b', '**Done.**', '[1, 2]', 'C++'];
   const { cases } = await importFile('a.json', json([{ question: 'Q', must_include: texts }]));

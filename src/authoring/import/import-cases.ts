@@ -54,7 +54,7 @@ export async function importCases(
   const nextId = idDispenser(new Map(suite.map(({ id, turns }) => [id, turns[0]?.input.trim() ?? ''])));
   const stem = toSlug(basename(file).replace(/\..*/, '')) || 'case';
   const entries = drafts.map((draft, index) => {
-    const id = nextId(toSlug(draft.name ?? '') || `${stem}-${index + 1}`, draft.turns[0]?.input.trim() ?? '');
+    const id = nextId(toSlug(draft.name?.trim() ?? '') || `${stem}-${index + 1}`, draft.turns[0]?.input.trim() ?? '');
     return toEntry(id, draft);
   });
   await leaveOutInvalid(entries);

@@ -57,10 +57,10 @@ export function readRecord(value: unknown): Mapping {
 
 /** A call in any of the usual shapes, or undefined when it names no tool. */
 export function readTool(value: unknown): string | ExpectedTool | undefined {
-  if (!isKeys(value)) return readText(value);
+  if (!isKeys(value)) return readText(value)?.trim();
   const outer = readRecord(value);
   const call = isKeys(outer.function) ? readRecord(outer.function) : outer;
-  const name = readText(call.name ?? call.tool_name ?? call.tool);
+  const name = readText(call.name ?? call.tool_name ?? call.tool)?.trim();
   const args = readMapping(call.args ?? call.arguments ?? call.input_parameters ?? call.tool_input ?? call.input);
   return name !== undefined && hasContent(args) ? { name, args } : name;
 }

@@ -3,7 +3,7 @@ import { isKeys } from '../../../model/schema/collections.js';
 import { bareSpelling } from '../../../model/text/words.js';
 import { supplied } from '../../new-case.js';
 import { type Draft, type Importer, leftOut, type Source } from '../importer.js';
-import { hasContent, isSupplied, type Mapping, readMapping, readRecord, readText } from '../loose-values.js';
+import { hasContent, type Mapping, readMapping, readRecord, readText } from '../loose-values.js';
 import { type Column, findValue, findWrappers, listColumns, refuseUnknownColumns } from './columns.js';
 import { BOOKKEEPING, FILLED_BY_RUN, USUAL_NAMES, type UsualName, WHEN_EXPECTED } from './names.js';
 import { convertWithTurns } from './turns.js';
@@ -72,7 +72,8 @@ function toDraft(record: Mapping, columns: Column[], plan: Plan, source: Source,
   ];
   const read = new Set<Column | undefined>();
   for (const { value, column, ...reading } of readings.sort((a, b) => a.rank - b.rank)) {
-    if (!isSupplied(value)) continue;
+    // An empty list can ask for no calls, but an empty object is neither a question nor an answer.
+    if (!hasContent(value) && !Array.isArray(value)) continue;
     if (isFilled(draft, reading.key)) {
       if (!column) draft.notes.push(`dropped ${reading.path}: another column already gave ${reading.key}`);
       continue;
@@ -86,7 +87,11 @@ function toDraft(record: Mapping, columns: Column[], plan: Plan, source: Source,
   if (goal) draft.simulated = supplied({ goal, persona: readText(user_description) });
   const isRead = (column: Column): boolean =>
     read.has(column) || (!!goal && /^(scenario|user_description)$/.test(column.name));
-  const rest = columns.filter((column) => plan.has(column.path) && !isRead(column) && hasContent(column.value));
+  const expectsNone = ({ name, path, value }: Column): boolean =>
+    name.startsWith('expect') && Array.isArray(value) && !plan.get(path);
+  const rest = columns.filter(
+    (column) => plan.has(column.path) && !isRead(column) && (hasContent(column.value) || expectsNone(column)),
+  );
   if (tool === 'Langfuse' && status === 'ARCHIVED') return leftOut('it is archived', draft.name);
   if (draft.turns.length === 0 && !goal) {
     const paths = rest.map(({ path }) => path).join(', ');
