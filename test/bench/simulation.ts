@@ -19,7 +19,7 @@ const GATE = gateSection.parse({});
 export const createSuite = (count) =>
   Array.from({ length: count }, (_, index) => ({
     ...{ id: `${index}`, fingerprint: `${index}`, inputs: [`${index}`], file: 'cases.yml', line: 1 },
-    ...{ assertions: [{ applies: true, scores: true }], critical: false, ask_once: false, repeat: 1 },
+    ...{ assertions: [{ applies: true, scores: true }], tags: [], critical: false, ask_once: false, repeat: 1 },
   }));
 
 /** Gates one release after `runs`, in which each case passes at its rate. Nothing is added to `runs`. */
