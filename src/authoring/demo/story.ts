@@ -17,10 +17,9 @@ const DEPLOYS: Deploy[] = [
   {
     caption: 'v3 fixes the search. Here is all that it said, fetched and called.',
     build: V3,
-    credits: 90,
     showsAnswers: true,
   },
-  { caption: 'v4 ships a help-centre article with the wrong return window.', build: V4, credits: 80 },
+  { caption: 'v4 ships a help-centre article with the wrong return window.', build: V4 },
   {
     caption: 'v5 fixes the article, but the account has no credits left.',
     build: { ...V3, version: 'v5' },
@@ -45,7 +44,7 @@ export async function* deployVersions(): AsyncGenerator<DemoDeploy> {
   try {
     await writeFile(join(cwd, 'agent-gate.yml'), SETTINGS);
     await writeFile(join(cwd, 'cases.yml'), CASES);
-    for (const { caption, build, credits, showsAnswers } of DEPLOYS) {
+    for (const { caption, build, credits = state.credits, showsAnswers } of DEPLOYS) {
       Object.assign(state, { build, credits });
       yield { caption, version: build.version, showsAnswers, cwd, url: shop.url };
     }
