@@ -16,10 +16,8 @@ function copyExample() {
 
 test('the TypeScript example passes, and blocks an answer that differs from its tool', async () => {
   const project = copyExample();
-  if (!runsTypeScript) {
-    const code = `code: { node: [node, --import, "${pathToFileURL(resolve('tsx'))}"] }\n`;
-    project.write({ 'agent-gate.yml': project.read('agent-gate.yml') + code });
-  }
+  const code = runsTypeScript ? '' : `code: { node: [node, --import, "${pathToFileURL(resolve('tsx'))}"] }\n`;
+  project.write({ 'agent-gate.yml': `${project.read('agent-gate.yml')}${code}gate: { patience: 0 }\n` });
   expect(await project.run()).toMatchObject({ code: 0, score: { passed: 2, total: 2 } });
   project.write({ 'agent.ts': project.read('agent.ts').replace('${euros.toFixed(2)}', '9.99') });
   expect(await project.run()).toMatchObject({ verdict: 'blocked', score: { passed: 0 } });

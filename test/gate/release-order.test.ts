@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { casesNamed, scriptedProject } from '../rig/scripted.js';
 import { serve } from '../rig/servers.js';
@@ -66,6 +68,7 @@ test.each([
 
 test('a preview that cannot be recorded keeps its verdict, with a warning', async () => {
   const { url } = await serve(() => {
+    rmSync(join(project.folder, 'store'), { recursive: true });
     project.write({ store: 'A file where the folder would be.' });
     return { answer: 'right' };
   });

@@ -16,7 +16,7 @@ async function stoppedProject(script = {}, ...flags) {
 
 test('a resumed run asks only the rest, however often it stops, and counts each attempt once', async () => {
   const { deploy, agent, json, cli } = await stoppedProject();
-  expect((await cli('show')).stdout).toContain('To pay only for the rest: run again with --resume');
+  expect((await cli('show')).stdout).toContain('To pay only for the rest: run again with "--resume"');
   expect(await deploy({}, '--resume', '--budget', '0')).toMatchObject({ code: 3, score: { not_run: 5 } });
   expect(await deploy({}, '--resume', '--budget', '1')).toMatchObject({ code: 3, score: { passed: 3 } });
   expect(listAsked(agent)).toBe('c');
@@ -33,9 +33,9 @@ test('a resumed run asks only the rest, however often it stops, and counts each 
 });
 
 test('a failure from before the stop still counts', async () => {
-  const { deploy } = await stoppedProject({ a: 'f' });
+  const { deploy, asked } = await stoppedProject({ a: 'f' });
   const run = await deploy({ a: 'f' }, '--resume');
-  expect([run.code, run.case('a').attempts - 1]).toEqual([1, run.credits.spent - 3]);
+  expect([run.code, run.case('a').attempts]).toEqual([1, asked('a') + 1]);
 });
 
 test('a critical failure is not asked away', async () => {

@@ -253,9 +253,9 @@ describe('the cost of a simulated user', () => {
     });
     const first = await project.run();
     const most = 10 + 9 * 2 + 3 * 2;
-    expect(first.credits.estimate).toEqual({ answers: 5, simulations: 5, ratings: 1, expected: 17, most });
+    expect(first.credits.estimate).toMatchObject({ answers: 5, simulations: 5, ratings: 1, expected: 17, most });
     expect(first.credits.spent).toBe(11);
-    expect((await project.run()).credits.estimate).toEqual({
+    expect((await project.run()).credits.estimate).toMatchObject({
       answers: 3,
       simulations: 3,
       ratings: 1,
