@@ -3,7 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { HELP_CENTRE, openShop, type ShopState } from './support-agent.js';
 
-interface Deploy extends ShopState {
+interface Deploy {
+  build: ShopState['build'];
+  /** Sets the balance, which otherwise goes down with each answer. */
+  credits?: number;
   caption: string;
   showsAnswers?: boolean;
 }
