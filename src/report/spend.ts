@@ -69,18 +69,22 @@ export function describeForecast(credits: Credits): Forecast {
   };
 }
 
+/** With no price set it counts calls, and only the limit is in credits. */
 export function describeEstimate(cases: number, credits: Credits, noun = 'case'): string {
   const { estimate, unit, balance, budget, unpriced } = credits;
-  const { likely, most, warmUp, calls } = describeForecast(credits);
-  const everything = `every retry${estimate.simulations ? ' and turn' : ''}`;
+  const { likely, most, warmUp, calls } = describeForecast({ ...credits, balance: null, budget: null });
+  const { ratings, simulations } = estimate.calls?.most ?? estimate;
+  const hasOtherCalls = Boolean(ratings || simulations);
+  const shorten = (amount: string): string => (hasOtherCalls && unpriced ? amount : amount.replace(/ \w+$/, ''));
+  const range = `${likely}${warmUp ? ` (${shorten(warmUp)} to warm up)` : ''}`;
+  const hasCeiling = likely !== most && estimate.likely !== estimate.most;
+  const forecast = hasCeiling ? `likely ${range}, at most ${shorten(most)}` : range;
+  const rate = unpriced ? `, at 1 an answer${hasOtherCalls ? ' and 2 for any other call' : ''}` : '';
+  const limits = Object.entries({ Balance: balance, Budget: budget }).flatMap(([name, amount]) =>
+    amount === null ? [] : `${name}: ${describeAmount(amount, unit)}`,
+  );
   return [
-    `Estimate for ${counted(cases, noun)}${calls ? ` (${calls})` : ''}: ${likely === most ? '' : 'likely '}${likely}.`,
-    warmUp && `That includes ${warmUp} to warm up cases with a short record.`,
-    likely !== most && `With ${everything}, at most ${most}.`,
-    unpriced && calls && 'No price is set, so an answer counts as 1 credit and any other call as 2.',
-    balance !== null && `Balance: ${describeAmount(balance, unit)}.`,
-    budget !== null && `Budget: ${describeAmount(budget, unit)}.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+    `Estimate for ${counted(cases, noun)}${calls ? ` (${calls})` : ''}: ${forecast}.`,
+    ...(limits.length > 0 ? [`${limits.join('. ')}${rate}.`] : []),
+  ].join(' ');
 }

@@ -25,7 +25,9 @@ test('the estimate counts turns and ratings, reads the balance and spends nothin
   const { json, cli, paid } = await judgedProject({ balance: { url: billing.url, path: '$.credits' } }, cases);
   const estimate = { answers: 3, ratings: 2, expected: 7, most: 5 * 20 + 2 * 2 * 4 + 2 };
   expect(await json('estimate')).toMatchObject({ code: 0, credits: { unit: 'credits', estimate, balance: 40 } });
-  expect((await cli('estimate')).stdout).toContain('likely 7 credits. With every retry, at most 118 credits.');
+  expect((await cli('estimate')).stdout).toContain(
+    'likely 3 answers and 2 judge calls, at most 22 answers and 48 judge calls. Balance: 40 credits',
+  );
   expect(paid()).toBe(0);
 });
 
