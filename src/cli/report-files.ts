@@ -6,7 +6,7 @@ import type { Command } from 'commander';
 import { InvalidInput } from '../model/errors.js';
 import type { Verdict } from '../model/run.js';
 import type { RenderOptions, Report } from '../report/report.js';
-import { requireRoom } from '../run/workspace.js';
+import { NO_ROOM, requireRoom } from '../run/workspace.js';
 import { someText } from './options.js';
 
 const RENDERERS = {
@@ -70,9 +70,11 @@ async function writeEach(cwd: string, files: ReportFiles, contentOf: (kind: Kind
       await mkdir(dirname(resolve(cwd, file)), { recursive: true });
       await writeFile(resolve(cwd, file), content);
     } catch (error) {
-      throw new InvalidInput(
-        `--${kind}: cannot write ${file} (${(error as NodeJS.ErrnoException).code}). Name a file in a folder that you may write to.`,
-      );
+      const { code = '' } = error as NodeJS.ErrnoException;
+      const fix = NO_ROOM.includes(code)
+        ? 'The disk is full, so free some space there.'
+        : 'Name a file in a folder that you may write to.';
+      throw new InvalidInput(`--${kind}: cannot write ${file} (${code}). ${fix}`);
     }
   }
 }

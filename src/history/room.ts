@@ -3,7 +3,7 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InvalidInput } from '../model/errors.js';
 
-const NO_ROOM = ['ENOSPC', 'EDQUOT', 'EFBIG'];
+export const NO_ROOM = ['ENOSPC', 'EDQUOT', 'EFBIG'];
 const BYTES_A_RUN = 64 * 1024;
 const BYTES_A_CASE = 4 * 1024;
 

@@ -6,7 +6,7 @@ export { readSettings } from '../config/settings/read.js';
 export type { AuditEntry } from '../history/format.js';
 export type { History } from '../history/history.js';
 export { openHistory } from '../history/open.js';
-export { requireRoom } from '../history/room.js';
+export { NO_ROOM, requireRoom } from '../history/room.js';
 export { openCheckout } from '../net/checkout.js';
 
 export const listRefsAt: typeof import('../history/git/scratch.js').refsAt = async (...args) =>

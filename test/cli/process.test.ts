@@ -29,11 +29,34 @@ test.each(['SIGHUP', 'SIGTERM'])('%s records the finished cases and exits 4', as
   expect(await project.json('show')).toMatchObject({ causes: ['cancelled'], score: { passed: 1, not_run: 1 } });
 });
 
+// Node cannot open a terminal, so Python does. It closes it when told to, and exits as the command did.
+const IN_A_TERMINAL = `import os, pty, sys
+pid, terminal = pty.fork()
+if pid == 0: os.execv(sys.argv[1], sys.argv[1:])
+sys.stdin.read()
+os.close(terminal)
+sys.exit(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))`;
+
+test('a closed terminal records the finished cases and exits 4', async () => {
+  const agent = await startAgent((id) => (id === 'a' ? 'right' : new Promise(() => child.stdin.end())));
+  const project = createProject({
+    settings: { agent: { url: agent.url }, concurrency: 1 },
+    cases: casesNamed(['a', 'b']),
+  });
+  const child = spawn('python3', ['-c', IN_A_TERMINAL, process.execPath, BUNDLED_CLI, 'run'], {
+    cwd: project.folder,
+    env: { PATH: process.env.PATH, HOME: project.folder },
+  });
+  expect((await once(child, 'close'))[0]).toBe(4);
+  expect(await project.json('show')).toMatchObject({ causes: ['cancelled'], score: { passed: 1, not_run: 1 } });
+});
+
 // A limit on the size of files refuses writes as a full disk does, and needs no mount.
 test.each([
   [[], '.agent-gate'],
   [['--preview'], '.agent-gate'],
   [['--html', 'out/report.html'], 'out/report.html'],
+  [['--junit', 'out/junit.xml'], '--junit'],
 ])('run %j finds a full disk before it asks anything', async (flags, place) => {
   const agent = await startAgent(() => 'right');
   const project = createProject({ settings: { agent: { url: agent.url } }, cases: casesNamed(['a']) });
