@@ -4,6 +4,7 @@ import { Fault } from '../model/errors.js';
 import { isObject, parseJson } from '../model/json.js';
 import type { AgentSettings } from '../model/settings/agent.js';
 import { type HttpClient, MAX_REPLY_BYTES, MAX_REPLY_MIB } from '../net/client.js';
+import { toQuote, withoutBrokenWord } from '../net/failures.js';
 import { Patience } from '../net/patience.js';
 import { type Place, Program } from '../net/program.js';
 import type { Workers } from '../net/workers/workers.js';
@@ -53,6 +54,10 @@ export function createLocalTransport(settings: AgentSettings, workers: Workers, 
   };
 }
 
+/** As `jq` and Node print a value that is not there. */
+const NOTHING = /^(null|undefined)?$/;
+const OBJECT_START = /^\{\s*["']/;
+
 interface CommandCall {
   run: string;
   body: string;
@@ -93,13 +98,21 @@ async function runCommand({ run, body, timeout, signal, place, programs }: Comma
   signal.throwIfAborted();
 
   const text = new TextDecoder().decode(Buffer.concat(chunks)).trim();
-  failure ??= code !== 0 ? `${how}.` : text === '' ? 'printed nothing.' : undefined;
+  failure ??= code !== 0 ? `${how}.` : NOTHING.test(text) ? 'printed nothing.' : undefined;
   if (failure) throw new Fault('bad_reply', `The command in agent.run ${failure}`, { log: program.log });
   return readOutput(text);
 }
 
 function readOutput(text: string): unknown {
   // Where logs share the output with the reply, the reply comes last.
-  const value = parseJson(text) ?? [parseJson(text.slice(text.lastIndexOf('\n') + 1))].find(isObject);
+  const last = text.slice(text.lastIndexOf('\n{') + 1);
+  const value = parseJson(text) ?? [parseJson(last), parseJson(text.slice(text.lastIndexOf('\n') + 1))].find(isObject);
+  // Taken as text, half a reply or an error in one would be checked as the answer.
+  if (value === undefined && [text, text.slice(text.lastIndexOf('\n') + 1)].some((part) => OBJECT_START.test(part))) {
+    const fix = 'Print one whole JSON object last, and logs on standard error.';
+    throw new Fault('bad_reply', `The command in agent.run printed an object that is not JSON. ${fix}`, {
+      quote: toQuote(withoutBrokenWord(text)),
+    });
+  }
   return typeof value === 'object' || typeof value === 'string' ? value : text;
 }

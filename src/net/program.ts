@@ -9,13 +9,15 @@ const KEPT_LOG = 16_000;
 const STOP_GRACE_MS = 2000;
 /** A program's last words are read for this long after it ends, where its children hold the pipes open. */
 const DRAIN_MS = 200;
+/** How often the programs' children are listed. Once their parent has died, nothing shows whose they were. */
+const TRACKING_MS = 1000;
 const IS_WINDOWS = platform() === 'win32';
 
 /**
- * Leaves a watcher in the program's process group, then becomes the program. Descriptor 5 closes when the gate is
- * gone, so the group ends even after a SIGKILL, when no code of ours can run.
+ * Leaves a watcher in the program's process group, then becomes the program. Descriptor 5 tells it the groups
+ * to end, and closes when the gate is gone. So they end even after a SIGKILL, when no code of ours can run.
  */
-const WATCHED = `( (trap '' TERM; read _ <&5; kill -s KILL 0) >/dev/null 2>&1 3>&- 4>&- & ); exec "$@" 5>&-`;
+const WATCHED = `( (trap '' TERM; while read line <&5; do others=$line; done; kill -s KILL -- $others 0) >/dev/null 2>&1 3>&- 4>&- & ); exec "$@" 5>&-`;
 
 export interface Place {
   cwd: string;
@@ -28,6 +30,9 @@ export class Program {
   readonly ended: Promise<{ code: number | null; how: string }>;
   readonly #child: ChildProcess;
   readonly #released: Promise<unknown>;
+  readonly #tracking: NodeJS.Timeout;
+  /** The process groups that its descendants have moved to. */
+  #groups: number[] = [];
   #log = '';
   #stopping: Promise<void> | undefined;
 
@@ -43,6 +48,7 @@ export class Program {
           detached: true,
         });
     this.#child = child;
+    this.#tracking = setInterval(() => void this.trackChildren(), TRACKING_MS).unref();
     // A program that stops reading says why when it ends.
     for (const stream of child.stdio) stream?.on('error', () => undefined);
     for (const stream of keepsStdout ? [2] : [1, 2]) {
@@ -71,8 +77,18 @@ export class Program {
     return this.#child.stdio[descriptor] as Duplex;
   }
 
+  /** Notes the children that have left its process group. Call it before anything that may end the program. */
+  async trackChildren(): Promise<void> {
+    const { pid } = this.#child;
+    if (pid === undefined || IS_WINDOWS) return;
+    const table = await listProcesses();
+    this.#groups = findGroups(table, [pid, ...this.#groups]).filter((group) => group !== pid);
+    this.pipe(5).write(`${this.#groups.map((group) => -group).join(' ')}\n`);
+  }
+
   /** Ends the whole process tree: SIGTERM, then SIGKILL for what is left. */
   stop(): Promise<void> {
+    clearInterval(this.#tracking);
     this.#stopping ??= this.#stopTree().finally(() => {
       for (const stream of this.#child.stdio) stream?.destroy();
     });
@@ -87,7 +103,8 @@ export class Program {
       if (isRunning) await readOutput('taskkill', ['/pid', String(pid), '/t', '/f']);
       return;
     }
-    const groups = isRunning ? await listGroups(pid) : [pid];
+    if (isRunning) await this.trackChildren();
+    const groups = [pid, ...this.#groups];
     signalGroups(groups, 'SIGTERM');
     await waitAtMost(STOP_GRACE_MS, Promise.all([this.ended, this.#released]));
     signalGroups(groups, 'SIGKILL');
@@ -106,15 +123,27 @@ export function waitAtMost(milliseconds: number, event: Promise<unknown>): Promi
 const readOutput = (file: string, args: string[]): Promise<string> =>
   new Promise((resolve) => execFile(file, args, (_, stdout) => resolve(stdout)));
 
-/** The leader's process group, and those that its descendants have moved to. Without `ps`, only the first. */
-async function listGroups(leader: number): Promise<number[]> {
-  const table = await readOutput('ps', ['-A', '-o', 'pid=', '-o', 'ppid=', '-o', 'pgid=']);
-  const rows = [...table.matchAll(/(\d+) +(\d+) +(\d+)/g)].map((row) => row.slice(1).map(Number));
-  const groups = new Set([leader]);
+let nextListing: Promise<number[][]> | undefined;
+let lastListing: Promise<unknown> = Promise.resolve();
+
+/** Each process's id, parent and group; none without `ps`. One reading runs at a time, for all who waited for it. */
+function listProcesses(): Promise<number[][]> {
+  nextListing ??= lastListing.then(async () => {
+    nextListing = undefined;
+    const table = await readOutput('ps', ['-A', '-o', 'pid=', '-o', 'ppid=', '-o', 'pgid=']).catch(() => '');
+    return [...table.matchAll(/(\d+) +(\d+) +(\d+)/g)].map((row) => row.slice(1).map(Number));
+  });
+  lastListing = nextListing;
+  return nextListing;
+}
+
+/** The known groups, and those that their descendants have moved to. An empty one is dropped, since ids are reused. */
+function findGroups(rows: number[][], known: number[]): number[] {
+  const groups = new Set(known.filter((group) => rows.some((row) => row[2] === group)));
   // A set is also walked over what is added meanwhile.
   for (const group of groups) {
     const members = rows.filter((row) => row[2] === group).map(([pid]) => pid);
-    for (const [, parent, own = leader] of rows) if (members.includes(parent)) groups.add(own);
+    for (const [, parent, own = group] of rows) if (members.includes(parent)) groups.add(own);
   }
   return [...groups];
 }

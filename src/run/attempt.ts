@@ -4,12 +4,14 @@ import type { CheckStatus, Outcome } from '../model/attempt.js';
 import { type Attempt, type CaseStatus, type CheckResult, createBareAttempt, type Turn } from '../model/attempt.js';
 import type { Assertion, Case } from '../model/case.js';
 import type { CheckServices, Finding } from '../model/check.js';
+import type { CallFunction } from '../model/code.js';
 import { Fault } from '../model/errors.js';
 import type { Simulator } from '../model/simulated-user.js';
 import type { Tally } from '../model/tally.js';
 import { opening } from '../model/text/excerpt.js';
 import { isBlank } from '../model/text/matching.js';
 import { counted } from '../model/text/words.js';
+import { UnfitReturn } from '../net/workers/unfit-return.js';
 import { type ConversationOptions, holdConversation } from './conversation.js';
 import { MOST_RATINGS } from './estimate.js';
 import { Fixture } from './fixture.js';
@@ -43,7 +45,8 @@ interface Checked {
 
 /** Sets up, holds one conversation with the agent, checks it, and tears down. */
 export async function attemptCase(testCase: Case, options: AttemptOptions): Promise<Asked> {
-  const { redaction, callHook, signal } = options;
+  const { redaction, signal } = options;
+  const callHook = ignoringTeardownValues(testCase, options.callHook);
   const fixture = new Fixture(testCase, { callHook, signal, learnSecret: redaction.learnSecret });
   const asked = await askAndCheck(testCase, { ...options, fixture }).catch((error: unknown) =>
     describeCrash(error, redaction),
@@ -56,6 +59,15 @@ export async function attemptCase(testCase: Case, options: AttemptOptions): Prom
   const isSpoilt = attempt.status === 'passed' || attempt.status === 'unscored';
   const error = isSpoilt && { status: 'error' as const, error: redaction.mask(fault.message) };
   return { attempt: { ...attempt, reason, ...error }, fault: asked.fault ?? fault };
+}
+
+/** A teardown often ends by returning what its database gave it. */
+function ignoringTeardownValues({ hooks = [] }: Case, callHook: CallFunction): CallFunction {
+  return (reference, argument) =>
+    callHook(reference, argument).catch((fault: unknown) => {
+      if (fault instanceof UnfitReturn && hooks.some(({ teardown }) => teardown === reference)) return null;
+      throw fault;
+    });
 }
 
 async function askAndCheck(testCase: Case, options: AttemptOptions & { fixture: Fixture }): Promise<Asked> {

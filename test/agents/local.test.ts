@@ -2,7 +2,7 @@ import { expect, test, vi } from 'vitest';
 import { listSurvivors, readLines } from '../rig/processes.js';
 import { createProject } from '../rig/project.js';
 
-const AGENT = `import json, os, sys, threading, time
+const AGENT = `import json, os, subprocess, sys, threading, time
 open("pids", "a").write(f"{os.getpid()}\\n")
 together = threading.Barrier(3)
 
@@ -15,6 +15,15 @@ def meets(request):
 def nothing(request): pass
 def throws(request): raise RuntimeError("the boom")
 def hangs(request): time.sleep(99)
+def unfit(request): return together
+def detaches(request):
+    open("pids", "a").write(f"{subprocess.Popen(['sleep', '99'], start_new_session=True).pid}\\n")
+    return "You said Hi"
+def detaches_and_hangs(request): detaches(request) and hangs(request)
+def detaches_and_dies(request):
+    detaches(request)
+    time.sleep(4)
+    os._exit(3)
 
 if __name__ == "__main__":
     result = globals()[sys.argv[1]](json.load(sys.stdin))
@@ -92,4 +101,61 @@ test.each([
   [{ url: 'http://127.0.0.1', ready: '/health' }, /goes with agent\.start/],
 ])('the settings %j are refused', async (agent, message) => {
   expect(await createSuite(agent).cli('validate')).toMatchObject({ code: 2, stderr: expect.stringMatching(message) });
+});
+
+test.each([
+  ['loading\n{\n  "error": "no key"\n}', /no key/],
+  ['{"error": "no key"}\nbye', /not JSON/],
+  ['{"answer": "We guar', /not JSON/],
+  ['loading\n{"answer": "We guar', /not JSON/],
+  ["{'error': 'no key'}", /not JSON/],
+  ['null', /printed nothing/],
+])('a command that prints %j has not answered', async (output, reason) => {
+  const project = createProject({
+    settings: { agent: { run: 'cat output' } },
+    cases: [{ input: 'Hi', must_not_contain: 'guarantee' }],
+    files: { output },
+  });
+  expect(await project.run()).toMatchObject({ code: 4, cases: [{ reason: expect.stringMatching(reason) }] });
+});
+
+test('an object that is not JSON is no answer, and the error names its type', async () => {
+  const [{ status, reason }] = (await createSuite({ run: 'agent.py:unfit' }).run()).cases;
+  expect([status, reason]).toEqual(['error', expect.stringMatching(/not JSON.*type Barrier/s)]);
+});
+
+test.each([
+  ['a pass', 'detaches', 0],
+  ['a crash', 'detaches_and_dies', 4],
+  ['cancelling', 'detaches_and_hangs', 4],
+])('a child in a session of its own is ended after %s', async (ending, name, code) => {
+  const project = createSuite({ run: `agent.py:${name}` });
+  const running = project.run();
+  await vi.waitUntil(() => readLines(project, 'pids').length > 1, { timeout: 20_000 });
+  if (ending === 'cancelling') project.cancel();
+  expect((await running).code).toBe(code);
+  await vi.waitFor(() => expect(listSurvivors(project)).toEqual([]));
+});
+
+const VALUES = {
+  'values.py': `import datetime, decimal, sqlite3, uuid
+def setup(attempt):
+    return {"id": 12345678901234567891, "more": [uuid.UUID(int=1), decimal.Decimal("1.50"), datetime.date(2020, 1, 2), 7]}
+def teardown(attempt): return sqlite3.connect(":memory:").execute("select 1")
+`,
+  'values.mjs': `export const setup = () => ({ id: 12345678901234567891n, more: [] });
+export const teardown = () => globalThis;`,
+};
+
+test.each([
+  ['values.py', ['00000000-0000-0000-0000-000000000001', '1.50', '2020-01-02', 7]],
+  ['values.mjs', []],
+])('the hooks of %s may return what a database gives them', async (file, more) => {
+  const project = createProject({
+    settings: { agent: { run: 'cat', body: { answer: '{{fields}}' } } },
+    cases: [{ input: 'Hi', must_contain: 'id', setup: `${file}:setup`, teardown: `${file}:teardown` }],
+    files: VALUES,
+  });
+  const { code, cases } = await project.run();
+  expect([code, JSON.parse(cases[0].actual_output)]).toEqual([0, { id: '12345678901234567891', more }]);
 });

@@ -49,7 +49,7 @@ export const no = ({ input }) => ({ passed: false, reason: 'no row for ' + input
 export const nothing = () => {};
 export const truthy = () => 'true';
 export const vague = () => ({ passed: 1 });
-export const notJson = () => 1n;
+export const notJson = () => globalThis;
 export function throws() { throw new Error('the boom'); }
 export function exits() { console.log('last words'); process.exit(3); }
 export function spins() { for (;;); }
@@ -95,7 +95,7 @@ describe.each(Object.keys(FILES))('%s', (file) => {
     ['nothing', /must return true, false.*but returned nothing/],
     ['truthy', /must return true, false.*"true"/],
     ['vague', /must return true, false.*"passed":1/],
-    ['notJson', /threw an error.*serializ/s],
+    ['notJson', /returned a value that is not JSON.*(type set|circular)/s],
     ['throws', /threw an error.*(checks\.py", line 19, in throws.*the boom|the boom.*checks\.mjs:17)/s],
     ['exits', /exited with code 3.*last words/s],
     ['spins', file === 'checks.py' ? /timed out.*code\.timeout.*in spins/s : /timed out/],

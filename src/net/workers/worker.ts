@@ -4,6 +4,7 @@ import { type Language, parseReference } from '../../model/code.js';
 import { cancelled, Fault } from '../../model/errors.js';
 import type { JsonObject } from '../../model/json.js';
 import { type Place, Program, waitAtMost } from '../program.js';
+import { UnfitReturn } from './unfit-return.js';
 
 const SCRIPTS: Record<Language, URL> = {
   python: new URL('./python_worker.py', import.meta.url),
@@ -49,6 +50,8 @@ interface Message {
   started?: true;
   /** What the function returned, as JSON text. */
   returned?: string;
+  /** Why what it returned cannot be written as JSON. */
+  unfit?: string;
   /** A traceback. */
   threw?: string;
   /** The answer to `stop`: where the function was, if that is known. */
@@ -121,6 +124,7 @@ export class Worker {
     return new Promise((resolve, reject) => {
       const cancel = (): void => {
         reject(cancelled());
+        void this.#program.trackChildren();
         // Interrupting can end the worker, and with it the state that a teardown needs. So it may finish first.
         clearTimeout(pending.timer);
         pending.timer = setTimeout(() => this.#interrupt(id, pending), FINISHING_MS);
@@ -145,6 +149,7 @@ export class Worker {
   }
 
   async close(): Promise<void> {
+    await this.#program.trackChildren();
     this.#program.pipe(3).end();
     await waitAtMost(EXIT_MS, this.#program.ended);
     await this.#program.stop();
@@ -154,7 +159,7 @@ export class Worker {
     this.#program.pipe(3).write(`${JSON.stringify(request)}\n`);
   }
 
-  #receive({ id, started, returned, threw, stopped }: Message): void {
+  #receive({ id, started, returned, unfit, threw, stopped }: Message): void {
     const pending = this.#pending.get(id);
     if (!pending) return;
     const { call } = pending;
@@ -162,6 +167,7 @@ export class Worker {
       this.#hasWorked = pending.hasStarted = true;
       pending.timer.refresh();
     } else if (stopped !== undefined) pending.settle(describeHang(call, stopped));
+    else if (unfit !== undefined) pending.settle(new UnfitReturn(call.reference, unfit));
     else pending.settle(returned ?? new Fault('bad_reply', `${call.reference} threw an error.`, { log: threw }));
   }
 
