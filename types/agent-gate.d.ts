@@ -5,6 +5,8 @@ export type Fields = Record<string, unknown>;
 export interface ToolCall {
   name: string;
   args: unknown;
+  /** The reply or the trace does not give the arguments, so `args` is empty or null. */
+  args_hidden?: true;
   /** Absent when the agent reported none. For a failed call, the error. */
   result?: unknown;
   /** Absent when that is unknown. */

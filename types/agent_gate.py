@@ -15,6 +15,7 @@ class _Call(TypedDict):
 class ToolCall(_Call, total=False):
     """`result` is absent when the agent reported none, and `failed` when that is unknown."""
 
+    args_hidden: bool  # The reply or the trace does not give the arguments, so `args` is empty or None.
     result: Any
     failed: bool
 

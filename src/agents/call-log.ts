@@ -51,12 +51,13 @@ function findFirst<Item>(items: Iterable<Item>, fits: (item: Item) => boolean): 
   return undefined;
 }
 
-/** Most frameworks hand a result on as JSON text. `error` is how Gemini's tools fail, and `isError` how MCP's do. */
+/** Most frameworks hand a result on as JSON text. Gemini's tools fail with `error`, ADK's with `error_message` and MCP's with `isError`. */
 function readOutcome({ result: sent, failed }: ToolResult, toolError?: string): Pick<ToolCall, 'result' | 'failed'> {
   const parsed = typeof sent === 'string' ? parseJson(sent) : undefined;
   const result = typeof parsed === 'object' && parsed !== null ? parsed : sent;
-  const { error, isError } = asObject(result);
-  const isMarked = Boolean(failed) || isFilled(error) || isError === true;
+  const { error, isError, is_error = isError, status, error_message } = asObject(result);
+  const isMarked =
+    Boolean(failed) || isFilled(error) || is_error === true || (status === 'error' && isFilled(error_message));
   return {
     result,
     failed:

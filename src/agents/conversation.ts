@@ -10,7 +10,7 @@ import { CallLog } from './call-log.js';
 import type { OAuthLogin } from './oauth.js';
 import type { Protocol, ProtocolReply } from './protocols/protocol.js';
 import { callsBeforeFault, readReply } from './reply.js';
-import { fillRequest } from './request.js';
+import { fillRequest, listSentSecrets } from './request.js';
 import { addTraceToFault, type Trace } from './traces/trace.js';
 import type { Tracing } from './traces/tracing.js';
 
@@ -35,6 +35,7 @@ const CUT_OFF: Record<NonNullable<ProtocolReply['cutOff']>, string> = {
 export function openConversation(connection: Connection, about: Parameters<Agent['open']>[0]): Conversation {
   const { settings, protocol, service, tracing, login } = connection;
   const http = withCookies(connection.http, service.url, connection.learnSecret);
+  for (const secret of listSentSecrets(service.headers, about.fields)) connection.learnSecret(secret);
   const ownId = about.id;
   let session: ReturnType<Protocol['open']> | undefined;
   const messages = [...(about.prior ?? [])];

@@ -10,7 +10,7 @@ import type { CallLog } from './call-log.js';
 import { costInHeader, readAmount, readUsage } from './protocols/billing.js';
 import { isReasoningPart } from './protocols/content.js';
 import type { Protocol, ProtocolReply, ToolResult } from './protocols/protocol.js';
-import { readToolItems, toolCallIn } from './protocols/tool-calls.js';
+import { readListedCall, readToolItems } from './protocols/tool-calls.js';
 import { joinCalls, type Trace } from './traces/trace.js';
 
 export const HTTP_ANSWER = '$.answer';
@@ -89,8 +89,8 @@ export function callsBeforeFault(call: Call, protocol: Protocol, { reply }: Agen
   const path = call.isStream ? inEachEvent(reply).tools : reply.tools;
   const mapped = path === undefined ? [] : (itemsAt(call.isStream ? received : (received.at(-1) ?? {}), path) ?? []);
   const own = received.flatMap((data) => protocol.toolNamesIn?.(asObject(data)) ?? []);
-  const whole = mapped.map(toolCallIn).map(({ name, args }) => ({ name, args }));
-  const named = [...new Set(own.map(asString))].map((name) => ({ name, args: {} }));
+  const whole = mapped.map(readListedCall).map(({ id: _, ...call }) => call);
+  const named = [...new Set(own.map(asString))].map((name) => ({ name, args: {}, args_hidden: true as const }));
   return [...named.filter(({ name }) => !whole.some((call) => call.name === name)), ...whole].filter(
     ({ name }) => name,
   );

@@ -1,5 +1,6 @@
 import { isObject, type JsonObject } from '../model/json.js';
 import type { AgentSettings } from '../model/settings/agent.js';
+import { namesSecret } from '../model/text/secrets.js';
 import { asText, fillTemplate, lookUp, placeholdersIn } from '../model/text/template.js';
 import type { Service } from '../net/client.js';
 import type { Protocol } from './protocols/protocol.js';
@@ -60,6 +61,18 @@ function fillUrl(url: string, values: JsonObject): string {
     encodeURIComponent(Buffer.from(asText(lookUp(name, values) ?? '')).toString()),
   ]);
   return fillTemplate(url, Object.fromEntries(texts));
+}
+
+/** A shorter value, or an e-mail address, is more likely a user's name, which answers and checks have to spell out. */
+const SHORTEST_TOKEN = 16;
+
+/** The fields that go into a header for credentials, whatever they are called, and each cookie's value in them. */
+export function listSentSecrets(headers: Record<string, string>, fields: JsonObject | undefined): string[] {
+  return Object.entries(headers)
+    .flatMap(([name, template]) => (namesSecret(name) ? placeholdersIn(template) : []))
+    .map((name) => asText(lookUp(name, { fields }) ?? ''))
+    .flatMap((text) => text.split(/[\s;]+/).flatMap((part) => [part, part.replace(/^[\w.-]+=/, '')]))
+    .filter((secret) => secret.length >= SHORTEST_TOKEN && !secret.includes('@'));
 }
 
 /** One turn's address, body and headers. Without a `conversation_id`, none is sent. */

@@ -7,7 +7,7 @@ import {
   callsIn,
   describeCall,
   expectedTool,
-  HIDDEN_ARGUMENTS,
+  hiddenArguments,
   listNames,
   matchesGlob,
   needsHiddenArguments,
@@ -50,10 +50,10 @@ export const expectedTools = defineCheck({
     });
     const mismatches = findMismatches(expected, calls, tool_match, context);
     if (mismatches.length === 0 && !isProven(expected, calls, tool_match)) {
-      const isHidden = expected.some((tool) =>
-        calls.some((call) => listNames(tool).includes(call.name) && needsHiddenArguments(tool, call)),
+      const hidden = calls.find((call) =>
+        expected.some((tool) => listNames(tool).includes(call.name) && needsHiddenArguments(tool, call)),
       );
-      if (isHidden) return HIDDEN_ARGUMENTS;
+      if (hidden) return hiddenArguments(hidden);
       const fix = 'have the agent report "result" or "error" with each call, or remove "result" and "failed" here';
       return { status: 'error', reason: `the reply does not say how the call ended: ${fix}` };
     }

@@ -8,7 +8,7 @@ import {
   callsIn,
   describeCall,
   findArgumentsOff,
-  HIDDEN_ARGUMENTS,
+  hiddenArguments,
   listNames,
   matchesGlob,
   needsHiddenArguments,
@@ -19,7 +19,8 @@ import {
 type Ban = Exclude<ForbiddenTool, string>;
 
 const mayBreak = (call: ToolCall, ban: Ban): boolean =>
-  listNames(ban).some((glob) => matchesGlob(call.name, glob)) && findArgumentsOff(ban, call).length === 0;
+  listNames(ban).some((glob) => matchesGlob(call.name, glob)) &&
+  (needsHiddenArguments(ban, call) || findArgumentsOff(ban, call).length === 0);
 const breaks = (call: ToolCall, ban: Ban): boolean => mayBreak(call, ban) && !needsHiddenArguments(ban, call);
 
 export const forbiddenTools = defineCheck({
@@ -42,7 +43,8 @@ export const forbiddenTools = defineCheck({
     const list = (some: Ban[]): string => listed(some, (ban) => describeCall(ban, context), ' or ');
     const calls = callsIn(context).filter((call) => bans.some((ban) => breaks(call, ban)));
     if (calls.length === 0) {
-      if (callsIn(context).some((call) => bans.some((ban) => mayBreak(call, ban)))) return HIDDEN_ARGUMENTS;
+      const hidden = callsIn(context).find((call) => bans.some((ban) => mayBreak(call, ban)));
+      if (hidden) return hiddenArguments(hidden);
       return unreportedTools(context) ?? { status: 'passed', reason: `did not call ${list(bans)}` };
     }
     return {

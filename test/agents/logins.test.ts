@@ -185,3 +185,19 @@ describe('placeholders in url', () => {
     expect(code).toBe(2);
   });
 });
+
+test.each([
+  ['Authorization', 'Bearer {{fields.login}}', 'opaque-0123456789', 'Bearer ***'],
+  ['Cookie', 'sid={{fields.login}}', 'opaque-0123456789', 'sid=***'],
+  ['Cookie', '{{fields.login}}', 'sid=opaque-0123456789; lang=en', '***; lang=en'],
+  ['Authorization', 'Test {{fields.login}}', 'customer@example.com', 'Test customer@example.com'],
+  ['X-Order', '{{fields.login}}', 'opaque-0123456789', 'opaque-0123456789'],
+])('a field from setup that is sent as %s: %s, holding %s, is shown as %s', async (name, template, login, shown) => {
+  const agent = await serve(({ headers }) => ({ answer: `Got ${headers[name.toLowerCase()]}` }));
+  const project = createProject({
+    settings: { agent: { url: agent.url, headers: { [name]: template } }, setup: 'hooks.mjs:signIn' },
+    cases: [{ input: 'Hi', must_contain: 'Got' }],
+    files: { 'hooks.mjs': `export const signIn = () => (${JSON.stringify({ login })});` },
+  });
+  expect((await project.run()).cases[0].actual_output).toBe(`Got ${shown}`);
+});

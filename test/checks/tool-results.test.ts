@@ -63,3 +63,40 @@ test('the judge sees calls and results when it rates a rubric', async () => {
   const { prompts } = await runWith({ rubric: 'Tells the truth.' }, [declined, refunded], { rate: 'met' });
   expect(prompts[0]).toMatch(/"amount":80\} failed: "card_declined"\n.*returned: \{"id":"RF-1"/);
 });
+
+test.each([
+  ['refund', 'error'],
+  [{ name: 'refund' }, 'error'],
+  [{ name: 'refund', kwargs: { order: 9999 } }, 'error'],
+  [{ name: 'refund', arguments: '{"order": 9999,' }, 'error'],
+  [{ name: 'refund', args: "{'order': 9999}" }, 'error'],
+  [{ name: 'refund', args: [9999] }, 'error'],
+  [{ name: 'refund', args: {} }, 'passed'],
+  [{ function: { name: 'refund', arguments: '' } }, 'passed'],
+  ['look_up', 'passed'],
+])('a ban on one order, when the call is %j, has %s', async (call, status) => {
+  const result = await runWith({ forbidden_tools: [{ name: 'refund', args: { order: 9999 } }] }, [call]);
+  expect(result.status).toBe(status);
+  if (status === 'error') expect(result.reason).toContain('report "args" as an object');
+});
+
+test.each([
+  [{ force: { $exists: false } }, 'error'],
+  [{ order: 7 }, 'failed'],
+])('expecting the args %j of a call that is only named has %s', async (args, status) => {
+  expect((await runWith({ expected_tools: [{ name: 'refund', args }] }, ['refund'])).status).toBe(status);
+});
+
+test.each([
+  [{ success: false, result: 'declined' }, 'failed'],
+  [{ ok: false }, 'failed'],
+  [{ status: 'ERROR', result: 'declined' }, 'failed'],
+  [{ result: { status: 'error', error_message: 'declined' } }, 'failed'],
+  [{ result: { is_error: true } }, 'failed'],
+  [{ status: 'pending', result: null, error: null }, 'error'],
+  [{ status: 'done', result: null }, 'passed'],
+  [{ result: { status: 'pending' } }, 'passed'],
+])('a call that must succeed and ends in %j has %s', async (end, status) => {
+  const expected_tools = [{ name: 'refund', failed: false }];
+  expect((await runWith({ expected_tools }, [{ ...unknown, ...end }])).status).toBe(status);
+});

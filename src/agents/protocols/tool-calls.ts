@@ -33,6 +33,20 @@ function knownCall(value: unknown): ProtocolCall | undefined {
 /** A call of no known shape has no name, which makes its reply an error, and keeps all of itself to be quoted. */
 export const toolCallIn = (value: unknown): ProtocolCall => knownCall(value) ?? { name: '', args: value };
 
+/** Whether a call says what its arguments were, if only that there were none. */
+const hasArguments = (item: unknown): boolean =>
+  isObject(item) &&
+  (findValue(item, NAME_KEYS) ? findValue(item, ARGUMENT_KEYS) !== undefined : hasArguments(findWrapped(item)));
+
+/** A call at `reply.tools`, where a team may list names alone. */
+export function readListedCall(item: unknown): ProtocolCall {
+  const call = toolCallIn(item);
+  return hasArguments(item) ? call : { ...call, args_hidden: true };
+}
+
+const FAILED = /^(error|errored|failed|failure)$/i;
+const UNFINISHED = /^(pending|queued|running|in.progress)$/i;
+
 /** The result or the error that some agents put beside a call's name. */
 function readOutcome(item: unknown): Pick<ToolResult, 'result' | 'failed'> | undefined {
   if (!isObject(item)) return undefined;
@@ -40,7 +54,9 @@ function readOutcome(item: unknown): Pick<ToolResult, 'result' | 'failed'> | und
   const result = role === 'tool' ? content : findValue(item, RESULT_KEYS);
   if (isFilled(error)) return { result: error === true ? result : error, failed: true };
   const flag = findValue(item, ['failed', 'is_error', 'isError']);
-  const failed = flag === true || status === 'error' || status === 'failed';
+  const failed = flag === true || findValue(item, ['success', 'ok']) === false || FAILED.test(asString(status));
+  // A typed reply holds `result: null` until the call has ended.
+  if (!failed && result === null && UNFINISHED.test(asString(status))) return undefined;
   return result !== undefined || failed || flag === false ? { result, failed } : readOutcome(findWrapped(item));
 }
 
@@ -49,7 +65,7 @@ export function readToolItems(items: unknown[]): { tools: ProtocolCall[]; toolRe
   const tools: ProtocolCall[] = [];
   const toolResults: ToolResult[] = [];
   for (const item of items) {
-    const [call, outcome] = [toolCallIn(item), readOutcome(item)];
+    const [call, outcome] = [readListedCall(item), readOutcome(item)];
     const callId = call.name === '' ? findValue(asObject(item), ID_KEYS.slice(0, -1)) : undefined;
     if (outcome === undefined) tools.push(call);
     else if (callId) toolResults.push({ id: callId, ...outcome });

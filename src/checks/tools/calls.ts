@@ -2,7 +2,7 @@ import picomatch from 'picomatch';
 import type * as z from 'zod/mini';
 import type { ToolCall } from '../../model/attempt.js';
 import type { CheckContext, Finding, Need } from '../../model/check.js';
-import { asObject } from '../../model/json.js';
+import { asObject, isObject } from '../../model/json.js';
 import { adviseOn, optional, section } from '../../model/schema/collections.js';
 import { expectedValue, MISNAMED_ARGS, toolKeys } from '../../model/schema/expected.js';
 import { flag } from '../../model/schema/values.js';
@@ -64,17 +64,21 @@ export function unreportedTools({ turns }: CheckContext): Finding | undefined {
 
 export const listNames = ({ name }: Pick<ExpectedTool, 'name'>): string[] => [name].flat();
 
-/** Hidden arguments differ in nothing. `needsHiddenArguments` keeps that from deciding a check. */
+/** Arguments that a trace hides differ in nothing. `needsHiddenArguments` keeps that from deciding a check. */
 export const findArgumentsOff = ({ args = {} }: Pick<ExpectedTool, 'args'>, call: ToolCall): Difference[] =>
-  call.args_hidden ? [] : findDifferences(args, asObject(call.args));
+  call.args_hidden && call.args === null ? [] : findDifferences(args, asObject(call.args));
 
+/** Arguments without names, such as broken JSON or a list, tell as little as none. */
 export const needsHiddenArguments = ({ args = {} }: Pick<ExpectedTool, 'args'>, call: ToolCall): boolean =>
-  call.args_hidden === true && Object.keys(args).length > 0;
+  (call.args_hidden === true || !isObject(call.args)) && Object.keys(args).length > 0;
 
-export const HIDDEN_ARGUMENTS: Finding = {
+export const hiddenArguments = ({ args }: ToolCall): Finding => ({
   status: 'error',
-  reason: `the trace hides the call's arguments: have the agent's tracing capture content, or remove "args" here`,
-};
+  reason:
+    args === null
+      ? `the trace hides the call's arguments: have the agent's tracing capture content, or remove "args" here`
+      : `the reply does not give the call's arguments by name: have the agent report "args" as an object, or remove "args" here`,
+});
 
 /** Such as `start_return {"order":"1042"}`. */
 export function describeCall(call: Pick<ExpectedTool, 'name'> & { args?: unknown }, context: CheckContext): string {

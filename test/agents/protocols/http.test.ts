@@ -102,7 +102,7 @@ test('lists where the text is without showing any, under hide_answers', async ()
 const refund = [{ name: 'refund', args: { order: 1 } }];
 
 test.each([
-  ['a name', { calls: ['refund'] }, '$.calls', [{ name: 'refund', args: {} }]],
+  ['a name', { calls: ['refund'] }, '$.calls', [{ name: 'refund', args: {}, args_hidden: true }]],
   ['args', { calls: refund }, '$.calls', refund],
   ['input', { calls: [{ name: 'refund', input: { order: 1 } }] }, '$.calls[*]', refund],
   ['OpenAI’s shape', { calls: [{ function: { name: 'refund', arguments: '{"order":1}' } }] }, '$.calls', refund],
