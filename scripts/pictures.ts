@@ -2,12 +2,12 @@
 // shoots every scene there, folded and unfolded, light, dark and on a phone, to look over a change of design.
 import { join } from 'node:path';
 import { test } from 'vitest';
-import { renderMarkdown } from '../src/report/markdown/comment.js';
-import { openPage } from '../test/browser/page.js';
+import { renderMarkdown, renderProblemsMarkdown } from '../src/report/markdown/comment.js';
+import { openPage, PHONE } from '../test/browser/page.js';
 import { renderGfm } from '../test/report/gfm.js';
 import { HTML_SCENES } from '../test/report/html-scenes.js';
 import { SCENES } from '../test/report/scenes.js';
-import { ON_GITHUB } from '../test/report/shop.js';
+import { CASES, ON_GITHUB, openShop } from '../test/report/shop.js';
 
 const GALLERY = { ...SCENES, ...HTML_SCENES };
 
@@ -23,7 +23,7 @@ details[open] summary { margin-bottom: 16px; }
 h3 { font-size: 1.25em; }
 h3, th, strong { font-weight: 600; }
 a { color: #0969da; }
-table { border-collapse: collapse; }
+table { display: block; width: max-content; max-width: 100%; overflow: auto; border-collapse: collapse; }
 th, td { padding: 6px 13px; border: 1px solid #d1d9e0; }
 tbody tr:nth-child(even), pre { background: #f6f8fa; }
 sub { font-size: 75%; line-height: 0; }
@@ -31,14 +31,14 @@ code { padding: .2em .4em; border-radius: 6px; background: #eff1f3; font: 85% "D
 pre { padding: 16px; border-radius: 6px; overflow: auto; }
 pre code { padding: 0; background: none; }`;
 
-const commentPage = (report) => `<!doctype html><meta charset="utf-8"><style>${COMMENT_STYLE}</style>
+const commentPage = (markdown) => `<!doctype html><meta charset="utf-8"><style>${COMMENT_STYLE}</style>
 <article><header><b>github-actions</b> commented</header>
-<section>${renderGfm(renderMarkdown(report, ON_GITHUB, 65_000))}</section></article>`;
+<section>${renderGfm(markdown)}</section></article>`;
 
-async function shootComment({ report }, path, unfolded = false) {
-  const page = commentPage(report).replaceAll('<details>', unfolded ? '<details open>' : '$&');
-  await shoot(page, path, { viewport: { width: 830, height: 100 }, deviceScaleFactor: unfolded ? 1 : 1.5 });
-}
+const COMMENT = { viewport: { width: 830, height: 100 }, deviceScaleFactor: 1.5 };
+const COMMENT_ON_A_PHONE = { viewport: { ...PHONE, height: 100 } };
+
+const renderComment = ({ report }) => commentPage(renderMarkdown(report, ON_GITHUB, 65_000));
 
 async function shoot(html, path, options) {
   const { page } = await openPage(html, options);
@@ -48,17 +48,27 @@ async function shoot(html, path, options) {
 
 test('the pictures in the README', async () => {
   const blocked = await SCENES.blocked();
-  await shootComment(blocked, 'docs/images/comment-blocked.png');
-  await shootComment(await SCENES.passed(), 'docs/images/comment-passed.png');
+  await shoot(renderComment(blocked), 'docs/images/comment-blocked.png', COMMENT);
+  await shoot(renderComment(await SCENES.passed()), 'docs/images/comment-passed.png', COMMENT);
   await shoot(blocked.html, 'docs/images/report.png');
 });
 
 test.runIf(process.env.GALLERY).each(Object.keys(GALLERY))('the gallery: %s', async (name) => {
   const scene = await GALLERY[name]();
   const path = (view) => join(process.env.GALLERY, `${name}-${view}.png`);
-  await shootComment(scene, path('comment'));
-  await shootComment(scene, path('unfolded'), true);
+  const comment = renderComment(scene);
+  await shoot(comment, path('comment'), COMMENT);
+  await shoot(comment, path('comment-phone'), COMMENT_ON_A_PHONE);
+  await shoot(comment.replaceAll('<details>', '<details open>'), path('unfolded'), { viewport: COMMENT.viewport });
   await shoot(scene.html, path('light'));
   await shoot(scene.html, path('dark'), { colorScheme: 'dark' });
-  await shoot(scene.html, path('phone'), { viewport: { width: 375, height: 700 } });
+  await shoot(scene.html, path('phone'), { viewport: PHONE });
+});
+
+// Invalid input makes no run, so it has a comment but no HTML report.
+test.runIf(process.env.GALLERY)('the gallery: invalid', async () => {
+  const shop = await openShop({ cases: [{ ...CASES[0], must_contian: 'free' }, CASES[1], CASES[1]] });
+  const comment = commentPage(renderProblemsMarkdown((await shop.run()).problems, ON_GITHUB));
+  await shoot(comment, join(process.env.GALLERY, 'invalid-comment.png'), COMMENT);
+  await shoot(comment, join(process.env.GALLERY, 'invalid-comment-phone.png'), COMMENT_ON_A_PHONE);
 });

@@ -25,6 +25,11 @@ export function once(wrong, right) {
   return () => (asked++ === 0 ? wrong : right);
 }
 
+function inTurn(...answers) {
+  let asked = 0;
+  return () => answers[asked++ % answers.length];
+}
+
 /** Real runs, each ending in the situation that it is named for. The snapshots and the pictures both show them. */
 export const SCENES = {
   passed: async () => (await matureShop()).latest,
@@ -32,6 +37,34 @@ export const SCENES = {
   blocked: async () => (await matureShop()).deploy(FAULTS.returns),
 
   arabic: async () => (await matureShop()).deploy({ ...FAULTS.arabic, ...FAULTS.tool }, '--preview'),
+
+  'nothing-compared': async () => (await openShop()).deploy(FAULTS.giftCards, '--preview'),
+
+  /** Eight of twenty cases now answer wrongly every other time. */
+  async 'broad-drop'() {
+    const cases = stockCases(20);
+    const shop = await openShop({ cases, settings: { concurrency: 1, gate: { confirm_new: true } } });
+    await shop.deploy();
+    const shaky = cases.filter((_, index) => index % 2 === 0).slice(0, 8);
+    return shop.deploy(Object.fromEntries(shaky.map(({ input }) => [input, inTurn('It is sold out.', 'It is in stock.')])));
+  },
+
+  /** A critical case slips once, and a forbidden tool is called. */
+  async critical() {
+    const [returns, shipping, ...others] = CASES;
+    const cases = [returns, { ...shipping, critical: true }, ...others];
+    const shop = await openShop({ cases, settings: { gate: { forbidden_tools: ['cancel_order'] } } });
+    await shop.deploy();
+    return shop.deploy({ ...FAULTS.tool, [shipping.input]: once('Yes.', 'Yes, over $50.') }, '--preview');
+  },
+
+  /** The change that breaks a case also tells the gate not to fail. */
+  async loosened() {
+    const shop = await openShop({ settings: { gate: { min_score: 0.9 } } });
+    await shop.deploy();
+    shop.configure({ gate: { fail_on: 'never' } });
+    return shop.deploy(FAULTS.returns, '--preview');
+  },
 
   async 'out-of-credits'() {
     const shop = await matureShop();
