@@ -50,6 +50,8 @@ function chooseLead({ verdict, reasons, cases }: Run): string | undefined {
       ? 'No case was checked.'
       : `stopped with ${checked} of ${counted(cases.length, 'case')} checked`;
   }
+  const dropped = reasons[0]?.cause === 'broad_drop' && reasons[0].cases;
+  if (dropped) return `a broad drop across ${counted(dropped.length, 'case')}`;
   if (reason === undefined || reason.length <= LONGEST_REASON) return reason;
   return clip(reason.split(/[.:] /)[0] ?? reason, LONGEST_REASON);
 }

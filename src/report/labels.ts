@@ -38,7 +38,8 @@ export function sortByUrgency(cases: CaseResult[]): CaseResult[] {
 
 /** What blocks on sight, then confirmed failures, then suspected ones, then errors. */
 function weigh({ called_forbidden_tool, critical, status, unconfirmed }: CaseResult): number {
-  if (called_forbidden_tool || (critical && status === 'failed')) return 3;
+  if (called_forbidden_tool) return 4;
+  if (critical && status === 'failed') return 3;
   if (status === 'error') return 0;
   return unconfirmed ? 1 : 2;
 }

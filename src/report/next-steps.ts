@@ -49,10 +49,11 @@ function accept(run: Run): Step[] {
     return [{ label, parts: [...parts, ' input, to make this version the baseline.'] }];
   }
   if (hasCause(run, 'none_passed')) return [];
-  if (hasCause(run, 'forbidden_tool')) {
-    return [{ label, parts: ['Take the tool out of ', { code: 'forbidden_tools' }, '.'] }];
-  }
-  return [{ label, parts: ['Update the case, or mark it ', { code: 'known_failure: REASON' }, '.'] }];
+  const mark = [', or mark it ', { code: 'known_failure: REASON' }, '.'];
+  if (!hasCause(run, 'forbidden_tool')) return [{ label, parts: ['Update the case', ...mark] }];
+  const hasOthers = run.cases.some(({ blocking, called_forbidden_tool }) => blocking && !called_forbidden_tool);
+  const others = hasOthers ? ['. Update each other case', ...mark] : ['.'];
+  return [{ label, parts: ['Take the tool out of ', { code: 'forbidden_tools' }, ...others] }];
 }
 
 function topUp(run: Run): Step[] {

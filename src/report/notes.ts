@@ -147,7 +147,9 @@ function rollbackNotes({ rollback, cases }: Run): Note[] {
 
 export function listNotes(run: Run): Note[] {
   const accepted = run.accepted === null ? [] : [`Accepted by ${run.actor}: ${run.accepted}`];
-  const loosened = (run.loosened ?? []).map(({ text }) => `The gate is not as it was on ${run.baseline}: ${text}.`);
+  const loosened = (run.loosened ?? []).map(
+    ({ text }) => `The gate may be easier to pass than on ${run.baseline}: ${text}.`,
+  );
   const sentences = [...accepted, ...loosened, ...run.warnings].map((text) => ({ text, mentions: [] }));
   return [...sentences, ...rollbackNotes(run), ...caseNotes(run)];
 }

@@ -110,7 +110,17 @@ describe.each(BROWSER_NAMES)('in %s', (browser) => {
       expect(await findRow(page, 'return-window').locator('.rate').innerText()).toBe('100% → 0%');
       expect(await findRow(page, 'shipping-cost').locator('.rate').innerText()).toMatch(/^100% of \d+$/);
       const cells = await page.locator('.trends [data-now] td:visible').allTextContents();
-      expect(cells).toEqual(['2/5 ', '40%', '1.2 credits', expect.stringMatching(/^[\d.]+ m?s$/)]);
+      expect(cells).toEqual(['2/5 ', '40%', '1.2 answers', expect.stringMatching(/^[\d.]+ m?s$/)]);
+    });
+
+    test('the first screen names the case that blocks, and leads to it', async () => {
+      const { page } = await open('blocked', { viewport });
+      const cause = page.locator('header .cause');
+      expect(await cause.innerText()).toMatch(/^return-window missing "14 days"/);
+      const { y, height } = await cause.boundingBox();
+      expect(y + height).toBeLessThan(viewport.height);
+      await cause.getByRole('link').click();
+      expect(await readHash(page)).toBe('#return-window');
     });
 
     test('Shift+Tab never leaves the focus under the header', async () => {

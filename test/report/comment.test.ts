@@ -18,6 +18,25 @@ test.each(['passed', 'blocked', 'arabic', 'out-of-credits', 'passed-with-notes']
   await expect(steady(renderMarkdown(report, ON_GITHUB))).toMatchFileSnapshot(`../../fixtures/report/${name}.md`);
 });
 
+test('a broad drop says how broad, and its cases show the rate that they fell to', async () => {
+  const { markdown, html } = await SCENES['broad-drop']();
+  expect(markdown).toContain('Blocked: a broad drop across 8 cases\n');
+  expect(html.match(/<small>100% →<\/small> \d\d%/g)).toHaveLength(8);
+  expect(html.split('</header>')[0]).toContain('and 5 more cases, under Cases.');
+});
+
+test('the case that the headline speaks of comes first, and the advice covers the others too', async () => {
+  const { markdown, html } = await SCENES.critical();
+  expect(aboveTheFold(markdown)).toMatch(/forbidden tool\n.*\| start-a-return.*\| shipping-cost/s);
+  expect(markdown).toContain('`forbidden_tools`. Update each other case, or mark it `known_failure: REASON`.');
+  expect(html).toContain('<bdi>v2-preview</bdi><small>this run</small>');
+});
+
+test('a loosened rule is named above the fold', async () => {
+  const top = aboveTheFold((await SCENES.loosened()).markdown);
+  expect(top).toMatch(/easier to pass than on v1: .*fail.*on went from regression to never/);
+});
+
 async function releasedShop(options) {
   const shop = await openShop(options);
   await shop.deploy();

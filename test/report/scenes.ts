@@ -46,7 +46,9 @@ export const SCENES = {
     const shop = await openShop({ cases, settings: { concurrency: 1, gate: { confirm_new: true } } });
     await shop.deploy();
     const shaky = cases.filter((_, index) => index % 2 === 0).slice(0, 8);
-    return shop.deploy(Object.fromEntries(shaky.map(({ input }) => [input, inTurn('It is sold out.', 'It is in stock.')])));
+    return shop.deploy(
+      Object.fromEntries(shaky.map(({ input }) => [input, inTurn('It is sold out.', 'It is in stock.')])),
+    );
   },
 
   /** A critical case slips once, and a forbidden tool is called. */

@@ -26,9 +26,17 @@ export function listColumns({ run, earlier }: Report): Column[] {
   }));
 }
 
+/** A heading has two lines, and breaks after a hyphen. */
+function fitsHeading(name: string): boolean {
+  const lines = name.split(/(?<=-)/);
+  return (
+    name.length <= LONGEST_HEADING || (lines.length === 2 && lines.every(({ length }) => length <= LONGEST_HEADING))
+  );
+}
+
 /** Of each long name, the fewest last parts that tell it from the others, such as `…4409`. */
 export function shortenNames(names: string[]): Map<string, string> {
-  const long = [...new Set(names)].filter((name) => name.length > LONGEST_HEADING);
+  const long = [...new Set(names)].filter((name) => !fitsHeading(name));
   const parts = long.map((name): string[] => name.match(PART) ?? []);
   const endsAlike = (): boolean => parts.every((each) => each.length > 1 && each.at(-1) === parts[0]?.at(-1));
   let ending = '';

@@ -2,17 +2,19 @@ import { sumLatency } from '../../model/attempt.js';
 import { describeAmount } from '../../model/credits.js';
 import type { Run } from '../../model/run.js';
 import { counted } from '../../model/text/words.js';
-import { describeLatency } from '../case-facts.js';
+import { andMore, describeLatency } from '../case-facts.js';
 import { chooseTone, furtherReasons, renderHeadline } from '../headline.js';
-import { groupErrors } from '../labels.js';
+import { groupErrors, listCasesAtFault } from '../labels.js';
 import { nextSteps, type Step } from '../next-steps.js';
 import { listFacts, listNotes, type Mention, writeNote } from '../notes.js';
+import { clip } from '../plain.js';
 import type { RenderOptions } from '../report.js';
 import { describeSpend } from '../spend.js';
 import { sentence } from './direction.js';
 import { anchor, type Content, entry, Html, html } from './tag.js';
 
 const CAUSES_SHOWN = 3;
+const LONGEST_FAILURE = 200;
 
 function renderStep({ label, parts, command }: Step): Html {
   const words = parts.map((part) => (typeof part === 'string' ? part : html`<code>${part.code}</code>`));
@@ -22,6 +24,19 @@ function renderStep({ label, parts, command }: Step): Html {
 function linkCase({ id }: Mention): Html {
   // By way of bytes, because a lone surrogate makes `encodeURIComponent` throw.
   return html`<a href="#${encodeURIComponent(Buffer.from(id).toString())}"><bdi>${id}</bdi></a>`;
+}
+
+/** The weightiest failures behind the verdict, since on a phone their rows are screens away. */
+function renderFailures(run: Run): Content {
+  const failures = listCasesAtFault(run).filter(({ status }) => status === 'failed');
+  const more = failures.length - CAUSES_SHOWN;
+  const lines = failures
+    .slice(0, CAUSES_SHOWN)
+    .map(
+      (result) =>
+        html`<p class="cause">${linkCase(result)} ${sentence(clip(result.reason ?? '', LONGEST_FAILURE))}</p>`,
+    );
+  return [lines, more > 0 && html`<p class="muted">… ${andMore(more)}, under Cases.</p>`];
 }
 
 /** The commonest errors, each with what came back. */
@@ -43,7 +58,7 @@ export function renderVerdict(run: Run, renderOptions: RenderOptions): Html {
   const steps = nextSteps(run, renderOptions).map(renderStep);
   return html`<header class="card ${chooseTone(run)}"><p class="muted"><bdi>${run.agent}</bdi> · ${run.kind} <bdi>${run.version}</bdi></p>
 <h1>${renderHeadline(run)}</h1><p><b>${run.score_line}</b> · ${listFacts(run).join(' · ')}</p>
-${furtherReasons(run).map((reason) => html`<p>${sentence(reason)}</p>`)}${renderCauses(run)}
+${furtherReasons(run).map((reason) => html`<p>${sentence(reason)}</p>`)}${renderFailures(run)}${renderCauses(run)}
 ${notes.length > 0 && html`<ul>${notes}</ul>`}${steps.length > 0 && html`<div class="steps">${steps}</div>`}</header>`;
 }
 

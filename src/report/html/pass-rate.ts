@@ -7,9 +7,9 @@ const describeRate = (tally: Tally): string => `${Math.floor((100 * tally.passes
 
 /** Over the case's record, or this run where it has none. A record stops at a break, so a change shows both sides. */
 export function renderPassRate(result: CaseResult): Content {
-  const { change, record_before: before, doubt } = result;
+  const { change, record_before: before, doubt, blocking } = result;
   const now = countOutcomes(result.attempts);
-  if (before && sizeTally(now) > 0 && (change === 'regressed' || change === 'fixed')) {
+  if (before && sizeTally(now) > 0 && (blocking || change === 'regressed' || change === 'fixed')) {
     return html`<small>${describeRate(before)} →</small> ${describeRate(now)}`;
   }
   const tally = [addTallies(readRecord(result), doubt), now].find(sizeTally);

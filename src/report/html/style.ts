@@ -34,6 +34,7 @@ header.card { display: grid; gap: 8px; border-top: 4px solid var(--tone); }
 header ul { padding-inline-start: 20px; }
 .steps { display: grid; gap: 4px; margin-top: 6px; padding-top: 12px; border-top: 1px solid var(--line); }
 .cause { padding: 6px 12px; border-left: 3px solid var(--tone); background: var(--sunk); }
+.cause > a { margin-right: 4px; font-weight: 600; }
 .command { user-select: all; }
 .panels { display: grid; grid-template-columns: minmax(0, 2fr) minmax(0, 1fr); gap: inherit; }
 dl { display: grid; grid-template-columns: 76px minmax(0, 1fr); gap: 8px 12px; align-items: baseline; }
@@ -132,6 +133,8 @@ ins, .new { background: var(--after); }
   .cells i { width: min(30px, 90%); }
   .columns, .columns .rate { font-size: .7rem; }
   .columns small { font-size: .6rem; white-space: nowrap; }
+  .trends { font-size: .75rem; }
+  .trends small { font-size: inherit; }
   .trends th, .trends td { padding-inline: 3px; }
   [type=search] { flex: 1; min-width: 120px; }
 }

@@ -1,9 +1,11 @@
 import { describeAmount } from '../../model/credits.js';
 import type { RunSummary, Score } from '../../model/run.js';
 import { sizeTally } from '../../model/tally.js';
+import { counted } from '../../model/text/words.js';
 import { describeLatency } from '../case-facts.js';
 import { VERDICT_NAMES } from '../headline.js';
 import { chooseNeighbours, type Report, sortByDeployment } from '../report.js';
+import { countsCalls } from '../spend.js';
 import { type Content, type Html, html, muted } from './tag.js';
 
 const OTHER_VERSIONS = 9;
@@ -29,7 +31,8 @@ const MEASURES: Measure[] = [
   {
     title: 'Cost of a case',
     read: ({ measures }) => measures?.cost,
-    describe: (cost, { credits }) => describeAmount(cost, credits.unit),
+    describe: (cost, { credits }) =>
+      countsCalls(credits) ? counted(Number(cost.toFixed(1)), 'answer') : describeAmount(cost, credits.unit),
   },
   { title: 'Median latency', read: ({ measures }) => measures?.latency_ms, describe: describeLatency },
 ];
