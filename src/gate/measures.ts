@@ -1,7 +1,7 @@
 import { type Attempt, isOutcome, sumLatency } from '../model/attempt.js';
 import { describeAmount, rounded, sumAmounts } from '../model/credits.js';
-import type { CaseRun } from '../model/policy.js';
-import { type CaseResult, hasCause, type Measures, type Reason } from '../model/run.js';
+import type { CaseRun, Comparison } from '../model/policy.js';
+import { type CaseResult, hasCause, type Measures, type Reason, type Run } from '../model/run.js';
 import type { GateSettings } from '../model/settings/gate.js';
 import { countOutcomes, describeShare } from '../model/tally.js';
 import type { DecisionInput } from './verdict.js';
@@ -30,15 +30,25 @@ export function measureRun(cases: CaseResult[]): Measures {
   };
 }
 
+const MEASURES = {
+  cost_increase: { name: 'Cost', read: sumAnswers, least: 0 },
+  latency_increase: { name: 'Latency', read: sumLatency, least: LEAST_LATENCY_MS },
+};
+type Measure = keyof typeof MEASURES;
+
 interface Shift {
   before: number;
   now: number;
 }
 
-/** The means before and now, where the cases agree that they moved. */
-function findShift(cases: CaseRun[], read: (attempt: Attempt) => number | null, least = 0): Shift | undefined {
-  const pairs = cases.flatMap(({ baseline, attempts }) => {
-    const before = baseline.shown && !baseline.edited ? read(baseline.shown) : null;
+/** The means in `release` and now, where the cases agree that they moved. */
+function findShift(measure: Measure, cases: CaseRun[], release: Run | undefined): Shift | undefined {
+  const { read, least } = MEASURES[measure];
+  // A case's own baseline would not do: it follows blocked releases, so running again would clear a rise.
+  const earlier = new Map(release?.cases.map((result) => [result.id, result]));
+  const pairs = cases.flatMap(({ testCase, attempts }) => {
+    const then = earlier.get(testCase.id);
+    const before = then?.fingerprint === testCase.fingerprint && isOutcome(then.status) ? read(then.shown) : null;
     const values = attempts.filter(({ status }) => isOutcome(status)).flatMap((attempt) => read(attempt) ?? []);
     return before === null || values.length === 0 ? [] : [{ before, now: average(values) }];
   });
@@ -53,33 +63,32 @@ function findShift(cases: CaseRun[], read: (attempt: Attempt) => number | null, 
   return isClear && Math.abs(shift.now - shift.before) >= least ? shift : undefined;
 }
 
+/** A preview answers only for what it adds to a rise that has blocked a live release. */
+export function isOverLimit(measure: Measure, cases: CaseRun[], comparison: Comparison, gate: GateSettings): boolean {
+  const limit = gate[`max_${measure}`];
+  if (limit === undefined) return false;
+  return [comparison.baseline, ...comparison.inheritsFrom.filter((release) => hasCause(release, measure))]
+    .map((release) => findShift(measure, cases, release))
+    .every((shift) => shift !== undefined && shift.now > shift.before * (1 + limit));
+}
+
 /** How cost and latency moved since the baseline: reasons where they rose past a limit, and otherwise warnings. */
 export function compareMeasures(
   cases: CaseRun[],
   { comparison, unit }: DecisionInput,
   gate: GateSettings,
 ): { reasons: Reason[]; warnings: string[] } {
-  const { baseline, inheritsFrom } = comparison;
-  const measures = [
-    {
-      ...({ name: 'Cost', cause: 'cost_increase' } as const),
-      shift: baseline?.credits.unit === unit ? findShift(cases, sumAnswers) : undefined,
-      describe: (amount: number) => describeAmount(amount, unit),
-    },
-    {
-      ...({ name: 'Latency', cause: 'latency_increase' } as const),
-      shift: findShift(cases, sumLatency, LEAST_LATENCY_MS),
-      describe: (ms: number) => `${Math.round(ms)} ms`,
-    },
-  ];
   const [reasons, warnings]: [Reason[], string[]] = [[], []];
-  for (const { name, cause, shift, describe } of measures) {
-    if (!shift) continue;
+  for (const cause of Object.keys(MEASURES) as Measure[]) {
+    const isCost = cause === 'cost_increase';
+    const shift = findShift(cause, cases, comparison.baseline);
+    if (!shift || (isCost && comparison.baseline?.credits.unit !== unit)) continue;
+    const describe = (value: number): string => (isCost ? describeAmount(value, unit) : `${Math.round(value)} ms`);
     const ratio = shift.now / shift.before;
     const by = Number.isFinite(ratio) ? ` by ${Math.round(Math.abs(ratio - 1) * 100)}%` : '';
-    const text = `${name} ${ratio > 1 ? 'rose' : 'fell'}${by}, from ${describe(shift.before)} to ${describe(shift.now)} a case`;
+    const text = `${MEASURES[cause].name} ${ratio > 1 ? 'rose' : 'fell'}${by}, from ${describe(shift.before)} to ${describe(shift.now)} a case`;
     const limit = gate[`max_${cause}`];
-    if (limit !== undefined && ratio > 1 + limit && !inheritsFrom.some((release) => hasCause(release, cause))) {
+    if (limit !== undefined && isOverLimit(cause, cases, comparison, gate)) {
       reasons.push({ cause, text: `${text}, over the max_${cause} of ${describeShare(limit)}.`, cases: [] });
     } else if (ratio >= NOTABLE || ratio <= 1 / NOTABLE) warnings.push(`${text}.`);
   }

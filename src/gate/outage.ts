@@ -1,4 +1,4 @@
-import type { Attempt } from '../model/attempt.js';
+import type { Answer, Attempt } from '../model/attempt.js';
 import type { CaseRun } from '../model/policy.js';
 import type { GateSettings } from '../model/settings/gate.js';
 import { canAsk } from './assessment.js';
@@ -8,6 +8,8 @@ import { canAsk } from './assessment.js';
 
 const SAME_ANSWERS = 3;
 const FEWEST_IN_A_ROW = 4;
+/** A model words each apology anew. Luck hardly ever fails this many steady cases one after the other. */
+const STEADY_CASES_IN_A_ROW = 6;
 /** An answer that keeps coming back between passes is how this agent fails, and no outage. */
 const MOST_STRETCHES = 2;
 /** Unless it is nearly all there is for a while: requests overtake each other, so an outage has ragged edges. */
@@ -19,24 +21,41 @@ export interface Logged {
   attempt: Attempt;
 }
 
-/** Steady cases that have only passed in this run, and so show whether the agent is well. The least asked come first. */
+/** Steady cases that have only passed in this run, and so show whether the agent is well. */
 export const listControls = (cases: CaseRun[], gate: GateSettings): CaseRun[] =>
+  listPassing(cases.filter(isSteady), gate);
+
+/** Cases that have only passed in this run and may be asked again, the least asked first. */
+export const listPassing = (cases: CaseRun[], gate: GateSettings): CaseRun[] =>
   cases
-    .filter((caseRun) => isSteady(caseRun) && !caseRun.testCase.critical && canAsk(caseRun, gate))
+    .filter((caseRun) => !caseRun.testCase.critical && canAsk(caseRun, gate))
     .filter(({ attempts }) => attempts.every(({ status }) => status === 'passed'))
     .sort((a, b) => a.attempts.length - b.attempts.length);
 
 const isSteady = ({ baseline }: CaseRun): boolean => baseline.was === 'passed' && baseline.record.failures === 0;
 
 /** Without what differs from one apology to the next, such as a request's id. */
-const readAnswer = ({ attempt }: Logged): string =>
-  (attempt.turns.at(-1)?.actual_output ?? '').replace(/\S*\d\S*/g, '0');
+const readAnswer = (turns: Answer[]): string => (turns.at(-1)?.actual_output ?? '').replace(/\S*\d\S*/g, '0');
+
+/**
+ * Finds the attempts that give the same answer as one of `failures`, where their case used to give another. An apology
+ * passes a case that only forbids something, and such a pass does not show that the agent is well.
+ */
+export function matchApologies(failures: Logged[]): (asked: Logged) => boolean {
+  const apologies = new Set(failures.map(({ attempt }) => readAnswer(attempt.turns)));
+  return ({ caseRun: { baseline }, attempt }) => {
+    const answer = readAnswer(attempt.turns);
+    return apologies.has(answer) && baseline.answers !== undefined && readAnswer(baseline.answers) !== answer;
+  };
+}
 
 /** Failures with no pass between them. */
 interface Stretch {
   failures: Logged[];
   /** The steady cases among them that had only passed until then. */
   relapsed: Set<CaseRun>;
+  /** The steady cases among them that had not failed until then. */
+  stumbled: Set<CaseRun>;
 }
 
 function listStretches(log: Logged[], isJudged: (attempt: Attempt) => boolean): Stretch[] {
@@ -50,9 +69,10 @@ function listStretches(log: Logged[], isJudged: (attempt: Attempt) => boolean): 
       open = undefined;
     } else if (attempt.status === 'failed' && !attempt.called_forbidden_tool) {
       if (!isJudged(attempt)) {
-        open ??= stretches[stretches.push({ failures: [], relapsed: new Set() }) - 1] as Stretch;
+        open ??= stretches[stretches.push({ failures: [], relapsed: new Set(), stumbled: new Set() }) - 1] as Stretch;
         open.failures.push(asked);
         if (isSteady(caseRun) && hasOnlyPassed.get(caseRun)) open.relapsed.add(caseRun);
+        if (isSteady(caseRun) && hasOnlyPassed.get(caseRun) !== false) open.stumbled.add(caseRun);
       }
       hasOnlyPassed.set(caseRun, false);
     }
@@ -60,22 +80,28 @@ function listStretches(log: Logged[], isJudged: (attempt: Attempt) => boolean): 
   return stretches;
 }
 
-const countQuestions = (failures: Logged[]): number =>
-  new Set(
-    failures
-      .filter(({ caseRun }) => caseRun.baseline.was === 'passed')
-      .map(({ caseRun }) => caseRun.testCase.inputs.join('\n')),
-  ).size;
+export interface OutageSearch {
+  /** Marks the failures that were looked into already. */
+  isJudged(attempt: Attempt): boolean;
+  /** The cases whose failure is a surprise. */
+  shouldPass(caseRun: CaseRun): boolean;
+  /** A selection is often made of the very cases that fail. */
+  wholeSuite: boolean;
+}
 
-/** The failures that look like an outage, if any do. `isJudged` marks those looked into already. */
-export function findOutage(log: Logged[], isJudged: (attempt: Attempt) => boolean): Logged[] {
+/** The failures that look like an outage, if any do. */
+export function findOutage(all: Logged[], { isJudged, shouldPass, wholeSuite }: OutageSearch): Logged[] {
+  const isApology = matchApologies(all.filter(({ attempt }) => attempt.status === 'failed'));
+  const log = all.filter((asked) => asked.attempt.status !== 'passed' || !isApology(asked));
+  const countQuestions = (some: Logged[]): number =>
+    new Set(some.flatMap(({ caseRun }) => (shouldPass(caseRun) ? caseRun.testCase.inputs.join('\n') : []))).size;
   const stretches = listStretches(log, isJudged);
   const relapse = stretches.find(({ failures, relapsed }) => relapsed.size > 1 && failures.length >= FEWEST_IN_A_ROW);
   if (relapse) return relapse.failures;
 
   const byAnswer = new Map<string, Logged[]>();
   for (const asked of stretches.flatMap(({ failures }) => failures)) {
-    const answer = readAnswer(asked);
+    const answer = readAnswer(asked.attempt.turns);
     byAnswer
       .set(answer, byAnswer.get(answer) ?? [])
       .get(answer)
@@ -94,7 +120,8 @@ export function findOutage(log: Logged[], isJudged: (attempt: Attempt) => boolea
       (parts.length <= MOST_STRETCHES && parts.some((part) => countQuestions(part) >= needed))
     );
   };
-  return [...byAnswer.values()].find(isOutage) ?? [];
+  const inARow = stretches.find(({ stumbled }) => wholeSuite && stumbled.size >= STEADY_CASES_IN_A_ROW);
+  return [...byAnswer.values()].find(isOutage) ?? inARow?.failures ?? [];
 }
 
 /** An attempt that was wrong only in taking too long. */

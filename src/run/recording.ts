@@ -20,6 +20,8 @@ export interface RunResults extends GateInput {
   version?: string;
   comparison: LoadedComparison;
   credits: Credits;
+  /** The asking ended at the budget or the balance. */
+  isAtLimit: boolean;
   enforced: Rules;
   conditions: string;
   resumes?: number[];
@@ -64,9 +66,14 @@ export async function decideAndRecord(
 }
 
 function draftRun(results: RunResults, { settings, policy, redaction: { mask } }: RecordingOptions): DraftRun {
-  const { deployment, version, credits, warnings, runUrl } = results;
+  const { deployment, version, credits, warnings, runUrl, lateStop, isAtLimit } = results;
   const enforced = maskDeep(results.enforced, mask);
   const { cases, ...decision } = policy.decide(results);
+  // An account that ran dry in the warm-up changes no verdict, but its owner has to hear of it.
+  const unsaid =
+    lateStop && decision.complete && !isAtLimit
+      ? [`Asking again ended early, with the verdict settled. ${lateStop.text}`]
+      : [];
   return {
     version,
     agent: settings.agent.name,
@@ -75,7 +82,7 @@ function draftRun(results: RunResults, { settings, policy, redaction: { mask } }
     finished_at: new Date().toISOString(),
     ...decision,
     reasons: decision.reasons.map((reason) => ({ ...reason, text: mask(reason.text) })),
-    warnings: [...warnings, ...decision.warnings].map(mask),
+    warnings: [...warnings, ...unsaid, ...decision.warnings].map(mask),
     credits,
     enforced,
     loosened: findLoosenings(results.comparison.baseline?.enforced, enforced),

@@ -2,6 +2,7 @@ import { connectAgent } from '../agents/connect.js';
 import { countCalls } from '../budget/estimate.js';
 import { startCaseRuns } from '../gate/baseline.js';
 import { chooseLabel } from '../gate/finalize.js';
+import { isOverLimit } from '../gate/measures.js';
 import { createPolicy } from '../gate/policy.js';
 import type { Agent, Judge } from '../model/agent.js';
 import { Fault } from '../model/errors.js';
@@ -63,7 +64,7 @@ export async function runGate(project: Project, request: RunRequest, context: Ru
   const connect = (written: AgentSettings): Promise<Agent> =>
     connectAgent(written, http, { workers, concurrency: settings.concurrency });
   const agent = await connect(settings.agent);
-  const url = settings.agent.baseline_url;
+  const url = isOwnBaseline(settings.agent) ? undefined : settings.agent.baseline_url;
   const oldAgent =
     url === undefined ? undefined : await connect({ ...settings.agent, url, run: undefined, start: undefined });
   try {
@@ -134,10 +135,15 @@ export async function runPipeline(
   const runner = new Runner({ ...services, settings, estimate, version, redaction, signal });
   const rerating = hasJudgeChanged(project, comparison.baseline) ? new Rerating(cases, runner, concurrency) : undefined;
   const correctBaselines = rerating?.correctBaselines;
+  const isTooSlow = (): boolean => isOverLimit('latency_increase', cases, comparison, gate);
+  const scheduling = { runner, policy, gate, concurrency, wholeSuite, onProgress, correctBaselines, isTooSlow };
   const ending: Ending = arrival.missed
     ? { interruptions: [arrival.missed], warnings: [] }
-    : await new Scheduler(cases, { runner, policy, gate, concurrency, onProgress, correctBaselines }).run();
+    : await new Scheduler(cases, scheduling).run();
   ending.interruptions.push(...(await recheckVersion(arrival, watch)));
+  if (request.preview && isOwnBaseline(settings.agent)) {
+    ending.warnings.push('agent.baseline_url is the address under test, so no old version was asked.');
+  }
 
   const results = {
     ...{ deployment: place(version), version: arrival.version, label: version, comparison, wholeSuite, ...ending },
@@ -149,10 +155,16 @@ export async function runPipeline(
     conditions: hashConditions(project),
     resumes: resumed?.runs.length ? resumed.runs : undefined,
     credits: runner.credits,
+    isAtLimit: runner.isAtLimit,
     warnings: [resumed, request, project, estimate, arrival, rerating, ending].flatMap((part) => part?.warnings ?? []),
   };
   const { run, others } = await decideAndRecord(results, { settings, policy, redaction }, context);
   return buildReport(run, others, { history, redaction, withEarlier: request.withEarlier ?? false });
+}
+
+/** As when `baseline_url` is production and this is a release: the new version would vouch for itself. */
+function isOwnBaseline({ url, baseline_url }: AgentSettings): boolean {
+  return baseline_url?.replace(/\/+$/, '') === url.replace(/\/+$/, '');
 }
 
 /** Returns why nothing can be asked, if that is so. */

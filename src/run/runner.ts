@@ -50,6 +50,7 @@ export class Runner {
   readonly #signal: AbortSignal;
   readonly #calls: CodeCalls;
   #stop: Reason | undefined;
+  #isAtLimit = false;
   #errorsInARow = 0;
   readonly #simulated = { conversations: 0, turns: 0 };
 
@@ -65,6 +66,11 @@ export class Runner {
   /** Why no more attempts are made. */
   get stop(): Reason | undefined {
     return this.#options.signal.aborted ? CANCELLED : this.#stop;
+  }
+
+  /** Whether it stopped at the budget or the balance, rather than for a service's trouble. */
+  get isAtLimit(): boolean {
+    return this.#isAtLimit;
   }
 
   get credits(): Credits {
@@ -137,7 +143,8 @@ export class Runner {
   #heed({ attempt, fault }: Asked, testCase: Case): void {
     if (fault?.kind === 'no_credit' || fault?.kind === 'auth') {
       this.#stop ??= { cause: fault.kind === 'auth' ? 'stopped' : 'no_credits', text: fault.message };
-      if (!(fault instanceof Shortfall)) setTimeout(() => this.#abandoning.abort(), GRACE_MS).unref();
+      if (fault instanceof Shortfall) this.#isAtLimit = true;
+      else setTimeout(() => this.#abandoning.abort(), GRACE_MS).unref();
     }
     if (fault?.kind === 'stopped') this.#stop ??= { cause: 'stopped', text: this.#options.redaction.fault(fault) };
     if (testCase.known_failure !== undefined) return;
@@ -150,6 +157,7 @@ export class Runner {
   }
 
   #outOfCredits(): Reason {
+    this.#isAtLimit = true;
     const { unit, spent, estimate } = this.credits;
     const limit = findLimit(this.credits);
     const amount = (value: number | null | undefined): string => describeAmount(value ?? null, unit);

@@ -1,6 +1,6 @@
 import { canAsk, countAttemptsLeft } from '../gate/assessment.js';
 import { inheritRepeatedFailures, requireSameChecks } from '../gate/baseline.js';
-import { findOutage, isOnlySlow, type Logged, listControls } from '../gate/outage.js';
+import { findOutage, isOnlySlow, type Logged, listControls, listPassing, matchApologies } from '../gate/outage.js';
 import type { Attempt } from '../model/attempt.js';
 import type { CaseRun, GateInput, Policy, Question } from '../model/policy.js';
 import type { GateSettings } from '../model/settings/gate.js';
@@ -18,6 +18,10 @@ export interface SchedulerOptions {
   gate: GateSettings;
   concurrency: number;
   onProgress: RunContext['onProgress'];
+  /** True unless given. */
+  wholeSuite?: boolean;
+  /** Whether the attempts so far break `max_latency_increase`. */
+  isTooSlow?(): boolean;
   /** Called before the failures so far are weighed. */
   correctBaselines?(): Promise<void>;
 }
@@ -117,13 +121,19 @@ export class Scheduler {
 
   /** The first requests of a run may have had to wake the agent. Those that were only slow get one more try. */
   async #excuseColdStart(): Promise<void> {
-    const { runner, gate, concurrency } = this.#options;
-    const slow = this.#listAsked()
+    const { runner, gate, concurrency, isTooSlow } = this.#options;
+    const first = this.#listAsked()
       .slice(0, concurrency)
-      .filter((asked) => isOnlySlow(asked) && canAsk(asked.caseRun, gate) && !runner.stop);
-    if (slow.length === 0) return;
-    await this.#setAside(slow);
-    const quickNow = slow.filter(({ caseRun }) => caseRun.attempts.at(-1)?.status === 'passed').length;
+      .filter(({ caseRun }) => canAsk(caseRun, gate) && !runner.stop);
+    const late = first.filter(isOnlySlow);
+    const slow = isTooSlow?.() ? first.filter(({ attempt }) => attempt.status === 'passed') : [];
+    if (late.length + slow.length === 0) return;
+    await this.#setAside([...late, ...slow]);
+    if (slow.length > 0 && !runner.stop && !isTooSlow?.())
+      this.#warnings.push(
+        `The agent was slow to start: ${counted(slow.length, 'answer was', 'answers were')} set aside and asked again, and latency is then within max_latency_increase.`,
+      );
+    const quickNow = late.filter(({ caseRun }) => caseRun.attempts.at(-1)?.status === 'passed').length;
     if (quickNow > 0)
       this.#warnings.push(
         `The agent was slow to start: ${counted(quickNow, 'answer')} over max_latency came in time when asked again, and the first try was set aside.`,
@@ -132,12 +142,16 @@ export class Scheduler {
 
   /** False when nothing looks like an outage. */
   async #lookIntoOutage(): Promise<boolean> {
-    const find = (): Logged[] => findOutage(this.#listAsked(), (attempt) => this.#judged.has(attempt));
-    const failures = find();
+    const { gate, wholeSuite = true } = this.#options;
+    const asked = this.#listAsked();
+    // An outage must not become a new case's record. An agent that has passed nothing may just be set up wrongly.
+    const expectsNew = gate.confirm_new && wholeSuite && asked.some(({ attempt }) => attempt.status === 'passed');
+    const shouldPass = ({ baseline: { was } }: CaseRun): boolean => (was ? was === 'passed' : expectsNew);
+    const failures = findOutage(asked, { isJudged: (attempt) => this.#judged.has(attempt), shouldPass, wholeSuite });
     if (failures.length === 0) return false;
     const started = performance.now();
     const probesFrom = this.#log.length;
-    const state = await this.#probe([...new Set(failures.map(({ caseRun }) => caseRun))]);
+    const state = await this.#probe(failures.filter(({ caseRun }) => shouldPass(caseRun)));
     const probes = this.#log.slice(probesFrom).filter((entry): entry is Logged => entry.attempt?.status === 'failed');
     const waited = `${Math.round((performance.now() - started) / 1000)} s`;
     if (state === 'over') {
@@ -160,20 +174,28 @@ export class Scheduler {
   }
 
   /** Asks a little at a time, until failed cases pass again, others pass beside them, or patience runs out. */
-  async #probe(failed: CaseRun[]): Promise<'over' | 'real' | 'lasting'> {
+  async #probe(failures: Logged[]): Promise<'over' | 'real' | 'lasting'> {
     const { runner, gate, onProgress } = this.#options;
-    const isFailed = new Set(failed);
+    const failed = [...new Set(failures.map(({ caseRun }) => caseRun))];
+    const isApology = matchApologies(failures);
+    const isSpoilt = (caseRun: CaseRun): boolean =>
+      failed.includes(caseRun) || caseRun.attempts.some((attempt) => isApology({ caseRun, attempt }));
+    const fresh = this.#cases.filter(({ baseline }) => baseline.was === undefined);
+    const hasEverPassed = ({ baseline, attempts }: CaseRun): boolean =>
+      baseline.was === 'passed' || attempts.some(({ status }) => status === 'passed');
     const passes = async (caseRun: CaseRun): Promise<boolean> => (await this.#ask({ caseRun }))?.status === 'passed';
     for (let pauses = 0; ; pauses++) {
       const suspects = failed
-        .filter((caseRun) => caseRun.baseline.was === 'passed' && canAsk(caseRun, gate))
+        .filter((caseRun) => canAsk(caseRun, gate))
         .sort((a, b) => a.attempts.length - b.attempts.length);
       if (suspects.length === 0 || runner.stop) return pauses > 0 ? 'lasting' : 'real';
-      const control = listControls(this.#cases, gate).find((caseRun) => !isFailed.has(caseRun));
-      if (!control || (await passes(control))) {
+      const control = [...listControls(this.#cases, gate), ...listPassing(fresh, gate)].find(
+        (caseRun) => !isSpoilt(caseRun),
+      );
+      if (!control || ((await passes(control)) && !isSpoilt(control))) {
         const probed = await Promise.all(suspects.slice(0, control ? CASES_PROBED : 1).map(passes));
         if (probed.includes(true)) return 'over';
-        if (control) return 'real';
+        if (control || !failed.some(hasEverPassed)) return 'real';
       }
       onProgress({
         type: 'waiting',

@@ -1,16 +1,24 @@
 import { expect, test } from 'vitest';
 import { compareMeasures } from '../../src/gate/measures.js';
 import { gateSection } from '../../src/model/settings/gate.js';
+import { createProject } from '../rig/project.js';
+import { casesNamed } from '../rig/scripted.js';
+import { startAgent } from '../rig/servers.js';
 
 const createAttempt = ([cost, latency_ms]) => ({ status: 'passed', turns: [{ cost, latency_ms }] });
 
+const createRelease = (values) => ({
+  credits: { unit: 'usd' },
+  cases: values.map((value, id) => ({ id, status: 'passed', shown: createAttempt(value) })),
+});
+
 /** Each case is its cost and latency in the baseline, and now. */
 function compare(pairs, gate = {}, inheritsFrom = []) {
-  const cases = pairs.map(([before, now]) => ({
-    baseline: { shown: createAttempt(before) },
+  const cases = pairs.map(([, now], id) => ({
+    testCase: { id },
     attempts: [createAttempt(now)],
   }));
-  const comparison = { baseline: { credits: { unit: 'usd' } }, inheritsFrom };
+  const comparison = { baseline: createRelease(pairs.map(([before]) => before)), inheritsFrom };
   const { reasons, warnings } = compareMeasures(cases, { comparison, unit: 'usd' }, gateSection.parse(gate));
   return { blocks: reasons.map(({ cause }) => cause), warnings };
 }
@@ -24,9 +32,35 @@ test('a model six times dearer is remarked on, and blocks past the limit', () =>
   expect(compare(DEARER, { max_cost_increase: '600%' }).blocks).toEqual([]);
 });
 
-test('a preview does not answer for a rise that is live already', () => {
-  const live = { reasons: [{ cause: 'cost_increase' }] };
+test('a preview does not answer for a rise that is live already, but for a further one', () => {
+  const live = { ...createRelease(Array(5).fill([0.06, 500])), reasons: [{ cause: 'cost_increase' }] };
   expect(compare(DEARER, { max_cost_increase: '100%' }, [live]).blocks).toEqual([]);
+  expect(compare(all([0.01, 500], [0.6, 500]), { max_cost_increase: '100%' }, [live]).blocks).toEqual([
+    'cost_increase',
+  ]);
+});
+
+test('a rise stays blocked in a re-run and in the next release, until it is accepted', async () => {
+  let cost = 0.01;
+  const { url } = await startAgent(() => ({ answer: 'right', cost }));
+  const { run } = createProject({
+    settings: {
+      agent: { url, reply: { answer: '$.answer', cost: '$.cost' } },
+      credits: { unit: 'usd' },
+      gate: { max_cost_increase: '50%' },
+    },
+    cases: casesNamed([...'abc']),
+  });
+  await run();
+  cost = 0.06;
+  for (const version of ['v2', 'v2', 'v3']) {
+    expect(await run('--agent-version', version)).toMatchObject({
+      code: 1,
+      reasons: [expect.stringContaining('Cost rose')],
+    });
+  }
+  expect(await run('--accept', 'A better model')).toMatchObject({ code: 0, accepted: 'A better model' });
+  expect(await run()).toMatchObject({ code: 0, reasons: [] });
 });
 
 test.each([

@@ -35,11 +35,73 @@ test.each([
     'questions in the middle, each with its own request id',
     (_, number) => (number > 3 && number < 10 ? `${APOLOGY} (req_${number}f)` : undefined),
   ],
+  ['most questions, in other words each time', (id, number) => (number <= 9 ? `${id} is down` : undefined)],
+  ['every question, in other words each time', (id, number) => (number <= 14 ? `${id} is down` : undefined)],
 ])('an apology to %s is waited out and set aside', async (_, answer) => {
   const run = await (await release()).deploy(answer);
   expect(run).toMatchObject({ code: 0, score: { passed: 12 }, rollback_to: null });
   expect(run.warnings).toContainEqual(expect.stringMatching(/had an outage.*set aside/));
   expect(run.cases.map(({ record }) => record.failures)).toEqual(Array(12).fill(0));
+});
+
+test('a case that an apology passes is not taken for a sign of health', async () => {
+  const cases = IDS.map((id, index) => ({
+    id,
+    input: id,
+    ...(index % 2 ? { must_contain: 'right' } : { must_not_contain: 'secret' }),
+  }));
+  const run = await (await release({ cases })).deploy((_, number) => (number <= 15 ? APOLOGY : undefined));
+  expect(run.code).toBe(0);
+  expect(run.warnings).toContainEqual(expect.stringContaining('had an outage'));
+});
+
+test('an answer that other cases have always given is no apology', async () => {
+  const cases = IDS.map((id, index) => ({ id, input: id, must_contain: index < 4 ? 'yes' : 'no' }));
+  let broken = false;
+  const agent = await startAgent((id) => ('abcd'.includes(id) && !broken ? 'yes' : 'no'));
+  const project = createProject({ settings: { agent: { url: agent.url }, gate: DEFAULT_GATE }, cases });
+  await project.run();
+  broken = true;
+  const run = await project.run();
+  expect(run.regressions).toBe(4);
+  expect(run.warnings).not.toContainEqual(expect.stringContaining('outage'));
+});
+
+async function runFirstRelease(answer) {
+  const agent = await startAgent((id) => answer(id, agent.requests.length) ?? 'right');
+  const settings = { agent: { url: agent.url }, gate: DEFAULT_GATE };
+  return { ...(await createProject({ settings, cases: casesNamed(IDS) }).run()), asked: agent.requests.length };
+}
+
+test.each([
+  ['first attempts', (_, number) => (number <= 5 ? APOLOGY : undefined)],
+  ['warm-up', (_, number) => (number > 16 && number <= 44 ? APOLOGY : undefined)],
+])("an outage in the first release's %s does not enter the baseline", async (_, answer) => {
+  const run = await runFirstRelease(answer);
+  expect(run.cases.map(({ record }) => record.failures)).toEqual(Array(12).fill(0));
+  expect(run.warnings).toContainEqual(expect.stringContaining('had an outage'));
+});
+
+test('a first release does not wait for cases that have never passed', async () => {
+  const some = await runFirstRelease((id) => ('abcd'.includes(id) ? APOLOGY : undefined));
+  expect(some).toMatchObject({ code: 0, score: { passed: 8 } });
+  expect(some.asked).toBeLessThanOrEqual(some.credits.estimate.expected);
+  expect(await runFirstRelease(() => APOLOGY)).toMatchObject({ code: 1, asked: 12 });
+});
+
+test('an account that runs dry in the warm-up is named, and the verdict stands', async () => {
+  const run = await runFirstRelease((_, number) => (number > 15 ? reply(402, 'Payment required') : undefined));
+  expect(run.code).toBe(0);
+  expect(run.warnings).toContainEqual(expect.stringMatching(/ended early.*402/));
+});
+
+test('a selection of failing cases is not taken for an outage', async () => {
+  const run = await (await release()).deploy(
+    (id) => `${id} is wrong`,
+    ...[...'abcdefg'].flatMap((id) => ['--case', id]),
+  );
+  expect(run.code).toBe(1);
+  expect(run.warnings).not.toContainEqual(expect.stringContaining('outage'));
 });
 
 test('an outage that begins while a stumble is looked into shows in cases that had passed', async () => {
@@ -90,6 +152,14 @@ test('a cold start passes with a note, and an agent that stays slow is blocked',
   expect((await deploy(() => sleep(1100))).code).toBe(1);
 });
 
+test('a cold start does not break max_latency_increase, and an agent that stays slow does', async () => {
+  const { deploy } = await release({ cases: casesNamed([...'abcd']), gate: { max_latency_increase: '300%' } });
+  const cold = await deploy((_, number) => (number <= 4 ? sleep(3000) : undefined), '--preview');
+  expect(cold.code).toBe(0);
+  expect(cold.warnings).toContainEqual(expect.stringContaining('slow to start'));
+  expect((await deploy(() => sleep(3000), '--preview')).reasons).toEqual([expect.stringContaining('Latency rose')]);
+});
+
 test('requests ask for no cache, and can carry the number of the attempt', async () => {
   const body = { input: '{{input}}', nonce: '{{attempt}}' };
   const { agent } = await release({ cases: casesNamed(['a']), agent: { body } });
@@ -117,6 +187,16 @@ test('what fails on the old version too blocks no preview, and names no rollback
   expect((await cli('show', '--run', '2')).stdout).toContain('1 case fails on the old version too');
   expect(await deploy(answer)).toMatchObject({ code: 1, rollback_to: null });
   expect(new Set(old.requests.map(({ body }) => body.input))).toEqual(new Set(['a']));
+});
+
+test('a baseline_url that is the address under test excuses nothing', async () => {
+  const { deploy, agent, write } = await release();
+  write({ 'agent-gate.yml': { agent: { url: agent.url, baseline_url: `${agent.url}/` } } });
+  const answer = (id) => (id === 'a' ? 'wrong' : undefined);
+  const preview = await deploy(answer, '--preview');
+  expect(preview.code).toBe(1);
+  expect(preview.warnings).toContainEqual(expect.stringContaining('is the address under test'));
+  expect(await deploy(answer)).toMatchObject({ code: 1, rollback_to: { version: 'v1' } });
 });
 
 test('what passes on the old version is laid at the door of the change', async () => {
