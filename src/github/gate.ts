@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { InvalidInput } from '../model/errors.js';
 import { isGood, listReleases } from '../model/releases.js';
+import type { RunSummary } from '../model/run.js';
 import type { SettingsFile } from '../model/settings/settings.js';
 import { createMask } from '../model/text/secrets.js';
 import { progressLines } from '../report/progress.js';
@@ -16,7 +17,7 @@ import { DEFAULT_CONFIG } from './inputs.js';
 import type { Job } from './job.js';
 import { say, warn } from './log.js';
 import { estimateOutcome, type Outcome, ranOutcome } from './outcome.js';
-import { isDashboard } from './platforms.js';
+import { isDashboard, isNamedAsRehearsal } from './platforms.js';
 import { containsOnGitHub } from './provenance.js';
 
 function toRequest(deployment: GitHubDeployment, head: string | undefined, { env, inputs, runUrl }: Job): RunRequest {
@@ -57,6 +58,17 @@ function holdToEnvironment(request: RunRequest): void {
   request.warnings?.push(
     `No passing release is on record, so this deployment is held to the last passing run in "${request.environment}", and ` +
       'pull requests are compared with nothing. If that is production, name it in the input release-environments.',
+  );
+}
+
+/** One release by hand ends the holding, and production would go on as a preview of an ageing baseline. */
+async function isProductionMissed(deployment: GitHubDeployment, releases: RunSummary[], job: Job): Promise<boolean> {
+  return (
+    deployment.preview &&
+    job.inputs['release-environments'].includes('auto') &&
+    releases.every(({ environment }) => environment === null) &&
+    !isNamedAsRehearsal(deployment.environment ?? '') &&
+    (await mayBeProduction(deployment, job))
   );
 }
 
@@ -116,8 +128,13 @@ export async function gate(
       return estimateOutcome(cases, credits);
     }
     let request = toRequest(deployment, head, job);
-    if (!listReleases(await history.runs()).some(isGood) && (await mayBeProduction(deployment, job))) {
-      holdToEnvironment(request);
+    const releases = listReleases(await history.runs());
+    if (!releases.some(isGood)) {
+      if (await mayBeProduction(deployment, job)) holdToEnvironment(request);
+    } else if (await isProductionMissed(deployment, releases, job)) {
+      request.warnings?.push(
+        `"${deployment.environment}" counts as a preview, so this deployment cannot become the baseline. If it is production, name it in the input release-environments.`,
+      );
     }
     if (Number(env.GITHUB_RUN_ATTEMPT) > 1) request = await resumeJob(project, request, history);
     for (const warning of request.warnings ?? []) warn(warning);

@@ -20,6 +20,8 @@ export function splitEnvironment(name: string): { stage: string; project?: strin
 
 export const isNamedAsPreview = (name: string): boolean => hasWord(splitEnvironment(name).stage, PREVIEW_WORDS);
 
+export const isNamedAsRehearsal = (name: string): boolean => hasWord(splitEnvironment(name).stage, REHEARSAL_WORDS);
+
 export function isNamedAsProduction(name: string, defaultBranch: string): boolean {
   if (/^production/i.test(name)) return true;
   const { stage, branch } = splitEnvironment(name);

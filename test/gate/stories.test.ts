@@ -93,6 +93,9 @@ async function play(steps) {
         `${listIds(build, false).filter((id) => main.some((one) => one.id === id))}` === `${listIds(main, false)}`;
       if (brought.some((id) => proven.has(id) && !givenUp.has(id))) expect(run.verdict).toBe('blocked');
       else if (broken.length === 0 || isAsLive) expect(run.reasons).toEqual([]);
+      // A pass in a preview may be its fix or the end of a blip. The gate cannot tell, and stops excusing that case.
+      if (listIds(live.build, false).some((id) => proven.has(id) && listIds(build, true).includes(id)))
+        live.wasSeen = false;
     }
   }
 }

@@ -38,6 +38,13 @@ describe('the name of production', () => {
     expect(named).toMatchObject({ code: 1, record: { kind: 'release' } });
     expect(named.log).not.toContain('No passing release is on record');
   });
+
+  test('an unknown name is still asked about after a release by hand', async () => {
+    const { deploy, step } = await hosted();
+    await step('workflow_dispatch');
+    expect((await deploy({ environment: 'shop-api' })).summary).toContain('name it in the input release-environments');
+    expect((await deploy({ environment: 'shop-staging' })).summary).not.toContain('release-environments');
+  });
 });
 
 test('a workflow on pull requests alone says that nothing was compared, and how to get a baseline', async () => {

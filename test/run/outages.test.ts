@@ -35,12 +35,17 @@ test.each([
     'questions in the middle, each with its own request id',
     (_, number) => (number > 3 && number < 10 ? `${APOLOGY} (req_${number}f)` : undefined),
   ],
-  ['most questions, in other words each time', (id, number) => (number <= 9 ? `${id} is down` : undefined)],
-  ['every question, in other words each time', (id, number) => (number <= 14 ? `${id} is down` : undefined)],
 ])('an apology to %s is waited out and set aside', async (_, answer) => {
   const run = await (await release()).deploy(answer);
   expect(run).toMatchObject({ code: 0, score: { passed: 12 }, rollback_to: null });
   expect(run.warnings).toContainEqual(expect.stringMatching(/had an outage.*set aside/));
+  expect(run.cases.map(({ record }) => record.failures)).toEqual(Array(12).fill(0));
+});
+
+test.each([6, 14])('%i apologies in a row, each in other words, are set aside', async (count) => {
+  const { deploy } = await release({ concurrency: 1 });
+  const run = await deploy((id, number) => (number <= count ? `I cannot look up ${id}` : undefined));
+  expect(run).toMatchObject({ code: 0, warnings: [expect.stringContaining('had an outage')] });
   expect(run.cases.map(({ record }) => record.failures)).toEqual(Array(12).fill(0));
 });
 
