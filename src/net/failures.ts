@@ -60,7 +60,8 @@ export function toHttpFault(service: Service, failure: Failure): Fault {
             details,
           );
     case 'filtered': {
-      const isExpectable = setting === 'agent' && status !== undefined;
+      // A case that expected a 500 would pass on any outage.
+      const isExpectable = setting === 'agent' && status !== undefined && status < 500;
       const fix = isExpectable
         ? `If it should be, give the case expected_status: ${status}.`
         : 'Reword the case or the filter.';

@@ -32,7 +32,9 @@ const BY_BODY: Rule[] = [
   [/rate[_ ]?limit|too many requests/i, 'rate_limit', [403, NONE]],
   // OpenRouter's moderation answers 403 to one question, with a key that is fine.
   [/"flagged_input"/, 'filtered'],
-  [/\b(content_filter|content_policy_violation|ContentPolicyViolationError)\b/, 'filtered', [400, 403, NONE]],
+  [/\b(content_filter|content_policy_violation|ContentPolicyViolationError)\b/, 'filtered', [400, 403, 500, NONE]],
+  // Azure's wording, which is all that LangGraph and Mastra pass on.
+  [/was filtered due to the prompt triggering/, 'filtered', [400, 500, NONE]],
   [/\b(model_not_found|DeploymentNotFound)\b|not_found_error.{0,40}model:/, 'unknown_model'],
   [/\bmodels?[ /]\S+ (is )?(not found|does not exist)/i, 'unknown_model', [404]],
   [/not a valid model ID|Invalid model name|Model Not Exist/, 'unknown_model', [400, 404]],

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { createProject } from '../rig/project.js';
-import { chatCompletion, startAgent, startJudge } from '../rig/servers.js';
+import { chatCompletion, reply, startAgent, startJudge } from '../rig/servers.js';
 import { askOne, manyCases } from './asking.js';
 import { failure, stream } from './replies.js';
 
@@ -51,6 +51,15 @@ const FILTERED = { code: 'content_filter', message: 'The prompt was filtered. Fo
 test('a filtered question is sent once, and the error says how to expect that', async () => {
   const { result, requests } = await askOne(() => failure(400, FILTERED), { agent: { protocol: 'openai-chat' } });
   expect(result.reason).toMatch(/content filter.*expected_status: 400/);
+  expect(requests).toHaveLength(1);
+});
+
+test.each([
+  [500, 'The response was filtered due to the prompt triggering the content management policy.'],
+  [200, "Error('Error code: 400 - The response was filtered due to the prompt triggering the policy.')"],
+])('a filter that a framework passes on as text under %i is named, and sent once', async (status, error) => {
+  const { result, requests } = await askOne(() => reply(status, { error }));
+  expect(result.reason).toMatch(/content filter.*Reword the case/);
   expect(requests).toHaveLength(1);
 });
 

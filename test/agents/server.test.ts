@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { findFreePort, listSurvivors, readLines } from '../rig/processes.js';
 import { createProject } from '../rig/project.js';
@@ -12,7 +13,7 @@ import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 
 const { PORT, MODE, GITHUB_TOKEN } = process.env;
-const children = [false, MODE === 'stubborn'].map((detached) => spawn('sleep', ['99'], { detached, stdio: 'ignore' }));
+const children = [false, MODE === 'stubborn' || MODE === 'hangs'].map((detached) => spawn('sleep', ['99'], { detached, stdio: 'ignore' }));
 for (const { pid } of [process, ...children]) appendFileSync('pids', pid + '\\n');
 if (MODE === 'stubborn') process.on('SIGTERM', () => {});
 let probes = 0;
@@ -92,6 +93,8 @@ test.each(['SIGINT', 'SIGKILL'])('the built command leaves no server and no work
   onTestFinished(() => gate.kill('SIGKILL'));
   await vi.waitUntil(() => readLines(project, 'asked').length > 0, { timeout: 20_000 });
   expect(readLines(project, 'pids')).toHaveLength(4);
+  // A killed gate cannot look for the detached child any more, so it must have had time to note it.
+  if (signal === 'SIGKILL') await sleep(4000);
   gate.kill(signal);
   await once(gate, 'exit');
   await vi.waitFor(() => expect(listSurvivors(project)).toEqual([]), { timeout: signal === 'SIGKILL' ? 5000 : 1 });

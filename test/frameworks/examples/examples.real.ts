@@ -41,7 +41,8 @@ describe.each(EXAMPLES)('$name', ({ name, source, hasTokens = true }) => {
 
   test.runIf(hasTokens)('prices a turn by the tokens of both its model calls', async () => {
     const price = '  price: { per_million_input: 1000, per_million_output: 5000 }\ncredits: { unit: usd }\n';
-    const run = await gate([{ input: 'Where is order 1042?', must_contain: 'shipped' }], price);
+    const once = 'gate: { confirm_new: false }\n';
+    const run = await gate([{ input: 'Where is order 1042?', must_contain: 'shipped' }], price + once);
     expect(run.cases[0].cost).toBeCloseTo(2 * (TOKENS.input * 0.001 + TOKENS.output * 0.005));
   });
 
@@ -60,7 +61,6 @@ describe.each(EXAMPLES)('$name', ({ name, source, hasTokens = true }) => {
   test('names a content filter, and asks once', async () => {
     const before = model.countCalls();
     const run = await gate([{ input: FILTERED, must_contain: 'no' }]);
-    console.log(name, model.countCalls() - before, run.cases[0].reason);
     expect(run).toMatchObject({ code: 4, cases: [{ reason: expect.stringContaining('content filter') }] });
     expect(model.countCalls() - before).toBe(1);
   });
