@@ -5,8 +5,8 @@ import { Html } from './tag.js';
 /** Of markup that is written as it is, and so reads without a script. */
 const PLAIN_CHARACTERS = 500_000;
 const BATCH_CHARACTERS = 500_000;
-/** Beyond this many bytes, the caller is told to keep details short. */
-const PACKED_BYTES = 6_000_000;
+/** Beyond this many bytes, the caller is told to keep details short. The rows and short details of 2,000 cases add 3 MB. */
+const PACKED_BYTES = 4_500_000;
 const LONG_TEXT = /(?<=>)[^<]{160,}/g;
 
 /**
