@@ -24,11 +24,13 @@ export function decide(assessed: Assessed[], drop: BroadDrop, input: DecisionInp
   const caseRuns = assessed.map(({ caseRun }) => caseRun);
   const dropped = new Set(drop.holds ? drop.stumbled : []);
   const isDropOwn = drop.holds && drop.inheritedFrom === undefined && !(drop.isOnOldVersionToo && input.isPreview);
-  const results = assessed.map((one) => {
+  const found = assessed.map((one) => {
     const isDropped = dropped.has(one);
     const failsOnOldVersion = one.failsOnOldVersion || (isDropped && drop.isOnOldVersionToo);
     return toResult({ ...one, failsOnOldVersion, status: isDropped && isDropOwn ? 'failed' : one.status }, input);
   });
+  const isSettled = isDropOwn || found.some((result) => isOwnRegression(result) && !result.unconfirmed);
+  const results = isSettled ? found.map(creditPasses) : found;
   const measured = compareMeasures(caseRuns, input, gate);
   const ofSuite = [...(isDropOwn ? [explainDrop(drop)] : []), ...measured.reasons];
   const { cases: ruled, ...verdict } = reachVerdict(input, results, ofSuite, gate);
@@ -59,6 +61,24 @@ export function decide(assessed: Assessed[], drop: BroadDrop, input: DecisionInp
       ...warnOfBlindSpots(caseRuns, cases),
     ],
     cases,
+  };
+}
+
+/**
+ * A case that blocked this deployment is suspected until its recovery is confirmed, and a run that others block stops
+ * short of that. One that has only passed is then no regression of this run, although its block is kept.
+ */
+function creditPasses(result: CaseResult): CaseResult {
+  const [first] = result.attempts;
+  const hasFailed = result.attempts.some(({ status }) => status === 'failed');
+  if (result.change !== 'regressed' || !result.unconfirmed || hasFailed || first?.status !== 'passed') return result;
+  return {
+    ...result,
+    status: 'passed',
+    change: 'unchanged',
+    shown: first,
+    before: undefined,
+    record_before: undefined,
   };
 }
 
@@ -147,7 +167,7 @@ function updateRecord(
   if (run.verdict === 'passed' && (change === 'regressed' || run.isDropped)) return { record: now };
   if (change === 'regressed' && !unconfirmed)
     return { ...kept, blocked_since: block?.since ?? (blocking ? run.version : undefined) };
-  if (change === 'regressed' && run.verdict === 'blocked') return kept;
+  if ((change === 'regressed' || (unconfirmed && block)) && run.verdict === 'blocked') return kept;
   if (run.verdict === 'blocked')
     return { record: sizeTally(record) === 0 && status === 'passed' ? now : record, doubt };
   const latest = addTallies(now, doubt);

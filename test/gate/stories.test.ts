@@ -50,7 +50,9 @@ async function play(steps) {
     project.writeCases(
       suite.map(({ id, wording }) => ({ id, input: id, must_contain: 'right', must_not_contain: `no${wording}` })),
     );
-    return project.run(...flags);
+    const run = await project.run(...flags);
+    expect(run.cases.filter(({ blocking, track }) => blocking && blip === 0 && !track.endsWith('f'))).toEqual([]);
+    return run;
   }
 
   let main = [...'abcdefg'].map((id) => ({ id, wording: 0, works: true }));
@@ -99,6 +101,17 @@ async function play(steps) {
     }
   }
 }
+
+test('a case that only an outage failed does not keep previews from inheriting real regressions', () => {
+  const release = (change, blip = 0) => ({ do: 'release', change, blip });
+  return play([
+    release({ kind: 'break', picks: [0, 1] }),
+    release({ kind: 'break', picks: [2, 3] }),
+    release({ kind: 'nothing' }, Infinity),
+    { do: 're-run', blip: 0 },
+    { do: 'preview', change: { kind: 'nothing' }, blip: 0 },
+  ]);
+});
 
 test('a break that a change brought is never green, and a harmless change is never red', { timeout: 0 }, () =>
   fc.assert(fc.asyncProperty(fc.array(step, { minLength: 1, maxLength: 8, size: 'max' }), play), {
