@@ -67,13 +67,13 @@ describe('as an agent', () => {
       writeFileSync(locate(version, 'json'), JSON.stringify({ ...run, seconds }));
     }
     const { verdict, reasons, score, credits, seconds } = readRun(version);
-    expect(verdict, reasons.join(' ')).toMatch(/^(passed|blocked)$/);
     // An answer costs one credit, so what was spent is the number of calls.
     console.log(
       `${version}: ${verdict}, ${score.passed} of ${score.total}, ${credits.spent} calls, ${seconds} s.`,
       ...reasons,
       locate(version, 'md'),
     );
+    expect(verdict, reasons.join(' ')).toMatch(/^(passed|blocked)$/);
   });
 
   test('unchanged releases pass, and the one whose prompt lost the prices is blocked', () => {
