@@ -36,6 +36,7 @@ header ul { padding-inline-start: 20px; }
 .cause { padding: 6px 12px; border-left: 3px solid var(--tone); background: var(--sunk); }
 .cause > a { margin-right: 4px; font-weight: 600; }
 .command { user-select: all; }
+.steps code:not(.command) { white-space: nowrap; }
 .panels { display: grid; grid-template-columns: minmax(0, 2fr) minmax(0, 1fr); gap: inherit; }
 dl { display: grid; grid-template-columns: 76px minmax(0, 1fr); gap: 8px 12px; align-items: baseline; }
 dl:empty { display: none; }
