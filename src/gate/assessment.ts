@@ -8,6 +8,8 @@ import type { Belief } from './evidence.js';
 
 /** A record this long tells a break from bad luck. */
 const WARM_ATTEMPTS = 5;
+/** A record with a failure in it is not on the floor, so it takes more passes to do the same. */
+const PASSES_AFTER_A_FAILURE = 8;
 /** Evidence below these odds is not worth another attempt, nor carrying to the next run. */
 export const WORTH_ASKING = 2.5;
 const ODDS_OF_A_FIX = 10;
@@ -178,8 +180,9 @@ function assessFix(caseRun: CaseRun, now: Tally, { gate, belief }: Standard): As
   // A case that passes a third of the time would look fixed too often.
   const odds = record.failures > 2 * record.passes || sizeTally(record) === 0 ? belief.weighFix(now) : 0;
   const fixed: Assessment = { status: 'passed', change: 'fixed', odds: 0 };
+  const enough = now.failures > 0 ? PASSES_AFTER_A_FAILURE : WARM_ATTEMPTS;
   const isProved =
-    now.passes >= WARM_ATTEMPTS && (odds >= ODDS_OF_A_FIX || sizeTally(addTallies(record, now)) === now.passes);
+    now.passes >= enough && (odds >= ODDS_OF_A_FIX || sizeTally(addTallies(record, now)) === now.passes);
   if (isProved || (left <= 0 && now.failures === 0 && odds > 0)) return fixed;
   if (left > 0 && (odds >= WORTH_ASKING || (odds > 0 && now.failures === 0))) {
     return { ...fixed, unconfirmed: true, wants: { attempts: now.passes > 1 ? 2 : 1, to: 'confirm a fix' } };
