@@ -79,7 +79,9 @@ async function chooseComparison(
   const isBlockedItself = releases.some(
     (release) => release.verdict === 'blocked' && commit && release.commit && isSameCommit(commit, release.commit),
   );
-  return isBlockedItself ? { ...comparison, inheritsFrom: [] } : comparison;
+  // Whoever picks cases outside a pull request wants to know whether they pass, not whose fault it is.
+  const isPicked = !deployment.whole_suite && deployment.pull_request === null;
+  return isBlockedItself || isPicked ? { ...comparison, inheritsFrom: [] } : comparison;
 }
 
 /** The runs as they would be had this environment been known as production all along. */

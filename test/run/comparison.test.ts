@@ -61,3 +61,12 @@ test('a branch that is far behind is compared with what it contains', async () =
   const { previewFrom } = await releasedFromGit([{ a: 'f' }, { a: 'f' }, ...Array(12).fill({})]);
   expect(await previewFrom(2, { a: 'f' })).toMatchObject({ code: 0, baseline: 'v2' });
 });
+
+test.each([[['--case', 'a']], [['--failed']]])('%j reproduces a block where no commit is known', async (flags) => {
+  const { deploy } = await scriptedProject();
+  await deploy();
+  expect((await deploy({ a: 'f' })).code).toBe(1);
+  expect((await deploy({ a: 'f' }, '--preview', ...flags)).code).toBe(1);
+  expect((await deploy({ a: 'f' }, '--preview')).code).toBe(0);
+  expect((await deploy({}, '--preview', '--case', 'a')).code).toBe(0);
+});
