@@ -60,7 +60,7 @@ export function openConversation(connection: Connection, about: Parameters<Agent
     };
     const fault = reply.cutOff ? call.badReply(CUT_OFF[reply.cutOff], said.actual_output) : answer;
     if (fault instanceof Fault) {
-      Object.assign(fault.details, { billing, partial: said });
+      Object.assign(fault.details, { billing, partial: said }, reply.cutOff === 'length' && { cause: 'token_limit' });
       throw fault;
     }
     messages.push({ role: 'user', content: input }, { role: 'assistant', content: said.actual_output });

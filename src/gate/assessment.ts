@@ -181,8 +181,7 @@ function assessFix(caseRun: CaseRun, now: Tally, { gate, belief }: Standard): As
   const odds = record.failures > 2 * record.passes || sizeTally(record) === 0 ? belief.weighFix(now) : 0;
   const fixed: Assessment = { status: 'passed', change: 'fixed', odds: 0 };
   const enough = now.failures > 0 ? PASSES_AFTER_A_FAILURE : WARM_ATTEMPTS;
-  const isProved =
-    now.passes >= enough && (odds >= ODDS_OF_A_FIX || sizeTally(addTallies(record, now)) === now.passes);
+  const isProved = now.passes >= enough && (odds >= ODDS_OF_A_FIX || sizeTally(addTallies(record, now)) === now.passes);
   if (isProved || (left <= 0 && now.failures === 0 && odds > 0)) return fixed;
   if (left > 0 && (odds >= WORTH_ASKING || (odds > 0 && now.failures === 0))) {
     return { ...fixed, unconfirmed: true, wants: { attempts: now.passes > 1 ? 2 : 1, to: 'confirm a fix' } };

@@ -10,7 +10,7 @@ export const isOutcome = (status: CaseStatus | undefined): status is Outcome =>
 export interface ToolCall {
   name: string;
   args: unknown;
-  /** Its trace does not show the arguments, so `args` is null. */
+  /** The reply or the trace does not show the arguments, so `args` is null or empty. */
   args_hidden?: true;
   /** What the tool returned, or its error. JSON text of an object or a list is parsed. Absent when it was not seen. */
   result?: unknown;

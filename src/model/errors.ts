@@ -45,8 +45,8 @@ export interface FaultDetails {
   /** The body that came with `status`, unmasked, for a case that expects it. */
   body?: string;
   retryAfterMs?: number;
-  /** Why a transient fault came, where that changes how it is retried. */
-  cause?: 'rate_limit' | 'timeout';
+  /** Why it came, where that changes how it is retried. */
+  cause?: 'rate_limit' | 'timeout' | 'token_limit';
   /** False when the request never left. */
   sent?: boolean;
   /** False when the request never left, or was turned away at the door, as with a 429. */

@@ -20,7 +20,7 @@ export class Retrier {
   readonly #options: RetryOptions;
   #failures = 0;
   #rateLimits = 0;
-  #timedOut = false;
+  #ranOver = false;
   #failingSince: number | undefined;
 
   constructor(options: RetryOptions) {
@@ -47,12 +47,16 @@ export class Retrier {
   findDelay(fault: Fault): number | undefined {
     const { kind, details } = fault;
     const { cause, retryAfterMs, mayHaveActed } = details;
-    if (kind !== 'transient' || (retryAfterMs ?? 0) > MAX_WAIT) return undefined;
+    const isTransient = kind === 'transient' || cause === 'token_limit';
+    if (!isTransient || (retryAfterMs ?? 0) > MAX_WAIT) return undefined;
     // Being turned away costs nothing and is mostly the whole run's doing, so it uses up none of the few retries.
     if (cause === 'rate_limit' && !mayHaveActed)
       return this.#options.limiter.isHopeful && ++this.#rateLimits <= MAX_RATE_LIMITS ? 0 : undefined;
-    if (cause === 'timeout' && this.#timedOut) return undefined;
-    this.#timedOut ||= cause === 'timeout';
+    // These are the dearest calls there are, so they get one retry.
+    if (cause === 'timeout' || cause === 'token_limit') {
+      if (this.#ranOver) return undefined;
+      this.#ranOver = true;
+    }
     const backoff = BACKOFF[this.#failures++];
     this.#failingSince ??= performance.now();
     if (backoff !== undefined) return retryAfterMs ?? backoff * (0.75 + Math.random() / 2);

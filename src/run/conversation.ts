@@ -19,6 +19,8 @@ export interface ConversationOptions {
   version: string;
   /** From 1, among the case's attempts in this run. */
   attempt: number;
+  /** Whether an earlier release gave this case a whole answer. */
+  wasAnswered: boolean;
   signal: AbortSignal;
 }
 
@@ -69,8 +71,10 @@ export async function holdConversation(testCase: Case, options: ConversationOpti
     meter,
     signal,
     findDelay(fault) {
-      const { partial, sent = true } = fault.details;
+      const { partial, cause, sent = true } = fault.details;
       abandoned.push(partial ? [...turns, { ...getMessage(), ...partial, latency_ms: 0, cost: null }] : [...turns]);
+      // A model rambles now and then. Where no answer has ever fitted its limit, another try would not either.
+      if (cause === 'token_limit' && !options.wasAnswered) return undefined;
       return ask_once && sent ? undefined : retrier.findDelay(fault);
     },
     async prepare({ details: { mayHaveActed = true, billing } }) {

@@ -114,6 +114,7 @@ export class Runner {
       meters,
       signal: this.#signal,
       attempt: number,
+      wasAnswered: baseline.was !== undefined,
       ratesAgain: baseline.was === 'passed' && number <= countRatedAgain(settings.gate),
       ...this.#calls,
       ...old,

@@ -3,7 +3,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { createProject } from '../../rig/project.js';
 import { startAgent } from '../../rig/servers.js';
 import { askOne } from '../asking.js';
-import { chatChunk, inTurn, message, response, stream } from '../replies.js';
+import { chatChunk, chatEnding, inTurn, message, response, stream } from '../replies.js';
 
 async function startMock() {
   const mock = new LLMock({ port: 0, host: '127.0.0.1', chunkSize: 4 });
@@ -133,6 +133,21 @@ describe('openai-chat', () => {
     });
     expect(result.tools_called.map(({ name }) => name)).toEqual(['search', 'refund']);
     expect(result.retrieval_context).toEqual(['A fact.']);
+  });
+
+  test.each([
+    ['once', ['length', 'stop'], 0],
+    ['every time', ['length', 'length', 'length'], 4],
+  ])('an answer that used to fit and runs into its token limit %s is asked once more', async (_, endings, code) => {
+    const replies = ['stop', ...endings].map((ending) => chatEnding('Fine.', ending));
+    const agent = await startAgent(() => replies.shift());
+    const project = createProject({
+      settings: { agent: { url: agent.url, protocol: 'openai-chat', model: 'm' } },
+      cases: [{ input: 'Well?', must_contain: 'Fine' }],
+    });
+    await project.run();
+    expect(await project.run()).toMatchObject({ code, credits: { spent: 2 } });
+    expect(agent.requests).toHaveLength(3);
   });
 
   test('a forbidden call in a reply that was cut off still blocks', async () => {
