@@ -66,12 +66,20 @@ function continueTrace({ reference, traceparent }, work) {
   return tracer.startActiveSpan(reference, options, parent, (span) => work().finally(() => span.end()));
 }
 
+function encode(/** @type {unknown} */ value) {
+  try {
+    return { returned: JSON.stringify(value, (_, item) => (typeof item === 'bigint' ? String(item) : item)) ?? 'null' };
+  } catch (error) {
+    return { unfit: String(error) };
+  }
+}
+
 async function call(/** @type {{ id: number, reference: string, argument: object, traceparent?: string }} */ request) {
   const { id, reference, argument } = request;
   send({ id, started: true });
   try {
     const returned = await continueTrace(request, async () => functions.get(reference)(argument));
-    send({ id, returned: JSON.stringify(returned) ?? 'null' });
+    send({ id, ...encode(returned) });
   } catch (error) {
     send({ id, threw: describeError(error) });
   }

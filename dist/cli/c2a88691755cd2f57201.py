@@ -9,14 +9,18 @@ import importlib.util
 import inspect
 import json
 import os
+import re
 import sys
 import threading
 import traceback
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import nullcontext
+from datetime import date
+from decimal import Decimal
 from pathlib import Path
 from types import ModuleType
 from typing import Any
+from uuid import UUID
 
 FOLDER = Path.cwd()
 reply_lock = threading.Lock()
@@ -103,6 +107,28 @@ def continue_trace(request: dict[str, Any]) -> Any:
     return trace.use_span(span)
 
 
+def write_text(value: object) -> str:
+    """What a database gives for ids, money and times. The repr of anything else could pass for an answer."""
+    if isinstance(value, (UUID, Decimal)):
+        return str(value)
+    if isinstance(value, date):
+        return value.isoformat()
+    raise TypeError(f"It holds an object of type {type(value).__name__}.")
+
+
+def encode(value: object) -> dict[str, str]:
+    try:
+        text = json.dumps(value, allow_nan=False, default=write_text)
+    except (TypeError, ValueError, RecursionError) as error:
+        return {"unfit": str(error)}
+    # JavaScript would round a long id to another one.
+    if re.search(r"\d{16}", text):
+        text = json.dumps(
+            json.loads(text, parse_int=lambda digits: int(digits) if abs(int(digits)) < 2**53 else digits)
+        )
+    return {"returned": text}
+
+
 def finish(call_id: int, **result: str) -> None:
     running.pop(call_id, None)
     if span := spans.pop(call_id, None):
@@ -115,7 +141,7 @@ async def await_result(call_id: int, result: Awaitable[Any]) -> None:
     assert task
     running[call_id] = task
     try:
-        finish(call_id, returned=json.dumps(await result, allow_nan=False))
+        finish(call_id, **encode(await result))
     except BaseException as error:
         # Whoever stops a task takes it out of `running` first.
         finish(call_id, **{"threw" if call_id in running else "stopped": describe_error(error)})
@@ -132,7 +158,7 @@ def call(request: dict[str, Any]) -> None:
                 running[call_id] = threading.main_thread()
                 asyncio.run_coroutine_threadsafe(await_result(call_id, result), loop)
                 return
-        finish(call_id, returned=json.dumps(result, allow_nan=False))
+        finish(call_id, **encode(result))
     except BaseException as error:
         finish(call_id, threw=describe_error(error))
 
