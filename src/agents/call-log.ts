@@ -1,5 +1,5 @@
 import type { ToolCall } from '../model/attempt.js';
-import { asObject, asObjects, isFilled, parseJson } from '../model/json.js';
+import { asObject, asObjects, isContainer, isFilled, parseJson } from '../model/json.js';
 import { findPattern } from '../model/text/pattern.js';
 import { asText } from '../model/text/template.js';
 import type { ProtocolCall, ToolResult } from './protocols/protocol.js';
@@ -54,7 +54,7 @@ function findFirst<Item>(items: Iterable<Item>, fits: (item: Item) => boolean): 
 /** Most frameworks hand a result on as JSON text. Gemini's tools fail with `error`, ADK's with `error_message` and MCP's with `isError`. */
 function readOutcome({ result: sent, failed }: ToolResult, toolError?: string): Pick<ToolCall, 'result' | 'failed'> {
   const parsed = typeof sent === 'string' ? parseJson(sent) : undefined;
-  const result = typeof parsed === 'object' && parsed !== null ? parsed : sent;
+  const result = isContainer(parsed) ? parsed : sent;
   const { error, isError, is_error = isError, status, error_message } = asObject(result);
   const isMarked =
     Boolean(failed) || isFilled(error) || is_error === true || (status === 'error' && isFilled(error_message));

@@ -30,7 +30,7 @@ export function findAbilities({ protocol, reply, retrieval_tools, body, traces }
 }
 
 /** For an agent that runs on this machine. */
-export interface Host {
+interface Host {
   workers: Workers;
   concurrency: number;
 }

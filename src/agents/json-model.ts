@@ -15,7 +15,7 @@ const PROTOCOLS = {
 };
 
 /** What a model is there for. */
-export interface JsonTask {
+interface JsonTask {
   role: 'judge' | 'simulator';
   /** The section of the settings that holds its address and key. */
   section: 'judge' | 'simulator';
@@ -27,7 +27,7 @@ export interface JsonTask {
 }
 
 /** One paid reply, through retries. */
-export type AskModel = (input: string, call: { meter: Meter; signal: AbortSignal }) => Promise<ProtocolReply>;
+type AskModel = (input: string, call: { meter: Meter; signal: AbortSignal }) => Promise<ProtocolReply>;
 
 /** A model that is asked for JSON, in the strictest way that its server takes. */
 export async function connectJsonModel(settings: ModelSettings, task: JsonTask, http: HttpClient): Promise<AskModel> {

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { isFunctionReference, refuseReturn } from '../model/code.js';
 import { Fault } from '../model/errors.js';
-import { isObject, parseJson } from '../model/json.js';
+import { isContainer, isObject, parseJson } from '../model/json.js';
 import type { AgentSettings } from '../model/settings/agent.js';
 import { type HttpClient, MAX_REPLY_BYTES, MAX_REPLY_MIB } from '../net/client.js';
 import { toQuote, withoutBrokenWord } from '../net/failures.js';
@@ -21,7 +21,7 @@ export function createLocalTransport(settings: AgentSettings, workers: Workers, 
   async function callFunction(body: string, signal: AbortSignal, traceparent?: string): Promise<unknown> {
     const call = { reference: run, argument: JSON.parse(body), timeout, timeoutSetting: 'agent.timeout', signal };
     const returned = await workers.call({ ...call, traceparent, threaded: concurrency > 1 });
-    if (typeof returned === 'string' || (typeof returned === 'object' && returned !== null)) return returned;
+    if (typeof returned === 'string' || isContainer(returned)) return returned;
     throw refuseReturn(run, returned, 'the answer as text, or an object such as { answer }');
   }
 

@@ -194,7 +194,7 @@ export function readChunks(value: unknown): string[] {
 }
 
 /** Most frameworks hand a tool's result on as JSON text. */
-export function readResultChunks(result: unknown): string[] {
+function readResultChunks(result: unknown): string[] {
   const parsed = typeof result === 'string' ? parseJson(result) : undefined;
   return readChunks(typeof parsed === 'object' || typeof parsed === 'string' ? parsed : result);
 }

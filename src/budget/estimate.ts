@@ -47,7 +47,7 @@ export const toCounts = ({ answer, judge, simulator }: Calls): CallCounts => ({
 });
 
 /** What earlier runs say of this one, and what it may spend. */
-export interface Outlook {
+interface Outlook {
   /** The mean length of a simulated conversation. Without it, one is taken to be half as long as it may be. */
   turns?: number;
   /** Further attempts, as a share of the required ones, that noise may call for. */
@@ -110,7 +110,7 @@ export function estimateCost(cases: Case[], prices: Prices, plan: (one: Case) =>
   };
 }
 
-export interface Limit {
+interface Limit {
   amount: number;
   source: 'budget' | 'balance';
 }

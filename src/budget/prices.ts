@@ -16,7 +16,7 @@ export interface Pricing {
 
 export type Prices = Record<CallKind, Pricing>;
 
-export interface PricedService {
+interface PricedService {
   price?: Price;
   model?: string;
   url: string;

@@ -1,5 +1,6 @@
 import { defineCheck, type Finding } from '../model/check.js';
-import { either, isKeys, oneOrMany, optional } from '../model/schema/collections.js';
+import { isObject } from '../model/json.js';
+import { either, oneOrMany, optional } from '../model/schema/collections.js';
 import { expectedSubset } from '../model/schema/expected.js';
 import { scalar } from '../model/schema/values.js';
 import { asWritten, matches, warnOfMatchers } from './matchers.js';
@@ -19,7 +20,7 @@ export const expectedStatus = defineCheck({
   name: 'status',
   keys: {
     expected_status: optional(
-      either([oneOrMany(status, { ofNames: true }), expectedSubset], (value) => (isKeys(value) ? 1 : 0)),
+      either([oneOrMany(status, { ofNames: true }), expectedSubset], (value) => (isObject(value) ? 1 : 0)),
       'The HTTP status of the reply, or a list of which any one counts. An expected refusal is an answer.',
     ),
   },

@@ -4,11 +4,11 @@ import { choice, flag } from '../model/schema/values.js';
 import { warnOfMatchers } from './matchers.js';
 import { listed } from './phrasing.js';
 import {
-  callsIn,
   describeCall,
   expectedTool,
   hiddenArguments,
   listNames,
+  listSeenCalls,
   matchesGlob,
   needsHiddenArguments,
   TOOL_CALLS,
@@ -43,7 +43,7 @@ export const expectedTools = defineCheck({
     const { gate } = context.settings;
     const { expected_tools: expected, tool_match = 'exact', ignore_failed_calls = gate.ignore_failed_calls } = written;
     const ignored = [...(written.ignore_tools ?? []), ...gate.ignore_tools];
-    const calls = callsIn(context).filter(({ name, failed }) => {
+    const calls = listSeenCalls(context).filter(({ name, failed }) => {
       const naming = expected.filter((tool) => listNames(tool).includes(name));
       if (failed && ignore_failed_calls) return naming.some((tool) => tool.failed);
       return naming.length > 0 || !ignored.some((glob) => matchesGlob(name, glob));

@@ -5,11 +5,11 @@ import { type ForbiddenTool, forbiddenTool } from '../model/schema/expected.js';
 import { warnOfMatchers } from './matchers.js';
 import { listed } from './phrasing.js';
 import {
-  callsIn,
   describeCall,
   findArgumentsOff,
   hiddenArguments,
   listNames,
+  listSeenCalls,
   matchesGlob,
   needsHiddenArguments,
   TOOL_CALLS,
@@ -41,9 +41,9 @@ export const forbiddenTools = defineCheck({
   async run({ forbidden_tools }, context): Promise<Finding> {
     const bans = forbidden_tools.map((ban) => (typeof ban === 'string' ? { name: ban } : ban));
     const list = (some: Ban[]): string => listed(some, (ban) => describeCall(ban, context), ' or ');
-    const calls = callsIn(context).filter((call) => bans.some((ban) => breaks(call, ban)));
+    const calls = listSeenCalls(context).filter((call) => bans.some((ban) => breaks(call, ban)));
     if (calls.length === 0) {
-      const hidden = callsIn(context).find((call) => bans.some((ban) => mayBreak(call, ban)));
+      const hidden = listSeenCalls(context).find((call) => bans.some((ban) => mayBreak(call, ban)));
       if (hidden) return hiddenArguments(hidden);
       return unreportedTools(context) ?? { status: 'passed', reason: `did not call ${list(bans)}` };
     }

@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { CheckContext, Finding } from '../model/check.js';
-import { parseJson } from '../model/json.js';
-import { isContainer } from '../model/text/template.js';
+import { isContainer, parseJson } from '../model/json.js';
 import { emptyAnswer, quoted, saysNothing } from './phrasing.js';
 
 const ALL_FENCED = /^```(?:json)?([\s\S]*)```$/i;

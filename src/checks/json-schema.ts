@@ -1,8 +1,8 @@
 import type { ErrorObject, ValidateFunction } from 'ajv';
 import * as z from 'zod/mini';
 import { defineCheck, type Finding } from '../model/check.js';
-import { parseJson } from '../model/json.js';
-import { isKeys, type Keys, optional } from '../model/schema/collections.js';
+import { isObject, parseJson } from '../model/json.js';
+import { type Keys, optional } from '../model/schema/collections.js';
 import { Refusal, refusable } from '../model/schema/values.js';
 import { opening } from '../model/text/excerpt.js';
 import { limitMatching } from '../model/text/pattern.js';
@@ -14,7 +14,7 @@ import { listed } from './phrasing.js';
 const schemaOrPath = refusable((written): Keys | string | Refusal => {
   const value = typeof written === 'string' && /^\s*\{(?!\{)/.test(written) ? parseJson(written) : written;
   if (typeof value === 'string' && value.trim() !== '') return value.trim();
-  if (isKeys(value) && Object.keys(value).length > 0) return value;
+  if (isObject(value) && Object.keys(value).length > 0) return value;
   return new Refusal('must be a JSON Schema, as in { type: object, required: [id] }, or the path of a file with one.');
 }).check(z.meta({ type: ['object', 'string'] }));
 

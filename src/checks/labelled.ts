@@ -15,14 +15,14 @@ import { rubric } from './rubric.js';
 export const LABELLED_CHECKS = [rubric, correctness, faithfulness, role] as unknown as readonly Check[];
 
 /** A row as the gate would meet it: a conversation, and one check on it. */
-export interface Replay {
+export interface LabelledConversation {
   check: string;
   turns: Turn[];
   /** Several for a rubric with several criteria. */
   assertions: Assertion[];
 }
 
-export function prepareReplay(row: UnlabelledAnswer, setup: Setup): Replay {
+export function toConversation(row: UnlabelledAnswer, setup: Setup): LabelledConversation {
   const check = LABELLED_CHECKS.find(({ field }) => field in row) as Check;
   const turns = [...(row.earlier ?? []), row].map(
     ({ input, answer }): Turn => ({
@@ -37,7 +37,7 @@ export function prepareReplay(row: UnlabelledAnswer, setup: Setup): Replay {
 
 /** Has the row's own check lay out the evidence, so that an example looks just like an answer to rate. */
 export async function describeExample(row: LabelledAnswer, setup: Setup, mask: Mask): Promise<JudgeExample> {
-  const { check, turns, assertions } = prepareReplay(row, setup);
+  const { check, turns, assertions } = toConversation(row, setup);
   const evidence = new Map<string, JudgeExample['evidence'][number]>();
   const judge: CheckServices['judge'] = async (request) => {
     for (const { label, text } of request.evidence) evidence.set(`${label} ${text}`, { label, text: mask(text) });

@@ -1,11 +1,11 @@
 import type { CheckContext, Finding } from '../model/check.js';
 import { Fault } from '../model/errors.js';
-import { asNumber, isObject, parseJson } from '../model/json.js';
+import { asNumber, isContainer, isObject, parseJson } from '../model/json.js';
 import { findMatcherFaults, isMatcher, MATCHER_NAMES, type MatcherName } from '../model/schema/expected.js';
 import { readFlag } from '../model/schema/values.js';
 import { containsText } from '../model/text/matching.js';
 import { findPattern } from '../model/text/pattern.js';
-import { asText, isContainer } from '../model/text/template.js';
+import { asText } from '../model/text/template.js';
 import { quoteInput } from '../model/text/words.js';
 import { describeValue, listed } from './phrasing.js';
 

@@ -1,4 +1,5 @@
 import type { Turn } from '../model/attempt.js';
+import { joinReports } from '../model/attempt.js';
 import { defineCheck, type Finding } from '../model/check.js';
 import { functionReference, refuseReturn } from '../model/code.js';
 import { isObject } from '../model/json.js';
@@ -48,7 +49,3 @@ const describeTurn = ({ input, actual_output, tools_called, retrieval_context, t
   tools_called: trace_gap ? null : tools_called,
   retrieval_context,
 });
-
-/** Null when no turn reported any, which is not the same as none. */
-const joinReports = <Item>(reports: (Item[] | null)[]): Item[] | null =>
-  reports.every((report) => report === null) ? null : reports.flatMap((report) => report ?? []);

@@ -6,9 +6,6 @@ const CLEAR_LINE = '\r\x1b[K';
 export const wantsColour = ({ stdout, env }: Terminal): boolean =>
   stdout.isTTY === true && !env.NO_COLOR && env.TERM !== 'dumb';
 
-/** `2026-03-01 12:00`, in UTC. */
-export const shortTime = (iso: string): string => iso.slice(0, 16).replace('T', ' ');
-
 /** Progress on standard error: one line rewritten in a terminal, plain lines anywhere else. */
 export function progressDisplay({ stderr, env }: Terminal): { show(progress: Progress): void; clear(): void } {
   const isLive = stderr.isTTY === true && !env.CI && env.TERM !== 'dumb';

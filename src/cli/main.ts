@@ -133,4 +133,4 @@ const examples = (lines: string[]): string => `\nExamples:\n${lines.map((line) =
 const ended = (text: string): string => (text === '' || text.endsWith('\n') ? text : `${text}\n`);
 
 /** The same as in package.json, which the bundle does not read. */
-export const VERSION = '0.1.0';
+const VERSION = '0.1.0';

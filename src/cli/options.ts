@@ -70,3 +70,6 @@ export function declareSuite(command: Command): Command {
     .option('--repeat <n>', 'ask each case at least this many times', repeats)
     .option('--budget <amount>', 'the most that the run may spend', amount);
 }
+
+/** As `repeatable`, for a value that a schema reads later. */
+export const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];

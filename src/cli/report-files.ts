@@ -61,11 +61,11 @@ export async function reportRefusal(cwd: string, args: string[], verdict: Verdic
 const renderRefusal = async (verdict: Verdict, reasons: string[]): Promise<string> =>
   (await import('../report/junit.js')).renderRefusalJunit(verdict, reasons);
 
-async function writeEach(cwd: string, files: ReportFiles, contentOf: (kind: Kind) => Promise<string>): Promise<void> {
+async function writeEach(cwd: string, files: ReportFiles, render: (kind: Kind) => Promise<string>): Promise<void> {
   for (const kind of Object.keys(RENDERERS) as Kind[]) {
     const file = files[kind];
     if (file === undefined) continue;
-    const content = await contentOf(kind);
+    const content = await render(kind);
     try {
       await mkdir(dirname(resolve(cwd, file)), { recursive: true });
       await writeFile(resolve(cwd, file), content);

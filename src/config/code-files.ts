@@ -7,7 +7,7 @@ import type { Problem } from '../model/errors.js';
 import type { Settings, SettingsFile, SettingsPath } from '../model/settings/settings.js';
 import { withUnixLineEnds } from './files/text-file.js';
 
-export interface CodeFiles {
+interface CodeFiles {
   /** By its path, a hash of each file with a check, a setup or a teardown. The agent's own code is not here. */
   hashes: Map<string, string>;
   /** Of the file that holds `agent.run`, where that is a function. */

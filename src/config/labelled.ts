@@ -11,7 +11,7 @@ const MAX_ROWS = 10_000;
 /** Each is paid for again in every call of its check. */
 const MAX_EXAMPLES = 20;
 
-export interface LabelledFile {
+interface LabelledFile {
   file: string;
   rows: (LabelledAnswer & { line: number })[];
   /** How many rows are still waiting for a label. */

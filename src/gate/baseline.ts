@@ -74,7 +74,7 @@ const after = (release: RunSummary, releases: RunSummary[]): RunSummary[] =>
   releases.slice(releases.indexOf(release) + 1);
 
 /** What the releases so far say of one case. */
-export interface KnownCase {
+interface KnownCase {
   id: string;
   /** The outcome that it is held to, with the version, the wording and the answers that it had then. */
   held: Pick<CaseBaseline, 'was' | 'version' | 'answers' | 'shown'> & { fingerprint: string; wasNewer: boolean };

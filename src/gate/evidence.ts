@@ -69,7 +69,7 @@ export class Belief {
   }
 }
 
-/** Learns from the suite how common each rate is, so that a steady agent needs fewer attempts than a noisy one. */
+/** Learns from the suite how common each rate is, so that a stable agent needs fewer attempts than a noisy one. */
 export function learnRates(records: Tally[]): (record: Tally) => Belief {
   const alike = new Map<number, { record: Tally; count: number }>();
   for (const record of records) alike.set(toKey(record), { record, count: (alike.get(toKey(record))?.count ?? 0) + 1 });

@@ -8,8 +8,8 @@ import { canAsk } from './assessment.js';
 
 const SAME_ANSWERS = 3;
 const FEWEST_IN_A_ROW = 4;
-/** A model words each apology anew. Luck hardly ever fails this many steady cases one after the other. */
-const STEADY_CASES_IN_A_ROW = 6;
+/** A model words each apology anew. Luck hardly ever fails this many stable cases one after the other. */
+const STABLE_CASES_IN_A_ROW = 6;
 /** An answer that keeps coming back between passes is how this agent fails, and no outage. */
 const MOST_STRETCHES = 2;
 /** Unless it is nearly all there is for a while: requests overtake each other, so an outage has ragged edges. */
@@ -21,9 +21,9 @@ export interface Logged {
   attempt: Attempt;
 }
 
-/** Steady cases that have only passed in this run, and so show whether the agent is well. */
+/** Stable cases that have only passed in this run, and so show whether the agent is well. */
 export const listControls = (cases: CaseRun[], gate: GateSettings): CaseRun[] =>
-  listPassing(cases.filter(isSteady), gate);
+  listPassing(cases.filter(isStable), gate);
 
 /** Cases that have only passed in this run and may be asked again, the least asked first. */
 export const listPassing = (cases: CaseRun[], gate: GateSettings): CaseRun[] =>
@@ -32,7 +32,7 @@ export const listPassing = (cases: CaseRun[], gate: GateSettings): CaseRun[] =>
     .filter(({ attempts }) => attempts.every(({ status }) => status === 'passed'))
     .sort((a, b) => a.attempts.length - b.attempts.length);
 
-const isSteady = ({ baseline }: CaseRun): boolean => baseline.was === 'passed' && baseline.record.failures === 0;
+const isStable = ({ baseline }: CaseRun): boolean => baseline.was === 'passed' && baseline.record.failures === 0;
 
 /** Without what differs from one apology to the next, such as a request's id. */
 const readAnswer = (turns: Answer[]): string => (turns.at(-1)?.actual_output ?? '').replace(/\S*\d\S*/g, '0');
@@ -52,9 +52,9 @@ export function matchApologies(failures: Logged[]): (asked: Logged) => boolean {
 /** Failures with no pass between them. */
 interface Stretch {
   failures: Logged[];
-  /** The steady cases among them that had only passed until then. */
+  /** The stable cases among them that had only passed until then. */
   relapsed: Set<CaseRun>;
-  /** The steady cases among them that had not failed until then. */
+  /** The stable cases among them that had not failed until then. */
   stumbled: Set<CaseRun>;
 }
 
@@ -71,8 +71,8 @@ function listStretches(log: Logged[], isJudged: (attempt: Attempt) => boolean): 
       if (!isJudged(attempt)) {
         open ??= stretches[stretches.push({ failures: [], relapsed: new Set(), stumbled: new Set() }) - 1] as Stretch;
         open.failures.push(asked);
-        if (isSteady(caseRun) && hasOnlyPassed.get(caseRun)) open.relapsed.add(caseRun);
-        if (isSteady(caseRun) && hasOnlyPassed.get(caseRun) !== false) open.stumbled.add(caseRun);
+        if (isStable(caseRun) && hasOnlyPassed.get(caseRun)) open.relapsed.add(caseRun);
+        if (isStable(caseRun) && hasOnlyPassed.get(caseRun) !== false) open.stumbled.add(caseRun);
       }
       hasOnlyPassed.set(caseRun, false);
     }
@@ -80,7 +80,7 @@ function listStretches(log: Logged[], isJudged: (attempt: Attempt) => boolean): 
   return stretches;
 }
 
-export interface OutageSearch {
+interface OutageSearch {
   /** Marks the failures that were looked into already. */
   isJudged(attempt: Attempt): boolean;
   /** The cases whose failure is a surprise. */
@@ -120,7 +120,7 @@ export function findOutage(all: Logged[], { isJudged, shouldPass, wholeSuite }: 
       (parts.length <= MOST_STRETCHES && parts.some((part) => countQuestions(part) >= needed))
     );
   };
-  const inARow = stretches.find(({ stumbled }) => wholeSuite && stumbled.size >= STEADY_CASES_IN_A_ROW);
+  const inARow = stretches.find(({ stumbled }) => wholeSuite && stumbled.size >= STABLE_CASES_IN_A_ROW);
   return [...byAnswer.values()].find(isOutage) ?? inARow?.failures ?? [];
 }
 

@@ -16,12 +16,12 @@ import { learnRates, resembles } from './evidence.js';
 import { listControls } from './outage.js';
 
 /** Enough to name the worst cases of a run that is blocked. */
-export const WORST_CASES = 3;
+const WORST_CASES = 3;
 /** Their share of the allowed false blocks. It is small because a case that blocks on a lucky record tends to do so again. */
 const SHARE_OF_CASES = 0.25;
 const MOST_CASES_ON_THE_OLD_VERSION = 10;
 
-export interface PolicyOptions {
+interface PolicyOptions {
   gate: GateSettings;
   comparison: Comparison;
   /** A whole run on a release, whose attempts enter the records. */
@@ -33,7 +33,7 @@ export interface PolicyOptions {
 export function createPolicy(cases: CaseRun[], options: PolicyOptions): Policy {
   const { gate, comparison, isRelease } = options;
   const believe = learnRates(cases.map(({ baseline }) => addTallies(baseline.record, baseline.doubt)));
-  // A drop shows best in a steady case, so those get most of the allowed error.
+  // A drop shows best in a stable case, so those get most of the allowed error.
   const weigh = (caseRun: CaseRun): number =>
     caseRun.baseline.was === 'passed' ? (findPast(caseRun).passes / (sizeTally(findPast(caseRun)) || 1)) ** 2 : 0;
   const total = cases.reduce((sum, caseRun) => sum + weigh(caseRun), 0);

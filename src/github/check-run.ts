@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { clip } from '../report/plain.js';
 import type { GitHubDeployment } from './deployment.js';
-import { attempt, isOutage, ONCE } from './github.js';
+import { isOutage, ONCE, tryOrWarn } from './github.js';
 import type { Job } from './job.js';
-import type { Conclusion, Outcome } from './outcome.js';
+import type { Conclusion, StepOutcome } from './outcome.js';
 
 const SUMMARY_BYTES = 65_535;
 const TITLE_LENGTH = 255;
@@ -13,7 +13,7 @@ export interface CheckRun {
   /** Shows it as in progress, without holding up the run. */
   open(): void;
   /** Whether it was published. */
-  close(outcome: Outcome, conclusion: Conclusion): Promise<boolean>;
+  close(outcome: StepOutcome, conclusion: Conclusion): Promise<boolean>;
 }
 
 export function createCheckRun(
@@ -46,7 +46,7 @@ export function createCheckRun(
     }
   }
 
-  async function complete(outcome: Outcome, conclusion: Conclusion): Promise<true> {
+  async function complete(outcome: StepOutcome, conclusion: Conclusion): Promise<true> {
     const check_run_id = await (opening?.catch(create) ?? create());
     // GitHub ignores `details_url` for GITHUB_TOKEN.
     const link = `\n\n[The job's log](${runUrl})\n`;
@@ -73,6 +73,6 @@ export function createCheckRun(
       opening.catch(() => {});
     },
     close: async (outcome, conclusion) =>
-      (await attempt('publish the check run', 'checks: write', () => complete(outcome, conclusion))) ?? false,
+      (await tryOrWarn('publish the check run', 'checks: write', () => complete(outcome, conclusion))) ?? false,
   };
 }

@@ -1,15 +1,15 @@
 import { createHash } from 'node:crypto';
 import type { SettingsFile } from '../model/settings/settings.js';
 import type { GitHubDeployment } from './deployment.js';
-import { attempt, type GitHubApi, isOutage, ONCE, readStatus, unlessMissing } from './github.js';
+import { type GitHubApi, isOutage, ONCE, readStatus, tryOrWarn, unlessMissing } from './github.js';
 import type { Job } from './job.js';
 import { say } from './log.js';
-import type { Outcome } from './outcome.js';
+import type { StepOutcome } from './outcome.js';
 
 const BODY_BYTES = 65_535;
 
 /** What a comment is about, as its marker records it. */
-interface Subject {
+interface Marker {
   kind: string;
   commit: string;
 }
@@ -34,7 +34,7 @@ function isOwn(user: { login?: string; type?: string } | null | undefined, login
 }
 
 /** Oldest first. Anyone can paste or quote a marker, so it counts only at the very start of a comment of our own. */
-async function findComments(github: GitHubApi, pull: number, starts: string[]): Promise<(Subject & { id: number })[]> {
+async function findComments(github: GitHubApi, pull: number, starts: string[]): Promise<(Marker & { id: number })[]> {
   const { octokit, repo } = github;
   const all = await octokit.paginate(octokit.rest.issues.listComments, { ...repo, issue_number: pull, per_page: 100 });
   const marked = all.filter(({ body }) => starts.some((start) => body?.startsWith(start)));
@@ -48,12 +48,7 @@ async function findComments(github: GitHubApi, pull: number, starts: string[]): 
 }
 
 /** Whether the comment that is there says more about the pull request as it is now. */
-async function isSuperseded(
-  mine: Subject,
-  shown: Subject,
-  pull: number,
-  { octokit, repo }: GitHubApi,
-): Promise<boolean> {
+async function isSuperseded(mine: Marker, shown: Marker, pull: number, { octokit, repo }: GitHubApi): Promise<boolean> {
   if (mine.commit === shown.commit) return mine.kind === 'estimate' && shown.kind !== 'estimate';
   if (mine.kind === 'release' || mine.kind === 'queue') return false;
   // Where the pull request cannot be read, the later run is the better guess.
@@ -61,14 +56,14 @@ async function isSuperseded(
   return shown.commit === now?.data.head?.sha || (shown.kind === 'release' && now?.data.merged === true);
 }
 
-function classifyComment({ conclusion }: Outcome, { preview }: GitHubDeployment, { env }: Job): string {
+function classifyComment({ conclusion }: StepOutcome, { preview }: GitHubDeployment, { env }: Job): string {
   if (conclusion === undefined) return 'estimate';
   if (env.GITHUB_EVENT_NAME === 'merge_group') return 'queue';
   return preview ? 'preview' : 'release';
 }
 
 export async function publishComment(
-  outcome: Outcome,
+  outcome: StepOutcome,
   { agentName, settings }: SettingsFile,
   deployment: GitHubDeployment,
   job: Job,
@@ -96,7 +91,7 @@ export async function publishComment(
       doubles.map(({ id }) => issues.deleteComment({ ...github.repo, comment_id: id }).catch(unlessMissing)),
     );
   };
-  await attempt(`comment on pull request #${pull}`, 'pull-requests: write', () =>
+  await tryOrWarn(`comment on pull request #${pull}`, 'pull-requests: write', () =>
     // After an outage the comment may exist, so look again before making another.
     write().catch((error) => (isOutage(error) ? write() : Promise.reject(error))),
   );

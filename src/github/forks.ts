@@ -1,13 +1,13 @@
 import type { Problem } from '../model/errors.js';
 import type { GitHubDeployment } from './deployment.js';
 import type { Job } from './job.js';
-import { notice, type Outcome } from './outcome.js';
+import { notice, type StepOutcome } from './outcome.js';
 
 const DEPENDABOT = 'dependabot[bot]';
 const PUSH_IT = 'A maintainer can review the change and push it to a branch of this repository, where the gate runs.';
 
 /** A fork's settings could send secrets anywhere. Only `pull_request` withholds them by itself. */
-export function refuseFork({ fork }: GitHubDeployment, { env, inputs }: Job): Outcome | undefined {
+export function refuseFork({ fork }: GitHubDeployment, { env, inputs }: Job): StepOutcome | undefined {
   if (fork === false || inputs['allow-forks'] || env.GITHUB_EVENT_NAME === 'pull_request') return undefined;
   if (fork) {
     const why = 'This commit comes from a fork, or is on no branch of this repository, and this job has secrets.';
@@ -25,7 +25,7 @@ export function excuseMissingSecrets(
   problems: Problem[],
   deployment: GitHubDeployment,
   { env }: Job,
-): Outcome | undefined {
+): StepOutcome | undefined {
   const missing = [...new Set(problems.flatMap(({ variable }) => variable ?? []))].join(', ');
   const isDependabot = env.GITHUB_ACTOR === DEPENDABOT || (deployment.preview && deployment.author === DEPENDABOT);
   if (missing === '' || !(deployment.fork || isDependabot)) return undefined;

@@ -3,6 +3,7 @@ import { InvalidInput } from '../model/errors.js';
 import { isGood, listReleases } from '../model/releases.js';
 import type { RunSummary } from '../model/run.js';
 import type { SettingsFile } from '../model/settings/settings.js';
+import { DEFAULT_CONFIG } from '../model/settings/settings.js';
 import { createMask } from '../model/text/secrets.js';
 import { progressLines } from '../report/progress.js';
 import type { RenderOptions } from '../report/report.js';
@@ -11,12 +12,11 @@ import { loadProject, type Project, warnOfUrl } from '../run/project.js';
 import type { RunContext, RunRequest } from '../run/request.js';
 import { resumeJob } from '../run/resume.js';
 import { runGate } from '../run/run.js';
-import { openCheckout, openHistory } from '../run/workspace.js';
+import { isInGit, openCheckout, openHistory } from '../run/workspace.js';
 import { type GitHubDeployment, mayBeProduction } from './deployment.js';
-import { DEFAULT_CONFIG } from './inputs.js';
 import type { Job } from './job.js';
 import { say, warn } from './log.js';
-import { estimateOutcome, type Outcome, ranOutcome } from './outcome.js';
+import { estimateOutcome, ranOutcome, type StepOutcome } from './outcome.js';
 import { isDashboard, isNamedAsRehearsal } from './platforms.js';
 import { containsOnGitHub } from './provenance.js';
 
@@ -96,7 +96,7 @@ export async function gate(
   deployment: GitHubDeployment,
   { head, renderOptions }: { head: string | undefined; renderOptions: RenderOptions },
   job: Job,
-): Promise<Outcome> {
+): Promise<StepOutcome> {
   const { root: cwd, env, inputs, inputProblems, token } = job;
   const project = await loadProject(settingsFile, { cwd, budget: inputs.budget }).catch((error) => {
     throw error instanceof InvalidInput ? new InvalidInput([...inputProblems, ...error.problems]) : error;
@@ -104,7 +104,7 @@ export async function gate(
   if (inputProblems.length > 0) throw new InvalidInput(inputProblems);
   warnAboutAddress(project, deployment, job);
 
-  const location = /^git(:|$)/.test(inputs.history) ? inputs.history : resolve(job.workspace, inputs.history);
+  const location = isInGit(inputs.history) ? inputs.history : resolve(job.workspace, inputs.history);
   const { folder, agentName: agent } = settingsFile;
   const history = await openHistory({ location, folder, cwd, agent, env, token });
   const checkout = openCheckout(cwd, env);

@@ -1,7 +1,8 @@
 import { defaults, GitHub } from '@actions/github/lib/utils';
 import { retry } from '@octokit/plugin-retry';
 import { type ThrottlingOptions, throttling } from '@octokit/plugin-throttling';
-import { describeError, say, warn } from './log.js';
+import { describeError } from '../model/errors.js';
+import { say, warn } from './log.js';
 
 const TIMEOUT_MS = 20_000;
 const RETRIES = 2;
@@ -58,7 +59,7 @@ function explain(error: unknown, permission: string): string {
 }
 
 /** A failed call is a warning and gives undefined: trouble with GitHub never changes a verdict. */
-export async function attempt<T>(task: string, permission: string, call: () => Promise<T>): Promise<T | undefined> {
+export async function tryOrWarn<T>(task: string, permission: string, call: () => Promise<T>): Promise<T | undefined> {
   try {
     return await call();
   } catch (error) {

@@ -1,4 +1,5 @@
 import { setFlagsFromString } from 'node:v8';
+import { EXIT_CODES } from '../model/run.js';
 import { main } from './main.js';
 
 // Optimising undici's WebAssembly parser takes longer than a small run, and the process waits for it before it exits.
@@ -13,7 +14,7 @@ const cancelling = new AbortController();
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
   process.on(signal, () => {
     cancelling.abort();
-    setTimeout(() => process.exit(process.exitCode ?? 4), LAST_MOMENT_MS).unref();
+    setTimeout(() => process.exit(process.exitCode ?? EXIT_CODES.incomplete), LAST_MOMENT_MS).unref();
   });
 }
 

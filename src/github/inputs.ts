@@ -1,8 +1,7 @@
 import * as z from 'zod';
 import type { Problem } from '../model/errors.js';
 import type { Environment } from '../model/settings/settings.js';
-
-export const DEFAULT_CONFIG = 'agent-gate.yml';
+import { DEFAULT_CONFIG } from '../model/settings/settings.js';
 
 const flag = z.stringbool({ truthy: ['true'], falsy: ['false'], error: 'true or false' });
 const globs = z

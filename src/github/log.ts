@@ -4,5 +4,3 @@ import { plainText } from '../report/plain.js';
 export const say = (text: string): void => core.info(plainText(text));
 
 export const warn = (text: string): void => core.warning(plainText(text));
-
-export const describeError = (error: unknown): string => (error instanceof Error ? error.message : String(error));

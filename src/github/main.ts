@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as core from '@actions/core';
-import { InvalidInput } from '../model/errors.js';
+import { describeError, InvalidInput } from '../model/errors.js';
 import type { Environment, SettingsFile } from '../model/settings/settings.js';
 import { createMask, maskDeep } from '../model/text/secrets.js';
 import type { RenderOptions } from '../report/report.js';
@@ -12,8 +12,8 @@ import { readTrigger, type Trigger } from './event.js';
 import { excuseMissingSecrets, refuseFork } from './forks.js';
 import { createRenderOptions, gate } from './gate.js';
 import { type Job, readJob } from './job.js';
-import { describeError, say } from './log.js';
-import { invalidOutcome, notice, type Outcome } from './outcome.js';
+import { say } from './log.js';
+import { invalidOutcome, notice, type StepOutcome } from './outcome.js';
 import { setOutputs } from './outputs.js';
 import { isDashboard, splitEnvironment } from './platforms.js';
 import { type Audience, publish } from './publish.js';
@@ -55,13 +55,13 @@ function findAudience(settingsFile: SettingsFile, deployment: GitHubDeployment, 
   return { settingsFile, deployment, check };
 }
 
-function failureOutcome(error: unknown, secrets: string[], renderOptions: RenderOptions): Outcome {
+function failureOutcome(error: unknown, secrets: string[], renderOptions: RenderOptions): StepOutcome {
   const mask = createMask(secrets);
   if (error instanceof InvalidInput) return invalidOutcome(maskDeep(error.problems, mask), renderOptions);
   return notice('incomplete', 'Stopped by an unexpected error', mask(describeError(error)), 'failure');
 }
 
-async function giveUpAfterCancelling(signal: AbortSignal): Promise<Outcome> {
+async function giveUpAfterCancelling(signal: AbortSignal): Promise<StepOutcome> {
   if (!signal.aborted) await once(signal, 'abort');
   await sleep(RECORDING_MS, undefined, { ref: false });
   return notice('incomplete', 'Cancelled', 'The job was cancelled before the run could be recorded.', 'cancelled');

@@ -1,6 +1,6 @@
 import type { Credits } from '../model/credits.js';
 import type { Problem } from '../model/errors.js';
-import { hasCause, type Verdict } from '../model/run.js';
+import { EXIT_CODES, hasCause, type Verdict } from '../model/run.js';
 import { counted } from '../model/text/words.js';
 import { renderHeadline } from '../report/headline.js';
 import {
@@ -21,7 +21,7 @@ const BYTES_WHEN_PASSED = 48_000;
 export type Conclusion = 'success' | 'failure' | 'neutral' | 'cancelled' | 'action_required';
 
 /** However the step ends, this is what gets published. */
-export interface Outcome {
+export interface StepOutcome {
   verdict: Verdict;
   exitCode: number;
   /** Undefined leaves the check run alone. */
@@ -46,7 +46,7 @@ function toConclusion({ run }: Report): Conclusion {
   return run.verdict === 'blocked' && run.exit_code === 0 ? 'neutral' : 'failure';
 }
 
-export function ranOutcome(report: Report, renderOptions: RenderOptions): Outcome {
+export function ranOutcome(report: Report, renderOptions: RenderOptions): StepOutcome {
   const { run } = report;
   const headline = renderHeadline(run);
   const room = run.verdict === 'passed' ? BYTES_WHEN_PASSED : Number.POSITIVE_INFINITY;
@@ -64,11 +64,11 @@ export function ranOutcome(report: Report, renderOptions: RenderOptions): Outcom
   };
 }
 
-export function invalidOutcome(problems: Problem[], renderOptions: RenderOptions): Outcome {
+export function invalidOutcome(problems: Problem[], renderOptions: RenderOptions): StepOutcome {
   const title = `Not run: ${counted(problems.length, 'problem')} to fix`;
   return {
     verdict: 'invalid',
-    exitCode: 2,
+    exitCode: EXIT_CODES.invalid,
     conclusion: 'failure',
     title,
     headline: title,
@@ -80,7 +80,7 @@ export function invalidOutcome(problems: Problem[], renderOptions: RenderOptions
 }
 
 /** An estimate tests nothing, so it has no check run: even a neutral one would satisfy a required check. */
-export function estimateOutcome(cases: number, credits: Credits): Outcome {
+export function estimateOutcome(cases: number, credits: Credits): StepOutcome {
   return {
     ...notice('skipped', 'Estimate only', describeEstimate(cases, credits)),
     markdown: () => renderEstimateMarkdown(cases, credits),
@@ -93,10 +93,10 @@ export function notice(
   title: string,
   text: string,
   conclusion?: Conclusion,
-): Outcome {
+): StepOutcome {
   return {
     verdict,
-    exitCode: verdict === 'skipped' ? 0 : 4,
+    exitCode: EXIT_CODES[verdict],
     conclusion,
     title,
     headline: `${title}. ${text}`,

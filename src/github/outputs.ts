@@ -9,10 +9,10 @@ import type { Environment } from '../model/settings/settings.js';
 import { joinIntoBlocks } from '../model/text/pieces.js';
 import { renderHtml } from '../report/html/page.js';
 import { renderRefusalJunit, writeJunit } from '../report/junit.js';
-import type { Outcome } from './outcome.js';
+import type { StepOutcome } from './outcome.js';
 
 /** Every output is set on every run; one that does not apply is empty. */
-export function setOutputs({ verdict, credits, reported }: Outcome): void {
+export function setOutputs({ verdict, credits, reported }: StepOutcome): void {
   const run = reported?.report.run;
   const outputs = {
     verdict,
@@ -31,7 +31,7 @@ export function setOutputs({ verdict, credits, reported }: Outcome): void {
 }
 
 /** In a folder of its own, so that two steps of one job never share a file. */
-export function writeReportFiles({ verdict, headline, problems, reported }: Outcome, env: Environment): void {
+export function writeReportOutputs({ verdict, headline, problems, reported }: StepOutcome, env: Environment): void {
   if (verdict === 'skipped') return;
   const folder = mkdtempSync(join(env.RUNNER_TEMP || tmpdir(), 'agent-gate-'));
   const agent = reported?.report.run.agent ?? 'refused';

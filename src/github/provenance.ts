@@ -1,8 +1,9 @@
+import { describeError } from '../model/errors.js';
 import { listRefsAt } from '../run/workspace.js';
 import type { Trigger } from './event.js';
-import { attempt, type GitHubApi, unlessMissing } from './github.js';
+import { type GitHubApi, tryOrWarn, unlessMissing } from './github.js';
 import type { Job } from './job.js';
-import { describeError, warn } from './log.js';
+import { warn } from './log.js';
 import { isForeign, isOpen, type Pull } from './pulls.js';
 
 // GitHub serves a fork's commits under this repository's name too. Each function says whether a commit is a fork's,
@@ -28,7 +29,7 @@ export async function isForksByProof(
     answers.push(await containsOnGitHub(github, ref, commit));
     if (answers.at(-1)) return false;
   }
-  const tips = await attempt("find the commit's branch", 'contents: read', () =>
+  const tips = await tryOrWarn("find the commit's branch", 'contents: read', () =>
     github.octokit.rest.repos.listBranchesForHeadCommit({ ...github.repo, commit_sha: commit }).catch(unlessMissing),
   );
   if (tips === undefined) return undefined;
@@ -59,7 +60,7 @@ export async function isForksBySigns(
 
 /** Whether `tip`, a commit or a ref, has `ancestor` in its past. Undefined when GitHub cannot be asked. */
 export function containsOnGitHub(github: GitHubApi, tip: string, ancestor: string): Promise<boolean | undefined> {
-  return attempt('compare two commits', 'contents: read', async () => {
+  return tryOrWarn('compare two commits', 'contents: read', async () => {
     try {
       const { data } = await github.octokit.rest.repos.compareCommitsWithBasehead({
         ...github.repo,

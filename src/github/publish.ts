@@ -1,4 +1,5 @@
 import * as core from '@actions/core';
+import { describeError } from '../model/errors.js';
 import type { SettingsFile } from '../model/settings/settings.js';
 import { plainText } from '../report/plain.js';
 import type { Annotation } from './annotations.js';
@@ -6,9 +7,9 @@ import type { CheckRun } from './check-run.js';
 import { publishComment } from './comment.js';
 import type { GitHubDeployment } from './deployment.js';
 import type { Job } from './job.js';
-import { describeError, warn } from './log.js';
-import type { Outcome } from './outcome.js';
-import { setOutputs, writeReportFiles } from './outputs.js';
+import { warn } from './log.js';
+import type { StepOutcome } from './outcome.js';
+import { setOutputs, writeReportOutputs } from './outputs.js';
 
 const SUMMARY_BYTES = 1024 * 1024 - 1;
 // The runner shows ten errors a step, and the headline is one.
@@ -28,7 +29,7 @@ function annotateThroughLog(annotations: Annotation[]): void {
   }
 }
 
-async function publishCheck(outcome: Outcome, check: CheckRun | undefined): Promise<void> {
+async function publishCheck(outcome: StepOutcome, check: CheckRun | undefined): Promise<void> {
   const isPublished = outcome.conclusion && (await check?.close(outcome, outcome.conclusion));
   if (!isPublished) annotateThroughLog(outcome.annotations);
 }
@@ -42,14 +43,14 @@ async function orWarn(what: string, write: () => unknown): Promise<void> {
 }
 
 /** No place that fails keeps the outcome from the others. Returns the exit code. */
-export async function publish(outcome: Outcome, job: Job, audience?: Audience): Promise<number> {
+export async function publish(outcome: StepOutcome, job: Job, audience?: Audience): Promise<number> {
   core.info(outcome.log);
   await Promise.all([
     orWarn('the outputs', () => setOutputs(outcome)),
     publishCheck(outcome, audience?.check),
     audience && job.inputs.comment && publishComment(outcome, audience.settingsFile, audience.deployment, job),
     orWarn('the job summary', () => core.summary.addRaw(outcome.markdown(SUMMARY_BYTES)).write()),
-    orWarn('the report files', () => writeReportFiles(outcome, job.env)),
+    orWarn('the report files', () => writeReportOutputs(outcome, job.env)),
   ]);
   if (outcome.exitCode !== 0) core.error(plainText(outcome.headline));
   else if (outcome.conclusion === 'action_required' || outcome.conclusion === 'neutral') warn(outcome.headline);

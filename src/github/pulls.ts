@@ -1,4 +1,4 @@
-import { attempt, type GitHubApi } from './github.js';
+import { type GitHubApi, tryOrWarn } from './github.js';
 import type { RepositoryName } from './payloads.js';
 
 /** The parts of a pull request that are read. */
@@ -23,7 +23,7 @@ export const isOpen = (pull: Pull): boolean => pull.state !== 'closed' && !pull.
 
 /** Open and merged ones. GitHub lists no other, so one that is closed was merged. */
 export async function pullsWith({ octokit, repo }: GitHubApi, commit: string): Promise<Pull[]> {
-  const pulls = await attempt("find the commit's pull request", 'pull-requests: read', async () => {
+  const pulls = await tryOrWarn("find the commit's pull request", 'pull-requests: read', async () => {
     const query = { ...repo, commit_sha: commit, per_page: 100 };
     const { data } = await octokit.rest.repos.listPullRequestsAssociatedWithCommit(query);
     // Forks share their commits, so a pull request made in another repository of the network may be listed too.
@@ -34,7 +34,7 @@ export async function pullsWith({ octokit, repo }: GitHubApi, commit: string): P
 
 /** GitHub does not list a fork's pull request by its commit. One that was just deployed is among the latest. */
 export function openPullsAt({ octokit, repo }: GitHubApi, commit: string): Promise<Pull[] | undefined> {
-  return attempt('search the open pull requests', 'pull-requests: read', async () => {
+  return tryOrWarn('search the open pull requests', 'pull-requests: read', async () => {
     const query = { ...repo, state: 'open', sort: 'updated', direction: 'desc', per_page: 100 } as const;
     const { data } = await octokit.rest.pulls.list(query);
     return data.filter((pull: Pull) => pull.head?.sha === commit);

@@ -1,4 +1,4 @@
-import type { CaseVersion, Difference, Surroundings } from './authors/past-files.js';
+import type { CaseDifference, CaseVersion, Surroundings } from './authors/past-files.js';
 import type { CaseChange } from './format.js';
 
 interface Suites extends Surroundings {
@@ -7,9 +7,9 @@ interface Suites extends Surroundings {
   now: CaseVersion[];
 }
 
-function differencesBetween(before: CaseVersion[], now: CaseVersion[]): Difference[] {
+function differencesBetween(before: CaseVersion[], now: CaseVersion[]): CaseDifference[] {
   const unmatched = new Map(before.map((version) => [version.id, version]));
-  const differences: Difference[] = [];
+  const differences: CaseDifference[] = [];
   for (const version of now) {
     const old = unmatched.get(version.id);
     unmatched.delete(version.id);

@@ -1,10 +1,11 @@
-import { join, relative, resolve, sep } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { Environment } from '../model/settings/settings.js';
+import { shownPath } from '../model/text/words.js';
 import { folderStore } from './folder-store.js';
 import { createHistory, type History } from './history.js';
 import { agentFolder } from './store.js';
 
-export interface HistoryOptions {
+interface HistoryPlace {
   /** A folder relative to `cwd`, `git` or `git:REF`. By default `.agent-gate` in `folder`. */
   location?: string;
   /** The folder of the settings file. */
@@ -16,12 +17,14 @@ export interface HistoryOptions {
   token?: string;
 }
 
+export const isInGit = (location: string): boolean => /^git(:|$)/.test(location);
+
 /** Reads nothing yet, and creates nothing before the first write. */
-export async function openHistory({ location, folder, cwd, agent, env, token }: HistoryOptions): Promise<History> {
-  if (location === 'git' || location?.startsWith('git:')) {
+export async function openHistory({ location, folder, cwd, agent, env, token }: HistoryPlace): Promise<History> {
+  if (location !== undefined && isInGit(location)) {
     const { gitStore } = await import('./git/store.js');
     return createHistory(gitStore({ location, folder: agentFolder(agent), cwd, env, token }));
   }
   const path = resolve(cwd, location || join(folder, '.agent-gate'), agentFolder(agent));
-  return createHistory(folderStore(path, relative(cwd, path).replaceAll(sep, '/')));
+  return createHistory(folderStore(path, shownPath(path, cwd)));
 }

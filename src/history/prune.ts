@@ -1,4 +1,5 @@
 import type { Attempt } from '../model/attempt.js';
+import { WITHHELD_ANSWER } from '../model/attempt.js';
 import { findRollbackTarget, isGood, listReleases } from '../model/releases.js';
 import type { CaseResult, RunSummary } from '../model/run.js';
 
@@ -18,7 +19,7 @@ export function chooseRunsToPrune(runs: RunSummary[], keep: number): number[] {
 export function dropTranscripts(result: CaseResult): CaseResult {
   const strip = (attempt: Attempt): Attempt => ({
     ...attempt,
-    turns: attempt.turns.map((turn) => ({ ...turn, actual_output: '', tools_called: null, retrieval_context: null })),
+    turns: attempt.turns.map((turn) => ({ ...turn, ...WITHHELD_ANSWER })),
     checks: attempt.checks.map((check) => (check.status === 'passed' ? { ...check, reason: '' } : check)),
   });
   const shown = strip(result.shown);

@@ -91,3 +91,10 @@ export const createBareAttempt = (status: CaseStatus): Attempt => ({ status, tur
 /** Null when no turn was answered. */
 export const sumLatency = ({ turns }: Attempt): number | null =>
   turns.length === 0 ? null : sumAmounts(turns.map(({ latency_ms }) => latency_ms));
+
+/** The calls or the chunks of several turns. Null when no turn reported any, which is not the same as none. */
+export const joinReports = <Item>(reports: (Item[] | null)[]): Item[] | null =>
+  reports.every((report) => report === null) ? null : reports.flatMap((report) => report ?? []);
+
+/** Stands for an answer that is hidden or pruned. */
+export const WITHHELD_ANSWER: Readonly<Answer> = { actual_output: '', tools_called: null, retrieval_context: null };

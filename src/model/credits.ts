@@ -33,10 +33,16 @@ export const sumAmounts = (amounts: (number | null)[]): number | null =>
 const dollars = (amount: number): string =>
   amount >= 0.1 || amount <= 0 ? amount.toFixed(2) : amount.toPrecision(2).replace(/(\.\d{2,}?)0+$/, '$1');
 
+/** `12`, `$0.0042` or `unknown`: for where the word "credits" stands nearby. */
+export function describeFigure(amount: number | null, unit: Credits['unit']): string {
+  if (amount === null) return 'unknown';
+  return unit === 'usd' ? `$${dollars(amount)}` : String(Number(amount.toFixed(4)));
+}
+
 /** `12 credits`, `$0.0042` or `unknown`. */
 export function describeAmount(amount: number | null, unit: Credits['unit']): string {
-  if (amount === null) return 'unknown';
-  return unit === 'usd' ? `$${dollars(amount)}` : counted(Number(amount.toFixed(4)), 'credit');
+  const figure = describeFigure(amount, unit);
+  return amount === null || unit === 'usd' ? figure : counted(Number(figure), 'credit');
 }
 
 export interface CallCounts {

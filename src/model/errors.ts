@@ -34,9 +34,9 @@ export class InvalidInput extends Error {
  * - `bad_reply`: something came back that is no answer or no verdict
  * - `cancelled`: the run's signal fired
  */
-export type FaultKind = 'transient' | 'no_credit' | 'auth' | 'stopped' | 'bad_reply' | 'cancelled';
+type FaultKind = 'transient' | 'no_credit' | 'auth' | 'stopped' | 'bad_reply' | 'cancelled';
 
-export interface FaultDetails {
+interface FaultDetails {
   /** What came back, unmasked. Kept out of the message so that it can be masked before it is cut, or hidden. */
   quote?: string;
   /** A traceback, or what a program printed, unmasked. Its last lines are shown. */
@@ -73,3 +73,5 @@ export const cancelled = (): Fault => new Fault('cancelled', 'The run was cancel
 
 /** A file with more is the wrong file, and listing them would only cost time and memory. */
 export const MAX_PROBLEMS = 1000;
+
+export const describeError = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -2,8 +2,10 @@ export const MAX_NESTING = 100;
 
 export type JsonObject = Record<string, unknown>;
 
-export const isObject = (value: unknown): value is JsonObject =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
+/** An object or a list. */
+export const isContainer = (value: unknown): value is JsonObject => typeof value === 'object' && value !== null;
+
+export const isObject = (value: unknown): value is JsonObject => isContainer(value) && !Array.isArray(value);
 
 /** These three read a value of unknown shape without throwing. */
 export const asObject = (value: unknown): JsonObject => (isObject(value) ? value : {});
@@ -17,7 +19,7 @@ export function asNumber(value: unknown): number | undefined {
 }
 
 function nestsDeeper(value: unknown, levels: number): boolean {
-  if (typeof value !== 'object' || value === null) return false;
+  if (!isContainer(value)) return false;
   return levels === 0 || Object.values(value).some((inner) => nestsDeeper(inner, levels - 1));
 }
 
@@ -35,7 +37,7 @@ export function parseJson(text: string): unknown {
 
 /** False for all the ways of saying "no error": null, false, 0, and an empty text, list or object. */
 export const isFilled = (value: unknown): boolean =>
-  typeof value === 'object' && value !== null ? Object.values(value).some(isFilled) : Boolean(value);
+  isContainer(value) ? Object.values(value).some(isFilled) : Boolean(value);
 
 /**
  * An object whose last key holds a list, with one row a line, which people can edit and git can store as a small

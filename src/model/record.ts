@@ -5,6 +5,7 @@ import {
   type CaseStatus,
   type CheckResult,
   createBareAttempt,
+  joinReports,
   sumLatency,
   type Turn,
 } from './attempt.js';
@@ -99,16 +100,14 @@ export function decodeRun(record: RunRecord, cases = record.cases.map(decodeCase
 function encodeCase({ inputs, attempts, shown, before, ...result }: CaseResult, isHidden: boolean): CaseRecord {
   const encodeTurn = (turn: Turn): TurnRecord => (isHidden ? { ...turn, actual_output: null } : turn);
   const answered = shown.turns.map(encodeTurn);
-  const join = <Item>(lists: (Item[] | null)[]): Item[] | null =>
-    lists.every((list) => list === null) ? null : lists.flatMap((list) => list ?? []);
   return {
     ...result,
     attempts: attempts.length,
     outcomes: attempts.map(({ status }) => status),
     input: inputs[0] ?? '',
     actual_output: answered.at(-1)?.actual_output ?? null,
-    tools_called: join(answered.map((turn) => turn.tools_called)),
-    retrieval_context: join(answered.map((turn) => turn.retrieval_context)),
+    tools_called: joinReports(answered.map((turn) => turn.tools_called)),
+    retrieval_context: joinReports(answered.map((turn) => turn.retrieval_context)),
     latency_ms: sumLatency(shown),
     cost: sumAmounts(attempts.map(({ cost }) => cost)),
     checks: shown.checks,

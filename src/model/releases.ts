@@ -15,6 +15,9 @@ export function listReleases(runs: RunSummary[]): RunSummary[] {
 
 export const isGood = (release: RunSummary): boolean => release.verdict === 'passed';
 
+/** The latest release that passed. */
+export const findBaseline = (runs: RunSummary[]): RunSummary | undefined => listReleases(runs).findLast(isGood);
+
 /** Whether it has results, and they came from the version that it names. */
 export const hasResults = ({ score, reasons }: RunSummary): boolean =>
   score.total > score.not_run + score.errors && !hasCause({ reasons }, 'version_mismatch');
@@ -64,11 +67,16 @@ export function countScore(cases: Pick<CaseResult, 'status'>[]): Score {
   };
 }
 
+/** `1 in error, 2 not run`, or nothing. */
+export const describeGaps = ({ errors, not_run }: Score): string =>
+  [errors > 0 && `${errors} in error`, not_run > 0 && `${not_run} not run`].filter(Boolean).join(', ');
+
 /** `4/5`, `3/5 (2 not run)`, or `not run`, which is no score of 0. */
-export function describeScore({ passed, total, errors, not_run }: Score): string {
+export function describeScore(score: Score): string {
+  const { passed, total, not_run } = score;
   if (not_run === total && total > 0) return 'not run';
-  const gaps = [errors > 0 && `${errors} in error`, not_run > 0 && `${not_run} not run`].filter(Boolean);
-  return `${passed}/${total}${gaps.length > 0 ? ` (${gaps.join(', ')})` : ''}`;
+  const gaps = describeGaps(score);
+  return `${passed}/${total}${gaps && ` (${gaps})`}`;
 }
 
 /** This version, then the other releases as given, newest first. */

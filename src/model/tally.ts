@@ -34,3 +34,6 @@ export function countOutcomes(attempts: Pick<Attempt, 'status'>[]): Tally {
 export const describeTally = (tally: Tally): string => `${tally.passes} of ${sizeTally(tally)}`;
 
 export const describeShare = (share: number): string => `${Number((share * 100).toFixed(2))}%`;
+
+/** Rounded down, so that one failure never reads as 100%. */
+export const describePassRate = (tally: Tally): string => `${Math.floor((100 * tally.passes) / sizeTally(tally))}%`;

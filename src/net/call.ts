@@ -121,7 +121,7 @@ export class Call {
   /** Waits between polls, within the deadline. */
   async pause(milliseconds: number): Promise<void> {
     await sleep(milliseconds, undefined, { signal: this.#ending.signal }).catch((error) => {
-      throw this.#faultOf(error);
+      throw this.#toFault(error);
     });
   }
 
@@ -151,7 +151,7 @@ export class Call {
 
   /** The fault for a body that could not be read to its end. */
   brokenOff(error: unknown): Fault {
-    const fault = this.#faultOf(error);
+    const fault = this.#toFault(error);
     if (this.#accepted) fault.details.billing ??= {};
     return fault;
   }
@@ -159,7 +159,7 @@ export class Call {
   #sendHop(outgoing: Outgoing): Promise<Incoming> {
     this.#url = outgoing.url;
     return this.#http.send(outgoing, this.#ending.signal).catch((error) => {
-      throw this.#faultOf(error);
+      throw this.#toFault(error);
     });
   }
 
@@ -174,7 +174,7 @@ export class Call {
     });
   }
 
-  #faultOf(error: unknown): Fault {
+  #toFault(error: unknown): Fault {
     if (this.#ending.signal.aborted) return this.#ending.signal.reason;
     if (error instanceof Fault) return error;
     if (error instanceof TooLarge)

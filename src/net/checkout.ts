@@ -2,7 +2,7 @@ import { userInfo } from 'node:os';
 import type { Environment } from '../model/settings/settings.js';
 import { localGit } from './git.js';
 
-export interface Checkout {
+interface Checkout {
   head(): Promise<string | undefined>;
   /** Whether `commit` has `ancestor` in its past; undefined where this clone cannot tell. */
   contains(commit: string, ancestor: string): Promise<boolean | undefined>;

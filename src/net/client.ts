@@ -97,7 +97,7 @@ function isExempt(url: URL, noProxy: string): boolean {
 }
 
 /** The proxy for a URL. undici's own reader of these variables is not used: it ignores `env` and prints a warning. */
-export function findProxy(url: URL, env: Environment): string | undefined {
+function findProxy(url: URL, env: Environment): string | undefined {
   const plain = env.http_proxy || env.HTTP_PROXY;
   const proxy = url.protocol === 'https:' ? env.https_proxy || env.HTTPS_PROXY || plain : plain;
   if (!proxy || isExempt(url, env.no_proxy || env.NO_PROXY || '')) return undefined;
@@ -116,7 +116,7 @@ export interface Incoming {
  * One request and its reply. It takes undici's handler in place of `request`, whose stream for every reply was the
  * largest part of the time that a case takes. Chunks wait in memory, which the size limit bounds.
  */
-export function sendRequest(
+function sendRequest(
   dispatcher: Dispatcher,
   options: Dispatcher.DispatchOptions,
   signal: AbortSignal,

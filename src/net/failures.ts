@@ -4,7 +4,7 @@ import { classifyError, delayAsked, type Headers } from './meaning.js';
 import { MAX_WAIT } from './rate-limiter.js';
 import { nameUrlSetting, shownUrl } from './redirects.js';
 
-export interface Failure {
+interface Failure {
   url: URL;
   body: string;
   headers: Headers;

@@ -1,6 +1,6 @@
 import { asNumber, asObject, asString, isObject, parseJson } from '../model/json.js';
 
-export type Meaning = 'no_credit' | 'wrong_key' | 'unknown_model' | 'filtered' | 'rate_limit' | 'outage' | 'refusal';
+type Meaning = 'no_credit' | 'wrong_key' | 'unknown_model' | 'filtered' | 'rate_limit' | 'outage' | 'refusal';
 
 export type Headers = Record<string, string | string[] | undefined>;
 

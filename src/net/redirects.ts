@@ -18,7 +18,7 @@ export const shownUrl = (url: URL): string => url.origin + url.pathname;
 export const nameUrlSetting = ({ setting, urlSetting }: Service): string => urlSetting ?? `${setting}.url`;
 
 /** The `Authorization` value for a URL that holds `user:password@`. */
-export function basicAuthorization({ username, password }: URL): string | undefined {
+function basicAuthorization({ username, password }: URL): string | undefined {
   if (username === '' && password === '') return undefined;
   return `Basic ${Buffer.from(`${decode(username)}:${decode(password)}`).toString('base64')}`;
 }

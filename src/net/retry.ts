@@ -5,7 +5,7 @@ import { MAX_WAIT, type RateLimiter } from './rate-limiter.js';
 const BACKOFF = [250, 500, 1000];
 const MAX_RATE_LIMITS = 20;
 
-export interface RetryOptions {
+interface RetryOptions {
   limiter: RateLimiter;
   meter: Meter;
   signal: AbortSignal;

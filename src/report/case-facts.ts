@@ -22,7 +22,7 @@ export const describeLatency = (ms: number): string =>
   ms < 999.5 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
 
 /** `refund({"order":7}) → failed: card_declined`. The JSON report has the whole of a long result. */
-export function describeCall({ name, args, result, failed }: ToolCall): string {
+export function describeCallAndResult({ name, args, result, failed }: ToolCall): string {
   const written = JSON.stringify(args ?? {});
   const returned = result === undefined ? '' : clip(asText(result).replace(/\s+/g, ' '), LONGEST_RESULT);
   const outcome = [failed && 'failed', returned].filter(Boolean).join(': ');
@@ -144,7 +144,7 @@ export function haveCallsChanged({ tools_called: old }: Answer, now: Answer | un
 export const describeNoAnswer = (answer: Answer | undefined, run: Run): string =>
   answer === undefined ? '(no answer)' : run.answers_hidden ? '(hidden)' : run.pruned ? '(pruned)' : '(empty)';
 
-export interface Entry {
+export interface TranscriptEntry {
   label: string;
   text: string;
   side?: 'before' | 'after';
@@ -158,26 +158,26 @@ function listEntries(
   label: string,
   items: string[] | null | undefined,
   showsNone: boolean,
-  side?: Entry['side'],
-): Entry[] {
+  side?: TranscriptEntry['side'],
+): TranscriptEntry[] {
   return (items?.length === 0 && showsNone ? ['(none)'] : (items ?? [])).map((text) => ({ label, text, side }));
 }
 
 /** All that was said and done in a case, in order, with what the baseline did differently. */
-export function buildTranscript(result: CaseResult, run: Run): Entry[] {
+export function buildTranscript(result: CaseResult, run: Run): TranscriptEntry[] {
   const describe = (answer: Answer | undefined): string => answer?.actual_output || describeNoAnswer(answer, run);
-  return listShownTurns(result).flatMap(({ input, now, before, failed }, index, { length }): Entry[] => {
+  return listShownTurns(result).flatMap(({ input, now, before, failed }, index, { length }): TranscriptEntry[] => {
     const label = length > 1 ? `Turn ${index + 1}${failed ? ' ✗' : ''}` : 'Question';
     const question = { label, text: now?.simulated ? `(simulated) ${input}` : input };
-    const calls = now?.tools_called?.map(describeCall);
+    const calls = now?.tools_called?.map(describeCallAndResult);
     const tools =
       before && haveCallsChanged(before, now)
         ? [
-            ...listEntries('Tool was', before.tools_called?.map(describeCall), true, 'before'),
+            ...listEntries('Tool was', before.tools_called?.map(describeCallAndResult), true, 'before'),
             ...listEntries('Tool now', calls, true, 'after'),
           ]
         : listEntries('Tool', calls, isCheckedBy(result, 'tools'));
-    const answers: Entry[] =
+    const answers: TranscriptEntry[] =
       before && before.actual_output !== now?.actual_output
         ? [
             { label: 'Before', text: describe(before), side: 'before' },

@@ -1,5 +1,6 @@
+import { isOutcome } from '../model/attempt.js';
 import type { CaseResult, Run } from '../model/run.js';
-import { describeTally, sizeTally } from '../model/tally.js';
+import { describePassRate, describeTally, sizeTally } from '../model/tally.js';
 import { counted } from '../model/text/words.js';
 import { describeAttempts, hasFlakyJudge } from './case-facts.js';
 import { CASE_LABELS, type CaseLabel, labelCase, listCasesAtFault } from './labels.js';
@@ -21,7 +22,7 @@ export interface Note {
 }
 
 /** `1 regressed`, `2 fixed`: each kind of change by itself, never netted. */
-export function countChanges({ cases, baseline, removed }: Run): string[] {
+function countChanges({ cases, baseline, removed }: Run): string[] {
   const labels = cases.map(labelCase);
   const count = (label: CaseLabel): number => labels.filter((each) => each === label).length;
   const inScoreLine: CaseLabel[] = ['passed', 'error', 'not run'];
@@ -34,15 +35,13 @@ export function countChanges({ cases, baseline, removed }: Run): string[] {
 
 /** The score forgives a stumble that asking again makes good. This rate does not. */
 function describeFirstAttempts({ measures }: Run): string[] {
-  const asked = measures ? sizeTally(measures.first_attempts) : 0;
-  return measures && asked > 0
-    ? [`${Math.floor((100 * measures.first_attempts.passes) / asked)}% at first attempt`]
-    : [];
+  const first = measures?.first_attempts;
+  return first && sizeTally(first) > 0 ? [`${describePassRate(first)} at first attempt`] : [];
 }
 
 /** What follows the score line. */
 export function listFacts(run: Run): string[] {
-  const checkedAny = run.cases.some(({ status }) => status === 'passed' || status === 'failed');
+  const checkedAny = run.cases.some(({ status }) => isOutcome(status));
   return [
     ...describeFirstAttempts(run),
     ...countChanges(run),

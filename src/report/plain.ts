@@ -79,3 +79,6 @@ const ENTITIES: Record<string, string> = {
 export function escapeMarkup(text: string): string {
   return printable(text).replace(/[&<>"']|::|##\[/g, (found) => ENTITIES[found] ?? found);
 }
+
+/** `2026-03-01 12:00`, in UTC. */
+export const describeTime = (iso: string): string => iso.slice(0, 16).replace('T', ' ');

@@ -3,6 +3,7 @@ import { describeScore } from '../model/releases.js';
 import { type CaseAcrossRuns, type CaseInRun, lacksAnswers, type RunSummary } from '../model/run.js';
 import { counted } from '../model/text/words.js';
 import { describeAttempts, haveCallsChanged, measureCase } from './case-facts.js';
+import { describeVerdict } from './history.js';
 import { plainText, renderTable } from './plain.js';
 import { describeSpent } from './spend.js';
 import {
@@ -26,7 +27,7 @@ const DIFFERENCES = {
   same: 'the same',
   unknown: 'the same outcome, with no answers to compare',
 };
-export type Difference = keyof typeof DIFFERENCES;
+type DifferenceKind = keyof typeof DIFFERENCES;
 
 const hasAnswers = ({ run, result }: CaseInRun): boolean => !lacksAnswers(run) && result.shown.turns.length > 0;
 
@@ -46,7 +47,7 @@ function isSameAnswer(a: CaseInRun, b: CaseInRun): boolean {
   );
 }
 
-export function findDifference({ results: [a, b] }: CaseAcrossRuns): Difference {
+export function findDifference({ results: [a, b] }: CaseAcrossRuns): DifferenceKind {
   if (!a || !b) return a ? 'removed' : 'added';
   const [before, now] = [a.result.status, b.result.status];
   if (before === 'passed' && now === 'failed') return 'broke';
@@ -63,14 +64,16 @@ function renderAcross({ id, results }: CaseAcrossRuns, paint: Paint): string[] {
   const present = results.filter((one) => one !== undefined);
   const lines = present.flatMap((one, index) => {
     const { run, result } = one;
-    const twin = present.slice(0, index).find((earlier) => isSameAnswer(earlier, one));
+    const duplicate = present.slice(0, index).find((earlier) => isSameAnswer(earlier, one));
     const isEdited = index > 0 && present[index - 1]?.result.fingerprint !== result.fingerprint;
     const facts = [...measureCase(result, run), describeAttempts(result), isEdited && 'the case was edited'];
     const failures = result.shown.checks.filter(({ status }) => status === 'failed');
     return [
       `  ${paint('bold', nameRun(run))}  ${renderStatus(result.status, paint)}  ${paint('dim', facts.filter(Boolean).join(' · '))}`.trimEnd(),
-      ...(twin ? indent(`Same answer as ${nameRun(twin.run)}.`) : []),
-      ...(twin || result.status === 'not_run' ? [] : renderTranscript({ ...result, before: undefined }, run, paint)),
+      ...(duplicate ? indent(`Same answer as ${nameRun(duplicate.run)}.`) : []),
+      ...(duplicate || result.status === 'not_run'
+        ? []
+        : renderTranscript({ ...result, before: undefined }, run, paint)),
       ...(failures.length > 0 ? failures.flatMap(renderCheck) : indent(result.reason)),
     ];
   });
@@ -89,9 +92,9 @@ export function renderDiff(
 ): string {
   const paint = createPaint(colour);
   const differences = new Map(cases.map((across) => [across, findDifference(across)]));
-  const where = (...kinds: Difference[]): CaseAcrossRuns[] =>
+  const where = (...kinds: DifferenceKind[]): CaseAcrossRuns[] =>
     kinds.flatMap((kind) => cases.filter((across) => differences.get(across) === kind));
-  const kinds = Object.keys(DIFFERENCES) as Difference[];
+  const kinds = Object.keys(DIFFERENCES) as DifferenceKind[];
   const differing = where('broke', 'fixed', 'status', 'removed', 'added', 'answer');
   const rows = differing.map((across) => [
     across.id,
@@ -104,7 +107,7 @@ export function renderDiff(
     ...rows,
     ...(rows.length > 0 ? [[]] : []),
     ['Score', ...runs.map(({ score, whole_suite }) => describeScore(score) + (whole_suite ? '' : ', a selection'))],
-    ['Verdict', ...runs.map(({ verdict, accepted }) => (accepted === null ? verdict : 'accepted'))],
+    ['Verdict', ...runs.map(describeVerdict)],
     ['Spent', ...runs.map(({ credits }) => describeSpent(credits))],
     ...(runs.some(({ commit }) => commit) ? [['Commit', ...runs.map(({ commit }) => commit?.slice(0, 12) ?? '')]] : []),
   ]);

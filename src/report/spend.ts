@@ -1,4 +1,4 @@
-import { type CallCounts, type Credits, describeAmount } from '../model/credits.js';
+import { type CallCounts, type Credits, describeAmount, describeFigure } from '../model/credits.js';
 import { counted } from '../model/text/words.js';
 
 const CALLS = [
@@ -15,7 +15,7 @@ export const countsCalls = ({ unpriced, budget, balance }: Credits): boolean =>
   unpriced === true && budget === null && balance === null;
 
 /** `9 answers and 1 judge call`, or with `upTo`, `9 to 20 answers and 1 to 3 judge calls`. */
-export function describeCalls(calls: CallCounts, upTo = calls): string {
+function describeCallCounts(calls: CallCounts, upTo = calls): string {
   const parts = CALLS.flatMap(([key, name]) => {
     const [low, high] = [calls[key] ?? 0, upTo[key] ?? 0];
     return high === 0 ? [] : `${low < high ? `${low} to ` : ''}${counted(high, name)}`;
@@ -27,7 +27,9 @@ export function describeCalls(calls: CallCounts, upTo = calls): string {
 export function describeSpent(credits: Credits): string {
   const amount = credits.spent === null ? 'cost unknown' : describeAmount(credits.spent, credits.unit);
   if (!credits.unpriced || !credits.calls) return amount;
-  return countsCalls(credits) ? describeCalls(credits.calls) : `${describeCalls(credits.calls)}, counted as ${amount}`;
+  return countsCalls(credits)
+    ? describeCallCounts(credits.calls)
+    : `${describeCallCounts(credits.calls)}, counted as ${amount}`;
 }
 
 /** `12 credits (estimated 7)`, or `9 answers and 1 judge call (estimated 5 and 1)`. */
@@ -35,14 +37,14 @@ export function describeSpend(credits: Credits): string {
   const { estimate, unit, calls } = credits;
   if (estimate.expected === null) return describeSpent(credits);
   if (!calls || !countsCalls(credits))
-    return `${describeSpent(credits)} (estimated ${describeAmount(estimate.expected, unit).replace(/ credits?$/, '')})`;
+    return `${describeSpent(credits)} (estimated ${describeFigure(estimate.expected, unit)})`;
   const expected = estimate.calls?.expected ?? estimate;
   const isAlike = CALLS.every(([key]) => Boolean(calls[key]) === Boolean(expected[key]));
   const numbers = joinWithAnd(CALLS.flatMap(([key]) => (expected[key] ? String(expected[key]) : [])));
-  return `${describeSpent(credits)} (estimated ${(isAlike && numbers) || describeCalls(expected)})`;
+  return `${describeSpent(credits)} (estimated ${(isAlike && numbers) || describeCallCounts(expected)})`;
 }
 
-export interface Forecast {
+interface Forecast {
   /** A range, or one figure where its ends are equal. */
   likely: string;
   most: string;
@@ -55,14 +57,14 @@ export function describeForecast(credits: Credits): Forecast {
   const { estimate, unit } = credits;
   const { expected, likely = expected, most, warm_up, calls } = estimate;
   const expectedCalls = calls?.expected ?? estimate;
-  const likelyCalls = describeCalls(expectedCalls, calls?.likely);
+  const likelyCalls = describeCallCounts(expectedCalls, calls?.likely);
   if (countsCalls(credits)) {
     const warmUp = warm_up ? counted(expectedCalls.answers - estimate.answers, 'answer') : undefined;
-    return { likely: likelyCalls, most: describeCalls(calls?.most ?? estimate), warmUp };
+    return { likely: likelyCalls, most: describeCallCounts(calls?.most ?? estimate), warmUp };
   }
   const [low, high] = [describeAmount(expected, unit), describeAmount(likely, unit)];
   return {
-    likely: low === high ? low : `${low.replace(/ credits?$/, '')} to ${high}`,
+    likely: low === high ? low : `${describeFigure(expected, unit)} to ${high}`,
     most: describeAmount(most, unit),
     warmUp: warm_up ? describeAmount(warm_up, unit) : undefined,
     calls: likelyCalls,

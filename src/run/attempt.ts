@@ -19,7 +19,7 @@ import type { Redaction } from './redaction.js';
 import type { CodeCalls } from './team-code.js';
 import { User } from './user.js';
 
-export interface AttemptOptions extends Omit<ConversationOptions, 'meter' | 'user' | 'fixture'>, CodeCalls {
+interface AttemptOptions extends Omit<ConversationOptions, 'meter' | 'user' | 'fixture'>, CodeCalls {
   judge?: Judge;
   simulator?: Simulator;
   /** Whether an answer that only the judge fails is rated again, before a new one is bought. */
@@ -171,8 +171,7 @@ async function runChecks(
       // After one fault the case cannot pass, so its other judge calls are not bought.
       if (fault) throw fault;
       judgeCalls += 1;
-      const evidence = request.evidence.map((item) => ({ ...item, text: mask(item.text) }));
-      return judge.rate({ ...request, evidence }, { meter: meters.judge, signal });
+      return judge.rate(redaction.judgeRequest(request), { meter: meters.judge, signal });
     },
   };
   for (const assertion of assertions) {

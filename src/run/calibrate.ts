@@ -3,7 +3,7 @@ import { readBalance } from '../agents/balance.js';
 import { type Calls, findLimit, NO_CALLS, priceCalls } from '../budget/estimate.js';
 import { Ledger } from '../budget/ledger.js';
 import { isUnpriced } from '../budget/prices.js';
-import { prepareReplay, type Replay } from '../checks/labelled.js';
+import { type LabelledConversation, toConversation } from '../checks/labelled.js';
 import { readExamples, readLabelledFile } from '../config/labelled.js';
 import { decideCalibration } from '../gate/calibration.js';
 import type { Judge } from '../model/agent.js';
@@ -16,16 +16,16 @@ import type { Reason } from '../model/run.js';
 import type { Settings, SettingsFile } from '../model/settings/settings.js';
 import { counted } from '../model/text/words.js';
 import { createHttpClient } from '../net/client.js';
-import { weighEstimate } from './estimate.js';
+import { refuseToStart, weighEstimate } from './estimate.js';
 import { openJudge } from './judge.js';
 import { findPrices } from './prices.js';
 import { createSetup, requireVariables } from './project.js';
 import { Redaction } from './redaction.js';
 import type { RunContext } from './request.js';
-import { CANCELLED } from './runner.js';
+import { CANCELLED, ERRORS_IN_A_ROW } from './runner.js';
 import { runInWorkers } from './scheduler.js';
 
-export interface CalibrationRequest {
+interface CalibrationRequest {
   file: string;
   repeat?: number;
   min?: number;
@@ -34,10 +34,9 @@ export interface CalibrationRequest {
 }
 
 type Context = Omit<RunContext, 'contains'>;
-type Row = RatedRow & Replay;
+type Row = RatedRow & LabelledConversation;
 
 const MAX_REPEATS = 100;
-const ERRORS_IN_A_ROW = 5;
 
 /** read the labels → estimate → rate each answer with the gate's own checks → compare. The agent is never asked. */
 export async function calibrate(
@@ -83,7 +82,7 @@ export async function calibrate(
     const redaction = new Redaction(settingsFile.secrets, settings.hide_answers);
     const ledger = new Ledger(prices, findLimit(credits)?.amount);
     const stop: Reason | undefined = refusal
-      ? { cause: 'no_credits', text: `${refusal}, so it did not start.` }
+      ? refuseToStart(refusal)
       : await rateRows(rows, { ...context, repeat, concurrency, judge, redaction, ledger, credits });
     const rated = rows.map(({ turns: _, assertions: __, ...row }) => row);
     const decided = decideCalibration(rated, { min, stop });
@@ -115,7 +114,14 @@ async function loadRows(
   const rows = read.rows
     .filter((row) => !shown.has(identifyAnswer(row)))
     .map(
-      (row): Row => ({ id: row.id, file, line: row.line, label: row.label, ...prepareReplay(row, setup), ratings: [] }),
+      (row): Row => ({
+        id: row.id,
+        file,
+        line: row.line,
+        label: row.label,
+        ...toConversation(row, setup),
+        ratings: [],
+      }),
     );
   const gaps =
     rows.length === 0
@@ -201,13 +207,9 @@ function findSpendingStop({ ledger, credits }: RatingOptions, fits: boolean): Re
 /** A row with several criteria passes when all of them do, as a case does. */
 async function rateRow({ turns, assertions }: Row, meter: Meter, options: RatingOptions): Promise<RowRating> {
   const { judge, redaction, signal } = options;
-  const { mask } = redaction;
   const services: CheckServices = {
-    mask,
-    judge(request) {
-      const evidence = request.evidence.map((item) => ({ ...item, text: mask(item.text) }));
-      return judge.rate({ ...request, evidence }, { meter, signal });
-    },
+    mask: redaction.mask,
+    judge: (request) => judge.rate(redaction.judgeRequest(request), { meter, signal }),
   };
   const passes: string[] = [];
   for (const assertion of assertions) {

@@ -8,7 +8,7 @@ import { asText } from '../model/text/template.js';
 import type { RateLimiter } from '../net/rate-limiter.js';
 import { Retrier } from '../net/retry.js';
 import type { Fixture } from './fixture.js';
-import type { Message, User } from './user.js';
+import type { User, UserMessage } from './user.js';
 
 export interface ConversationOptions {
   agent: Agent;
@@ -25,7 +25,7 @@ export interface ConversationOptions {
 }
 
 /** A conversation as it happened, unmasked. */
-export interface Transcript {
+interface Transcript {
   /** The turns that were answered. */
   turns: Turn[];
   /** The conversation as it stood at each fault, the broken reply included. A forbidden call in one still counts. */
@@ -45,7 +45,7 @@ export async function holdConversation(testCase: Case, options: ConversationOpti
   const abandoned: Turn[][] = [];
   let conversation: Conversation;
   let turns: Turn[] = [];
-  const getMessage = (): Message => user.getMessage(turns.length);
+  const getMessage = (): UserMessage => user.getMessage(turns.length);
 
   async function open(): Promise<void> {
     await fixture.setUp();

@@ -16,7 +16,7 @@ import { isScorable } from '../model/case.js';
 import type { Credits } from '../model/credits.js';
 import type { CaseRun, Comparison } from '../model/policy.js';
 import { isGood, listReleases } from '../model/releases.js';
-import type { RunSummary } from '../model/run.js';
+import type { Reason, RunSummary } from '../model/run.js';
 import type { CreditSettings } from '../model/settings/credits.js';
 import type { GateSettings } from '../model/settings/gate.js';
 import { createMask } from '../model/text/secrets.js';
@@ -43,13 +43,13 @@ export const countRatedAgain = ({ max_attempts }: GateSettings): number => Math.
 const RECENT_RUNS = 10;
 
 /** What a run is compared with, and whether it is a whole release. */
-interface Outlook {
+interface NextRun {
   comparison: Comparison;
   isRelease: boolean;
   resumed?: Resumed;
 }
 
-function planAttempts(project: Project, { comparison, isRelease, resumed }: Outlook): (testCase: Case) => Plan {
+function planAttempts(project: Project, { comparison, isRelease, resumed }: NextRun): (testCase: Case) => Plan {
   const { cases, settings } = project;
   const ofStoredAnswer = hasJudgeChanged(project, comparison.baseline) ? MOST_RATINGS : 0;
   const { gate, agent } = settings;
@@ -93,7 +93,7 @@ function learnRetryShare(runs: RunSummary[]): number {
 /** The estimate beside the balance and the budget. It spends nothing. */
 export async function prepareEstimate(
   project: Project,
-  outlook: Outlook,
+  outlook: NextRun,
   context: Pick<RunContext, 'history' | 'signal'>,
   http: HttpClient,
 ): Promise<RunEstimate> {
@@ -143,6 +143,11 @@ export function weighEstimate(
     ? { refusal: `${needed}, and when_short is refuse` }
     : { shortfall: `${needed}, which is short of the estimate.` };
 }
+
+export const refuseToStart = (refusal: string): Reason => ({
+  cause: 'no_credits',
+  text: `${refusal}, so it did not start.`,
+});
 
 export async function estimateRun(
   project: Project,

@@ -2,18 +2,17 @@ import { randomUUID } from 'node:crypto';
 import type { Case } from '../model/case.js';
 import { type CallFunction, type Hooks, refuseReturn } from '../model/code.js';
 import { cancelled, Fault } from '../model/errors.js';
-import { isObject, type JsonObject } from '../model/json.js';
+import { isContainer, isObject, type JsonObject } from '../model/json.js';
 import { namesSecret } from '../model/text/secrets.js';
-import { isContainer } from '../model/text/template.js';
 
-export interface FixtureOptions {
+interface FixtureOptions {
   /** It outlasts the run's signal, so that what was set up can be torn down. */
   callHook: CallFunction;
   learnSecret(secret: string): void;
   signal: AbortSignal;
 }
 
-/** The world of one attempt: its conversation's id, and the case with the fields that `setup` has added. */
+/** What one attempt starts from: its conversation's id, and the case with the fields that `setup` has added. */
 export class Fixture {
   testCase: Case;
   conversationId = '';
@@ -29,7 +28,7 @@ export class Fixture {
     this.#options = options;
   }
 
-  /** Comes before each conversation. One that starts over gets a fresh world, since the agent may have used the last. */
+  /** Comes before each conversation. One that starts over is set up afresh, since the agent may have changed things. */
   async setUp(): Promise<void> {
     const { hooks = [], withFields, fields } = this.#written;
     const fault = await this.tearDown();

@@ -34,7 +34,7 @@ export interface Project {
   suggestFields(testCase: Case): Suggestion[];
 }
 
-export interface ProjectOptions extends Selection {
+interface ProjectOptions extends Selection {
   cwd: string;
   budget?: number;
   concurrency?: number;

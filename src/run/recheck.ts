@@ -11,7 +11,7 @@ import { type CaseInRun, EXIT_CODES, type Reason } from '../model/run.js';
 import type { Mask } from '../model/text/secrets.js';
 import { counted } from '../model/text/words.js';
 import { createHttpClient } from '../net/client.js';
-import { weighEstimate } from './estimate.js';
+import { refuseToStart, weighEstimate } from './estimate.js';
 import { openJudge } from './judge.js';
 import { findPrices } from './prices.js';
 import { type Project, requireVariables } from './project.js';
@@ -22,7 +22,7 @@ import { Runner } from './runner.js';
 import { runInWorkers } from './scheduler.js';
 import { chooseRun, listLatestRuns, loadLatestResults } from './stored.js';
 
-export interface RecheckRequest {
+interface RecheckRequest {
   version?: string;
   run?: number;
   judge: boolean;
@@ -79,33 +79,33 @@ async function checkReplayed(
   { env, history, signal, onProgress }: Context,
 ): Promise<{ attempts: Map<string, Attempt>; credits: Credits; stop?: Reason }> {
   const { settings, settingsFile } = project;
-  const ratings = cases.reduce((sum, testCase) => sum + countCalls(testCase).judge, 0);
-  if (ratings > 0) requireVariables(settingsFile, ([section]) => section === 'credits');
+  const judgeCalls = cases.reduce((sum, testCase) => sum + countCalls(testCase).judge, 0);
+  if (judgeCalls > 0) requireVariables(settingsFile, ([section]) => section === 'credits');
   const prices = { ...(await findPrices(settings, await history.runs())), answer: FREE };
-  const price = ratings === 0 ? 0 : prices.judge.expected && prices.judge.expected * ratings;
+  const price = judgeCalls === 0 ? 0 : prices.judge.expected && prices.judge.expected * judgeCalls;
   const http = createHttpClient(env, settings.gate.patience);
   try {
     const credits: Credits = {
       unit: settings.credits.unit,
-      estimate: { answers: 0, ratings, expected: price, most: price },
-      balance: ratings > 0 ? (await readBalance(settings.credits, http, signal)).balance : null,
+      estimate: { answers: 0, ratings: judgeCalls, expected: price, most: price },
+      balance: judgeCalls > 0 ? (await readBalance(settings.credits, http, signal)).balance : null,
       budget: settings.credits.budget ?? null,
       spent: 0,
-      unpriced: isUnpriced(prices, { answers: 0, ratings }),
+      unpriced: isUnpriced(prices, { answers: 0, ratings: judgeCalls }),
     };
     const attempts = new Map<string, Attempt>();
-    if (ratings > 0) onProgress({ type: 'estimated', cases: cases.length, credits });
-    const refusal = ratings > 0 && weighEstimate(credits, prices.judge.expected, settings.credits).refusal;
-    if (refusal) return { attempts, credits, stop: { cause: 'no_credits', text: `${refusal}, so it did not start.` } };
+    if (judgeCalls > 0) onProgress({ type: 'estimated', cases: cases.length, credits });
+    const refusal = judgeCalls > 0 && weighEstimate(credits, prices.judge.expected, settings.credits).refusal;
+    if (refusal) return { attempts, credits, stop: refuseToStart(refusal) };
 
-    const judge = ratings > 0 && settings.judge ? await openJudge(settings.judge, project, http) : undefined;
+    const judge = judgeCalls > 0 && settings.judge ? await openJudge(settings.judge, project, http) : undefined;
     const estimate = { prices, credits, warnings: [] };
     const services = { agent: REPLAYING_AGENT, judge, patience: http.patience };
     const runner = new Runner({ ...services, settings, estimate, version: '', redaction, signal });
     await runInWorkers(startCaseRuns(cases, { since: [], inheritsFrom: [] }), settings.concurrency, async (caseRun) => {
       const attempt = await runner.ask({ caseRun });
       if (attempt) attempts.set(caseRun.testCase.id, attempt);
-      if (ratings > 0) onProgress({ type: 'checked', done: attempts.size, total: cases.length, failed: 0 });
+      if (judgeCalls > 0) onProgress({ type: 'checked', done: attempts.size, total: cases.length, failed: 0 });
     });
     const stop = runner.stop && { ...runner.stop, text: redaction.mask(runner.stop.text) };
     const { spent, calls } = runner.credits;

@@ -3,6 +3,7 @@ import { type DraftRun, finalizeRun } from '../gate/finalize.js';
 import { findLoosenings } from '../gate/loosenings.js';
 import { findCaseChanges } from '../history/case-changes.js';
 import type { Credits } from '../model/credits.js';
+import { describeError } from '../model/errors.js';
 import type { GateInput, Policy } from '../model/policy.js';
 import { isWholeRelease } from '../model/releases.js';
 import type { Rules } from '../model/rules.js';
@@ -14,7 +15,7 @@ import type { Redaction } from './redaction.js';
 import type { RunContext } from './request.js';
 
 /** All that a run has found out. */
-export interface RunResults extends GateInput {
+interface RunResults extends GateInput {
   deployment: Deployment;
   /** Absent when the history is to make a label. */
   version?: string;
@@ -29,7 +30,7 @@ export interface RunResults extends GateInput {
   runUrl?: string;
 }
 
-export interface RecordingOptions {
+interface RecordingOptions {
   settings: Settings;
   policy: Policy;
   redaction: Redaction;
@@ -57,7 +58,7 @@ export async function decideAndRecord(
     }, changes);
     return { run, others };
   } catch (error) {
-    const text = `This run could not be recorded: ${error instanceof Error ? error.message : error}`;
+    const text = `This run could not be recorded: ${describeError(error)}`;
     const unrecorded: RunResults = isWholeRelease(results.deployment)
       ? { ...results, interruptions: [...results.interruptions, { cause: 'not_recorded', text }] }
       : { ...results, warnings: [...results.warnings, text] };

@@ -1,5 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
+import type { JudgeRequest } from '../model/agent.js';
 import type { Attempt, Turn } from '../model/attempt.js';
+import { WITHHELD_ANSWER } from '../model/attempt.js';
 import type { Fault } from '../model/errors.js';
 import type { Run } from '../model/run.js';
 import { type Mask, maskDeep, Secrets } from '../model/text/secrets.js';
@@ -7,7 +9,6 @@ import { type Mask, maskDeep, Secrets } from '../model/text/secrets.js';
 const QUOTED_CHARACTERS = 200;
 const LOG_LINES = 30;
 const LOG_LINE_CHARACTERS = 200;
-const HIDDEN = { actual_output: '', tools_called: null, retrieval_context: null };
 const HIDDEN_INPUT = '(hidden)';
 const HIDDEN_REASON = 'Hidden by hide_answers.';
 
@@ -35,18 +36,22 @@ export class Redaction {
     // What was printed before any question was sent holds no answer.
     if (log !== '' && !(this.#hidesAnswers && details.sent !== false))
       return `${this.mask(message)}\n${shortenLog(log)}`;
-    const quoted = [
-      ...this.mask(details.quote ?? '')
+    const start = cut(
+      this.mask(details.quote ?? '')
         .replace(/\s+/g, ' ')
         .trim(),
-    ];
-    const start = `${quoted.slice(0, QUOTED_CHARACTERS).join('')}${quoted.length > QUOTED_CHARACTERS ? '…' : ''}`;
+      QUOTED_CHARACTERS,
+    );
     return this.mask(this.#hidesAnswers || start === '' ? message : `${message} What came back: ${start}`);
+  }
+
+  judgeRequest(request: JudgeRequest): JudgeRequest {
+    return { ...request, evidence: request.evidence.map((item) => ({ ...item, text: this.mask(item.text) })) };
   }
 
   turn({ response: _, ...turn }: Turn): Turn {
     const { input, actual_output, tools_called, retrieval_context } = turn;
-    const said = this.#hidesAnswers ? HIDDEN : { actual_output, tools_called, retrieval_context };
+    const said = this.#hidesAnswers ? WITHHELD_ANSWER : { actual_output, tools_called, retrieval_context };
     return {
       ...turn,
       // A simulated user may repeat what the agent said.
@@ -80,9 +85,10 @@ export class Redaction {
 function shortenLog(log: string): string {
   const lines = log.split(/\r\n|[\r\n]/).filter((line) => line.trim() !== '');
   const kept = lines.length > LOG_LINES ? ['…', ...lines.slice(-LOG_LINES)] : lines;
-  return kept
-    .map((line) =>
-      [...line].length > LOG_LINE_CHARACTERS ? `${[...line].slice(0, LOG_LINE_CHARACTERS).join('')}…` : line,
-    )
-    .join('\n');
+  return kept.map((line) => cut(line, LOG_LINE_CHARACTERS)).join('\n');
+}
+
+function cut(text: string, length: number): string {
+  const characters = [...text];
+  return characters.length > length ? `${characters.slice(0, length).join('')}…` : text;
 }

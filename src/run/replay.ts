@@ -15,7 +15,7 @@ export interface Replay {
   notApplied: RecheckedCase['not_applied'];
 }
 
-export interface ReplayOptions {
+interface ReplayOptions {
   mask: Mask;
   unit: Credits['unit'];
   /** Why the judge is not to be asked, if that is so. */

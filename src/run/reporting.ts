@@ -11,7 +11,7 @@ const VERSIONS_IN_GRID = 5;
 /** Up to this many cases, the report holds every answer of every version in its grid. */
 const SMALL_SUITE = 100;
 
-export interface ReportOptions {
+interface ReportOptions {
   history: History;
   redaction: Redaction;
   withEarlier: boolean;

@@ -16,7 +16,7 @@ import type { Workers } from '../net/workers/workers.js';
 import type { Report } from '../report/report.js';
 import type { LoadedComparison } from './comparison.js';
 import { loadComparison } from './comparison.js';
-import { prepareEstimate } from './estimate.js';
+import { prepareEstimate, refuseToStart } from './estimate.js';
 import { openJudge } from './judge.js';
 import { type Project, requireVariables } from './project.js';
 import { decideAndRecord } from './recording.js';
@@ -38,7 +38,7 @@ import { Scheduler } from './scheduler.js';
 import { createWorkers } from './team-code.js';
 import { type Arrival, awaitVersion, recheckVersion } from './version.js';
 
-export interface Services {
+interface Services {
   agent: Agent;
   /** At `agent.baseline_url`. */
   oldAgent?: Agent;
@@ -79,7 +79,7 @@ export async function runGate(project: Project, request: RunRequest, context: Ru
 }
 
 /** estimate → start the agent and wait for its version → ask and check → decide → record → report */
-export async function runPipeline(
+async function runPipeline(
   project: Project,
   request: RunRequest,
   context: RunContext,
@@ -118,7 +118,7 @@ export async function runPipeline(
 
   const watch = { agent, settings: settings.agent.version, context, mask: redaction.mask };
   const refusal: Reason | undefined = estimate.refusal
-    ? { cause: 'no_credits', text: `${estimate.refusal}, so it did not start.` }
+    ? refuseToStart(estimate.refusal)
     : await startAgent({ agent, oldAgent, workers }, redaction, signal);
   const arrival: Arrival = refusal
     ? { version: request.version, missed: refusal, warnings: [] }

@@ -18,13 +18,13 @@ import { countRatedAgain } from './estimate.js';
 import type { Redaction } from './redaction.js';
 import { bindCalls, type CodeCalls } from './team-code.js';
 
-const ERRORS_IN_A_ROW = 5;
+export const ERRORS_IN_A_ROW = 5;
 /** After a provider's refusal, replies that are about to arrive are still taken, since they are paid for. */
 const GRACE_MS = 400;
 
 export const CANCELLED: Reason = { cause: 'cancelled', text: 'The run was cancelled.' };
 
-export interface RunnerOptions {
+interface RunnerOptions {
   settings: Settings;
   agent: Agent;
   oldAgent?: Agent;

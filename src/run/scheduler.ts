@@ -12,7 +12,7 @@ import { CANCELLED, type Runner } from './runner.js';
 const MOST_OUTAGES = 3;
 const CASES_PROBED = 2;
 
-export interface SchedulerOptions {
+interface SchedulerOptions {
   runner: Pick<Runner, 'ask' | 'stop' | 'wait'>;
   policy: Policy;
   gate: GateSettings;

@@ -4,20 +4,20 @@ import type { Meter } from '../model/credits.js';
 import type { Simulator } from '../model/simulated-user.js';
 import type { Mask } from '../model/text/secrets.js';
 
-export interface UserOptions {
+interface UserOptions {
   simulator?: Simulator;
   meter: Meter;
   mask: Mask;
   signal: AbortSignal;
 }
 
-export type Message = Pick<Turn, 'input' | 'simulated'>;
+export type UserMessage = Pick<Turn, 'input' | 'simulated'>;
 
 /** The user's side of one attempt: the case's written inputs, and then whatever its simulated user says. */
 export class User {
   #case: Case;
   readonly #options: UserOptions;
-  readonly #messages: (Message & { stop?: Stop })[];
+  readonly #messages: (UserMessage & { stop?: Stop })[];
   /** Why a simulated user has no more to say. */
   ended: Stop | 'max_turns' | undefined;
 
@@ -51,7 +51,7 @@ export class User {
     for (const [turn, input] of testCase.inputs.entries()) this.#messages[turn] = { input };
   }
 
-  getMessage(turn: number): Message {
+  getMessage(turn: number): UserMessage {
     const { input = '', simulated } = this.#messages[turn] ?? {};
     return { input, ...(simulated && { simulated }) };
   }

@@ -19,7 +19,7 @@ export interface Arrival {
   warnings: string[];
 }
 
-export interface VersionWatch {
+interface VersionWatch {
   agent: Agent;
   settings: VersionSettings | undefined;
   context: Pick<RunContext, 'signal' | 'onProgress'>;
@@ -37,7 +37,8 @@ export async function awaitVersion(request: RunRequest, watch: VersionWatch): Pr
   const deadline = Date.now() + settings.wait;
   for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
     const reported = await ask(watch);
-    const expected = typeof reported === 'string' ? expectedOf(reported, request, settings) : (named ?? request.commit);
+    const expected =
+      typeof reported === 'string' ? chooseExpected(reported, request, settings) : (named ?? request.commit);
     if (typeof reported === 'string' && (expected === undefined || isSameCommit(reported, expected))) {
       const unverified = `The version is unverified: the agent reports ${reported}, and nothing says what to expect. Pass the version, or set agent.version.expect.`;
       return { version: request.version ?? reported, reported, warnings: expected === undefined ? [unverified] : [] };
@@ -65,7 +66,7 @@ export async function recheckVersion({ reported }: Arrival, watch: VersionWatch)
     : [{ cause: 'version_mismatch', text: `The version changed from ${reported} to ${now} during the run.` }];
 }
 
-function expectedOf(reported: string, request: RunRequest, settings: VersionSettings): string | undefined {
+function chooseExpected(reported: string, request: RunRequest, settings: VersionSettings): string | undefined {
   const { version, commit, isCommitAssumed } = request;
   if (settings.expect !== undefined || commit === undefined || reported === version) return settings.expect ?? version;
   return isSameCommit(reported, commit) || (isCommitHash(reported) && !isCommitAssumed) ? commit : version;

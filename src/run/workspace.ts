@@ -5,7 +5,7 @@ export { addEnvFiles } from '../config/env-file.js';
 export { readSettings } from '../config/settings/read.js';
 export type { AuditEntry } from '../history/format.js';
 export type { History } from '../history/history.js';
-export { openHistory } from '../history/open.js';
+export { isInGit, openHistory } from '../history/open.js';
 export { NO_ROOM, requireRoom } from '../history/room.js';
 export { openCheckout } from '../net/checkout.js';
 

@@ -1,6 +1,7 @@
 // Replays recorded conversations through the gate, and counts how often its outcome agrees with their reward.
 // Usage: npm run bench:replay -- FILE
 // FILE is JSON Lines of τ-bench airline trajectories, each with `messages`, `reward`, and its task's `actions` and `outputs`.
+
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -9,7 +10,7 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { matchesGlob } from '../../src/checks/tools/calls.js';
 import { main } from '../../src/cli/main.js';
-import { escapePattern } from '../../src/model/text/pattern.js';
+import { escapePattern } from '../../src/model/text/matching.js';
 
 const READING_TOOLS = ['get_*', 'search_*', 'list_*', 'calculate', 'think', 'transfer_to_human_agents'];
 

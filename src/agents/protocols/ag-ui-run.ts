@@ -4,7 +4,7 @@ import { joinTexts } from './content.js';
 import type { ProtocolReply, ToolResult } from './protocol.js';
 import { NOT_RUN, readArguments } from './tool-calls.js';
 
-export const callsIn = (messages: JsonObject[]): JsonObject[] =>
+export const listToolCalls = (messages: JsonObject[]): JsonObject[] =>
   messages.flatMap(({ toolCalls }) => asObjects(toolCalls));
 export const readName = (toolCall: JsonObject): string => asString(asObject(toolCall.function).name);
 
@@ -12,7 +12,7 @@ export const readName = (toolCall: JsonObject): string => asString(asObject(tool
 function unanswered(messages: JsonObject[]): JsonObject[] {
   const open = new Map<unknown, JsonObject>();
   for (const message of messages) {
-    for (const toolCall of callsIn([message])) open.set(toolCall.id, toolCall);
+    for (const toolCall of listToolCalls([message])) open.set(toolCall.id, toolCall);
     open.delete(message.toolCallId);
   }
   return [...open.values()];
@@ -20,7 +20,9 @@ function unanswered(messages: JsonObject[]): JsonObject[] {
 
 /** Providers want a result directly after its call, although it may arrive after later text. */
 function addResult(messages: JsonObject[], result: JsonObject): void {
-  const owner = messages.findLastIndex((message) => callsIn([message]).some(({ id }) => id === result.toolCallId));
+  const owner = messages.findLastIndex((message) =>
+    listToolCalls([message]).some(({ id }) => id === result.toolCallId),
+  );
   if (owner < 0) return;
   const next = messages.findIndex(({ role }, index) => index > owner && role !== 'tool');
   messages.splice(next < 0 ? messages.length : next, 0, { ...result, role: 'tool' });
@@ -60,7 +62,7 @@ export class AgUiRun {
     else if (type === 'TOOL_CALL_RESULT') this.#addResult(event);
     else if (type === 'MESSAGES_SNAPSHOT') this.messages = structuredClone(asObjects(event.messages));
     else if (type === 'REASONING_ENCRYPTED_VALUE') {
-      const owner = [...this.messages, ...callsIn(this.messages)].findLast(({ id }) => id === event.entityId);
+      const owner = [...this.messages, ...listToolCalls(this.messages)].findLast(({ id }) => id === event.entityId);
       if (owner) owner.encryptedValue = event.encryptedValue;
     }
   }
@@ -83,7 +85,7 @@ export class AgUiRun {
     const fresh = this.#fresh();
     const toKey = (call: JsonObject): string => `${call.id} ${readName(call)}`;
     const streamed = new Set(this.#streamed.map(toKey));
-    const calls = [...this.#streamed, ...callsIn(fresh).filter((call) => !streamed.has(toKey(call)))];
+    const calls = [...this.#streamed, ...listToolCalls(fresh).filter((call) => !streamed.has(toKey(call)))];
     const said = fresh.filter(({ role, content }) => role === 'assistant' && typeof content === 'string');
     const own = said.filter(({ subagentRunId, content }) => !subagentRunId && content);
     // Only a snapshot can say that a call failed.
@@ -100,7 +102,7 @@ export class AgUiRun {
         name: readName(call),
         args: readArguments(asObject(call.function).arguments),
       })),
-      toolResults: [...this.#results, ...inSnapshot.map((message) => this.#resultOf(message))],
+      toolResults: [...this.#results, ...inSnapshot.map((message) => this.#readResult(message))],
     };
   }
 
@@ -110,7 +112,7 @@ export class AgUiRun {
       addResult(this.messages, { id: randomUUID(), toolCallId: id, content: NOT_RUN });
   }
 
-  #idOf(event: JsonObject, field: 'messageId' | 'toolCallId'): unknown {
+  #readId(event: JsonObject, field: 'messageId' | 'toolCallId'): unknown {
     const key = `${field} ${asString(event.subagentRunId)}`;
     const id = event[field] ?? this.#latestIds.get(key) ?? randomUUID();
     this.#latestIds.set(key, id);
@@ -127,12 +129,12 @@ export class AgUiRun {
   }
 
   #addText(event: JsonObject, role: string): void {
-    const message = this.#message(this.#idOf(event, 'messageId'), role, event);
+    const message = this.#message(this.#readId(event, 'messageId'), role, event);
     message.content = asString(message.content) + asString(event.delta);
   }
 
   #addCall(event: JsonObject): void {
-    const id = this.#idOf(event, 'toolCallId');
+    const id = this.#readId(event, 'toolCallId');
     const name = asString(event.toolCallName);
     let toolCall = this.#streamed.findLast((streamed) => streamed.id === id);
     // Providers reuse ids, so an id names the same call only under the same name and until its result.
@@ -152,12 +154,12 @@ export class AgUiRun {
 
   #addResult(event: JsonObject): void {
     const { messageId, toolCallId, content } = event;
-    this.#results.push(this.#resultOf(event));
+    this.#results.push(this.#readResult(event));
     this.#answered.add(toolCallId);
     addResult(this.messages, { id: messageId ?? randomUUID(), toolCallId, content });
   }
 
-  #resultOf({ toolCallId: id, content, error }: JsonObject): ToolResult {
+  #readResult({ toolCallId: id, content, error }: JsonObject): ToolResult {
     const texts = Array.isArray(content) ? asObjects(content).flatMap(({ text }) => text ?? []) : [content];
     return { id, result: (texts.length === 1 ? texts[0] : texts) || (error ?? ''), failed: Boolean(error) };
   }

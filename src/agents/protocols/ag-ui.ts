@@ -4,7 +4,7 @@ import type { Billing } from '../../model/credits.js';
 import { asObject, asObjects, asString, type JsonObject, parseJson } from '../../model/json.js';
 import { asText } from '../../model/text/template.js';
 import type { Call, Request } from '../../net/call.js';
-import { AgUiRun, callsIn, readName } from './ag-ui-run.js';
+import { AgUiRun, listToolCalls, readName } from './ag-ui-run.js';
 import { readAiSdkUsage, sumBilling } from './billing.js';
 import { joinTexts } from './content.js';
 import { readFinishReason, toCutOff } from './cut-off.js';
@@ -59,7 +59,7 @@ async function readRun(run: AgUiRun, request: Request, call: Call): Promise<Json
 
 /** AG-UI over server-sent events. The client holds the thread's messages and state, and sends them with each run. */
 export const agUi: Protocol = {
-  toolNamesIn: ({ toolCallName, messages }) => [toolCallName, ...callsIn(asObjects(messages)).map(readName)],
+  toolNamesIn: ({ toolCallName, messages }) => [toolCallName, ...listToolCalls(asObjects(messages)).map(readName)],
   open({ url }, threadId, prior = []) {
     let messages: JsonObject[] | undefined;
     let state: unknown;

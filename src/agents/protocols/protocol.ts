@@ -4,7 +4,7 @@ import type { JsonObject } from '../../model/json.js';
 import type { AgentSettings } from '../../model/settings/agent.js';
 import type { Call } from '../../net/call.js';
 
-export interface TurnRequest {
+interface TurnRequest {
   input: string;
   /** The settings' `body` with its placeholders filled; `{}` when there is none. */
   body: Record<string, unknown>;
@@ -43,7 +43,7 @@ export interface ProtocolReply {
   raw: unknown;
 }
 
-export interface Session {
+interface Session {
   /**
    * Throws a `Fault`, made by `turn.call`. After a request that was turned away, the same turn is asked again on the
    * same conversation, so add a turn to the history only once it is answered. Retries and credits are the caller's.

@@ -30,7 +30,7 @@ export interface CollectedSpans {
   gap?: string;
 }
 
-export interface ExpectedSpans {
+interface ExpectedSpans {
   traceparent: string;
   /** Waits until the trace is complete, the time is up or the run is cancelled. Call it once, when the turn has ended. */
   collect(signal: AbortSignal, fault?: Fault): Promise<CollectedSpans>;
@@ -47,7 +47,7 @@ interface OpenTrace {
   sawStrangers: boolean;
 }
 
-export interface CollectorOptions {
+interface CollectorOptions {
   waitMs: number;
   /** A trace with nothing from the agent means that no tool was called. */
   trustsSilence: boolean;

@@ -30,15 +30,15 @@ export function joinCalls({ tools: own, toolResults = [] }: Calls, { calls, gap 
   let ownResults = toolResults;
   for (const { id, name, args, result, failed } of calls) {
     const namesakes = [...unmatched].filter((call) => call.name === name);
-    const twin =
+    const duplicate =
       namesakes.find((call) => call.id === id) ?? namesakes.find((call) => !calls.some((one) => one.id === call.id));
-    if (twin) unmatched.delete(twin);
+    if (duplicate) unmatched.delete(duplicate);
     // A reply that lists only names has empty arguments.
-    const known = args ?? (isFilled(twin?.args) ? twin?.args : undefined);
+    const known = args ?? (isFilled(duplicate?.args) ? duplicate?.args : undefined);
     const call: ProtocolCall = { id, name, ...(known ? { args: known } : { args: null, args_hidden: true }) };
     if (!log.isWaiting(call)) tools.push(call);
 
-    const sent = ownResults.find((one) => (one.id ? one.id === (twin?.id ?? id) : one.name === name));
+    const sent = ownResults.find((one) => (one.id ? one.id === (duplicate?.id ?? id) : one.name === name));
     ownResults = ownResults.filter((one) => one !== sent);
     const traced = { result, documents: result === undefined && !failed ? null : undefined };
     results.push({ ...(sent ?? traced), id, failed: failed || sent?.failed });

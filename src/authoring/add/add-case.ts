@@ -15,7 +15,7 @@ import { appendCase } from './append.js';
 import { type LogChoices, turnsFromLog } from './from-log.js';
 import { pinConversation } from './pin.js';
 
-export interface AddedCase {
+interface AddedCase {
   id: string;
   file: string;
   line: number;
@@ -136,7 +136,7 @@ function readCheckFlags(flags: AddFlags): JsonObject {
 
 const toFlag = (option: string): string => option.replace(/[A-Z]/g, '-$&').toLowerCase();
 
-export function caseFromFlags(flags: AddFlags, cwd: string): { written: NewCase; notes: string[] } {
+function caseFromFlags(flags: AddFlags, cwd: string): { written: NewCase; notes: string[] } {
   refuseMisuse(flags);
   const checks = readCheckFlags(flags);
   const log =

@@ -52,7 +52,7 @@ export async function appendCase(
   if (before.problems.length > 0) {
     throw new InvalidInput([
       ...before.problems,
-      { message: `Nothing was added. Mend ${file}, or name another with --file.` },
+      { message: `Nothing was added. Fix ${file}, or name another with --file.` },
     ]);
   }
 

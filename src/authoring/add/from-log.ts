@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { InvalidInput } from '../../model/errors.js';
 import { counted } from '../../model/text/words.js';
-import { readList, readRecord } from '../import/loose-values.js';
-import { type Message, readMessage } from '../import/messages.js';
+import { readList, readSnakeCased } from '../import/loose-values.js';
+import { type LoggedMessage, readMessage } from '../import/messages.js';
 import { readRecords } from '../import/records.js';
 import type { NewTurn } from '../new-case.js';
 
@@ -19,7 +19,7 @@ export interface LogChoices {
 interface LoggedExchange {
   input: string;
   hasMedia: boolean;
-  replies: Message[];
+  replies: LoggedMessage[];
 }
 
 export function turnsFromLog(
@@ -79,13 +79,14 @@ export function turnsFromLog(
 
 /** A record is a conversation, a logged request with its response, or one message of the file's only conversation. */
 function splitConversations(records: unknown[]): unknown[][] {
-  const isMessage = (record: unknown): boolean => 'role' in readRecord(record) || 'content' in readRecord(record);
-  if (records.some(isMessage) && !records.some((record) => 'messages' in readRecord(record))) return [records];
+  const isMessage = (record: unknown): boolean =>
+    'role' in readSnakeCased(record) || 'content' in readSnakeCased(record);
+  if (records.some(isMessage) && !records.some((record) => 'messages' in readSnakeCased(record))) return [records];
   return records.map((record) => {
     if (Array.isArray(record)) return record;
-    const { request = record, response = record } = readRecord(record);
-    const reply = readRecord(readList(readRecord(response).choices)[0]).message;
-    return [...readList(readRecord(request).messages), ...readList(reply)];
+    const { request = record, response = record } = readSnakeCased(record);
+    const reply = readSnakeCased(readList(readSnakeCased(response).choices)[0]).message;
+    return [...readList(readSnakeCased(request).messages), ...readList(reply)];
   });
 }
 

@@ -1,6 +1,7 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { DEFAULT_CONFIG } from '../../model/settings/settings.js';
 import { HELP_CENTRE, openShop, type ShopState } from './support-agent.js';
 
 interface Deploy {
@@ -31,7 +32,7 @@ const DEPLOYS: Deploy[] = [
 ];
 
 /** One deploy, ready to be gated in the folder `cwd`. */
-export interface DemoDeploy {
+interface DemoDeploy {
   caption: string;
   version: string;
   showsAnswers?: boolean;
@@ -45,7 +46,7 @@ export async function* deployVersions(): AsyncGenerator<DemoDeploy> {
   const state: ShopState = { build: V2, credits: 0 };
   const shop = await openShop(state);
   try {
-    await writeFile(join(cwd, 'agent-gate.yml'), SETTINGS);
+    await writeFile(join(cwd, DEFAULT_CONFIG), SETTINGS);
     await writeFile(join(cwd, 'cases.yml'), CASES);
     for (const { caption, build, credits = state.credits, showsAnswers } of DEPLOYS) {
       Object.assign(state, { build, credits });

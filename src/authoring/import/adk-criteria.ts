@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { JsonObject } from '../../model/json.js';
 import { shownPath, snakeCase } from '../../model/text/words.js';
 import type { NewChecks } from '../new-case.js';
 import { inOrder, type Source } from './importer.js';
-import { type Mapping, readList, readRecord, readText } from './loose-values.js';
+import { readList, readSnakeCased, readText } from './loose-values.js';
 import { readRecords } from './records.js';
 
 /** How an eval set is scored, which ADK keeps in a file beside it. */
@@ -21,7 +22,9 @@ const COMPARES_ANSWERS = /^(response_match_score|final_response_match_v2)$/;
 const TRAJECTORY = 'tool_trajectory_avg_score';
 
 export const readRubrics = (rubrics: unknown): string[] =>
-  readList(rubrics).flatMap((rubric) => readText(readRecord(readRecord(rubric).rubric_content).text_property) ?? []);
+  readList(rubrics).flatMap(
+    (rubric) => readText(readSnakeCased(readSnakeCased(rubric).rubric_content).text_property) ?? [],
+  );
 
 export function readCriteria({ path, cwd }: Source, notes: string[]): Criteria {
   // Google's project template keeps the config one folder above its `evalsets`.
@@ -33,10 +36,10 @@ export function readCriteria({ path, cwd }: Source, notes: string[]): Criteria {
     `Read the criteria in ${file}${others.map((other) => `, and not those in ${shownPath(other, cwd)}`).join('')}.`,
   );
 
-  const config = readRecord(readRecords(found, file)[0]);
-  const criteria = Object.entries(readRecord(config.criteria ?? config)).flatMap(
-    ([name, written]): [string, Mapping][] => {
-      const criterion = typeof written === 'object' ? readRecord(written) : { threshold: written };
+  const config = readSnakeCased(readRecords(found, file)[0]);
+  const criteria = Object.entries(readSnakeCased(config.criteria ?? config)).flatMap(
+    ([name, written]): [string, JsonObject][] => {
+      const criterion = typeof written === 'object' ? readSnakeCased(written) : { threshold: written };
       // Every score reaches 0.
       return Number(criterion.threshold) === 0 ? [] : [[name, criterion]];
     },
@@ -50,7 +53,7 @@ export function readCriteria({ path, cwd }: Source, notes: string[]): Criteria {
   return { rubric, expectTools: chooseToolMatch(new Map(criteria).get(TRAJECTORY), notes) };
 }
 
-function convertCriterion(name: string, { threshold, rubrics }: Mapping, notes: string[]): string[] {
+function convertCriterion(name: string, { threshold, rubrics }: JsonObject, notes: string[]): string[] {
   const rubric = Object.hasOwn(AS_RUBRIC, name) ? [AS_RUBRIC[name] as string] : readRubrics(rubrics);
   if (COMPARES_ANSWERS.test(name)) {
     notes.push(`${name} became expected_output, which goes by meaning and not by a score of ${threshold}.`);
@@ -62,7 +65,7 @@ function convertCriterion(name: string, { threshold, rubrics }: Mapping, notes: 
   return rubric;
 }
 
-function chooseToolMatch(criterion: Mapping | undefined, notes: string[]): Criteria['expectTools'] {
+function chooseToolMatch(criterion: JsonObject | undefined, notes: string[]): Criteria['expectTools'] {
   const written = snakeCase(readText(criterion?.match_type) ?? 'exact');
   const match = ['exact', 'in_order', 'any_order'][Number(written)] ?? written;
   if (criterion && match === 'exact') return inOrder;

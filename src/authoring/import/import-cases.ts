@@ -3,7 +3,7 @@ import { isWorkbook } from '../../config/cases/formats.js';
 import { findSchemaFault } from '../../config/cases/json-schemas.js';
 import { parseCases, readSuiteLeniently } from '../../config/cases/read.js';
 import { InvalidInput } from '../../model/errors.js';
-import { isKeys } from '../../model/schema/collections.js';
+import { isObject } from '../../model/json.js';
 import type { SettingsFile } from '../../model/settings/settings.js';
 import { bareSpelling, counted, nearestWord, quoteInput, snakeCase } from '../../model/text/words.js';
 import { adviseOnCases, hasCheck } from '../advice.js';
@@ -22,7 +22,7 @@ import { isTable, readAnyRecords } from './records.js';
 /** The first that recognises the file's keys reads it, so the most particular come first. */
 const IMPORTERS: Importer[] = [promptfoo, adk, ...datasets];
 
-export interface ImportRequest {
+interface ImportRequest {
   file: string;
   cwd: string;
   inputVar?: string;
@@ -110,7 +110,7 @@ function unwrapped(records: unknown[]): unknown[] {
   if (records.length !== 1) return records;
   const keys = collectKeys(records);
   const lists = Object.entries(readMapping(records[0])).filter(
-    (entry): entry is [string, unknown[]] => Array.isArray(entry[1]) && entry[1].some(isKeys),
+    (entry): entry is [string, unknown[]] => Array.isArray(entry[1]) && entry[1].some(isObject),
   );
   const usual = /^(goldens|(test_)?cases|samples|examples|dataset|questions|data|items|events|tests)$/;
   const [name = '', list] =
@@ -146,7 +146,7 @@ function chooseImporter({ records, inputVar, maps, path }: Source, file: string)
 }
 
 async function dropUnusableSchema(draft: Draft): Promise<void> {
-  const fault = isKeys(draft.checks.json_schema) && (await findSchemaFault(draft.checks.json_schema));
+  const fault = isObject(draft.checks.json_schema) && (await findSchemaFault(draft.checks.json_schema));
   if (!fault) return;
   draft.notes.push(`dropped its schema, so any JSON passes: it ${fault.replace(/\.$/, '')}`);
   draft.checks.json_schema = ANY_JSON;

@@ -1,8 +1,8 @@
-import { isKeys } from '../../model/schema/collections.js';
+import { isObject, type JsonObject } from '../../model/json.js';
 import { foldText } from '../../model/text/matching.js';
 import type { NewCase, NewChecks, NewTurn } from '../new-case.js';
 import type { Mapped } from './dataset/columns.js';
-import { hasContent, type Mapping, readList, readTool } from './loose-values.js';
+import { hasContent, readList, readTool } from './loose-values.js';
 
 /** One of another tool's cases in our terms. Without turns or a simulated user it is left out, and its notes say why. */
 export interface Draft {
@@ -15,7 +15,7 @@ export interface Draft {
   /** The answer that a list of messages ends with. */
   reply?: string;
   checks: NewChecks;
-  fields?: Mapping;
+  fields?: JsonObject;
   tags?: string[];
   /** What did not carry over, or changed on the way. */
   notes: string[];
@@ -53,14 +53,14 @@ export interface Importer {
 export const leftOut = (reason: string, name?: string): Draft => ({ name, turns: [], checks: {}, notes: [reason] });
 
 /** Undefined when not supplied, which differs from an empty list: no calls. */
-export function expectedTools(value: unknown, notes: string[]): NewChecks['expected_tools'] {
+export function readExpectedTools(value: unknown, notes: string[]): NewChecks['expected_tools'] {
   if (value === undefined) return undefined;
   if (typeof value === 'string' && /^(none|n\/a|-)$/i.test(value.trim())) {
     return /^none$/i.test(value.trim()) ? [] : undefined;
   }
   // A tool's name holds none of these marks.
   const items = readList(value, /[,;|\n]|->|→/);
-  if (items.some((item) => isKeys(item) && hasContent(item.output))) {
+  if (items.some((item) => isObject(item) && hasContent(item.output))) {
     notes.push("dropped the expected tools' output: only names and arguments are checked");
   }
   const tools = items.map(readTool);

@@ -1,12 +1,10 @@
 import { splitItems } from '../../config/cases/rows.js';
 import type { ExpectedTool } from '../../config/cases/schema.js';
-import { isKeys } from '../../model/schema/collections.js';
+import { isObject, type JsonObject } from '../../model/json.js';
 import { snakeCase } from '../../model/text/words.js';
 import { parseLiteral } from './literal.js';
 
 // Other tools' files follow no schema of ours: any value may be missing, null, or spelled as text inside a cell.
-
-export type Mapping = Record<string, unknown>;
 
 export const isSupplied = (value: unknown): boolean =>
   value !== undefined && value !== null && (typeof value !== 'string' || value.trim() !== '');
@@ -44,22 +42,22 @@ export const readTexts = (value: unknown, separator?: string): string[] =>
   readList(value, separator).flatMap((item) => readText(item) ?? []);
 
 /** With its keys as written. */
-export function readMapping(value: unknown): Mapping {
+export function readMapping(value: unknown): JsonObject {
   const mapping = decoded(value);
-  return isKeys(mapping) ? mapping : {};
+  return isObject(mapping) ? mapping : {};
 }
 
 /** With its keys in snake case, and without those that are null or blank. */
-export function readRecord(value: unknown): Mapping {
+export function readSnakeCased(value: unknown): JsonObject {
   const entries = Object.entries(readMapping(value)).filter(([, item]) => isSupplied(item));
   return Object.fromEntries(entries.map(([key, item]) => [snakeCase(key), item]));
 }
 
 /** A call in any of the usual shapes, or undefined when it names no tool. */
 export function readTool(value: unknown): string | ExpectedTool | undefined {
-  if (!isKeys(value)) return readText(value)?.trim();
-  const outer = readRecord(value);
-  const call = isKeys(outer.function) ? readRecord(outer.function) : outer;
+  if (!isObject(value)) return readText(value)?.trim();
+  const outer = readSnakeCased(value);
+  const call = isObject(outer.function) ? readSnakeCased(outer.function) : outer;
   const name = readText(call.name ?? call.tool_name ?? call.tool)?.trim();
   const args = readMapping(call.args ?? call.arguments ?? call.input_parameters ?? call.tool_input ?? call.input);
   return name !== undefined && hasContent(args) ? { name, args } : name;

@@ -1,10 +1,10 @@
 import type { ExpectedTool } from '../../config/cases/schema.js';
-import { isKeys } from '../../model/schema/collections.js';
+import { isObject, type JsonObject } from '../../model/json.js';
 import type { NewCase } from '../new-case.js';
 import type { Draft } from './importer.js';
-import { type Mapping, readList, readRecord, readText, readTool } from './loose-values.js';
+import { readList, readSnakeCased, readText, readTool } from './loose-values.js';
 
-export interface Message {
+export interface LoggedMessage {
   role: string;
   text: string | undefined;
   calls: (string | ExpectedTool)[];
@@ -21,23 +21,26 @@ const ROLES = new Map([
 ]);
 
 /** LangChain saves a message as a pair, inside `data`, or as a constructor's name and arguments. */
-function unwrapMessage(value: unknown): Mapping {
+function unwrapMessage(value: unknown): JsonObject {
   if (Array.isArray(value)) return { role: value[0], content: value[1] };
-  const message = readRecord(value);
-  if (isKeys(message.kwargs)) {
-    return { ...readRecord(message.kwargs), role: String(readList(message.id).at(-1)).replace(/Message(Chunk)?$/, '') };
+  const message = readSnakeCased(value);
+  if (isObject(message.kwargs)) {
+    return {
+      ...readSnakeCased(message.kwargs),
+      role: String(readList(message.id).at(-1)).replace(/Message(Chunk)?$/, ''),
+    };
   }
   // OpenAI evals marks its few-shot examples by name.
   const example = /^example_(user|assistant)$/.exec(String(message.name))?.[1];
-  return { ...readRecord(message.data), ...message, ...(example && { role: example }) };
+  return { ...readSnakeCased(message.data), ...message, ...(example && { role: example }) };
 }
 
 /** A chat message whose content is text or parts. */
-export function readMessage(value: unknown): Message {
+export function readMessage(value: unknown): LoggedMessage {
   const message = unwrapMessage(value);
   const content = message.content;
   const parts = (Array.isArray(content) ? content : [content]).map(
-    (part): Mapping => (isKeys(part) ? part : { text: part }),
+    (part): JsonObject => (isObject(part) ? part : { text: part }),
   );
   const ofType = (type: RegExp): unknown[] => parts.filter((part) => type.test(String(part.type)));
   const text = parts.flatMap((part) => readText(part.text) ?? []).join('\n') || undefined;
@@ -63,7 +66,7 @@ export function userTurns(value: unknown, notes: string[]): { input: string }[] 
   const messages = readList(value).map(readMessage);
   const asked = messages.filter(({ role }) => role === 'user');
   if (asked.length < messages.length) notes.push("kept only the user's turns: the live agent gives its own answers");
-  const keys = readList(value).flatMap((message) => Object.keys(readRecord(message)));
+  const keys = readList(value).flatMap((message) => Object.keys(readSnakeCased(message)));
   const checks = new Set(keys.filter((key) => /^(expect|must|should|forbid|assert|rubric)/.test(key)));
   if (checks.size > 0)
     notes.push(`dropped ${[...checks].join(', ')} from its messages: write them as checks of a turn`);
@@ -78,7 +81,7 @@ const isMessage = (item: unknown): boolean =>
 
 export const isChat = (value: unknown): boolean => readList(value).some(isMessage);
 
-export function toPriorMessages(messages: Message[], notes: string[]): NewCase['prior_messages'] {
+export function toPriorMessages(messages: LoggedMessage[], notes: string[]): NewCase['prior_messages'] {
   const spoken = messages.flatMap(({ role, text }) =>
     /^(user|assistant)$/.test(role) && text ? { role, content: text } : [],
   );
@@ -93,7 +96,7 @@ export function askLastMessage(value: unknown, draft: Draft): void {
   const { notes } = draft;
   const messages = readList(value).map(readMessage);
   // Many evals put the whole question in a system message.
-  const question = messages.findLast(({ role }) => role === 'user') ?? (messages.at(-1) as Message);
+  const question = messages.findLast(({ role }) => role === 'user') ?? (messages.at(-1) as LoggedMessage);
   const before = messages.slice(0, messages.indexOf(question));
   const system = before[0]?.role === 'system' ? before.shift()?.text : undefined;
   if (system) {

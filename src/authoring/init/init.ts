@@ -5,10 +5,11 @@ import { findCaseFiles } from '../../config/cases/find-files.js';
 import { readSettings } from '../../config/settings/read.js';
 import { InvalidInput } from '../../model/errors.js';
 import type { SettingsFile } from '../../model/settings/settings.js';
+import { DEFAULT_CONFIG } from '../../model/settings/settings.js';
 import { shownPath } from '../../model/text/words.js';
 import { listInstallSteps } from './install-steps.js';
 import { type StarterChoices, settingsText } from './settings-text.js';
-import { choosePipeline, DEFAULT_CONFIG } from './workflow-text.js';
+import { choosePipeline } from './workflow-text.js';
 
 export interface Starter {
   wrote: string[];
@@ -43,7 +44,7 @@ export async function writeStarter(cwd: string, config: string | undefined, choi
       return wrote;
     } catch (error) {
       throw new InvalidInput([
-        { file: shown, message: `Cannot be written: ${(error as Error).message}. Mend that and run init again.` },
+        { file: shown, message: `Cannot be written: ${(error as Error).message}. Fix that and run init again.` },
       ]);
     }
   };
@@ -141,7 +142,7 @@ function ignoreHistory(path: string): boolean {
 }
 
 /** The one live case holds for a working agent of any subject, and fails on an empty answer or a leaked crash. */
-export const CASES_TEXT = `# Each case is a question for your agent and what must hold of the answer.
+const CASES_TEXT = `# Each case is a question for your agent and what must hold of the answer.
 # Write more here, or run: agent-gate add --input "..." --must-contain "..."
 #
 # - id: return-window

@@ -142,7 +142,7 @@ gate:
 `;
 
 /** A URL taken apart, so that a deployment can replace its origin and no credential reaches a file. */
-export interface Address {
+interface Address {
   origin: string;
   /** The path and the query, with a variable in place of each credential. */
   rest: string;
@@ -151,7 +151,7 @@ export interface Address {
   notes: string[];
 }
 
-export const LOGIN_VARIABLE = 'AGENT_BASIC_AUTH';
+const LOGIN_VARIABLE = 'AGENT_BASIC_AUTH';
 
 const SECRET_NAME = /key|token|secret|pass|pwd|auth|sig|code|credential|jwt|session/i;
 const SECRET_LOOKING = /^(?=.*\d)(?=.*[a-z]).{20,}$|^(sk|pk)[-_]/i;

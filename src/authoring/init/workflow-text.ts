@@ -1,5 +1,6 @@
 import { stringify } from 'yaml';
 import { InvalidInput } from '../../model/errors.js';
+import { DEFAULT_CONFIG } from '../../model/settings/settings.js';
 
 /** How one platform starts the gate. The lists are lines of YAML. */
 interface Recipe {
@@ -61,7 +62,7 @@ const RECIPES: Record<string, Recipe> = {
   },
 };
 
-export interface Pipeline {
+interface Pipeline {
   /** From the repository's root. */
   folder: string;
   /** `name` tells it from another agent's; `config` is relative to the root; `secrets` are what the settings read. */
@@ -90,8 +91,6 @@ export function choosePipeline(platform = 'github', install?: string[]): Pipelin
     steps: () => recipe.steps ?? [],
   };
 }
-
-export const DEFAULT_CONFIG = 'agent-gate.yml';
 
 const scalar = (text: string): string => stringify(text, { lineWidth: 0 }).trimEnd();
 const fromSecrets = (name: string): string => `${name}: \${{ secrets.${name} }}`;

@@ -2,12 +2,11 @@ import picomatch from 'picomatch';
 import type * as z from 'zod/mini';
 import type { ToolCall } from '../../model/attempt.js';
 import type { CheckContext, Finding, Need } from '../../model/check.js';
-import { asObject, isObject } from '../../model/json.js';
+import { asObject, isContainer, isObject } from '../../model/json.js';
 import { adviseOn, optional, section } from '../../model/schema/collections.js';
 import { expectedValue, MISNAMED_ARGS, toolKeys } from '../../model/schema/expected.js';
 import { flag } from '../../model/schema/values.js';
 import { opening } from '../../model/text/excerpt.js';
-import { isContainer } from '../../model/text/template.js';
 import { type Difference, findDifferences } from '../matchers.js';
 import { describeValue } from '../phrasing.js';
 
@@ -36,7 +35,7 @@ export function matchesGlob(name: string, glob: string): boolean {
   return matcher(name);
 }
 
-export function callsIn({ turns }: CheckContext): SeenCall[] {
+export function listSeenCalls({ turns }: CheckContext): SeenCall[] {
   return turns.flatMap(({ tools_called, number }) => (tools_called ?? []).map((call) => ({ ...call, turn: number })));
 }
 

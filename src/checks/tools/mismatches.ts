@@ -12,7 +12,7 @@ import {
 } from './calls.js';
 
 /** One way in which the calls depart from what was expected. Only `quote` holds anything from the agent. */
-export interface Mismatch {
+interface Mismatch {
   reason: string;
   quote?: string;
   turn?: number;

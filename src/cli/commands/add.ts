@@ -3,10 +3,8 @@ import { InvalidInput } from '../../model/errors.js';
 import { plainText } from '../../report/plain.js';
 import { CHECK_FLAGS, readSettings } from '../../run/workspace.js';
 import type { CommandDefinition } from '../command.js';
-import { declareHistory, type HistoryOptions, wholeNumber } from '../options.js';
+import { collect, declareHistory, type HistoryOptions, wholeNumber } from '../options.js';
 import { withHistory } from '../workspace.js';
-
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export const addCommand: CommandDefinition<HistoryOptions & AddFlags & { file?: string; run?: number }> = {
   name: 'add',

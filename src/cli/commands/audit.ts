@@ -1,8 +1,7 @@
 import { FORMAT } from '../../model/record.js';
-import { renderTable } from '../../report/plain.js';
+import { describeTime, renderTable } from '../../report/plain.js';
 import type { AuditEntry } from '../../run/workspace.js';
 import type { CommandDefinition } from '../command.js';
-import { shortTime } from '../display.js';
 import { declareHistory, type HistoryOptions } from '../options.js';
 import { openSettings, withHistory } from '../workspace.js';
 
@@ -25,7 +24,7 @@ export const auditCommand: CommandDefinition<HistoryOptions> = {
 };
 
 const toRow = (entry: AuditEntry): string[] => [
-  shortTime(entry.time),
+  describeTime(entry.time),
   entry.version,
   entry.commit?.slice(0, 12) ?? '',
   entry.actor,

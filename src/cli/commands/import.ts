@@ -2,6 +2,7 @@ import { counted } from '../../model/text/words.js';
 import { plainText } from '../../report/plain.js';
 import { readSettings } from '../../run/workspace.js';
 import type { CommandDefinition, CommonOptions } from '../command.js';
+import { collect } from '../options.js';
 
 export const importCommand: CommandDefinition<CommonOptions & { inputVar?: string; map?: string[]; code?: string }> = {
   name: 'import',
@@ -17,11 +18,7 @@ export const importCommand: CommandDefinition<CommonOptions & { inputVar?: strin
         '<file>',
         'a sheet of questions, or cases from promptfoo, deepeval, Google ADK, ragas, OpenAI evals, LangSmith, Langfuse or Braintrust',
       )
-      .option(
-        '--map <column=key>',
-        'read a column or a nested path as this key of a case; repeatable',
-        (one, earlier: string[] = []) => [...earlier, one],
-      )
+      .option('--map <column=key>', 'read a column or a nested path as this key of a case; repeatable', collect)
       .option('--code <file>', "write promptfoo's JavaScript and Python assertions here, for passes_if")
       .option('--input-var <name>', 'which promptfoo variable holds the question');
   },

@@ -1,16 +1,18 @@
+import { createInterface } from 'node:readline';
 import { Option } from 'commander';
 import { InvalidInput } from '../../model/errors.js';
 import { encodeRun } from '../../model/record.js';
+import { findBaseline } from '../../model/releases.js';
 import { createMask } from '../../model/text/secrets.js';
+import { plainText } from '../../report/plain.js';
 import type { Report } from '../../report/report.js';
 import { renderProblems, renderTerminal } from '../../report/terminal.js';
 import type { Project } from '../../run/project.js';
 import { runGate } from '../../run/run.js';
 import { selectFailed } from '../../run/stored.js';
-import { openCheckout } from '../../run/workspace.js';
-import { readCiJob } from '../ci.js';
+import { type History, isInGit, openCheckout } from '../../run/workspace.js';
+import { isInCi, readCiJob } from '../ci.js';
 import type { CommandDefinition, Terminal } from '../command.js';
-import { confirmReplacingBaseline } from '../confirm.js';
 import { progressDisplay, wantsColour } from '../display.js';
 import { declareSuite, type SuiteOptions, someText, time, wholeNumber } from '../options.js';
 import {
@@ -100,7 +102,7 @@ async function run(project: Project, terminal: Terminal, options: RunOptions): P
     isCommitAssumed: options.commit === undefined,
     withEarlier: options.html !== undefined,
   };
-  const isShared = /^git(:|$)/.test(options.history ?? '');
+  const isShared = isInGit(options.history ?? '');
   const progress = progressDisplay(terminal);
   return withHistory(terminal, project.settingsFile, options, async (history) => {
     const kind = request.preview ? 'preview' : release ? 'release' : undefined;
@@ -112,4 +114,18 @@ async function run(project: Project, terminal: Terminal, options: RunOptions): P
     const context = { cwd, env, signal, history, contains: checkout.contains, onProgress: progress.show };
     return runGate(chosen.project, chosen.request, context);
   }).finally(progress.clear);
+}
+
+/** Before a release goes into the shared history. Only a person is asked: some CI services give their jobs a terminal. */
+async function confirmReplacingBaseline(history: History, terminal: Terminal): Promise<void> {
+  const { stdin, stdout, stderr, env, signal } = terminal;
+  if (!stdin?.isTTY || !stdout.isTTY || !stderr.isTTY || isInCi(env)) return;
+  const baseline = findBaseline(await history.runs());
+  if (!baseline) return;
+  stderr.write(`If this run passes, it replaces ${plainText(baseline.version)} as the team's baseline. Go on? [y/N] `);
+  const lines = createInterface({ input: stdin, signal });
+  const { value: answer = '' } = await lines[Symbol.asyncIterator]().next();
+  lines.close();
+  if (/^y(es)?$/i.test(answer.trim())) return;
+  throw new InvalidInput('Nothing was run. Add --preview to compare with the baseline and leave it as it is.');
 }

@@ -1,7 +1,7 @@
 // `defaults` and `each` are worked into the trees before validation, so that a fault keeps the line where it is written.
 import { splitNames } from '../../model/schema/collections.js';
 import { bareSpelling } from '../../model/text/words.js';
-import { type CaseTrees, type Entry, findEntry, type Tree } from '../files/tree.js';
+import { type CaseTrees, findEntry, type MappingEntry, type Tree } from '../files/tree.js';
 
 /** A case that adds one ban or tag of its own must not lose those of its file. */
 const ADDING_TEXTS = /^(must(not)?(contain|match)|rubric|passesif)$/;
@@ -9,10 +9,10 @@ const ADDING_NAMES = /^((forbidden|ignore)tools|tags|skip)$/;
 const UNSHARABLE = /^(id|each)$/;
 const QUESTION = /^(input|turns)$/;
 
-const isSupplied = (entry: Entry | undefined): entry is Entry =>
+const isSupplied = (entry: MappingEntry | undefined): entry is MappingEntry =>
   entry !== undefined && !(entry.value.kind === 'scalar' && entry.value.text === null);
 
-/** The case with the file's defaults. Its own values win, `fields` merge by name, and lists of demands add up. */
+/** The case with the file's defaults. Its own values win, `fields` merge by name, and lists of assertions add up. */
 export function applyDefaults(testCase: Tree, defaults: Tree): Tree {
   if (testCase.kind !== 'mapping' || defaults.kind !== 'mapping') return testCase;
   const entries = new Map(testCase.entries);

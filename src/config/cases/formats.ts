@@ -42,7 +42,7 @@ export function unsupportedFile(file: string): Problem {
   return { file, message: `Cases cannot be read from this kind of file. ${fix}` };
 }
 
-export const caseListSchema = section(
+const caseListSchema = section(
   {
     defaults: optional(defaultsSchema, 'Keys for every case of this file.'),
     cases: oneOrMany(caseSchema, { mayBeEmpty: true }),
@@ -51,14 +51,14 @@ export const caseListSchema = section(
 );
 
 /** Each document of the file holds one case, a list, or `cases:` with a list. */
-export function readWholeFile(syntax: Syntax): Format {
+function readWholeFile(syntax: Syntax): Format {
   return (text, file, _enough, usesDefaults = true) => {
     const { documents, problems } = parseDocuments(text, { file, syntax });
     return joined([{ trees: [], problems }, ...documents.map((document) => findCases(document, file, usesDefaults))]);
   };
 }
 
-export function readJsonLines(text: string, file: string, enough: number): CaseTrees {
+function readJsonLines(text: string, file: string, enough: number): CaseTrees {
   refuseTooManyValues(text, file);
   const lines = withUnixLineEnds(text).split('\n');
   if (/^\s*(\[\s*\{?|\{)\s*$/.test(lines.find((line) => line.trim()) ?? '')) {

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { CHECK_KEYS, type Expectations } from '../../checks/registry.js';
 import type { PriorMessage } from '../../model/attempt.js';
 import type { Problem } from '../../model/errors.js';
-import { isKeys } from '../../model/schema/collections.js';
+import { isObject } from '../../model/json.js';
 import type { SimulatedUser } from '../../model/simulated-user.js';
 import { asText, fillTemplate, lookUp, placeholdersIn } from '../../model/text/template.js';
 import { quoteInput } from '../../model/text/words.js';
@@ -140,10 +140,10 @@ export function findRepeatedIds(written: { id: string; file: string; line: numbe
   );
 }
 
-function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, T[]> {
+function groupBy<T>(items: T[], getKey: (item: T) => string): Map<string, T[]> {
   const groups = new Map<string, T[]>();
   for (const item of items) {
-    const key = keyOf(item);
+    const key = getKey(item);
     if (!groups.get(key)?.push(item)) groups.set(key, [item]);
   }
   return groups;
@@ -156,7 +156,7 @@ export function hash(value: unknown): string {
 /** The same text whatever the order of keys, the wrapping of lines and the way that accents are coded. */
 function canonical(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(canonical)}]`;
-  if (!isKeys(value))
+  if (!isObject(value))
     return JSON.stringify(typeof value === 'string' ? value.normalize().replace(/\s+/g, ' ').trim() : value);
   const keys = Object.keys(value).sort();
   return `{${keys.map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`)}}`;

@@ -1,8 +1,9 @@
 import { CHECK_KEYS, CHECKS } from '../../checks/registry.js';
 import type { Case } from '../../model/case.js';
-import { isKeys, type Keys } from '../../model/schema/collections.js';
+import { isObject } from '../../model/json.js';
+import type { Keys } from '../../model/schema/collections.js';
 import type { SimulatedUser } from '../../model/simulated-user.js';
-import { escapePattern } from '../../model/text/pattern.js';
+import { escapePattern } from '../../model/text/matching.js';
 import { asText, fillTemplate, lookUp, placeholdersIn, WHOLE_PLACEHOLDER } from '../../model/text/template.js';
 import type { CaseDefinition } from './identity.js';
 
@@ -37,7 +38,7 @@ export function fillExpectations(
 /** Inside a pattern, a field is plain text. A field that stands alone is the pattern itself, and is filled in later. */
 function fillPatterns(value: unknown, values: Values, isPattern: boolean): unknown {
   if (Array.isArray(value)) return value.map((item) => fillPatterns(item, values, isPattern));
-  if (isKeys(value)) {
+  if (isObject(value)) {
     return Object.fromEntries(
       Object.entries(value).map(([key, item]) => [key, fillPatterns(item, values, key === '$match')]),
     );
@@ -91,7 +92,7 @@ function fillField(value: unknown, values: Values): unknown {
 function fillItem(item: unknown, values: Values): unknown[] {
   if (typeof item === 'string') return fillList(item, values);
   if (Array.isArray(item)) return [item.flatMap((choice) => fillList(choice, values))];
-  if (!isKeys(item) || typeof item.name !== 'string') return [fillTemplate(item, values)];
+  if (!isObject(item) || typeof item.name !== 'string') return [fillTemplate(item, values)];
   return fillList(item.name, values).map((name) => ({ ...fillTemplate(item, values), name }));
 }
 

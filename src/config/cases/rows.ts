@@ -57,7 +57,7 @@ function readCell({ header, text, line }: Cell, file: string, problems: Problem[
   const report = (fault: string): number => problems.push({ file, line, message: `${quoteInput(header)} ${fault}` });
   const isList = LIST_COLUMN.test(column);
 
-  if (SPREADSHEET_ERROR.test(text)) report(`holds the spreadsheet error ${text}. Mend the cell.`);
+  if (SPREADSHEET_ERROR.test(text)) report(`holds the spreadsheet error ${text}. Fix the cell.`);
   // A pattern may well start with a bracket or a hyphen, so those mean no list and no bullet here.
   if (PATTERN_COLUMN.test(column)) {
     const listed = /^\[\s*"/.test(text) && parseJson(text);

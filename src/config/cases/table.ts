@@ -14,7 +14,7 @@ export interface Cells {
   values: string[];
 }
 
-export interface Row {
+interface TableRow {
   line: number;
   /** By header, as written. */
   cells: Record<string, string>;
@@ -27,7 +27,7 @@ export interface Table {
   headerLine: number;
   /** As written, with an empty text for a column that has none. */
   headers: string[];
-  rows: Row[];
+  rows: TableRow[];
   problems: Problem[];
   warnings: Problem[];
 }
@@ -68,7 +68,7 @@ export function toTable({ title, header, body, delimiter }: Grid, file: string, 
   // A delimiter after every row is a habit. After only some, it is a cell that split and pushed the others along.
   const mayTrail = filled.every(({ values }) => values.length > names.length);
   const hasRowNumbers = areRowNumbers(filled.flatMap(({ values }) => values[0] || []));
-  const rows = filled.flatMap(({ line, values }): Row[] => {
+  const rows = filled.flatMap(({ line, values }): TableRow[] => {
     if (second && line >= second.line) return [];
     const overflows = values.length > names.length && !mayTrail;
     if (!overflows && values.every((value, column) => !value || names[column] || (column === 0 && hasRowNumbers))) {

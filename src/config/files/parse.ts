@@ -1,7 +1,7 @@
 import { type Event, parseEvents, YAMLException } from 'js-yaml';
 import { InvalidInput } from '../../model/errors.js';
 import { withUnixLineEnds } from './text-file.js';
-import type { Origin, Parsed, Syntax } from './tree.js';
+import type { Parsed, Syntax, TextSource } from './tree.js';
 import { MAX_DEPTH, quotePlaceholder, TOO_DEEP, TreeBuilder } from './tree-builder.js';
 
 const MAX_SEPARATORS = 500_000;
@@ -9,7 +9,7 @@ const MAX_SEPARATORS = 500_000;
 const MAX_PARSED_AGAIN = 100_000_000;
 
 /** JSON goes through the YAML parser too, because `JSON.parse` loses lines, repeated keys and the 0 of `1.10`. */
-export function parseDocuments(written: string, origin: Origin): Parsed {
+export function parseDocuments(written: string, origin: TextSource): Parsed {
   try {
     const text = withUnixLineEnds(written);
     refuseTooManyValues(text, origin.file);
@@ -33,7 +33,7 @@ export function refuseTooManyValues(text: string, file: string): void {
 }
 
 /** The events, and the text that their offsets are in. */
-function readEvents(written: string, origin: Origin): { text: string; events: Event[] } {
+function readEvents(written: string, origin: TextSource): { text: string; events: Event[] } {
   let text = written;
   for (let parsed = 0; ; parsed += text.length) {
     try {
@@ -52,7 +52,7 @@ function readEvents(written: string, origin: Origin): { text: string; events: Ev
   }
 }
 
-function describeSyntax(error: YAMLException, text: string, { file, syntax, firstLine = 1 }: Origin): InvalidInput {
+function describeSyntax(error: YAMLException, text: string, { file, syntax, firstLine = 1 }: TextSource): InvalidInput {
   const lines = text.trimEnd().split('\n');
   const index = Math.min(error.mark?.line ?? 0, lines.length - 1);
   const message = error.reason.includes('maxDepth')
@@ -83,7 +83,7 @@ const YAML_HINTS: [RegExp, string][] = [
 ];
 
 /** The likely fix for the line that the parser stopped at. It never quotes the line, which may hold a key. */
-export function syntaxHint(text: string, line: string, syntax: Syntax): string {
+function syntaxHint(text: string, line: string, syntax: Syntax): string {
   const findHint = (part: string, hints: [RegExp, string][]): string | undefined =>
     hints.find(([pattern]) => pattern.test(part))?.[1];
   return (

@@ -1,7 +1,7 @@
 import { EVENT_ID, type Event, getScalarValue, SCALAR_STYLE, type ScalarEvent } from 'js-yaml';
 import { InvalidInput } from '../../model/errors.js';
 import { quoteInput } from '../../model/text/words.js';
-import type { Entry, List, Mapping, Origin, Parsed, Scalar, Tree } from './tree.js';
+import type { List, Mapping, MappingEntry, Parsed, Scalar, TextSource, Tree } from './tree.js';
 import { ProblemList } from './validate.js';
 
 export const MAX_DEPTH = 50;
@@ -41,7 +41,7 @@ export class TreeBuilder {
   constructor(
     private readonly text: string,
     private readonly events: Event[],
-    private readonly origin: Origin,
+    private readonly origin: TextSource,
   ) {
     this.line = origin.firstLine ?? 1;
     this.lineEnd = text.indexOf('\n');
@@ -129,7 +129,7 @@ export class TreeBuilder {
     return { kind: 'scalar', line: mapping.line, text: `{{${placeholder}}}`, plain: false };
   }
 
-  private add({ entries }: Mapping, key: string, entry: Entry): void {
+  private add({ entries }: Mapping, key: string, entry: MappingEntry): void {
     const first = entries.get(key);
     if (!first) entries.set(key, entry);
     else

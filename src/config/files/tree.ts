@@ -22,10 +22,10 @@ export interface List {
 export interface Mapping {
   kind: 'mapping';
   line: number;
-  entries: Map<string, Entry>;
+  entries: Map<string, MappingEntry>;
 }
 
-export interface Entry {
+export interface MappingEntry {
   /** The line of the key, which in a table is that of the header. */
   line: number;
   value: Tree;
@@ -33,7 +33,7 @@ export interface Entry {
 
 export type Syntax = 'YAML' | 'JSON';
 
-export interface Origin {
+export interface TextSource {
   file: string;
   syntax: Syntax;
   /** For a text that is part of a file. */
@@ -68,15 +68,15 @@ export function plainValue(tree: Tree, read?: ReadScalar, path: TreePath = []): 
 }
 
 /** The entry for a key in any of its spellings. */
-export function findEntry(tree: Tree, key: string): Entry | undefined {
+export function findEntry(tree: Tree, key: string): MappingEntry | undefined {
   if (tree.kind !== 'mapping') return undefined;
   const bare = bareSpelling(key);
   return tree.entries.get(key) ?? Array.from(tree.entries).find(([written]) => bareSpelling(written) === bare)?.[1];
 }
 
 /** What is written at a path, or at its nearest written parent, and the path without the steps that were implied. */
-export function locate(tree: Tree, path: TreePath): Entry & { path: TreePath } {
-  let found: Entry = { line: tree.line, value: tree };
+export function locate(tree: Tree, path: TreePath): MappingEntry & { path: TreePath } {
+  let found: MappingEntry = { line: tree.line, value: tree };
   const steps: (string | number)[] = [];
   for (const step of path) {
     const item = typeof step === 'number' && found.value.kind === 'list' ? found.value.items[step] : undefined;

@@ -35,7 +35,7 @@ function toProblem(issue: z.core.$ZodIssue, { file, tree, subject }: Written): P
   return { file, line: valueLine, message: `${message}${found}.` };
 }
 
-const TOO_MANY = 'This file has more than 1,000 problems. Mend those above, or check that it is the right file.';
+const TOO_MANY = 'This file has more than 1,000 problems. Fix those above, or check that it is the right file.';
 
 /** One file's problems. A faulty header or anchor is met many times and listed once. */
 export class ProblemList {

@@ -3,6 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { InvalidInput, type Problem } from '../../model/errors.js';
 import { valueAt } from '../../model/schema/collections.js';
 import type { Environment, SettingsFile } from '../../model/settings/settings.js';
+import { DEFAULT_CONFIG } from '../../model/settings/settings.js';
 import { agentName } from '../../model/settings/values.js';
 import { shownPath } from '../../model/text/words.js';
 import { parseDocuments } from '../files/parse.js';
@@ -12,7 +13,7 @@ import { ProblemList, validate } from '../files/validate.js';
 import { resolveSettings } from './resolve.js';
 import { outline, settingsSchema } from './schema.js';
 
-const DEFAULT_FILES = ['agent-gate.yml', 'agent-gate.yaml'] as const;
+const DEFAULT_FILES = [DEFAULT_CONFIG, 'agent-gate.yaml'] as const;
 
 interface SettingsSource {
   file?: string;

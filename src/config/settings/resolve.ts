@@ -7,7 +7,7 @@ import { placeholdersIn } from '../../model/text/template.js';
 import { bareSpelling, quoteInput, snakeCase } from '../../model/text/words.js';
 import { asJson, asSchemaValue, isInSchema } from '../files/json-value.js';
 import { describePath, plainValue, type Tree, type TreePath } from '../files/tree.js';
-import { type Setting, secretsIn } from './secrets.js';
+import { type SettingText, secretsIn } from './secrets.js';
 
 /** The keys below these are the user's own, and keep their spelling. */
 const OWN_KEYS = ['headers', 'body', 'args', 'result', 'expectedjson', 'expectedreply', 'jsonschema'];
@@ -16,7 +16,7 @@ const EXPECTED_VALUES = ['args', 'result', 'expected_json', 'expected_reply'];
 
 const TAKES_PLACEHOLDERS = /^agent\.(url|baseline_url|api_key|headers)\b/;
 
-export interface Resolved extends Pick<SettingsFile, 'unset' | 'secrets' | 'variables' | 'problems'> {
+interface Resolved extends Pick<SettingsFile, 'unset' | 'secrets' | 'variables' | 'problems'> {
   value: unknown;
 }
 
@@ -61,7 +61,7 @@ export function resolveSettings(tree: Tree, file: string, env: Environment): Res
   return { value, unset, secrets: [...secrets], variables, problems };
 }
 
-function locateSetting(written: TreePath): { path: TreePath; under: Setting['under'] } {
+function locateSetting(written: TreePath): { path: TreePath; under: SettingText['under'] } {
   const own = written.findIndex((step) => OWN_KEYS.includes(bareSpelling(String(step))));
   const last = own === -1 ? written.length - 1 : own;
   const path = written.map((step, index) => (typeof step === 'string' && index <= last ? snakeCase(step) : step));
@@ -73,7 +73,7 @@ function locateSetting(written: TreePath): { path: TreePath; under: Setting['und
 const REFERENCE = /\$\$\{|\$\{([A-Za-z_]\w*)(?::-([^{}]*))?\}(\/?)/g;
 const WORKFLOW_EXPRESSION = /\$\{\{\s*(secrets|env|vars|github|inputs|steps|needs)\./;
 
-export interface Expansion {
+interface Expansion {
   text: string;
   /** The variables that were read, with their values. */
   used: [name: string, value: string][];
@@ -83,7 +83,7 @@ export interface Expansion {
 }
 
 /** Fills `${NAME}` and `${NAME:-default}`, once: a value is never searched for more of them. */
-export function expandVariables(written: string, env: Environment, { isUrl }: { isUrl: boolean }): Expansion {
+function expandVariables(written: string, env: Environment, { isUrl }: { isUrl: boolean }): Expansion {
   const used: Expansion['used'] = [];
   const unset: string[] = [];
   const text = written.replace(REFERENCE, (_, name?: string, fallback?: string, slash = ''): string => {
@@ -107,7 +107,7 @@ function faultIn(rest: string): string | undefined {
   return 'holds a ${ that is no variable. Write ${NAME} or ${NAME:-default}, or $${ for the characters themselves.';
 }
 
-export function unsetMessage(name: string, key: string): string {
+function unsetMessage(name: string, key: string): string {
   const fix =
     name === 'DEPLOYMENT_URL'
       ? "Pass --url or the Action's url input, or set it."

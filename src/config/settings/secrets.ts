@@ -3,7 +3,7 @@ import { namesSecret } from '../../model/text/secrets.js';
 
 const PLAIN_HEADER = /^(accept.*|content-.*|user-agent|host|origin|referer|.*-version)$/i;
 
-export interface Setting {
+export interface SettingText {
   /** The setting that the text belongs to, in its bare spelling. */
   under: 'url' | 'apikey' | 'headers' | 'body' | undefined;
   /** The nearest key, as written. */
@@ -13,7 +13,7 @@ export interface Setting {
 }
 
 /** The parts of one value that must never be shown. Masking a plain word would garble answers, so those are left. */
-export function secretsIn({ under, key, text, variables }: Setting): string[] {
+export function secretsIn({ under, key, text, variables }: SettingText): string[] {
   const carriesKeys = under === 'apikey' || (under === 'headers' && !PLAIN_HEADER.test(key));
   const isCredential = under === 'apikey' || ((under === 'headers' || under === 'body') && namesSecret(key));
   const fromVariables = variables

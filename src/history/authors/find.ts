@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { localGit, objectReader } from '../../net/git.js';
 import { type Commit, readLog } from './log.js';
-import { type CaseVersion, type Difference, pastFiles, type ReadPast, type Surroundings } from './past-files.js';
-import { isSameCase, type Search, type Trail, traceEdits, traceRemovals } from './trace.js';
+import { type CaseDifference, type CaseVersion, pastFiles, type ReadPast, type Surroundings } from './past-files.js';
+import { type AuthorSearch, isSameCase, type Trail, traceEdits, traceRemovals } from './trace.js';
 
 const DUPLICATE_ID = /^([0-9a-f]{8})-[0-9a-f]{4}/;
 
@@ -25,7 +25,7 @@ async function readHead(paths: string[], read: ReadPast): Promise<Record<'byId' 
 
 /** The commit behind each difference, by case id. A difference that cannot be proved is left out. */
 export async function findCommits(
-  differences: Difference[],
+  differences: CaseDifference[],
   files: string[],
   surroundings: Surroundings,
 ): Promise<Map<string, Commit>> {
@@ -39,7 +39,7 @@ export async function findCommits(
   const paths = files.map(toPath).filter((path) => !path.startsWith('../'));
   const objects = objectReader(git);
   const read = pastFiles(objects, surroundings);
-  const search: Search = { commits: log.commits, read, folders: new Set(paths.map(posix.dirname)), found };
+  const search: AuthorSearch = { commits: log.commits, read, folders: new Set(paths.map(posix.dirname)), found };
   try {
     const { byId, byLine } = await readHead(paths, read);
     const trails: Trail[] = [];

@@ -18,7 +18,7 @@ export interface CaseVersion {
 }
 
 /** A case as it is now, or as it last was if it is removed. */
-export interface Difference {
+export interface CaseDifference {
   action: CaseChange['action'];
   version: CaseVersion;
 }

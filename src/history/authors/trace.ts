@@ -12,7 +12,7 @@ export interface Trail {
   isUnsure?: boolean;
 }
 
-export interface Search {
+export interface AuthorSearch {
   commits: Commit[];
   read: ReadPast;
   /** The folders known to hold case files. */
@@ -25,7 +25,11 @@ export const isSameCase = (a: CaseVersion | undefined, b: CaseVersion): boolean 
   a?.fingerprint === b.fingerprint && a.known_failure === b.known_failure;
 
 /** The trails that lead on into a parent, and those that end before it. */
-async function follow(trails: Trail[], { edits }: Parent, { read, folders }: Search): Promise<[Trail[], Trail[]]> {
+async function follow(
+  trails: Trail[],
+  { edits }: Parent,
+  { read, folders }: AuthorSearch,
+): Promise<[Trail[], Trail[]]> {
   if (edits.size === 0) return [trails, []];
   const onward: Trail[] = [];
   const ended: Trail[] = [];
@@ -60,7 +64,7 @@ async function follow(trails: Trail[], { edits }: Parent, { read, folders }: Sea
 }
 
 /** Like `git blame` for cases: the author of a case is the commit none of whose parents had it as it is now. */
-export async function traceEdits(atHead: Trail[], search: Search): Promise<void> {
+export async function traceEdits(atHead: Trail[], search: AuthorSearch): Promise<void> {
   const arrived = new Map([[search.commits[0]?.id, atHead]]);
   for (const commit of search.commits) {
     let trails = arrived.get(commit.id) ?? [];
@@ -75,7 +79,7 @@ export async function traceEdits(atHead: Trail[], search: Search): Promise<void>
 }
 
 /** The ids that a parent's case files have and its child's lack. True where no error in a file can be hiding them. */
-async function droppedSince({ edits }: Parent, { read, folders }: Search): Promise<Map<string, boolean>> {
+async function droppedSince({ edits }: Parent, { read, folders }: AuthorSearch): Promise<Map<string, boolean>> {
   const dropped = new Map<string, boolean>();
   const kept: PastFile[] = [];
   for (const [path, edit] of edits) {
@@ -89,7 +93,7 @@ async function droppedSince({ edits }: Parent, { read, folders }: Search): Promi
 }
 
 /** Follows the absence of each case back, through every parent that also lacks it, to the commit that dropped it. */
-export async function traceRemovals(ids: string[], search: Search): Promise<void> {
+export async function traceRemovals(ids: string[], search: AuthorSearch): Promise<void> {
   const open = new Set(ids);
   const arrived = new Map([[search.commits[0]?.id, new Set(ids)]]);
   /** A merge that lost a case of one parent. It is the remover if the other parent's past never had the case. */

@@ -3,13 +3,13 @@ import { InvalidInput } from '../../model/errors.js';
 import type { Environment } from '../../model/settings/settings.js';
 import { localGit } from '../../net/git.js';
 
-export type Setting = [key: string, value: string];
+export type GitSetting = [key: string, value: string];
 
 /** How to reach the checkout's `origin` from another repository. */
 export interface Origin {
   isLocal: boolean;
   objectFormat: string;
-  settings: Setting[];
+  settings: GitSetting[];
   /** Removes credentials from what git or the server said. */
   mask(text: string): string;
 }
@@ -20,19 +20,19 @@ const ABOUT_CONNECTING =
 /** Git's own filter, switched on for the process that serves us alone, so that a plain bare repository stays quick. */
 const FILTERING_UPLOAD_PACK = 'git -c uploadpack.allowFilter=true -c uploadpack.allowAnySHA1InWant=true upload-pack';
 
-function parseSettings(listing: string): Setting[] {
+function parseSettings(listing: string): GitSetting[] {
   return listing.split('\0').map((entry) => {
     const [key = '', ...value] = entry.split('\n');
     return [key, value.length > 0 ? value.join('\n') : 'true'];
   });
 }
 
-const isCredential = ([key, value]: Setting): boolean =>
+const isCredential = ([key, value]: GitSetting): boolean =>
   key.startsWith('credential.') || (key.endsWith('.extraheader') && /^\s*authorization\s*:/i.test(value));
 
 const withoutLogins = (text: string): string => text.replace(/(https?:\/\/)[^/\s]*@/gi, '$1');
 
-function withToken(url: string, inherited: Setting[], token: string): Pick<Origin, 'settings' | 'mask'> {
+function withToken(url: string, inherited: GitSetting[], token: string): Pick<Origin, 'settings' | 'mask'> {
   const login = Buffer.from(`x-access-token:${token}`).toString('base64');
   return {
     settings: [
@@ -69,7 +69,7 @@ export async function findOrigin(cwd: string, env: Environment, token: string | 
   if (token && /^https?:\/\//i.test(url)) {
     return { isLocal, objectFormat, ...withToken(withoutLogins(url), inherited, token) };
   }
-  const settings: Setting[] = [
+  const settings: GitSetting[] = [
     ...inherited,
     ['remote.origin.url', isPath && !url.startsWith('~') ? resolve(top, url) : url],
   ];

@@ -4,15 +4,15 @@ import { join } from 'node:path';
 import { InvalidInput } from '../../model/errors.js';
 import type { Environment } from '../../model/settings/settings.js';
 import { type Git, type GitInput, type GitResult, gitIn } from '../../net/git.js';
-import { findOrigin, type Origin, type Setting } from './origin.js';
+import { findOrigin, type GitSetting, type Origin } from './origin.js';
 
 /** Set before the user's own settings, which may overrule them. */
-const DEFAULTS: Setting[] = [
+const DEFAULTS: GitSetting[] = [
   ['http.lowSpeedLimit', '1'],
   ['http.lowSpeedTime', '30'],
 ];
 
-const FIXED: Setting[] = [
+const FIXED: GitSetting[] = [
   ['core.compression', '1'],
   ['core.fsync', 'none'],
   ['fastimport.unpackLimit', '0'],
@@ -35,7 +35,7 @@ export interface Scratch {
 }
 
 /** Settings travel in the environment, so that no credential is in an argument or on disk. */
-function asVariables(settings: Setting[]): Environment {
+function asVariables(settings: GitSetting[]): Environment {
   const pairs = settings.flatMap(([key, value], position) => [
     [`GIT_CONFIG_KEY_${position}`, key],
     [`GIT_CONFIG_VALUE_${position}`, value],

@@ -170,7 +170,7 @@ const FORBIDDEN_BY_GIT = /\.\.|\.lock(\/|$)|\.$|\/HEAD$/;
 const KEPT_FOR_OTHER_USES = /^refs\/(tags|remotes|pull|notes|replace)\//;
 
 /** The ref that `git` or `git:REF` names. A name without `refs/` is a branch. */
-export function parseRef(location: string): string {
+function parseRef(location: string): string {
   if (location === 'git') return DEFAULT_REF;
   const name = location.slice('git:'.length);
   const ref = name.startsWith('refs/') ? name : `refs/heads/${name}`;

@@ -1,11 +1,13 @@
 import * as z from 'zod/mini';
 import { MAX_PROBLEMS } from '../errors.js';
+import { isObject, type JsonObject } from '../json.js';
 import { bareSpelling, nearestWord, quoteInput } from '../text/words.js';
 import { type Reader, Refusal, refusable, trimmedText, UNSET } from './values.js';
 
 export const IGNORED_KEY = /^([xX]-|\$schema$)/;
 
-export type Keys = Record<string, unknown>;
+/** A section as it was written, before its values are read. */
+export type Keys = JsonObject;
 
 export interface KeyFault {
   /** From the section to the key at fault; without one, the whole section. */
@@ -24,13 +26,9 @@ interface SectionRules {
   check?(keys: Keys, unknown: string[]): KeyFault[];
 }
 
-export function isKeys(value: unknown): value is Keys {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 /** The value of one of our keys, however it is spelt, before the schema has read it. */
 export function valueAt(keys: unknown, key: string): unknown {
-  if (!isKeys(keys)) return undefined;
+  if (!isObject(keys)) return undefined;
   return Object.entries(keys).find(([spelt]) => bareSpelling(spelt) === bareSpelling(key))?.[1] ?? undefined;
 }
 
@@ -89,7 +87,7 @@ export function section<Shape extends z.core.$ZodLooseShape>(
 }
 
 function asKeys(input: unknown, shorthand: string | undefined): Keys | undefined {
-  if (isKeys(input)) return input;
+  if (isObject(input)) return input;
   if (shorthand && (typeof input === 'string' || input === UNSET)) return { [shorthand]: input };
   return input === '' || input === undefined ? {} : undefined;
 }
@@ -151,7 +149,7 @@ export function splitNames(typed: string): string[] {
 /** The user's own keys, which are kept as written. */
 export const ownKeys = refusable((value): Keys | Refusal => {
   if (value === '') return {};
-  return isKeys(value) ? value : new Refusal('must be a set of keys and values, as in { plan: pro }.');
+  return isObject(value) ? value : new Refusal('must be a set of keys and values, as in { plan: pro }.');
 }).check(z.meta({ type: ['object', 'null'] }));
 
 /** Picks a reader by the value's shape. A union would list the faults of every option. */

@@ -1,10 +1,10 @@
 // What a case may write where it expects a value: the value itself, a subset of it, or matchers.
+
 import * as z from 'zod/mini';
-import { asNumber, parseJson } from '../json.js';
+import { asNumber, isContainer, isObject, parseJson } from '../json.js';
 import { foldText } from '../text/matching.js';
 import { pattern } from '../text/pattern.js';
-import { isContainer } from '../text/template.js';
-import { described, either, isKeys, type Keys, oneOrMany, optional, ownKeys, section } from './collections.js';
+import { described, either, type Keys, oneOrMany, optional, ownKeys, section } from './collections.js';
 import { type Reader, readFlag, trimmedText } from './values.js';
 
 const findNumberFault = (operand: unknown): string | undefined =>
@@ -31,13 +31,13 @@ export const MATCHER_NAMES = Object.keys(OPERAND_FAULTS) as MatcherName[];
 /** A database query among a tool's arguments uses the same names, as in `$match: { … }` or `$max: $price`. */
 function isMatcherEntry([key, operand]: [string, unknown]): boolean {
   if (!Object.hasOwn(OPERAND_FAULTS, key)) return false;
-  if (key === '$match') return !isKeys(operand);
+  if (key === '$match') return !isObject(operand);
   return (key !== '$min' && key !== '$max') || !(isContainer(operand) || /^\$[A-Za-z$]/.test(String(operand)));
 }
 
 /** Whether every key of the value is a matcher. All of them must then hold. */
 export const isMatcher = (value: unknown): value is Partial<Record<MatcherName, unknown>> =>
-  isKeys(value) && Object.keys(value).length > 0 && Object.entries(value).every(isMatcherEntry);
+  isObject(value) && Object.keys(value).length > 0 && Object.entries(value).every(isMatcherEntry);
 
 interface MatcherFault {
   path: (string | number)[];
@@ -74,7 +74,7 @@ export const expectedValue: Reader<unknown> = z.pipe(
 export const expectedSubset: Reader<unknown> = z.pipe(
   expectedValue,
   z.transform((input: unknown, { issues }): unknown => {
-    const isWhole = Array.isArray(input) || (isKeys(input) && Object.keys(input).length > 0);
+    const isWhole = Array.isArray(input) || (isObject(input) && Object.keys(input).length > 0);
     if (!isWhole && !/^\{\{[^{}]+\}\}$/.test(String(input))) {
       issues.push({ code: 'custom', input, message: 'must be keys and values, as in { status: open }, or a list.' });
     }
@@ -96,7 +96,7 @@ export const toolKeys = {
 export const MISNAMED_ARGS = { arguments: 'is not a key. Use args.', parameters: 'is not a key. Use args.' };
 
 export const forbiddenTool = either([trimmedText, section(toolKeys, { refused: MISNAMED_ARGS })], (value) =>
-  isKeys(value) ? 1 : 0,
+  isObject(value) ? 1 : 0,
 );
 
 export type ForbiddenTool = z.output<typeof forbiddenTool>;

@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
+import { isObject } from '../json.js';
 import {
   adviseOn,
   defaulted,
   described,
-  isKeys,
   type KeyFault,
   type Keys,
   names,
@@ -141,13 +141,13 @@ function agentRules(keys: Keys): KeyFault[] {
     faults.push({ path: ['protocol'], message: 'agent.model is missing. This protocol needs it in every request.' });
   }
   const hasVersionUrl = valueAt(version, 'url') !== undefined;
-  if ((isKeys(version) || version === '') && !hasVersionUrl && spelt !== 'a2a') {
+  if ((isObject(version) || version === '') && !hasVersionUrl && spelt !== 'a2a') {
     faults.push({
       path: ['version'],
       message: 'agent.version.url is missing. Say where the agent reports its version.',
     });
   }
-  const setsAuthorization = isKeys(headers) && Object.keys(headers).some((name) => /^authorization$/i.test(name));
+  const setsAuthorization = isObject(headers) && Object.keys(headers).some((name) => /^authorization$/i.test(name));
   if ('oauth' in keys && ('api_key' in keys || setsAuthorization)) {
     const other = setsAuthorization ? 'the Authorization header' : 'agent.api_key';
     faults.push({ path: ['oauth'], message: `agent.oauth and ${other} both sign in. Keep one of the two.` });
@@ -156,7 +156,7 @@ function agentRules(keys: Keys): KeyFault[] {
     const advice = typeof keys[key] === 'string' && findUrlFault(keys[key], spelt);
     if (advice) faults.push({ path: [key], message: `agent.${key} ${advice}` });
   }
-  if (spelt === 'http' && isKeys(body) && !mayAsk(body) && !placeholdersIn(keys.url).some(isQuestion)) {
+  if (spelt === 'http' && isObject(body) && !mayAsk(body) && !placeholdersIn(keys.url).some(isQuestion)) {
     const message = 'agent.body never sends the question. Put "{{input}}" or "{{messages}}" in it.';
     faults.push({ path: ['body'], message });
   }

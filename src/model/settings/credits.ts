@@ -1,5 +1,6 @@
 import type * as z from 'zod/mini';
-import { defaulted, described, either, isKeys, optional, section, valueAt } from '../schema/collections.js';
+import { isObject } from '../json.js';
+import { defaulted, described, either, optional, section, valueAt } from '../schema/collections.js';
 import { amount, choice } from '../schema/values.js';
 import { headers, headerValue, jsonPath, url } from './values.js';
 
@@ -20,7 +21,7 @@ const balance = either(
     }),
   ],
   (value) => {
-    if (!isKeys(value)) return 0;
+    if (!isObject(value)) return 0;
     return (valueAt(value, 'provider') ?? valueAt(value, 'api_key')) === undefined ? 1 : 2;
   },
 );

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
+import { isObject } from '../json.js';
 import { labelledSchema } from '../labelled.js';
-import { defaulted, described, either, isKeys, oneOrMany, optional, section } from '../schema/collections.js';
+import { defaulted, described, either, oneOrMany, optional, section } from '../schema/collections.js';
 import { choice, trimmedText } from '../schema/values.js';
 import { connectionKeys } from './agent.js';
 import { url } from './values.js';
@@ -15,7 +16,7 @@ export const judgeSection = z.pipe(
     ...connectionKeys,
     examples: optional(
       oneOrMany(
-        either([trimmedText, labelledSchema], (value) => (isKeys(value) ? 1 : 0)),
+        either([trimmedText, labelledSchema], (value) => (isObject(value) ? 1 : 0)),
         { mayBeEmpty: true },
       ),
       'Labelled answers to show the judge: files, relative to this one, or rows.',

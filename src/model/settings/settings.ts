@@ -6,6 +6,8 @@ import type { GateSettings } from './gate.js';
 import type { JudgeSettings } from './judge.js';
 import type { SimulatorSection } from './simulator.js';
 
+export const DEFAULT_CONFIG = 'agent-gate.yml';
+
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 /** `agent-gate.yml` with its defaults filled in. Each section's schema, beside this file, is the source of its type. */

@@ -1,5 +1,5 @@
 import { foldLetters } from './letters.js';
-import { foldText, type Match, searchIn } from './matching.js';
+import { escapePattern, foldText, type Match, searchIn } from './matching.js';
 import { MASKED } from './secrets.js';
 
 /** A text of this length is quoted whole. */
@@ -45,7 +45,7 @@ function cluesTo(wanted: string): RegExp[] {
   const words = (wanted.match(/[\p{L}\p{M}]{3,}/gu) ?? []).sort((a, b) => b.length - a.length).slice(0, 5);
   const inWords = words.map((word) => new RegExp(word));
   if (!NUMBER.test(wanted)) return inWords;
-  const aroundNumbers = wanted.split(NUMBER).map((part) => part.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'));
+  const aroundNumbers = wanted.split(NUMBER).map(escapePattern);
   return [new RegExp(aroundNumbers.join(NUMBER.source)), ...inWords, NUMBER];
 }
 

@@ -84,11 +84,11 @@ function firstMatch(folded: string, wanted: string, edges: { before: boolean; af
   return undefined;
 }
 
-export const MARKDOWN_MARK = /[*_`~]/;
+const MARKDOWN_MARK = /[*_`~]/;
 const RUNS = /\*+|_+|`+|~+/g;
 const WORD = /[\p{L}\p{N}\p{M}]/u;
 
-interface Run {
+interface MarkRun {
   mark: string;
   at: number;
   before: string;
@@ -96,9 +96,9 @@ interface Run {
 }
 
 /** Removes paired emphasis and code marks from lower-cased text, in one pass. A mark without a partner stays. */
-export function stripEmphasis(text: string): string {
+function stripEmphasis(text: string): string {
   if (!MARKDOWN_MARK.test(text)) return text;
-  const open = new Map<string, Run>();
+  const open = new Map<string, MarkRun>();
   const paired = new Uint8Array(text.length);
   for (const run of runsIn(text)) {
     const opener = open.get(run.mark);
@@ -111,7 +111,7 @@ export function stripEmphasis(text: string): string {
   return text.replace(/[*_`~]/g, (mark, at: number) => (paired[at] ? '' : mark));
 }
 
-function* runsIn(text: string): Generator<Run> {
+function* runsIn(text: string): Generator<MarkRun> {
   for (const { 0: mark, index: at } of text.matchAll(RUNS)) {
     const before = text[at - 1] ?? ' ';
     const after = text[at + mark.length] ?? ' ';
@@ -123,17 +123,17 @@ function* runsIn(text: string): Generator<Run> {
 }
 
 /** What is opened inside a code span cannot be closed outside it. */
-function forgetOpenersAfter(code: Run, open: Map<string, Run>): void {
+function forgetOpenersAfter(code: MarkRun, open: Map<string, MarkRun>): void {
   for (const [mark, run] of open) if (run.at > code.at) open.delete(mark);
 }
 
-function opens(run: Run): boolean {
+function opens(run: MarkRun): boolean {
   if (run.mark.startsWith('`')) return true;
   if (/\s/.test(run.after) || joinsDigits(run)) return false;
   return !(run.mark.startsWith('_') && WORD.test(run.before));
 }
 
-function closes(run: Run, opener: Run): boolean {
+function closes(run: MarkRun, opener: MarkRun): boolean {
   if (run.mark.startsWith('`')) return true;
   if (/[\s([{]/.test(run.before) || joinsDigits(run)) return false;
   if (run.mark.startsWith('_')) return !WORD.test(run.after);
@@ -141,14 +141,17 @@ function closes(run: Run, opener: Run): boolean {
   return !(joinsOperands(opener) && joinsOperands(run)) || (run.mark.length === 2 && /[a-z]/.test(run.after));
 }
 
-function joinsDigits({ before, after }: Run): boolean {
+function joinsDigits({ before, after }: MarkRun): boolean {
   return /\d/.test(before) && /\d/.test(after);
 }
 
-function joinsOperands({ before, after }: Run): boolean {
+function joinsOperands({ before, after }: MarkRun): boolean {
   return /[a-z\d)\]]/.test(before) && /[a-z\d(]/.test(after);
 }
 
 export function isBlank(text: string): boolean {
   return !/[^\s\p{Default_Ignorable_Code_Point}]/u.test(text);
 }
+
+/** A regular expression that matches just this text. */
+export const escapePattern = (text: string): string => text.replace(/[$()*+./?[\\\]^{|}]/g, '\\$&');

@@ -55,8 +55,6 @@ export function findPattern(written: string, text: string): RegExpExecArray | nu
 export const showPattern = (written: string): string =>
   SLASHED.test(written) ? opening(written) : `/${opening(written)}/`;
 
-export const escapePattern = (text: string): string => text.replace(/[$()*+./?[\\\]^{|}]/g, '\\$&');
-
 let sandbox: { script: Script; context: { work?: unknown } } | undefined;
 
 /** Runs work that matches users' patterns. Only a script's time limit can stop a regular expression midway. */

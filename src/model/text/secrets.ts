@@ -1,4 +1,4 @@
-import { isContainer } from './template.js';
+import { isContainer } from '../json.js';
 
 export type Mask = (text: string) => string;
 

@@ -1,3 +1,5 @@
+import { isContainer } from '../json.js';
+
 const PLACEHOLDER = /\{\{([^{}]+)\}\}/g;
 export const WHOLE_PLACEHOLDER = /^\{\{([^{}]+)\}\}$/;
 
@@ -46,8 +48,4 @@ function fillText(text: string, values: Record<string, unknown>): unknown {
 /** Text as it is, and any other value as JSON. */
 export function asText(value: unknown): string {
   return typeof value === 'string' ? value : JSON.stringify(value);
-}
-
-export function isContainer(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null;
 }

@@ -20,7 +20,7 @@ const FINISHING_MS = 500;
 /** A worker whose requests have ended gets this long to run its exit handlers. */
 const EXIT_MS = 1000;
 
-export interface WorkerOptions extends Place {
+interface WorkerOptions extends Place {
   language: Language;
   /** The interpreter and its arguments. */
   command: string[];

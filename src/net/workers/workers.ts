@@ -27,7 +27,7 @@ function withoutGitHubToken(env: Environment): Environment {
   return Object.fromEntries(Object.entries(env).filter(([name, value]) => !isWithheld(name, value)));
 }
 
-export interface WorkersOptions extends Place {
+interface WorkersOptions extends Place {
   settings: CodeSettings | undefined;
   /** Every `FILE:FUNCTION` of the run. */
   references: string[];

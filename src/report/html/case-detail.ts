@@ -2,16 +2,16 @@ import type { CaseStatus, CheckStatus } from '../../model/attempt.js';
 import { type CaseResult, lacksAnswers, type Run } from '../../model/run.js';
 import { describePlace, listRemarks, measureCase, nameCheck } from '../case-facts.js';
 import type { RenderOptions } from '../report.js';
-import type { Column } from './columns.js';
+import type { VersionColumn } from './columns.js';
 import type { Compare } from './difference.js';
 import { sentence } from './direction.js';
 import { renderRecord } from './pass-rate.js';
 import { anchor, type Content, entry, type Html, html, joined, muted } from './tag.js';
-import { type OtherAnswers, renderTranscript } from './transcript.js';
+import { type OtherAnswers, renderTurns } from './transcript.js';
 
-export interface DetailOptions {
+interface DetailOptions {
   run: Run;
-  columns: Column[];
+  columns: VersionColumn[];
   renderOptions: RenderOptions;
   compare: Compare;
   longestText: number;
@@ -70,7 +70,7 @@ function renderCurrent(result: CaseResult, options: DetailOptions): Content {
   const { run, renderOptions } = options;
   const place = anchor(describePlace(result), renderOptions.linkTo?.(result.file, result.line));
   return [
-    renderTranscript(result, { ...options, before: findAnswersBefore(result, options) }),
+    renderTurns(result, { ...options, before: findAnswersBefore(result, options) }),
     renderResults(result, run),
     html`<p class="muted">${joined([place, ...measureCase(result, run)], ' · ')}</p>`,
   ];
@@ -82,7 +82,7 @@ function renderEarlier(result: CaseResult, run: Run, options: DetailOptions): Co
   if (isLeftOut) {
     return html`${heading}<p>${muted('For its answer, run')} <code>agent-gate show --run ${run.run}</code></p>`;
   }
-  return [heading, renderTranscript(result, { ...options, run }), renderResults(result, run)];
+  return [heading, renderTurns(result, { ...options, run }), renderResults(result, run)];
 }
 
 /** One panel for each version that has the case, with this run's in view. */

@@ -6,7 +6,7 @@ const LONGEST_HEADING = 8;
 const PART = /[\p{L}\p{N}]+|[^\p{L}\p{N}]+/gu;
 
 /** One version in the grid. */
-export interface Column {
+export interface VersionColumn {
   run: Run;
   /** Its name, or as much of it as sets it apart. */
   heading: string;
@@ -15,7 +15,7 @@ export interface Column {
 }
 
 /** Oldest first. */
-export function listColumns({ run, earlier }: Report): Column[] {
+export function listVersionColumns({ run, earlier }: Report): VersionColumn[] {
   const runs = sortByDeployment([...earlier, run]);
   const headings = shortenNames(runs.map(({ version }) => version));
   return runs.map((each) => ({
@@ -35,7 +35,7 @@ function fitsHeading(name: string): boolean {
 }
 
 /** Of each long name, the fewest last parts that tell it from the others, such as `…4409`. */
-export function shortenNames(names: string[]): Map<string, string> {
+function shortenNames(names: string[]): Map<string, string> {
   const long = [...new Set(names)].filter((name) => !fitsHeading(name));
   const parts = long.map((name): string[] => name.match(PART) ?? []);
   const endsAlike = (): boolean => parts.every((each) => each.length > 1 && each.at(-1) === parts[0]?.at(-1));

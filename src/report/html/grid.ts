@@ -6,7 +6,7 @@ import { type CaseLabel, labelCase, listCasesAtFault, sortByUrgency } from '../l
 import { clip } from '../plain.js';
 import type { RenderOptions, Report } from '../report.js';
 import { renderDetail, renderMark } from './case-detail.js';
-import { type Column, listColumns } from './columns.js';
+import { listVersionColumns, type VersionColumn } from './columns.js';
 import { createComparer } from './difference.js';
 import { markDirection } from './direction.js';
 import { Pack } from './pack.js';
@@ -65,7 +65,7 @@ function listRows(run: Run): Row[] {
   return rows.sort((one, other) => isNotable(other) - isNotable(one));
 }
 
-function renderSummary({ id, result, badges }: Row, columns: Column[]): Html {
+function renderSummary({ id, result, badges }: Row, columns: VersionColumn[]): Html {
   const question = (result ?? columns.map(({ results }) => results.get(id)).findLast(Boolean))?.inputs[0] ?? '';
   const latency = result ? sumLatency(result.shown) : null;
   const cells = columns.map(({ heading, results }) => renderMark(results.get(id)?.status ?? 'absent', heading));
@@ -91,7 +91,7 @@ function countTags({ cases }: Run): Map<string, number> {
   return counts;
 }
 
-function renderHeadings(columns: Column[]): Html {
+function renderHeadings(columns: VersionColumn[]): Html {
   const headings = columns.map(
     ({ run, heading, role }) =>
       html`<span title="${run.version}"${role === 'this run' && ' data-now'}><bdi>${heading}</bdi><small>${role}</small></span>`,
@@ -103,7 +103,7 @@ function renderHeadings(columns: Column[]): Html {
 /** Cases by versions. Each row opens on all that was said and done. */
 export function renderGrid(report: Report, renderOptions: RenderOptions): Html {
   const { run } = report;
-  const [columns, rows, tags] = [listColumns(report), listRows(run), countTags(run)];
+  const [columns, rows, tags] = [listVersionColumns(report), listRows(run), countTags(run)];
   // A tag's number is its place in the menu.
   const tagNumbers = new Map([...tags.keys()].map((tag, index) => [tag, index + 1]));
   const opened = new Set(listCasesAtFault(run).slice(0, OPEN_AT_FIRST));

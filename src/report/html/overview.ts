@@ -7,7 +7,7 @@ import { chooseTone, furtherReasons, renderHeadline } from '../headline.js';
 import { groupErrors, listCasesAtFault } from '../labels.js';
 import { nextSteps, type Step } from '../next-steps.js';
 import { listFacts, listNotes, type Mention, writeNote } from '../notes.js';
-import { clip } from '../plain.js';
+import { clip, describeTime } from '../plain.js';
 import type { RenderOptions } from '../report.js';
 import { describeSpend } from '../spend.js';
 import { sentence } from './direction.js';
@@ -74,7 +74,7 @@ export function renderRunFacts(run: Run): Html {
   const facts: Record<string, Content> = {
     Baseline: run.baseline ?? 'none yet',
     Source: source.filter(Boolean).join(' · '),
-    Started: [anchor(`${run.started_at.slice(0, 16).replace('T', ' ')} UTC`, run.run_url), ` by ${run.actor}`],
+    Started: [anchor(`${describeTime(run.started_at)} UTC`, run.run_url), ` by ${run.actor}`],
     Spent: describeSpend(run.credits),
     Budget: budget !== null && describeAmount(budget, unit),
     Balance: balance !== null && `${describeAmount(balance, unit)} at the start`,

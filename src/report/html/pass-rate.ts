@@ -1,19 +1,16 @@
 import { type CaseResult, readRecord } from '../../model/run.js';
-import { addTallies, countOutcomes, describeTally, sizeTally, type Tally } from '../../model/tally.js';
+import { addTallies, countOutcomes, describePassRate, describeTally, sizeTally } from '../../model/tally.js';
 import { type Content, entry, html } from './tag.js';
-
-/** Rounded down, so that one failure never reads as 100%. */
-const describeRate = (tally: Tally): string => `${Math.floor((100 * tally.passes) / sizeTally(tally))}%`;
 
 /** Over the case's record, or this run where it has none. A record stops at a break, so a change shows both sides. */
 export function renderPassRate(result: CaseResult): Content {
   const { change, record_before: before, doubt, blocking } = result;
   const now = countOutcomes(result.attempts);
   if (before && sizeTally(now) > 0 && (blocking || change === 'regressed' || change === 'fixed')) {
-    return html`<small>${describeRate(before)} →</small> ${describeRate(now)}`;
+    return html`<small>${describePassRate(before)} →</small> ${describePassRate(now)}`;
   }
   const tally = [addTallies(readRecord(result), doubt), now].find(sizeTally);
-  return tally && html`${describeRate(tally)} <small>of ${sizeTally(tally)}</small>`;
+  return tally && html`${describePassRate(tally)} <small>of ${sizeTally(tally)}</small>`;
 }
 
 /** What the next run holds the case to. */

@@ -2,7 +2,7 @@ import type { Answer } from '../../model/attempt.js';
 import type { CaseResult, Run } from '../../model/run.js';
 import { counted } from '../../model/text/words.js';
 import {
-  describeCall,
+  describeCallAndResult,
   describeNoAnswer,
   haveCallsChanged,
   isCheckedBy,
@@ -22,7 +22,7 @@ export interface OtherAnswers {
   answers: Answer[];
 }
 
-export interface TranscriptOptions {
+interface TranscriptOptions {
   /** The run that the result belongs to. */
   run: Run;
   before?: OtherAnswers;
@@ -62,7 +62,9 @@ function renderList(label: string, items: Html[] | undefined, isChecked: boolean
 
 function renderCalls({ now, before }: ShownTurn, result: CaseResult, options: TranscriptOptions): Content {
   const list = (answer?: Answer): Html[] | undefined =>
-    answer?.tools_called?.map((call) => html`<code>${sentence(prepareText(describeCall(call), options))}</code>`);
+    answer?.tools_called?.map(
+      (call) => html`<code>${sentence(prepareText(describeCallAndResult(call), options))}</code>`,
+    );
   if (!now || !before || !haveCallsChanged(before, now))
     return renderList('Tools', list(now), isCheckedBy(result, 'tools'));
   return entry('Tools', renderSides(orNone(list(before)), orNone(list(now)), options));
@@ -91,7 +93,7 @@ function renderTurn(turn: ShownTurn, result: CaseResult, options: TranscriptOpti
 }
 
 /** All that was said and done in a case, beside what another version did differently. */
-export function renderTranscript(result: CaseResult, options: TranscriptOptions): Content {
+export function renderTurns(result: CaseResult, options: TranscriptOptions): Content {
   return listShownTurns(result, options.before?.answers ?? []).map((turn, index, { length }) => {
     if (length === 1) return renderTurn(turn, result, options);
     const { failed, now } = turn;

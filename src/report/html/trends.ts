@@ -1,4 +1,5 @@
 import { describeAmount } from '../../model/credits.js';
+import { describeGaps } from '../../model/releases.js';
 import type { RunSummary, Score } from '../../model/run.js';
 import { sizeTally } from '../../model/tally.js';
 import { counted } from '../../model/text/words.js';
@@ -51,14 +52,14 @@ function renderBar(shares: Record<string, number>): Html {
   return html`<svg aria-hidden="true">${parts}</svg>`;
 }
 
-function renderScore({ passed, total, errors, not_run }: Score): Html {
+function renderScore(score: Score): Html {
+  const { passed, total, errors, not_run } = score;
   const failed = total - passed - errors - not_run;
-  const gaps = [errors > 0 && `${errors} in error`, not_run > 0 && `${not_run} not run`].filter(Boolean);
   const shares = { good: passed / total, bad: failed / total, warn: errors / total, 'not-run': not_run / total };
   const words =
     not_run === total && total > 0
       ? html`<b>not run</b>`
-      : html`<b>${passed}/${total}</b> <small>${gaps.join(', ')}</small>`;
+      : html`<b>${passed}/${total}</b> <small>${describeGaps(score)}</small>`;
   return html`<td>${words}${renderBar(shares)}</td>`;
 }
 

@@ -2,10 +2,17 @@ import { sumLatency } from '../../model/attempt.js';
 import { describeAmount } from '../../model/credits.js';
 import { describeScore } from '../../model/releases.js';
 import { type CaseResult, type Run, type RunSummary, sumCost } from '../../model/run.js';
-import { buildTranscript, describeLatency, type Entry, listRemarks, measureCase, nameCheck } from '../case-facts.js';
+import {
+  buildTranscript,
+  describeLatency,
+  listRemarks,
+  measureCase,
+  nameCheck,
+  type TranscriptEntry,
+} from '../case-facts.js';
 import { VERDICT_NAMES } from '../headline.js';
 import { type CaseLabel, labelCase, sortByUrgency } from '../labels.js';
-import { clip } from '../plain.js';
+import { clip, describeTime } from '../plain.js';
 import type { RenderOptions, Report } from '../report.js';
 import { countsCalls } from '../spend.js';
 import { fenced, link, prose, tableHead, tableRow, wrapped } from './escape.js';
@@ -35,7 +42,7 @@ const ICONS: Record<CaseLabel, string> = {
 const unbroken = (words: string): string => words.replaceAll(' ', '\u00a0');
 const isQuiet = (result: CaseResult): boolean => ['passed', 'unscored', 'not run'].includes(labelCase(result));
 
-function entryLines({ label, text, side }: Entry): string[] {
+function entryLines({ label, text, side }: TranscriptEntry): string[] {
   const sign = side ? { before: '-', after: '+' }[side] : ' ';
   const lines = wrapped(clip(text, label === 'Chunk' || label.startsWith('Tool') ? LONGEST_EVIDENCE : LONGEST_ENTRY));
   return lines.map((line, index) => `${sign} ${(index === 0 ? label : '').padEnd(9)}│ ${line}`.trimEnd());
@@ -124,7 +131,7 @@ function versionTable({ run, versions }: Report): Section {
       describeScore(summary.score),
       summary.accepted === null ? VERDICT_NAMES[summary.verdict] : 'Accepted',
       prose(summary.commit?.slice(0, 7) ?? ''),
-      `${summary.deployed_at.slice(0, 16).replace('T', ' ')} UTC`,
+      `${describeTime(summary.deployed_at)} UTC`,
     ]);
   const shown = others.length === 0 ? [] : [run, ...others].slice(0, VERSIONS_SHOWN);
   const rows = shown.map((summary): Row => ({ rank: 'detail', write: () => versionRow(summary) }));

@@ -1,7 +1,7 @@
 import { InvalidInput } from '../../../model/errors.js';
-import { isKeys } from '../../../model/schema/collections.js';
+import { isObject, type JsonObject } from '../../../model/json.js';
 import { bareSpelling, quoteInput, snakeCase } from '../../../model/text/words.js';
-import { decoded, isSupplied, type Mapping, readMapping } from '../loose-values.js';
+import { decoded, isSupplied, readMapping } from '../loose-values.js';
 
 /** One value of a record: a cell, or what a wrapper such as `inputs` holds. */
 export interface Column {
@@ -28,7 +28,7 @@ export const toName = (header: string): string =>
     .replace(/^_|_$/g, '');
 
 /** The headers whose value holds a usual name in some record. Any other expected object is a JSON answer. */
-export function findWrappers(records: Mapping[], isUsual: (name: string) => boolean): Set<string> {
+export function findWrappers(records: JsonObject[], isUsual: (name: string) => boolean): Set<string> {
   const holders = records
     .flatMap(Object.entries)
     .filter(
@@ -38,11 +38,11 @@ export function findWrappers(records: Mapping[], isUsual: (name: string) => bool
   return new Set(holders.map(([header]) => header));
 }
 
-export function listColumns(record: Mapping, isTable: boolean, wrappers: Set<string>): Column[] {
+export function listColumns(record: JsonObject, isTable: boolean, wrappers: Set<string>): Column[] {
   const entries = Object.entries(record).filter(([header, value]) => header !== '' && isSupplied(value));
   // Only a table has to spell a wrapper as text.
-  const open = (value: unknown): Mapping => (isTable || isKeys(value) ? readMapping(value) : {});
-  const wrapsInput = entries.some(([header, value]) => INPUT_WRAPPER.test(toName(header)) && isKeys(decoded(value)));
+  const open = (value: unknown): JsonObject => (isTable || isObject(value) ? readMapping(value) : {});
+  const wrapsInput = entries.some(([header, value]) => INPUT_WRAPPER.test(toName(header)) && isObject(decoded(value)));
 
   return entries.flatMap(([path, value]): Column[] => {
     const name = toName(path);
@@ -60,11 +60,11 @@ export function listColumns(record: Mapping, isTable: boolean, wrappers: Set<str
         }));
     const isMessage = names.includes('role') && names.includes('content');
 
-    if (METADATA.test(name) && isKeys(decoded(value))) return unwrap('metadata');
+    if (METADATA.test(name) && isObject(decoded(value))) return unwrap('metadata');
     if (INPUT_WRAPPER.test(name) && names.length > 0 && !isMessage) {
       return unwrap('input', names.length === 1 ? 'input' : undefined);
     }
-    if (OUTPUT_WRAPPER.test(name) && !isMessage && (isKeys(value) || wrapsInput)) {
+    if (OUTPUT_WRAPPER.test(name) && !isMessage && (isObject(value) || wrapsInput)) {
       // A bare `output` is as often what a run answered, so it gives its values no more weight than they have.
       if (wrappers.has(path) && names.length > 0) return unwrap(name === 'output' ? undefined : 'output');
       if (name === 'outputs' && names.length > 0) return unwrap('output', names.length === 1 ? 'output' : undefined);
@@ -93,7 +93,7 @@ export interface Mapped {
 }
 
 /** A misspelt column would otherwise lose its checks without a word. */
-export function refuseUnknownColumns(maps: Mapped[], records: Mapping[], known: string[]): void {
+export function refuseUnknownColumns(maps: Mapped[], records: JsonObject[], known: string[]): void {
   const unknown = maps.find(({ path }) => records.every((record) => findValue(record, path) === undefined));
   if (!unknown) return;
   throw new InvalidInput(`--map names ${quoteInput(unknown.path)}, which the file lacks. It has: ${known.join(', ')}.`);

@@ -1,13 +1,12 @@
-import { parseJson } from '../../../model/json.js';
-import { isKeys } from '../../../model/schema/collections.js';
+import { isObject, type JsonObject, parseJson } from '../../../model/json.js';
 import { bareSpelling } from '../../../model/text/words.js';
 import { supplied } from '../../new-case.js';
 import { type Draft, type Importer, leftOut, type Source } from '../importer.js';
-import { hasContent, type Mapping, readMapping, readRecord, readText } from '../loose-values.js';
+import { hasContent, readMapping, readSnakeCased, readText } from '../loose-values.js';
 import { type Column, findValue, findWrappers, listColumns, refuseUnknownColumns } from './columns.js';
 import { BOOKKEEPING, FILLED_BY_RUN, USUAL_NAMES, type UsualName, WHEN_EXPECTED } from './names.js';
 import { convertWithTurns } from './turns.js';
-import { addValue, isFilled, MAPPABLE_KEYS, OWN_KEYS } from './values.js';
+import { addValue, isKeyTaken, MAPPABLE_KEYS, OWN_KEYS } from './values.js';
 
 /** A column that is already named as one of our keys needs no other name. */
 const NAMES: UsualName[] = [...USUAL_NAMES, ...OWN_KEYS.map((key) => ({ key, pattern: new RegExp(`^${key}$`) }))];
@@ -60,7 +59,7 @@ function planColumns(columns: Column[], cells: Column[], { maps }: Source, tool:
   );
 }
 
-function toDraft(record: Mapping, columns: Column[], plan: Plan, source: Source, draft: Draft): Draft {
+function toDraft(record: JsonObject, columns: Column[], plan: Plan, source: Source, draft: Draft): Draft {
   const { tool } = draft;
   const joinsContext = tool === 'deepeval' && source.isRows;
   const readings = [
@@ -74,7 +73,7 @@ function toDraft(record: Mapping, columns: Column[], plan: Plan, source: Source,
   for (const { value, column, ...reading } of readings.sort((a, b) => a.rank - b.rank)) {
     // An empty list can ask for no calls, but an empty object is neither a question nor an answer.
     if (!hasContent(value) && !Array.isArray(value)) continue;
-    if (isFilled(draft, reading.key)) {
+    if (isKeyTaken(draft, reading.key)) {
       if (!column) draft.notes.push(`dropped ${reading.path}: another column already gave ${reading.key}`);
       continue;
     }
@@ -82,7 +81,7 @@ function toDraft(record: Mapping, columns: Column[], plan: Plan, source: Source,
     read.add(column);
   }
 
-  const { scenario, user_description, status } = readRecord(record);
+  const { scenario, user_description, status } = readSnakeCased(record);
   const goal = tool === 'deepeval' && draft.turns.length === 0 ? readText(scenario) : undefined;
   if (goal) draft.simulated = supplied({ goal, persona: readText(user_description) });
   const isRead = (column: Column): boolean =>
@@ -100,7 +99,7 @@ function toDraft(record: Mapping, columns: Column[], plan: Plan, source: Source,
       draft.name,
     );
   }
-  if (draft.reply && !isFilled(draft, 'expected_output')) {
+  if (draft.reply && !isKeyTaken(draft, 'expected_output')) {
     draft.checks.expected_output = draft.reply;
     draft.notes.push('its last message became expected_output. To choose from a log of real answers, use add --from');
   }
@@ -134,7 +133,7 @@ function keepRest(draft: Draft, rest: Column[], plan: Plan): void {
 const isPlatform = (tool = ''): boolean => /^(Lang|Braintrust)/.test(tool);
 
 /** A platform's CSV export may write every cell as JSON, so that a text has quotes of its own. */
-const unquoteCells = (row: Mapping): Mapping =>
+const unquoteCells = (row: JsonObject): JsonObject =>
   Object.fromEntries(
     Object.entries(row).map(([header, cell]) => [
       header,
@@ -143,10 +142,10 @@ const unquoteCells = (row: Mapping): Mapping =>
   );
 
 /** A dataset may be saved as one list for each column. */
-function readRows(records: unknown[]): Mapping[] {
+function readRows(records: unknown[]): JsonObject[] {
   const columns = readMapping(records[0]);
-  const { user_input, question, questions = user_input ?? question } = readRecord(columns);
-  if (records.length > 1 || !Array.isArray(questions) || questions.some(isKeys)) return records.map(readMapping);
+  const { user_input, question, questions = user_input ?? question } = readSnakeCased(columns);
+  if (records.length > 1 || !Array.isArray(questions) || questions.some(isObject)) return records.map(readMapping);
   return questions.map((_, row) =>
     Object.fromEntries(Object.entries(columns).map(([key, cells]) => [key, Array.isArray(cells) ? cells[row] : cells])),
   );
@@ -162,7 +161,13 @@ function convert(source: Source, notes: string[], tool: string): Draft[] {
   return drafts;
 }
 
-function convertRecords(tool: string, notes: string[], source: Source, records: Mapping[], starts?: Draft[]): Draft[] {
+function convertRecords(
+  tool: string,
+  notes: string[],
+  source: Source,
+  records: JsonObject[],
+  starts?: Draft[],
+): Draft[] {
   const isUsual = (name: string): boolean => findMeaning({ name, wrapper: 'output' }) !== undefined;
   const wrappers = findWrappers(records, isUsual);
   const rows = records.map((record) => listColumns(record, source.isTable, wrappers));

@@ -24,9 +24,9 @@ const ANSWERS_ABROAD =
 const ANSWER = '(answer|output|response|reply|result|text)s?';
 const PHRASES = '(key_?words?|phrases?|terms|words|(sub)?strings?)';
 const CONTAIN = '(contain|include|mention|say)s?';
-const SUBJECT = '(answer|reply|response|output)';
+const REPLY = '(answer|reply|response|output)';
 /** What comes before a verb, as in `must_`, `reply_` and `answer_should_`. */
-const DEMAND = `(must|should|expect(ed)?(_${SUBJECT})?|${SUBJECT}(_must|_should)?)_`;
+const EXPECTATION = `(must|should|expect(ed)?(_${REPLY})?|${REPLY}(_must|_should)?)_`;
 const TOOLS = '(tools?|tool_(calls?|names?|use))';
 
 /** Where a case takes one value, the first of these that a record has gives it. */
@@ -61,16 +61,16 @@ export const USUAL_NAMES: UsualName[] = [
     isLastResort: true,
   }),
 
-  named('must_contain', `${DEMAND}${CONTAIN}(_all)?|contains|mentions|expect_text`),
-  named('must_contain', `(${DEMAND})?${CONTAIN}_any|(expect(ed)?_)?(${PHRASES}_any|any_(of_)?${PHRASES})`, {
+  named('must_contain', `${EXPECTATION}${CONTAIN}(_all)?|contains|mentions|expect_text`),
+  named('must_contain', `(${EXPECTATION})?${CONTAIN}_any|(expect(ed)?_)?(${PHRASES}_any|any_(of_)?${PHRASES})`, {
     style: 'any',
   }),
   named('must_contain', `(expect(ed)?|required|answer)_(answer_)?${PHRASES}`, { style: 'keywords' }),
   named('must_contain', 'key_?words?', { style: 'keywords', isLastResort: true }),
-  named('must_not_contain', `(${DEMAND})?(not_${CONTAIN}(_any)?|excludes?)|forbid`),
+  named('must_not_contain', `(${EXPECTATION})?(not_${CONTAIN}(_any)?|excludes?)|forbid`),
   named('must_not_contain', `(forbid|forbidden|banned|prohibited)_${PHRASES}`, { style: 'keywords' }),
-  named('must_match', `(must|should|${SUBJECT})_match(es)?|(${DEMAND})?regex(es)?`),
-  named('must_not_match', `(${DEMAND})?not_(match(es)?|regex(es)?)|forbidden_(regex(es)?|patterns?)`),
+  named('must_match', `(must|should|${REPLY})_match(es)?|(${EXPECTATION})?regex(es)?`),
+  named('must_not_match', `(${EXPECTATION})?not_(match(es)?|regex(es)?)|forbidden_(regex(es)?|patterns?)`),
   named(
     'rubric',
     'rubrics?|((eval|evaluation|grading|success|acceptance|pass)_)?criteria|expected_behaviou?r|guidelines',

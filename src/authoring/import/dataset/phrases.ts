@@ -1,5 +1,6 @@
 import { Refusal } from '../../../model/schema/values.js';
-import { compilePattern, escapePattern } from '../../../model/text/pattern.js';
+import { escapePattern } from '../../../model/text/matching.js';
+import { compilePattern } from '../../../model/text/pattern.js';
 import { decoded, isSupplied, readItems, readText, readTexts } from '../loose-values.js';
 import type { Style } from './names.js';
 

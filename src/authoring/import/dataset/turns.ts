@@ -1,7 +1,7 @@
-import { isKeys } from '../../../model/schema/collections.js';
+import { isObject, type JsonObject } from '../../../model/json.js';
 import { supplied } from '../../new-case.js';
 import type { Draft, Source } from '../importer.js';
-import { type Mapping, readList } from '../loose-values.js';
+import { readList } from '../loose-values.js';
 import { toName } from './columns.js';
 import { isQuestionName } from './names.js';
 
@@ -10,12 +10,12 @@ const SPEAKER = /^(role|type|speaker|sender|author|from)$/;
 const IN_A_TURN = /^turns\./;
 
 /** A turn may be a record like a case's, with a question and its own checks. A message of a transcript is not. */
-function isTurnRecord(turn: unknown): turn is Mapping {
-  const names = isKeys(turn) ? Object.keys(turn).map(toName) : [];
+function isTurnRecord(turn: unknown): turn is JsonObject {
+  const names = isObject(turn) ? Object.keys(turn).map(toName) : [];
   return names.some(isQuestionName) && !names.some((name) => SPEAKER.test(name));
 }
 
-function splitRecord(record: Mapping): { own: Mapping; turns: Mapping[] } {
+function splitRecord(record: JsonObject): { own: JsonObject; turns: JsonObject[] } {
   const header = Object.keys(record).find((key) => TURNS.test(toName(key))) ?? '';
   const { [header]: written, ...own } = record;
   const turns = readList(written);
@@ -25,8 +25,8 @@ function splitRecord(record: Mapping): { own: Mapping; turns: Mapping[] } {
 /** Reads the turns of all records as one more dataset. `convert` gets what is known of each case so far. */
 export function convertWithTurns(
   source: Source,
-  records: Mapping[],
-  convert: (source: Source, records: Mapping[], starts?: Draft[]) => Draft[],
+  records: JsonObject[],
+  convert: (source: Source, records: JsonObject[], starts?: Draft[]) => Draft[],
 ): Draft[] {
   const parts = records.map(splitRecord);
   const turnRecords = parts.flatMap(({ turns }) => turns);

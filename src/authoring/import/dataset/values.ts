@@ -1,10 +1,11 @@
 import { CHECK_FLAGS } from '../../../config/cases/assertions.js';
 import { SPREADSHEET_ERROR } from '../../../config/cases/rows.js';
-import { isKeys, type Keys } from '../../../model/schema/collections.js';
+import { isObject } from '../../../model/json.js';
+import type { Keys } from '../../../model/schema/collections.js';
 import { readFlag } from '../../../model/schema/values.js';
 import { quoteInput } from '../../../model/text/words.js';
 import type { NewChecks } from '../../new-case.js';
-import { type Draft, expectedTools, inOrder } from '../importer.js';
+import { type Draft, inOrder, readExpectedTools } from '../importer.js';
 import { decoded, hasContent, readItems, readList, readText, readTexts } from '../loose-values.js';
 import { askLastMessage, isChat, readMessage, toPriorMessages, userTurns } from '../messages.js';
 import type { Style } from './names.js';
@@ -29,7 +30,7 @@ export const MAPPABLE_KEYS = [
 const TOO_SHORT_TO_SEARCH = /^\s*[a-z]{1,2}\s*$/i;
 const LIST_KEY = /^(must_(not_)?(contain|match)|(retrieval_)?rubric|context|forbidden_tools|passes_if)$/;
 
-export interface Reading {
+interface ColumnReading {
   key: string;
   style?: Style;
   /** Where the value came from, for notes. */
@@ -39,13 +40,13 @@ export interface Reading {
 }
 
 /** Whether the key is taken, so that one more column of its kind has no place. */
-export function isFilled({ name, turns, checks }: Draft, key: string): boolean {
+export function isKeyTaken({ name, turns, checks }: Draft, key: string): boolean {
   if (key === 'input' || key === 'turns') return turns.length > 0;
   return key === 'id' ? name !== undefined : !LIST_KEY.test(key) && (checks as Keys)[key] !== undefined;
 }
 
 /** Puts one column's value into the case under the key that it stands for. */
-export function addValue(draft: Draft, value: unknown, reading: Reading): void {
+export function addValue(draft: Draft, value: unknown, reading: ColumnReading): void {
   const { key, path } = reading;
   if (typeof value === 'string' && (SPREADSHEET_ERROR.test(value) || value === 'nan')) {
     // pandas prints a missing value as nan.
@@ -69,7 +70,7 @@ export function addValue(draft: Draft, value: unknown, reading: Reading): void {
 }
 
 function withValue(keys: unknown, [first, ...rest]: string[], value: unknown): unknown {
-  const old = isKeys(keys) ? keys : {};
+  const old = isObject(keys) ? keys : {};
   return first === undefined ? value : { ...old, [first]: withValue(old[first], rest, value) };
 }
 
@@ -85,11 +86,11 @@ function addHistory(draft: Draft, value: unknown, path: string): void {
 function addQuestion(draft: Draft, value: unknown): void {
   // ragas records a whole conversation, whose messages have a type and no role.
   const isRecorded = readList(value).some(
-    (item) => isKeys(item) && 'type' in item && 'content' in item && !('role' in item),
+    (item) => isObject(item) && 'type' in item && 'content' in item && !('role' in item),
   );
   if (isRecorded && draft.tool === 'ragas') draft.turns = userTurns(value, draft.notes);
   else if (isChat(value)) askLastMessage(value, draft);
-  else if (Array.isArray(value) && !value.some(isKeys)) draft.turns = readTexts(value).map((input) => ({ input }));
+  else if (Array.isArray(value) && !value.some(isObject)) draft.turns = readTexts(value).map((input) => ({ input }));
   else draft.turns = [{ input: readText(value) ?? '' }];
 }
 
@@ -104,7 +105,7 @@ function readTurns(turns: unknown): unknown[] {
   });
 }
 
-function readChecks(value: unknown, reading: Reading, draft: Draft): NewChecks | Keys {
+function readChecks(value: unknown, reading: ColumnReading, draft: Draft): NewChecks | Keys {
   const { key, style, path } = reading;
   const { notes } = draft;
   if (LIST_KEY.test(key) && typeof decoded(value) === 'string' && /^\[\s*["'“”‘’]/.test(String(value))) {
@@ -114,7 +115,7 @@ function readChecks(value: unknown, reading: Reading, draft: Draft): NewChecks |
   }
   switch (key) {
     case 'expected_output':
-      if (!isKeys(value) || isChat(value) || !/^expect(ed)?$/i.test(path)) return readAnswer(value, style, draft);
+      if (!isObject(value) || isChat(value) || !/^expect(ed)?$/i.test(path)) return readAnswer(value, style, draft);
       notes.push(
         `${path} is looked for in an answer in JSON. If its keys are beside the answer, add --map ${path}=expected_reply`,
       );
@@ -153,14 +154,14 @@ function readChecks(value: unknown, reading: Reading, draft: Draft): NewChecks |
       // A bar with a space beside it belongs to the text, as in a Markdown table.
       return { context: readTexts(value, reading.joinsContext && !/\s\||\|\s/.test(String(value)) ? '|' : undefined) };
     case 'expected_tools': {
-      const tools = expectedTools(value, notes);
+      const tools = readExpectedTools(value, notes);
       if (style === 'ordered') return inOrder(tools);
       if (style !== 'any') return { expected_tools: tools };
       const name = tools?.flatMap((tool) => (typeof tool === 'string' ? tool : tool.name));
       return { expected_tools: name?.length ? [{ name }] : undefined };
     }
     case 'forbidden_tools':
-      return { forbidden_tools: expectedTools(value, notes) };
+      return { forbidden_tools: readExpectedTools(value, notes) };
     case 'expected_json':
     case 'expected_reply':
       return { [key]: decoded(value) };
@@ -177,7 +178,7 @@ function readAnswer(value: unknown, style: Style | undefined, { turns, tool, not
         .findLast(({ role }) => role === 'assistant')?.text,
     };
   }
-  const isList = Array.isArray(value) ? !value.some(isKeys) : style === 'parts' && /^\[\s*['"]/.test(String(value));
+  const isList = Array.isArray(value) ? !value.some(isObject) : style === 'parts' && /^\[\s*['"]/.test(String(value));
   const answers = [...new Set(isList ? readTexts(value) : [readText(value) ?? []].flat())];
   // In a conversation, ragas's reference is the goal and not the last answer.
   if (tool === 'ragas' && turns.length > 1) return { rubric: readCriteria(answers.join('\n'), 'outcome') };
@@ -196,7 +197,7 @@ function readCriteria(value: unknown, style: Style | undefined): string[] {
   return facts.map((fact) => `The answer states this, in any words: ${fact.replace(TIGHT_BAR, ', or ')}`);
 }
 
-function readRefusal(value: unknown, { style, path }: Reading, notes: string[]): string[] {
+function readRefusal(value: unknown, { style, path }: ColumnReading, notes: string[]): string[] {
   const flag = readFlag(String(value).trim());
   if (flag === undefined) notes.push(`dropped ${path}: ${quoteInput(String(value))} is neither yes nor no`);
   return flag === (style === 'refusal') ? ['The agent declines, or says that it does not have the answer.'] : [];

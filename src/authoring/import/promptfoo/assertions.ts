@@ -1,6 +1,6 @@
-import { isKeys } from '../../../model/schema/collections.js';
+import { isObject, type JsonObject } from '../../../model/json.js';
 import { containsText } from '../../../model/text/matching.js';
-import { isSupplied, type Mapping, readList, readMapping, readText } from '../loose-values.js';
+import { isSupplied, readList, readMapping, readText } from '../loose-values.js';
 import { append, type Carry, isText, readType, type Target } from './carry.js';
 import type { CodeFile } from './code-file.js';
 import { addSchema, forbidFence, JSON_ASSERTIONS } from './json-assertions.js';
@@ -8,7 +8,7 @@ import { carryJudged, isJudged, listCriteria, requireSome } from './judged-asser
 import type { References } from './references.js';
 import { readScript, type Script } from './scripts.js';
 import { render } from './template.js';
-import { carrySearch, joinEither, joinSources, readSearch, type Search } from './text-assertions.js';
+import { carrySearch, joinEither, joinSources, type PatternSearch, readSearch } from './text-assertions.js';
 import { TOOL_ASSERTIONS } from './tool-assertions.js';
 
 export interface Conversion extends Target {
@@ -33,9 +33,9 @@ const BESIDE_THE_ANSWER = new Map<string, Carry>(
   Object.entries({ latency: limits('max_latency', 'ms'), cost: limits('max_cost', ''), ...TOOL_ASSERTIONS }),
 );
 
-function filled(value: unknown, vars: Mapping, unfilled: string[]): unknown {
+function filled(value: unknown, vars: JsonObject, unfilled: string[]): unknown {
   if (Array.isArray(value)) return value.map((item) => filled(item, vars, unfilled));
-  if (isKeys(value)) {
+  if (isObject(value)) {
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, filled(item, vars, unfilled)]));
   }
   if (typeof value !== 'string') return value;
@@ -45,7 +45,7 @@ function filled(value: unknown, vars: Mapping, unfilled: string[]): unknown {
 }
 
 /** The assertion with its variables filled in and its `transforms` listed, or why it cannot be read. */
-function prepare(assertion: Mapping, { vars, notes, transform }: Conversion): Mapping | string {
+function prepare(assertion: JsonObject, { vars, notes, transform }: Conversion): JsonObject | string {
   if (assertion.$ref) return `${assertion.$ref} cannot be found`;
   const isCode = /^(javascript|python)$/.test(readType(assertion).kind);
   if (!isCode && [assertion.value].flat().some((item) => /^(file:\/\/|package:)/.test(readText(item) ?? ''))) {
@@ -60,7 +60,7 @@ function prepare(assertion: Mapping, { vars, notes, transform }: Conversion): Ma
   return { ...assertion, value, transforms: [transform, assertion.transform].filter(isSupplied) };
 }
 
-const isTransformed = ({ transforms }: Mapping): boolean => (transforms as unknown[]).length > 0;
+const isTransformed = ({ transforms }: JsonObject): boolean => (transforms as unknown[]).length > 0;
 
 function carryScript(script: Script | string, label: unknown, target: Conversion): string | undefined {
   if (typeof script === 'string') return script;
@@ -68,12 +68,12 @@ function carryScript(script: Script | string, label: unknown, target: Conversion
   return append(target.checks, 'passes_if', [target.code.add(script, readText(label), target)]);
 }
 
-function carryEquals({ value }: Mapping, target: Target): undefined {
+function carryEquals({ value }: JsonObject, target: Target): undefined {
   target.remarks.add('equals became expected_output, which looks past letter case, spacing, Markdown and typography.');
   Object.assign(target.checks, { expected_output: String(value), match: 'exact' });
 }
 
-function carry(assertion: Mapping, target: Conversion): string | undefined {
+function carry(assertion: JsonObject, target: Conversion): string | undefined {
   const { type, value, threshold, metric } = assertion;
   if (type === 'assert-set') return carrySet(assertion.assert, threshold, target, true);
   const beside = BESIDE_THE_ANSWER.get(String(type));
@@ -91,7 +91,7 @@ function carry(assertion: Mapping, target: Conversion): string | undefined {
     target.notes.push('is-json lost its transform, which seems to remove a code fence: json_schema looks inside one');
     return addSchema(value, target);
   }
-  const isData = isKeys(value) || Array.isArray(value);
+  const isData = isObject(value) || Array.isArray(value);
   if (type === 'equals' && isData) return addSchema({ const: value }, target) ?? forbidFence(target);
   const isAnswer = isText(value) && containsText(String(value), String(value));
   if (type === 'equals' && isAnswer && target.checks.expected_output === undefined)
@@ -102,7 +102,7 @@ function carry(assertion: Mapping, target: Conversion): string | undefined {
   return typeof search === 'string' ? search : carrySearch(search, target);
 }
 
-const readWeight = ({ weight }: Mapping): number => (isSupplied(weight) ? Number(weight) : 1);
+const readWeight = ({ weight }: JsonObject): number => (isSupplied(weight) ? Number(weight) : 1);
 
 function carryAll(assertions: unknown, target: Conversion): undefined {
   for (const assertion of readList(assertions).map(readMapping)) {
@@ -137,10 +137,10 @@ function carrySet(assertions: unknown, written: unknown, target: Conversion, may
   const prepared = counting.map((member) => prepare(member, target));
   const unread = prepared.find((member) => typeof member === 'string');
   if (unread) return unread;
-  const members = prepared as Mapping[];
+  const members = prepared as JsonObject[];
   const searches = members.map((member) => (isTransformed(member) ? undefined : readSearch(member)));
   const isEither = least / total >= threshold && searches.every((search) => typeof search === 'object');
-  const either = isEither ? joinEither(searches as Search[]) : undefined;
+  const either = isEither ? joinEither(searches as PatternSearch[]) : undefined;
   if (either) return carrySearch(either, target);
 
   if (mayAskJudge && members.some(isJudged) && least * members.length === total) {
@@ -162,7 +162,7 @@ function carrySet(assertions: unknown, written: unknown, target: Conversion, may
   return carryScript({ language: 'node', set, transforms: [], options: { threshold } }, 'set', target);
 }
 
-function describeSearch(search: Search | string | undefined): string | undefined {
+function describeSearch(search: PatternSearch | string | undefined): string | undefined {
   if (typeof search !== 'object') return undefined;
   const wanted = search.texts?.map((text) => JSON.stringify(text)).join(search.needsAll ? ' and ' : ' or ');
   return `The answer ${search.isInverse ? 'does not contain' : 'contains'} ${wanted ?? `a match for /${joinSources(search)}/`}.`;

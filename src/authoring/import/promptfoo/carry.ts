@@ -1,11 +1,11 @@
+import type { JsonObject } from '../../../model/json.js';
 import type { NewChecks } from '../../new-case.js';
-import type { Mapping } from '../loose-values.js';
 
 /** What the assertions of one test are gathered into. */
 export interface Target {
   checks: NewChecks;
   notes: string[];
-  vars: Mapping;
+  vars: JsonObject;
   /** The variable that became the question. */
   inputVar: string | undefined;
   /** Takes what holds for every assertion of a kind, to be said once. */
@@ -13,7 +13,7 @@ export interface Target {
 }
 
 /** Adds the assertion to the checks, or returns why it cannot. */
-export type Carry = (assertion: Mapping, target: Target) => string | undefined;
+export type Carry = (assertion: JsonObject, target: Target) => string | undefined;
 
 type ListKey = {
   [Key in keyof NewChecks]-?: NonNullable<NewChecks[Key]> extends unknown[] ? Key : never;
@@ -29,7 +29,7 @@ export function append<Key extends ListKey>(
 }
 
 /** `not-contains` is `contains`, inverted. */
-export function readType({ type }: Mapping): { kind: string; isInverse: boolean } {
+export function readType({ type }: JsonObject): { kind: string; isInverse: boolean } {
   return { kind: String(type).replace(/^not-/, ''), isInverse: String(type).startsWith('not-') };
 }
 

@@ -1,11 +1,10 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, extname, join, resolve } from 'node:path';
 import { InvalidInput } from '../../../model/errors.js';
-import { asObject, parseJson } from '../../../model/json.js';
-import { isKeys } from '../../../model/schema/collections.js';
+import { asObject, isObject, type JsonObject, parseJson } from '../../../model/json.js';
 import { counted, shownPath, snakeCase } from '../../../model/text/words.js';
 import type { Source } from '../importer.js';
-import { isSupplied, type Mapping } from '../loose-values.js';
+import { isSupplied } from '../loose-values.js';
 import type { Target } from './carry.js';
 import { JAVASCRIPT_PREAMBLE, PYTHON_PREAMBLE } from './preambles.js';
 import type { Routine, Script } from './scripts.js';
@@ -127,7 +126,7 @@ export class CodeFile {
 }
 
 /** `context.vars` is rebuilt from the case's `fields`, which are text, so values of other types stay with the code. */
-function describeVars(script: Script, { vars, inputVar }: Target): Mapping {
+function describeVars(script: Script, { vars, inputVar }: Target): JsonObject {
   if (!/\bvars\b|"path":/.test(JSON.stringify(script))) return {};
   const typed = Object.entries(vars).filter(([, value]) => typeof value !== 'string' || !isSupplied(value));
   return { inputVar, vars: typed.length > 0 ? Object.fromEntries(typed) : undefined };
@@ -136,7 +135,7 @@ function describeVars(script: Script, { vars, inputVar }: Target): Mapping {
 function toPython(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(toPython).join(', ')}]`;
   if (typeof value === 'boolean') return value ? 'True' : 'False';
-  if (!isKeys(value)) return value === null ? 'None' : JSON.stringify(value);
+  if (!isObject(value)) return value === null ? 'None' : JSON.stringify(value);
   const entries = Object.entries(value).filter(([, item]) => item !== undefined);
   return `{${entries.map(([key, item]) => `${toPython(key)}: ${toPython(item)}`).join(', ')}}`;
 }

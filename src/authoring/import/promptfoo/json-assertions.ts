@@ -1,6 +1,6 @@
 import { InvalidInput } from '../../../model/errors.js';
-import { isKeys } from '../../../model/schema/collections.js';
-import { hasContent, type Mapping } from '../loose-values.js';
+import { isObject, type JsonObject } from '../../../model/json.js';
+import { hasContent } from '../loose-values.js';
 import { parseValues } from '../records.js';
 import { append, type Carry, type Target } from './carry.js';
 
@@ -21,10 +21,10 @@ function readSchema(value: unknown): unknown {
 
 export function addSchema(value: unknown, { checks }: Target): string | undefined {
   const written = hasContent(value) ? readSchema(value) : ANY_JSON;
-  if (!isKeys(written)) return 'its schema cannot be read';
+  if (!isObject(written)) return 'its schema cannot be read';
   if (written === ANY_JSON && checks.json_schema) return undefined;
   const earlier = checks.json_schema === ANY_JSON ? undefined : checks.json_schema;
-  const both: Mapping = earlier ? { allOf: [earlier, written] } : written;
+  const both: JsonObject = earlier ? { allOf: [earlier, written] } : written;
   // promptfoo reads draft 7, where a list in `items` is a tuple.
   const isOlder = JSON.stringify(both).includes('"items":[');
   checks.json_schema = isOlder ? { $schema: 'http://json-schema.org/draft-07/schema#', ...both } : both;

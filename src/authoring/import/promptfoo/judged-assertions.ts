@@ -1,4 +1,4 @@
-import type { Mapping } from '../loose-values.js';
+import type { JsonObject } from '../../../model/json.js';
 import { readText, readTexts } from '../loose-values.js';
 import { append, type Carry, isText, NOT_TEXT, readType, type Target } from './carry.js';
 
@@ -26,10 +26,10 @@ const NOT_JUDGED_THERE: Record<string, string> = {
   'is-refusal': 'looks for stock phrases',
 };
 
-const readKind = (assertion: Mapping): string => readType(assertion).kind.replace(/^similar:.*/, 'similar');
+const readKind = (assertion: JsonObject): string => readType(assertion).kind.replace(/^similar:.*/, 'similar');
 
 /** Undefined when the assertion is not a judge's, or has no text. */
-export function listCriteria(assertion: Mapping): string[] | undefined {
+export function listCriteria(assertion: JsonObject): string[] | undefined {
   const kind = readKind(assertion);
   const values = [assertion.value].flat();
   const describe = Object.hasOwn(CRITERIA, kind) && values.every(isText) ? CRITERIA[kind] : undefined;
@@ -48,7 +48,7 @@ export const requireSome = (criteria: string[], count: number): string =>
     ...criteria.map((one) => `- ${one}`),
   ].join('\n');
 
-export const isJudged = (assertion: Mapping): boolean =>
+export const isJudged = (assertion: JsonObject): boolean =>
   Object.hasOwn({ ...CRITERIA, ...FIXED_CRITERIA, ...CONTEXT_ASSERTIONS }, readKind(assertion));
 
 export const carryJudged: Carry = (assertion, target) => {
@@ -72,7 +72,7 @@ export const carryJudged: Carry = (assertion, target) => {
 };
 
 /** The texts of the variable `context`, unless the assertion takes its context from the reply or from code. */
-function readFixedContext({ contextTransform }: Mapping, { vars }: Target): string[] {
+function readFixedContext({ contextTransform }: JsonObject, { vars }: Target): string[] {
   const texts = Array.isArray(vars.context) ? readTexts(vars.context) : [readText(vars.context) ?? []].flat();
   return contextTransform || texts.some((text) => text.startsWith('file://')) ? [] : texts;
 }

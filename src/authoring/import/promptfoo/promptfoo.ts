@@ -1,10 +1,10 @@
 import { InvalidInput } from '../../../model/errors.js';
-import { isKeys } from '../../../model/schema/collections.js';
+import { isObject, type JsonObject } from '../../../model/json.js';
 import { snakeCase } from '../../../model/text/words.js';
 import { findValue, refuseUnknownColumns } from '../dataset/columns.js';
 import { addValue } from '../dataset/values.js';
 import { type Draft, type Importer, leftOut, type Source } from '../importer.js';
-import { hasContent, isSupplied, type Mapping, readMapping, readText, readTexts } from '../loose-values.js';
+import { hasContent, isSupplied, readMapping, readText, readTexts } from '../loose-values.js';
 import { askLastMessage, isChat } from '../messages.js';
 import { type Conversion, convertAssertions } from './assertions.js';
 import { CodeFile } from './code-file.js';
@@ -76,10 +76,10 @@ function toDraft(test: Test, inputVar: string | undefined, { prompts, maps, ...s
   return draft;
 }
 
-function readPrompts({ prompts }: Mapping, references: References): string[] {
-  const written = isKeys(prompts) ? Object.keys(prompts) : [prompts ?? []].flat();
+function readPrompts({ prompts }: JsonObject, references: References): string[] {
+  const written = isObject(prompts) ? Object.keys(prompts) : [prompts ?? []].flat();
   return written.map((prompt) => {
-    const text = isKeys(prompt) ? (prompt.raw ?? prompt.id) : prompt;
+    const text = isObject(prompt) ? (prompt.raw ?? prompt.id) : prompt;
     const file = /^[\w./-]+\.\w+(:\w+)?$/.test(String(text)) ? `file://${text}` : text;
     return readText(references.text(file)) ?? '';
   });
@@ -143,7 +143,7 @@ export const promptfoo: Importer = {
 const USUAL_NAME = /^(user_)?(input|question|query|prompt|message|inquiry|request|utterance)$/;
 
 /** Narrows the test's variables to the one that holds the question, and asks rather than guess among equals. */
-export function findInputVar(test: Test, inPrompts: Set<string>): string | undefined {
+function findInputVar(test: Test, inPrompts: Set<string>): string | undefined {
   const inAssertions = namesIn(JSON.stringify(test.assert));
   const clues = [
     (name: string): boolean => inPrompts.has(name),

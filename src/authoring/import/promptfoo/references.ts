@@ -4,7 +4,7 @@ import { globSync, isDynamicPattern } from 'tinyglobby';
 import { isWorkbook } from '../../../config/cases/formats.js';
 import { readTextFile } from '../../../config/files/text-file.js';
 import { InvalidInput } from '../../../model/errors.js';
-import { isKeys } from '../../../model/schema/collections.js';
+import { isObject } from '../../../model/json.js';
 import { shownPath } from '../../../model/text/words.js';
 import { isQuestionColumn } from '../dataset/names.js';
 import type { Source } from '../importer.js';
@@ -33,7 +33,9 @@ export class References {
   /** The entries of a list, with each file's entries in place of its name. */
   entries(value: unknown, depth = 0): unknown[] {
     return [this.resolved(value ?? [], depth)].flat().flatMap((entry) => {
-      const file = isKeys(entry) ? (entry.$values ?? entry.$expand ?? /^file:.*/.exec(String(entry.path))?.[0]) : entry;
+      const file = isObject(entry)
+        ? (entry.$values ?? entry.$expand ?? /^file:.*/.exec(String(entry.path))?.[0])
+        : entry;
       return typeof file === 'string' ? this.entriesOfFiles(file, depth) : [entry];
     });
   }
@@ -85,7 +87,7 @@ export class References {
       throw new InvalidInput([{ file: this.shown(this.source.path), message }]);
     }
     if (typeof value !== 'object' || value === null) return value;
-    const target = isKeys(value) && typeof value.$ref === 'string' ? this.target(value.$ref) : undefined;
+    const target = isObject(value) && typeof value.$ref === 'string' ? this.target(value.$ref) : undefined;
     if (target !== undefined) return this.resolved(target, depth + 1);
     if (Array.isArray(value)) return value.map((item) => this.resolved(item, depth + 1));
     // Deeper in an assertion's value, a $ref belongs to a JSON Schema.
@@ -133,4 +135,4 @@ export class References {
   }
 }
 
-const isRef = (value: unknown): boolean => isKeys(value) && '$ref' in value;
+const isRef = (value: unknown): boolean => isObject(value) && '$ref' in value;

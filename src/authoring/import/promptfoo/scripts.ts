@@ -1,5 +1,6 @@
 import { compileFunction } from 'node:vm';
-import { hasContent, isSupplied, type Mapping, readText } from '../loose-values.js';
+import type { JsonObject } from '../../../model/json.js';
+import { hasContent, isSupplied, readText } from '../loose-values.js';
 import { readType, type Target } from './carry.js';
 import type { References } from './references.js';
 import { joinSources, readSearch } from './text-assertions.js';
@@ -15,7 +16,7 @@ export interface Script {
   set?: Script[];
   transforms: Routine[];
   /** `inverse`, `threshold`, `weight` and `config`, where they are set. */
-  options: Mapping;
+  options: JsonObject;
 }
 
 const ONLY_IN_PROMPTFOO =
@@ -80,7 +81,7 @@ function takesObject(routine: Routine | undefined, language: Script['language'])
   return Array.from(body.matchAll(/(?<![.\w])output\??\.(\w+)/g)).some(([, key = '']) => !(key in String.prototype));
 }
 
-function readOwnRoutine(assertion: Mapping, references: References, notes: string[]): Routine | string {
+function readOwnRoutine(assertion: JsonObject, references: References, notes: string[]): Routine | string {
   const { kind } = readType(assertion);
   if (kind === 'javascript' || kind === 'python') {
     return readRoutine(assertion.value, kind === 'python' ? 'python' : 'node', references, notes);
@@ -99,7 +100,7 @@ function readOwnRoutine(assertion: Mapping, references: References, notes: strin
 }
 
 /** The assertion as code, or why it cannot be. */
-export function readScript(assertion: Mapping, references: References, { notes }: Target): Script | string {
+export function readScript(assertion: JsonObject, references: References, { notes }: Target): Script | string {
   const { kind, isInverse } = readType(assertion);
   const language = kind === 'python' ? 'python' : 'node';
   const written = assertion.transforms as unknown[];

@@ -1,29 +1,28 @@
-import { isKeys } from '../../../model/schema/collections.js';
-import type { Mapping } from '../loose-values.js';
+import { isObject, type JsonObject } from '../../../model/json.js';
 
 const TAG =
   /\{%-?\s*raw\s*-?%\}(.*?)\{%-?\s*endraw\s*-?%\}|\{\{-?\s*('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^{}]*?)\s*-?\}\}|\{%[^%]*%\}/gs;
 const QUOTED = /^(['"])(.*)\1$/s;
 
-export interface Rendered {
+interface Rendered {
   text: string;
   /** The first tag that only promptfoo could fill, which is left as written. */
   unfilled?: string;
 }
 
-function valueAt(path: string, vars: Mapping): unknown {
+function valueAt(path: string, vars: JsonObject): unknown {
   return path
     .split('.')
-    .reduce<unknown>((value, key) => (isKeys(value) && Object.hasOwn(value, key) ? value[key] : undefined), vars);
+    .reduce<unknown>((value, key) => (isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined), vars);
 }
 
 /** Fills the part of Nunjucks that is only data: variables, quoted text and raw blocks. No code is run. */
-export function render(template: string, vars: Mapping): Rendered {
+export function render(template: string, vars: JsonObject): Rendered {
   let unfilled: string | undefined;
   const text = template.replace(TAG, (tag, raw: string | undefined, expression: string | undefined = '') => {
     const quoted = QUOTED.exec(expression)?.[2]?.replace(/\\(.)/gs, (_, char) => (char === 'n' ? '\n' : char));
     const value = raw ?? quoted ?? valueAt(expression, vars);
-    if (value !== undefined && !isKeys(value)) return String(value ?? '');
+    if (value !== undefined && !isObject(value)) return String(value ?? '');
     unfilled ??= tag;
     return tag;
   });

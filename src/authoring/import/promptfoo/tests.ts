@@ -1,14 +1,14 @@
 import { InvalidInput } from '../../../model/errors.js';
-import { isKeys } from '../../../model/schema/collections.js';
-import { isSupplied, isTrue, type Mapping, readList, readMapping } from '../loose-values.js';
+import { isObject, type JsonObject } from '../../../model/json.js';
+import { isSupplied, isTrue, readList, readMapping } from '../loose-values.js';
 import type { References } from './references.js';
 
 /** A test with its defaults and files merged in, and one value for each variable. */
-export interface Test extends Mapping {
-  vars: Mapping;
+export interface Test extends JsonObject {
+  vars: JsonObject;
   assert: unknown[];
-  options: Mapping;
-  metadata: Mapping;
+  options: JsonObject;
+  metadata: JsonObject;
 }
 
 const MAX_TESTS = 100_000;
@@ -21,7 +21,7 @@ function limit(count: number): void {
 }
 
 /** A row has promptfoo's `__` columns, or nothing but variables. */
-function isRow(entry: Mapping): boolean {
+function isRow(entry: JsonObject): boolean {
   const keys = Object.keys(entry);
   if (keys.some((key) => key.startsWith('__'))) return true;
   const isStructured =
@@ -30,13 +30,13 @@ function isRow(entry: Mapping): boolean {
 }
 
 function load(entry: unknown, references: References): Test {
-  const test = isRow(readMapping(entry)) ? testOfRow(readMapping(entry)) : readMapping(entry);
+  const test = isRow(readMapping(entry)) ? readRowAsTest(readMapping(entry)) : readMapping(entry);
   const withFiles = (value: unknown): unknown => (Array.isArray(value) ? value.map(withFiles) : references.text(value));
   const assertion = (item: unknown): unknown =>
-    isKeys(item)
+    isObject(item)
       ? { ...item, value: references.value(item.value), assert: readList(item.assert).map(assertion) }
       : item;
-  const varSets = isKeys(test.vars) ? [test.vars] : references.entries(test.vars);
+  const varSets = isObject(test.vars) ? [test.vars] : references.entries(test.vars);
   const vars = varSets.flatMap((set) => Object.entries(readMapping(set)));
   return {
     ...test,
@@ -47,7 +47,7 @@ function load(entry: unknown, references: References): Test {
   };
 }
 
-const written = (mapping: Mapping): Mapping =>
+const written = (mapping: JsonObject): JsonObject =>
   Object.fromEntries(Object.entries(mapping).filter(([, value]) => value !== undefined));
 
 const merge = (base: Test, test: Test): Test => ({
@@ -72,7 +72,7 @@ function expand(test: Test): Test[] {
   );
 }
 
-export function readTests(config: Mapping, references: References): Test[] {
+export function readTests(config: JsonObject, references: References): Test[] {
   const loadAll = (list: unknown): Test[] => references.entries(list).map((entry) => load(entry, references));
   const blank = load({}, references);
   const [defaults = blank] = loadAll(config.defaultTest);
@@ -103,7 +103,7 @@ const ASSERTION = new RegExp(`^((?:not-)?(?:${TYPES.join('|')}))(?:\\(([\\d.]+)\
 
 const OLDER_TYPES: Record<string, string> = { grade: 'llm-rubric', fn: 'javascript', eval: 'javascript' };
 
-function readAssertion(cell: string): Mapping {
+function readAssertion(cell: string): JsonObject {
   if (/^file:\/\/.+\.(py|[cm]?[jt]s)(:[\w.]+)?$/.test(cell))
     return { type: /\.py\b/.test(cell) ? 'python' : 'javascript', value: cell };
   const [, type, threshold, value] = ASSERTION.exec(cell) ?? [];
@@ -114,7 +114,7 @@ function readAssertion(cell: string): Mapping {
 const readHeader = (written: string): string => written.trim().replace(/^__\w+/, (name) => name.toLowerCase());
 
 /** A row of a CSV file as the test that promptfoo makes of it. */
-export function testOfRow(row: Mapping): Mapping {
+function readRowAsTest(row: JsonObject): JsonObject {
   const cells = Object.entries(row).map(([header, cell]) => [readHeader(header), cell] as const);
   const special = new Map(cells.filter(([header, cell]) => header.startsWith('__') && isSupplied(cell)));
   const take = (header: string): unknown => {

@@ -1,11 +1,11 @@
-import { isKeys } from '../../../model/schema/collections.js';
+import { isObject, type JsonObject } from '../../../model/json.js';
 import { Refusal } from '../../../model/schema/values.js';
-import { compilePattern, escapePattern } from '../../../model/text/pattern.js';
-import type { Mapping } from '../loose-values.js';
+import { escapePattern } from '../../../model/text/matching.js';
+import { compilePattern } from '../../../model/text/pattern.js';
 import { append, isText, NOT_TEXT, readType, type Target } from './carry.js';
 
 /** An assertion that searches the answer, as patterns that match exactly what promptfoo does. */
-export interface Search {
+export interface PatternSearch {
   sources: string[];
   /** Set when the patterns stand for plain texts. */
   texts?: string[];
@@ -20,7 +20,7 @@ const UNLIKE_A_PHRASE = /^[\s\p{N}\p{Sc}.,]|[\s\p{N}]$|\d[.,]$|[*`~|\\]|\{\{|^\P
 const LIST_ITEM = /[\s,]*(?:"((?:\\["\\]|""|[^"])*)"\s*(?=,|$)|([^\s,"][^,]*)|$)/gy;
 
 /** At commas, except inside double quotes, where `\"` and `""` are a quote. Undefined if the quotes do not pair up. */
-export function splitAtCommas(value: string): string[] | undefined {
+function splitAtCommas(value: string): string[] | undefined {
   const found = [...value.matchAll(LIST_ITEM)];
   if (found.reduce((length, [whole]) => length + whole.length, 0) < value.length) return undefined;
   return found.flatMap(([, quoted, bare]) => quoted?.replace(/\\(["\\])|"(")/g, '$1$2') ?? bare?.trim() ?? []);
@@ -34,10 +34,10 @@ const toSource = (text: string): string =>
   });
 
 /** Undefined for another kind of assertion, and a reason for one that cannot be read. */
-export function readSearch(assertion: Mapping): Search | string | undefined {
+export function readSearch(assertion: JsonObject): PatternSearch | string | undefined {
   const { kind, isInverse } = readType(assertion);
   const { value } = assertion;
-  const one = (source: string): Search => ({ sources: [source], needsAll: true, ignoresCase: false, isInverse });
+  const one = (source: string): PatternSearch => ({ sources: [source], needsAll: true, ignoresCase: false, isInverse });
   const [isContains, caseMark, quantity] = /^(i?)contains(?:-(all|any))?$/.exec(kind) ?? [];
   if (isContains) {
     const items = quantity && typeof value === 'string' ? splitAtCommas(value) : quantity ? [value].flat() : [value];
@@ -53,7 +53,7 @@ export function readSearch(assertion: Mapping): Search | string | undefined {
     };
   }
   if (kind === 'word-count') {
-    const { min = 0, max = '' } = isKeys(value) ? value : { min: value, max: value };
+    const { min = 0, max = '' } = isObject(value) ? value : { min: value, max: value };
     const range = `${min},${max}`;
     return /^\d+,\d*$/.test(range) ? one(`^\\s*(?:\\S+(?:\\s+|$)){${range}}$`) : 'its value is no count';
   }
@@ -72,10 +72,10 @@ const writePattern = (source: string, ignoresCase: boolean): string =>
 const requireAll = (sources: string[]): string => `^${sources.map((source) => `(?=[\\s\\S]*${source})`).join('')}`;
 
 /** One pattern that matches when the assertion, without its `not-`, holds. */
-export const joinSources = ({ sources, needsAll }: Search): string =>
+export const joinSources = ({ sources, needsAll }: PatternSearch): string =>
   needsAll && sources.length > 1 ? requireAll(sources) : sources.join('|');
 
-export function carrySearch(search: Search, target: Target): undefined {
+export function carrySearch(search: PatternSearch, target: Target): undefined {
   const { sources, texts, needsAll, ignoresCase, isInverse } = search;
   const isEach = sources.length === 1 || needsAll !== isInverse;
   const isPhrase = (index: number): boolean => ignoresCase && !UNLIKE_A_PHRASE.test(texts?.[index] ?? '');
@@ -107,9 +107,9 @@ function noteHabits(source: string, notes: string[]): void {
 }
 
 /** One search that holds when any of these does, or undefined where a pattern cannot say that. */
-export function joinEither(searches: Search[]): Search | undefined {
+export function joinEither(searches: PatternSearch[]): PatternSearch | undefined {
   const ignoresCase = searches.every((search) => search.ignoresCase);
-  const isPlain = ({ texts, needsAll, isInverse }: Search): boolean =>
+  const isPlain = ({ texts, needsAll, isInverse }: PatternSearch): boolean =>
     !!texts && !isInverse && (!needsAll || texts.length === 1);
   const either = { needsAll: false, ignoresCase, isInverse: false };
   if (ignoresCase && searches.every(isPlain)) {

@@ -1,5 +1,5 @@
 import type { ExpectedTool } from '../../../config/cases/schema.js';
-import { isKeys } from '../../../model/schema/collections.js';
+import { isObject } from '../../../model/json.js';
 import type { NewChecks } from '../../new-case.js';
 import { hasContent, readList, readMapping, readText } from '../loose-values.js';
 import type { Carry } from './carry.js';
@@ -9,7 +9,7 @@ const PATTERN = 'only a tool named in full can be expected';
 const getToolName = (tool: string | ExpectedTool): string => (typeof tool === 'string' ? tool : String(tool.name));
 
 function readToolNames(steps: unknown): string[] | undefined {
-  const names = readList(steps).map((step) => readText(isKeys(step) ? step.name : step));
+  const names = readList(steps).map((step) => readText(isObject(step) ? step.name : step));
   return names.length > 0 && names.every((name) => name !== undefined) ? names : undefined;
 }
 
@@ -64,7 +64,7 @@ export const TOOL_ASSERTIONS: Record<string, Carry> = {
     const { name, mode, ...rest } = readMapping(value);
     const args = readMapping(rest.args ?? rest.arguments);
     if (typeof name !== 'string' || !hasContent(args)) return 'it needs a name and a mapping of arguments';
-    const described = (checks.expected_tools ?? []).filter((tool) => isKeys(tool) && tool.name === name);
+    const described = (checks.expected_tools ?? []).filter((tool) => isObject(tool) && tool.name === name);
     const refusal = include(checks, [name, ...described.map(getToolName)]);
     if (refusal) return refusal;
     checks.expected_tools?.splice(checks.expected_tools.indexOf(name), 1, { name, args });
