@@ -71,3 +71,11 @@ test.each([
     files.filter(({ folder, text }) => pattern.test(text) && !allowed.includes(folder)).map(({ name }) => name),
   ).toEqual([]);
 });
+
+test.each(['Verdict', 'Outcome', 'Conclusion', 'Turn', 'Case', 'Agent', 'Check', 'Attempt', 'Policy', 'Run'])(
+  '%s means one thing',
+  (word) => {
+    const definition = new RegExp(`^(export )?(type|interface|class) ${word}\\b`, 'm');
+    expect(files.filter(({ text }) => definition.test(text)).map(({ name }) => name)).toHaveLength(1);
+  },
+);
