@@ -31,6 +31,9 @@ export function describeCallAndResult({ name, args, result, failed }: ToolCall):
 
 export const nameCheck = ({ name, turn }: CheckResult): string => (turn ? `${name}, turn ${turn}` : name);
 
+/** `label: reason`. A pruned run keeps no reason for a check that passed. */
+export const withReason = (label: string, { reason }: CheckResult): string => (reason ? `${label}: ${reason}` : label);
+
 const failedOnTurn = ({ shown }: CaseResult, turn: number): boolean =>
   shown.checks.some((check) => check.turn === turn && check.status === 'failed');
 

@@ -1,6 +1,6 @@
 import { sumLatency } from '../model/attempt.js';
 import { type CaseResult, isExcused, type Run, type Verdict } from '../model/run.js';
-import { buildTranscript, listRemarks, nameCheck } from './case-facts.js';
+import { buildTranscript, listRemarks, nameCheck, withReason } from './case-facts.js';
 import { renderHeadline } from './headline.js';
 import { labelCase, listCasesAtFault } from './labels.js';
 import { clip, escapeMarkup, plainText } from './plain.js';
@@ -37,7 +37,7 @@ function findFault(result: CaseResult, isAtFault: boolean): Test['fault'] {
   const type = labelCase(result);
   const reason = result.reason ?? type;
   const remarks = listRemarks(result);
-  const checks = result.shown.checks.map((check) => `${nameCheck(check)} (${check.status}): ${check.reason}`);
+  const checks = result.shown.checks.map((check) => withReason(`${nameCheck(check)} (${check.status})`, check));
   const detail = [reason, ...remarks, ...checks].join('\n');
   const isNoise = result.status === 'failed' && result.change === 'flaky';
   if ((isExcused(result) || result.inherited_from || isNoise) && !isAtFault)

@@ -33,7 +33,7 @@ export function labelCase(result: CaseResult): CaseLabel {
 export function sortByUrgency(cases: CaseResult[]): CaseResult[] {
   const groups = new Map<CaseLabel, CaseResult[]>(CASE_LABELS.map((label) => [label, []]));
   for (const result of cases) groups.get(labelCase(result))?.push(result);
-  return [...groups.values()].flat();
+  return [...groups.values()].flatMap(sortByWeight);
 }
 
 /** What blocks on sight, then confirmed failures, then suspected ones, then errors. */
@@ -44,10 +44,12 @@ function weigh({ called_forbidden_tool, critical, status, unconfirmed }: CaseRes
   return unconfirmed ? 1 : 2;
 }
 
+const sortByWeight = (cases: CaseResult[]): CaseResult[] => cases.toSorted((one, other) => weigh(other) - weigh(one));
+
 /** The cases that the run's reasons name, the weightiest first. */
 export function listCasesAtFault({ reasons, cases }: Run): CaseResult[] {
   const named = new Set(reasons.flatMap((reason) => reason.cases ?? []));
-  return sortByUrgency(cases.filter(({ id }) => named.has(id))).sort((one, other) => weigh(other) - weigh(one));
+  return sortByWeight(sortByUrgency(cases.filter(({ id }) => named.has(id))));
 }
 
 export interface Group {

@@ -60,7 +60,9 @@ function topUp(run: Run): Step[] {
   if (!hasCause(run, 'no_credits')) return [];
   const { balance, budget } = run.credits;
   const add = balance === null ? ['add credits'] : ['add credits to ', { code: 'credits.balance' }];
-  const raise = budget === null ? [] : [' or raise ', { code: 'credits.budget' }];
+  // A stored run does not say where its budget was set.
+  const places = [{ code: 'credits.budget' }, ', ', { code: '--budget' }, " or the Action's ", { code: 'budget' }];
+  const raise = budget === null ? [] : [' or raise the budget (', ...places, ' input)'];
   return [{ label: 'To go on:', parts: [...add, ...raise, ', then run again.'] }];
 }
 

@@ -2,7 +2,15 @@ import type { CaseStatus, CheckResult, CheckStatus } from '../model/attempt.js';
 import { describeProblem, type Problem } from '../model/errors.js';
 import type { CaseResult, Run } from '../model/run.js';
 import { counted } from '../model/text/words.js';
-import { andMore, buildTranscript, describePlace, listRemarks, measureCase, nameCheck } from './case-facts.js';
+import {
+  andMore,
+  buildTranscript,
+  describePlace,
+  listRemarks,
+  measureCase,
+  nameCheck,
+  withReason,
+} from './case-facts.js';
 import { chooseTone, furtherReasons, renderHeadline, type Tone } from './headline.js';
 import { type CaseLabel, type Group, groupErrors, labelCase, sortByUrgency } from './labels.js';
 import { nextSteps, type Step } from './next-steps.js';
@@ -78,7 +86,7 @@ export function renderTranscript(result: CaseResult, run: Run, paint: Paint): st
 }
 
 export const renderCheck = (check: CheckResult): string[] =>
-  indent(`${CHECK_MARKS[check.status]} ${nameCheck(check)}: ${check.reason}`);
+  indent(withReason(`${CHECK_MARKS[check.status]} ${nameCheck(check)}`, check));
 
 function inFull(result: CaseResult, run: Run, paint: Paint): string[] {
   if (result.status === 'not_run') return [renderTitle(result, paint), ...indent(result.reason)];

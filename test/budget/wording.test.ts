@@ -51,3 +51,9 @@ test('a run that never started shows no score of 0', async () => {
     expect(text).not.toMatch(/\b0\/5|\b0%/);
   }
 });
+
+test('a run that --budget stopped names that flag among the ways to go on', async () => {
+  const { code, stdout } = await (await scriptedProject()).cli('run', '--budget', '2');
+  expect(code).toBe(3);
+  expect(stdout).toContain(`raise the budget ("credits.budget", "--budget" or the Action's "budget" input)`);
+});

@@ -88,7 +88,9 @@ test('a pruned run still shows, and still is the baseline of a rollback', async 
   for (let run = 1; run <= 4; run++) await project.run();
   expect((await project.cli('history', 'prune')).code).toBe(2);
   expect((await project.cli('history', 'prune', '--keep', '1')).stdout).toContain('transcripts of 2 runs');
-  expect((await project.cli('show', 'v1')).stdout).toContain('(pruned)');
+  const { stdout } = await project.cli('show', 'v1');
+  expect(stdout).toContain('(pruned)');
+  expect(stdout).toContain('✓ must_contain\n');
   answer = 'Never.';
   const rollback = await project.run('--agent-version', 'v1');
   expect(rollback).toMatchObject({ verdict: 'blocked', baseline: 'v1', cases: [{ change: 'regressed' }] });

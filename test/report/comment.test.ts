@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { renderEstimateMarkdown, renderMarkdown } from '../../src/report/markdown/comment.js';
 import { aboveTheFold } from './gfm.js';
+import { REGRESSED, reportWith, resultWith } from './records.js';
 import { SCENES, stockCases } from './scenes.js';
 import { CASES, FAULTS, ON_GITHUB, openShop } from './shop.js';
 
@@ -152,4 +153,14 @@ test('an unknown estimate is not shown as zero', () => {
   const markdown = renderEstimateMarkdown(5, { unit: 'usd', estimate, balance: 2, budget: null, spent: 0 });
   expect(markdown).toContain('cost unknown for 5 cases');
   expect(markdown).toContain('| unknown | unknown | $2.00 |');
+});
+
+test('the answers and the list of cases come in the order of the table, with what is confirmed first', () => {
+  const report = reportWith([
+    resultWith({ id: 'suspected', ...REGRESSED, unconfirmed: true }),
+    resultWith({ id: 'proved', ...REGRESSED }),
+  ]);
+  const parts = renderMarkdown(report, {}).split('<details>').slice(0, 3);
+  expect(parts[1]).toContain('Answers before and after');
+  expect(parts.map((part) => part.match(/suspected|proved/)[0])).toEqual(Array(3).fill('proved'));
 });

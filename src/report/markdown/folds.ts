@@ -11,7 +11,7 @@ import {
   type TranscriptEntry,
 } from '../case-facts.js';
 import { VERDICT_NAMES } from '../headline.js';
-import { type CaseLabel, labelCase, sortByUrgency } from '../labels.js';
+import { type CaseLabel, labelCase, listCasesAtFault, sortByUrgency } from '../labels.js';
 import { clip, describeTime } from '../plain.js';
 import type { RenderOptions, Report } from '../report.js';
 import { countsCalls } from '../spend.js';
@@ -142,7 +142,8 @@ function versionTable({ run, versions }: Report): Section {
 export function foldedSections(report: Report, renderOptions: RenderOptions): Section[] {
   const { run } = report;
   const sorted = sortByUrgency(run.cases);
-  const asked = sorted.filter(({ shown }) => shown.turns.length > 0);
+  const inTableOrder = [...new Set([...listCasesAtFault(run), ...sorted])];
+  const asked = inTableOrder.filter(({ shown }) => shown.turns.length > 0);
   const notable = asked.filter((result) => !isQuiet(result));
   const isCompared = notable.some(({ before }) => before !== undefined);
   const quiet = run.answers_hidden ? [] : asked.filter(isQuiet);
