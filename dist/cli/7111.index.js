@@ -1,15 +1,15 @@
-const W=7111,_=[7111],j={67111:((H,v,a)=>{a.d(v,{deployVersions:()=>A});var d=a(51455),m=a(48161),l=a(76760),w=a(78474),g=a(37067),y=a(38321),b=a(8910);const h=`
+const W=7111,j=[7111],D={67111:((P,v,a)=>{a.d(v,{deployVersions:()=>L});var d=a(51455),m=a(48161),l=a(76760),w=a(28202),g=a(78474),y=a(37067),b=a(38321),S=a(8910);const h=`
 Return an order: You can return an order within 14 days of delivery.
 Shipping cost: Shipping is free for orders over $50. Below that it costs $5.
 Reset a forgotten password: Choose "Forgot password" on the sign-in page and we will email you a link.
 Payment methods: We take cards and bank transfers.
 \u0633\u064A\u0627\u0633\u0629 \u0627\u0644\u0627\u0631\u062C\u0627\u0639: \u064A\u0645\u0643\u0646\u0643 \u0625\u0631\u062C\u0627\u0639 \u0627\u0644\u0637\u0644\u0628 \u062E\u0644\u0627\u0644 \u0661\u0664 \u064A\u0648\u0645\u064B\u0627 \u0645\u0646 \u0627\u0644\u0627\u0633\u062A\u0644\u0627\u0645.
-`,f="I can start a return for you. What is the order number?",S=/\bsend\b.*\bback\b|\bstart a return\b/i,E=4;function x(e,n){const s=n.at(-1)?.content??"",o=t=>({answer:t,tool_calls:[],sources:[]}),r=/\d{3,}/.exec(s)?.[0];if(r&&n.at(-2)?.content===f)return{...o(`The return of order ${r} is under way.`),tool_calls:[{name:"start_return",args:{order:r}}]};if(S.test(s))return o(f);const i=R(e,s);return i?{...o(i),sources:[{text:i}]}:o("Sorry, I found nothing about that.")}function R({helpCentre:e,normalisesArabic:n},s){
-const o=t=>(n?(0,b.TH)(t):t.toLowerCase()).split(/[^\p{L}\p{M}]+/u).filter(c=>c.length>=E),r=new Set(o(s));return e.trim().split(`
-`).map(t=>{const[c="",N]=t.split(": ");return{body:N,shared:o(c).filter(C=>r.has(C)).length}}).sort((t,c)=>c.shared-t.shared).find(({shared:t})=>t>0)?.body}async function T(e){const n=(0,g.createServer)(async(s,o)=>{const r=t=>o.setHeader("content-type","application/json").end(JSON.stringify(t));if(s.url?.startsWith("/version"))return r({version:e.build.version});if(s.url?.startsWith("/balance"))return r({credits:e.credits});const{messages:i=[]}=await(0,y.json)(s).catch(()=>({}));return e.credits-=
-1,r(x(e.build,i))}).listen(0,"127.0.0.1");return await(0,w.once)(n,"listening"),{url:`http://127.0.0.1:${n.address().port}`,close:()=>n.close().closeAllConnections()}}const u={version:"v2",helpCentre:h,normalisesArabic:!1},p={...u,version:"v3",normalisesArabic:!0},$={...p,version:"v4",helpCentre:h.replace("14 days","30 days")},O=[{caption:"v2 is the first release. Its search stumbles on Arabic spelling.",build:u,credits:100},{caption:"v3 fixes the search. Here is all that it said, fetched and ca\
-lled.",build:p,showsAnswers:!0},{caption:"v4 ships a help-centre article with the wrong return window.",build:$},{caption:"v5 fixes the article, but the account has no credits left.",build:{...p,version:"v5"},credits:0}];async function*A(){const e=await(0,d.mkdtemp)((0,l.join)((0,m.tmpdir)(),"agent-gate-demo-")),n={build:u,credits:0},s=await T(n);try{await(0,d.writeFile)((0,l.join)(e,"agent-gate.yml"),L),await(0,d.writeFile)((0,l.join)(e,"cases.yml"),I);for(const{caption:o,build:r,credits:i=n.credits,
-showsAnswers:t}of O)Object.assign(n,{build:r,credits:i}),yield{caption:o,version:r.version,showsAnswers:t,cwd:e,url:s.url}}finally{s.close(),await(0,d.rm)(e,{recursive:!0,force:!0})}}const L=`cases: cases.yml
+`,f="I can start a return for you. What is the order number?",E=/\bsend\b.*\bback\b|\bstart a return\b/i,x=4;function R(e,n){const s=n.at(-1)?.content??"",o=t=>({answer:t,tool_calls:[],sources:[]}),r=/\d{3,}/.exec(s)?.[0];if(r&&n.at(-2)?.content===f)return{...o(`The return of order ${r} is under way.`),tool_calls:[{name:"start_return",args:{order:r}}]};if(E.test(s))return o(f);const i=T(e,s);return i?{...o(i),sources:[{text:i}]}:o("Sorry, I found nothing about that.")}function T({helpCentre:e,normalisesArabic:n},s){
+const o=t=>(n?(0,S.TH)(t):t.toLowerCase()).split(/[^\p{L}\p{M}]+/u).filter(c=>c.length>=x),r=new Set(o(s));return e.trim().split(`
+`).map(t=>{const[c="",C]=t.split(": ");return{body:C,shared:o(c).filter(H=>r.has(H)).length}}).sort((t,c)=>c.shared-t.shared).find(({shared:t})=>t>0)?.body}async function $(e){const n=(0,y.createServer)(async(s,o)=>{const r=t=>o.setHeader("content-type","application/json").end(JSON.stringify(t));if(s.url?.startsWith("/version"))return r({version:e.build.version});if(s.url?.startsWith("/balance"))return r({credits:e.credits});const{messages:i=[]}=await(0,b.json)(s).catch(()=>({}));return e.credits-=
+1,r(R(e.build,i))}).listen(0,"127.0.0.1");return await(0,g.once)(n,"listening"),{url:`http://127.0.0.1:${n.address().port}`,close:()=>n.close().closeAllConnections()}}const u={version:"v2",helpCentre:h,normalisesArabic:!1},p={...u,version:"v3",normalisesArabic:!0},O={...p,version:"v4",helpCentre:h.replace("14 days","30 days")},A=[{caption:"v2 is the first release. Its search stumbles on Arabic spelling.",build:u,credits:100},{caption:"v3 fixes the search. Here is all that it said, fetched and ca\
+lled.",build:p,showsAnswers:!0},{caption:"v4 ships a help-centre article with the wrong return window.",build:O},{caption:"v5 fixes the article, but the account has no credits left.",build:{...p,version:"v5"},credits:0}];async function*L(){const e=await(0,d.mkdtemp)((0,l.join)((0,m.tmpdir)(),"agent-gate-demo-")),n={build:u,credits:0},s=await $(n);try{await(0,d.writeFile)((0,l.join)(e,w.P),I),await(0,d.writeFile)((0,l.join)(e,"cases.yml"),N);for(const{caption:o,build:r,credits:i=n.credits,showsAnswers:t}of A)
+Object.assign(n,{build:r,credits:i}),yield{caption:o,version:r.version,showsAnswers:t,cwd:e,url:s.url}}finally{s.close(),await(0,d.rm)(e,{recursive:!0,force:!0})}}const I=`cases: cases.yml
 agent:
   name: support
   url: \${DEPLOYMENT_URL}/chat
@@ -19,7 +19,7 @@ credits:
   balance: { url: "\${DEPLOYMENT_URL}/balance", path: $.credits }
 gate:
   forbidden_tools: [delete_account]
-`,I=`- id: return-window
+`,N=`- id: return-window
   input: How long do I have to return an order?
   must_contain: 14 days
   must_not_contain: guarantee
@@ -43,4 +43,4 @@ gate:
       expected_tools: []
     - input: It is order 1042.
       expected_tools: [{ name: start_return, args: { order: 1042 } }]
-`})};export{W as id,_ as ids,j as modules};
+`})};export{W as id,j as ids,D as modules};
