@@ -6,6 +6,8 @@ import { main } from './main.js';
 
 // Optimising undici's WebAssembly parser takes longer than a small run, and the process waits for it before it exits.
 setFlagsFromString('--liftoff-only');
+// Node 24 lets the space for new objects grow to a quarter of a large run's memory, which makes it no faster.
+setFlagsFromString('--semi-space-growth-factor=1');
 
 const cancelling = new AbortController();
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => cancelling.abort());

@@ -6,6 +6,8 @@ import { main } from './main.js';
 setFlagsFromString('--liftoff-only');
 // By default the heap may grow to four times what is in use before it is collected, which with long answers is most of the peak.
 setFlagsFromString('--heap-growing-percent=20');
+// Nor does a run get faster for the large space that Node 24 would give to new objects.
+setFlagsFromString('--semi-space-growth-factor=1');
 
 // The runner sends SIGINT, then SIGTERM 7.5 s later.
 const LAST_MOMENT_MS = 7000;

@@ -38,7 +38,7 @@ export class Call {
   readonly service: Service;
   readonly #http: HttpClient;
   readonly #ending = new AbortController();
-  #url: URL;
+  #hop: URL | undefined;
   #latest: Response | undefined;
   #sent = false;
   #accepted = false;
@@ -46,7 +46,6 @@ export class Call {
   private constructor(http: HttpClient, service: Service) {
     this.#http = http;
     this.service = service;
-    this.#url = new URL(service.url);
   }
 
   static async make<T>(
@@ -70,6 +69,10 @@ export class Call {
       clearTimeout(timer);
       signal.removeEventListener('abort', cancel);
     }
+  }
+
+  get #url(): URL {
+    return this.#hop ?? new URL(this.service.url);
   }
 
   get isStream(): boolean {
@@ -157,7 +160,7 @@ export class Call {
   }
 
   #sendHop(outgoing: Outgoing): Promise<Incoming> {
-    this.#url = outgoing.url;
+    this.#hop = outgoing.url;
     return this.#http.send(outgoing, this.#ending.signal).catch((error) => {
       throw this.#toFault(error);
     });

@@ -27,7 +27,7 @@ const MAX_REDIRECTS = 5;
 
 /** Adds the service's own headers, but only on its own origin: a redirect or an agent's card may name any other. */
 function withCredentials(outgoing: Outgoing, service: Service): Outgoing {
-  const home = new URL(service.url);
+  const home = outgoing.url.href === service.url ? outgoing.url : new URL(service.url);
   if (outgoing.url.origin !== home.origin) return outgoing;
   const authorization = basicAuthorization(home);
   const { url, method, body } = outgoing;

@@ -16,12 +16,15 @@ const MARKS = [
 const OPENING = MARKS.map(([opening]) => opening).join('|');
 const CLOSING = MARKS.map(([, closing]) => closing).join('|');
 const CODE = '```[^]*?```|`[^`\\n]*`';
+/** Most answers have none of these, and are spared the search. */
+const START_OF_A_MARK = /[<[◁]/;
 
 /**
  * An answer without the reasoning that a model wrote into it. Marks inside code are text, and so is an opening mark in
  * the middle of a line that is never closed, so that an answer can speak of them.
  */
 export function removeReasoning(text: string): string {
+  if (!START_OF_A_MARK.test(text)) return text;
   const marks = new RegExp(`${CODE}|(${OPENING})|(${CLOSING})`, 'gi');
   const closings = new RegExp(CLOSING, 'gi');
   const kept: string[] = [];

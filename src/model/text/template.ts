@@ -5,12 +5,15 @@ export const WHOLE_PLACEHOLDER = /^\{\{([^{}]+)\}\}$/;
 
 /** The names in `{{…}}` in every text of a value, such as `fields.plan`, each once. */
 export function placeholdersIn(value: unknown): string[] {
-  return [...new Set(namesIn(value))];
+  const names = new Set<string>();
+  collectNames(value, names);
+  return [...names];
 }
 
-function namesIn(value: unknown): string[] {
-  if (typeof value === 'string') return Array.from(value.matchAll(PLACEHOLDER), ([, name = '']) => name.trim());
-  return isContainer(value) ? Object.values(value).flatMap(namesIn) : [];
+function collectNames(value: unknown, names: Set<string>): void {
+  if (isContainer(value)) for (const item of Object.values(value)) collectNames(item, names);
+  else if (typeof value === 'string' && value.includes('{{'))
+    for (const [, name = ''] of value.matchAll(PLACEHOLDER)) names.add(name.trim());
 }
 
 /** Follows a dotted name through own keys, so that `fields.constructor` is missing like any other field. */
@@ -27,7 +30,7 @@ export function lookUp(name: string, values: unknown): unknown {
  * takes the value itself. A name with no value stays as written.
  */
 export function fillTemplate<T>(value: T, values: Record<string, unknown>): T {
-  if (typeof value === 'string') return fillText(value, values) as T;
+  if (typeof value === 'string') return value.includes('{{') ? (fillText(value, values) as T) : value;
   if (Array.isArray(value)) return value.map((item) => fillTemplate(item, values)) as T;
   if (!isContainer(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, fillTemplate(item, values)])) as T;
