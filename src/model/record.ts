@@ -100,8 +100,8 @@ export function decodeRun(record: RunRecord, cases = record.cases.map(decodeCase
 function encodeCase({ inputs, attempts, shown, before, ...result }: CaseResult, isHidden: boolean): CaseRecord {
   const encodeTurn = (turn: Turn): TurnRecord => (isHidden ? { ...turn, actual_output: null } : turn);
   const answered = shown.turns.map(encodeTurn);
-  return {
-    ...result,
+  // Here and below, keys after a spread would give every case a shape of its own, which is slow on Node 20.
+  return Object.assign({}, result, {
     attempts: attempts.length,
     outcomes: attempts.map(({ status }) => status),
     input: inputs[0] ?? '',
@@ -125,9 +125,9 @@ function encodeCase({ inputs, attempts, shown, before, ...result }: CaseResult, 
         return { ...attempt, turns: attempt.turns.map((turn, index) => omitShared(encodeTurn(turn), answered[index])) };
       }
       const turns = attempt.turns.map(({ cost, reported_cost, trace_gap }) => ({ cost, reported_cost, trace_gap }));
-      return { ...attempt, shown: true, turns, checks: undefined, reason: undefined };
+      return Object.assign({}, attempt, { shown: true as const, turns, checks: undefined, reason: undefined });
     }),
-  };
+  });
 }
 
 function omitShared(turn: TurnRecord, shown: TurnRecord | undefined): Partial<TurnRecord> {
@@ -136,8 +136,8 @@ function omitShared(turn: TurnRecord, shown: TurnRecord | undefined): Partial<Tu
 }
 
 function restoreShared(turn: Partial<TurnRecord>, shown: Turn | undefined): Partial<TurnRecord> {
-  const shared = SHARED_KEYS.filter((key) => turn[key] === undefined);
-  return { ...turn, ...Object.fromEntries(shared.map((key) => [key, shown?.[key]])) };
+  const { input, actual_output, tools_called, retrieval_context } = shown ?? {};
+  return { input, actual_output, tools_called, retrieval_context, ...turn };
 }
 
 export function decodeCase(record: CaseRecord): CaseResult {
@@ -175,22 +175,19 @@ export function decodeCase(record: CaseRecord): CaseResult {
     previous_output === undefined
       ? undefined
       : [{ actual_output: previous_output, tools_called: null, retrieval_context: null }];
-  return {
-    ...result,
+  return Object.assign({}, result, {
     blocking: result.blocking ?? false,
     inputs: flat.map((turn) => turn.input),
     attempts: details.map((attempt) =>
       attempt.shown
         ? shown
-        : {
-            ...createBareAttempt('not_run'),
-            ...attempt,
+        : Object.assign(createBareAttempt('not_run'), attempt, {
             turns: attempt.turns?.map((turn, index) => decodeTurn(restoreShared(turn, shown.turns[index]))) ?? [],
-          },
+          }),
     ),
     shown,
     before: previous_turns ?? answerBefore,
-  };
+  });
 }
 
 /** The first release stored no ids with a reason, so they are worked out by its rules. */

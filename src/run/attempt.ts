@@ -48,7 +48,7 @@ export async function attemptCase(testCase: Case, options: AttemptOptions): Prom
   const { redaction, signal } = options;
   const callHook = ignoringTeardownValues(testCase, options.callHook);
   const fixture = new Fixture(testCase, { callHook, signal, learnSecret: redaction.learnSecret });
-  const asked = await askAndCheck(testCase, { ...options, fixture }).catch((error: unknown) =>
+  const asked = await askAndCheck(testCase, { fixture, ...options }).catch((error: unknown) =>
     describeCrash(error, redaction),
   );
   const fault = await fixture.tearDown();
@@ -74,8 +74,8 @@ async function askAndCheck(testCase: Case, options: AttemptOptions & { fixture: 
   const { inputs, simulated_user } = testCase;
   const { version, redaction, meters } = options;
   const started_at = new Date().toISOString();
-  const user = new User(testCase, { ...options, meter: meters.simulator, mask: redaction.mask });
-  const transcript = await holdConversation(testCase, { ...options, user, meter: meters.answer });
+  const user = new User(testCase, { meter: meters.simulator, mask: redaction.mask, ...options });
+  const transcript = await holdConversation(testCase, { user, meter: meters.answer, ...options });
   const { assertions } = options.fixture.testCase;
 
   const { checked, fault } = transcript.fault

@@ -62,7 +62,14 @@ export function resolveCases(definitions: CaseDefinition[], setup: Setup, proble
     ]);
     for (const message of messages) problems.push({ file, line, message });
     return {
-      ...{ id, file, line, fingerprint, fields, tags, critical, known_failure },
+      id,
+      file,
+      line,
+      fingerprint,
+      fields,
+      tags,
+      critical,
+      known_failure,
       ...questions,
       simulated_user: brief?.user,
       assertions: written.flatMap((one) => resolveAssertion(one, brief ? undefined : turns.length, setup)),
