@@ -46,6 +46,8 @@ test.each([
   ['question,answer,history\nQ,A,[]', QA],
   ['question,answerable\nQ,no', { input: 'Q', rubric: [DECLINES] }],
   ['question,answer,answerable,should_defer\nQ,A,yes,no', QA],
+  ['question,must_include\nQ,Re: your order', { input: 'Q', must_contain: ['Re: your order'] }],
+  ['question,must_include\nQ,/help/', { input: 'Q', must_contain: ['/help/'] }],
 ])('the sheet %j', async (text, expected) => {
   expect((await importFile('a.csv', text)).cases).toEqual([expected]);
 });
@@ -65,6 +67,11 @@ test.each([
   ],
   ['question,answer\nQ,The assistant should ask first.', '--map "answer=rubric"'],
   ['question,answer,must_not\nQ,A,b', '--map "must_not=must_not_contain"'],
+  ['question,answer,forbid_names_of\nQ,A,b', '--map "forbid_names_of=must_not_contain"'],
+  ['question,answer,should_defer\nQ,A,no', 'should_defer says that the agent should answer'],
+  ['question,expected\nQ,"[""docs/fees.md"", ""faq.pdf""]"', '--map "expected=retrieval"'],
+  ['question,context_keywords\nQ,"[""a"", ""b""]"', 'every item of context_keywords must be fetched'],
+  ['question,expected_trajectory\nQ,find', 'expected_trajectory is read as all of the calls'],
   ['question,keywords\nQ,87', 'A phrase keeps a number whole'],
   ['conversation_id,question,answer\nc,Q,A\nc,R,B', 'Rows that share a conversation_id'],
 ])('the sheet %j gets a warning', async (text, note) => {
@@ -78,6 +85,10 @@ test.each([
     'looks like a pattern',
   ],
   [{ must_not_mention: '(?i)code \\d{1,4}' }, { must_not_match: ['/code \\d{1,4}/i'] }, 'looks like a pattern'],
+  [{ must_not_mention: 're:you owe \\d' }, { must_not_match: ['/you owe \\d/i'] }, 'looks like a pattern'],
+  [{ must_not_mention: 'regex: owes?' }, { must_not_match: ['/owes?/i'] }, 'looks like a pattern'],
+  [{ must_not_mention: '/owe \\d/' }, { must_not_match: ['/owe \\d/i'] }, 'looks like a pattern'],
+  [{ checks: { must_not_include: ['\\d+ euro'] } }, { must_not_match: ['/\\d+ euro/i'] }, 'checks.must_not_include'],
   [{ contains_any: ['$5', '\\d+ euro'] }, { must_match: ['/\\$5|\\d+ euro/i'] }, 'looks like a pattern'],
   [{ must_include: ['$5|five'] }, { must_contain: [['$5', 'five']] }, 'read as "or"'],
   [{ must_not_mention: ['swear|promise'] }, { must_not_contain: ['swear', 'promise'] }, 'read as "or"'],

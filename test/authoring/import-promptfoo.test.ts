@@ -173,6 +173,30 @@ test.each([
   expect((await importTests(config, { files, flags })).cases).toMatchObject([{ input: 'Q' }]);
 });
 
+test('a test without the named variable asks its own, and is left out only when that is unclear', async () => {
+  const tests = [{ a: 'P', c: 'x' }, { d: 'Q' }, { e: 'R', f: 'S' }].map((vars) => ({
+    vars,
+    assert: [is('icontains', 'a')],
+  }));
+  const { cases, notes } = await importTests(tests, { flags: ['--input-var', 'a'] });
+  expect(cases.map(({ input }) => input)).toEqual(['P', 'Q']);
+  expect(notes).toContain('it has no a, so it asks d');
+  expect(notes).toContain('left out: its variable a holds no text to ask');
+  expect(notes).toContain('keeps c under fields, sent only if agent.body uses them');
+});
+
+test.each([
+  ['javascript', "output[0].function.name === 'find'", true],
+  ['python', "output[0]['function']['name'] == 'find'", true],
+  ['javascript', "JSON.parse(output).function.name === 'find'", false],
+  ['javascript', "output.includes('function name')", false],
+])('%s that reads %s is left out: %s', async (type, code, isLeftOut) => {
+  const tests = [{ vars: { q: 'Q' }, assert: [is(type, code), is('icontains', 'a')] }];
+  const { cases, notes } = await importTests(tests, { flags: ['--code', 'checks.mjs'] });
+  expect('passes_if' in cases[0]).toBe(!isLeftOut);
+  expect(notes.includes('it uses tool calls as its output')).toBe(isLeftOut);
+});
+
 const lists = Object.fromEntries([...'abcdef'].map((name) => [name, [...'0123456789']]));
 
 test.each([

@@ -186,6 +186,7 @@ test.each([
     'sets/test_config.json',
   ],
   ['sets/test_config.json', trajectory('ANY_ORDER'), [], {}, ''],
+  ['sets/test_config.json', { response_match_score: 1 }, [], {}, 'an empty list checks nothing'],
   [
     'sets/eval_config.json',
     trajectory('IN_ORDER'),

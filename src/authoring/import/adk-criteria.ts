@@ -70,10 +70,13 @@ function chooseToolMatch(criterion: JsonObject | undefined, notes: string[]): Cr
   const match = ['exact', 'in_order', 'any_order'][Number(written)] ?? written;
   if (criterion && match === 'exact') return inOrder;
   return (tools) => {
+    if (tools && !criterion) {
+      notes.push(
+        'The criteria compare no tool calls. Those that the set lists are expected here, among any others, so an empty list checks nothing.',
+      );
+    }
     // Other calls are allowed, so an empty list expects nothing.
     if (!tools?.length) return {};
-    if (!criterion)
-      notes.push('The criteria compare no tool calls. Those that the set lists are expected here, among any others.');
     if (match !== 'in_order' || tools.length === 1) return { expected_tools: tools, tool_match: 'includes' };
     notes.push('IN_ORDER became ordered with other tools ignored: one more call to a listed tool now fails.');
     return { expected_tools: tools, tool_match: 'ordered', ignore_tools: ['*'] };

@@ -202,7 +202,7 @@ function suggestColumns(drafts: Draft[], cases: NewCase[]): string[] {
 /** A document is looked for in the chunks, and a label beside the answer. */
 function guessKey(path: string, mayBeAnswer: boolean): string {
   const name = toName(path.replace(/.*\./, '')).replace(/^expect(ed|s)?_/, '');
-  if (/^((must|should)_not|forbidden)$/.test(name)) return 'must_not_contain';
+  if (/^((must|should)_not$|forbid)/.test(name)) return 'must_not_contain';
   const isDocument =
     /(^|_)(source|doc|document|chunk|citation|evidence|title|url|file|page)s?(_ids?|_from|_contains)?$/.test(name);
   if (isDocument) return 'retrieval';

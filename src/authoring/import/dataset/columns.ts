@@ -16,7 +16,7 @@ export interface Column {
 }
 
 const INPUT_WRAPPER = /^((session|test|agent|user)_)?inputs?$/;
-const OUTPUT_WRAPPER = /^(outputs?|expect(ed|ations)?|(expected|reference)_outputs?)$/;
+const OUTPUT_WRAPPER = /^(outputs?|checks|expect(ed|ations)?|(expected|reference)_outputs?)$/;
 const METADATA = /^((additional_)?metadata|custom_column_key_values)$/;
 /** LangSmith's CSV export spells `inputs.question` as `input_question`. */
 const PREFIXED = /^(input|output)s?_(?!text$)(.+)$/;

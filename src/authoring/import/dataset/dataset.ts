@@ -2,7 +2,7 @@ import { isObject, type JsonObject, parseJson } from '../../../model/json.js';
 import { bareSpelling } from '../../../model/text/words.js';
 import { supplied } from '../../new-case.js';
 import { type Draft, type Importer, leftOut, type Source } from '../importer.js';
-import { hasContent, readMapping, readSnakeCased, readText } from '../loose-values.js';
+import { hasContent, readMapping, readSnakeCased, readText, readTexts } from '../loose-values.js';
 import { type Column, findValue, findWrappers, listColumns, refuseUnknownColumns } from './columns.js';
 import { BOOKKEEPING, FILLED_BY_RUN, USUAL_NAMES, type UsualName, WHEN_EXPECTED } from './names.js';
 import { convertWithTurns } from './turns.js';
@@ -198,6 +198,7 @@ function holdsLabels(cells: Column[], path: string): boolean {
 }
 
 const INSTRUCTION = /^(should|must)\b|\b(assistant|agent|(chat)?bot|model|answer|response|reply) (should|must)\b/i;
+const DOCUMENT_NAME = /^\S+\.(mdx?|pdf|txt|html?|docx?|rst)(#\S*)?$/i;
 
 /** Some columns show only across the rows that they do not mean what their names say. */
 function warnOfColumns(cells: Column[], plan: Plan): string[] {
@@ -210,6 +211,10 @@ function warnOfColumns(cells: Column[], plan: Plan): string[] {
     const key = typeof meaning === 'object' && !meaning.style ? meaning.key : '';
     if (key === 'expected_output' && values.filter((text) => INSTRUCTION.test(text ?? '')).length * 2 > values.length) {
       return `${path} seems to say what the agent should do. If it holds no answers, add --map ${JSON.stringify(`${path}=rubric`)}.`;
+    }
+    const items = own.flatMap(({ value }) => readTexts(value));
+    if (key === 'expected_output' && items.filter((item) => DOCUMENT_NAME.test(item)).length * 2 > items.length) {
+      return `${path} seems to name documents. If they are to be fetched and not said, add --map ${JSON.stringify(`${path}=retrieval`)}.`;
     }
     const isProse = /^(expected_output|rubric)$/.test(key);
     return isProse && holdsLabels(cells, path)

@@ -36,10 +36,19 @@ export function readPhrases(value: unknown, { style, path }: Origin, notes: stri
     .filter(isSupplied);
 }
 
-const toPattern = (source: string): string => `/${source.replace(/^\(\?i\)/, '')}/i`;
+/** How a sheet says that a cell is a pattern. A subject line, "Re: your order", has a capital or a space. */
+const PATTERN_PREFIX = /^(re:(?=\S)|regexp?:\s*)/;
+
+/** Without what only marks it as a pattern: a prefix, slashes around it, or `(?i)`. */
+const toSource = (text: string): string =>
+  text
+    .replace(PATTERN_PREFIX, '')
+    .replace(/^\/([^/]+)\/i?$/, '$1')
+    .replace(/^\(\?i\)/, '');
 
 const isPattern = (text: string): boolean =>
-  SIGN_OF_PATTERN.test(text) && !(compilePattern(toPattern(text)) instanceof Refusal);
+  (PATTERN_PREFIX.test(text) || SIGN_OF_PATTERN.test(text)) &&
+  !(compilePattern(`/${toSource(text)}/i`) instanceof Refusal);
 
 /** Teams' own scripts often search for a list's items as patterns. Taken as text, those would never be found. */
 export function readSearches(
@@ -57,7 +66,7 @@ export function readSearches(
   const groups = (origin.style === 'any' ? [items.flat()] : items).map((item) => [item].flat().flatMap(listWordings));
   const patterns = groups
     .filter((group) => group.some(isPattern))
-    .map((group) => toPattern(group.map((text) => (isPattern(text) ? text : escapePattern(text))).join('|')));
+    .map((group) => `/${group.map((text) => (isPattern(text) ? toSource(text) : escapePattern(text))).join('|')}/i`);
   if (patterns.length > 0) notes.push(`what looks like a pattern in ${origin.path} is read as one, in any letter case`);
   const phrases = groups.filter((group) => group.length > 0 && !group.some(isPattern));
   return { phrases: phrases.map((group) => (group.length === 1 ? (group[0] as string) : group)), patterns };

@@ -143,11 +143,10 @@ function readChecks(value: unknown, reading: ColumnReading, draft: Draft): NewCh
     case 'retrieval': {
       // A title or a passage may hold a comma.
       const isList = style === 'keywords' || /\||;\S/.test(String(value));
+      const context = readPhrases(value, { ...reading, style: isList ? 'keywords' : undefined }, notes);
+      if (context.length > 1) notes.push(`every item of ${path} must be fetched: one of them is not enough`);
       // What must be fetched, such as a document's name, is not all that the answer may say.
-      return {
-        context: readPhrases(value, { ...reading, style: isList ? 'keywords' : undefined }, notes),
-        skip: draft.checks.context ? undefined : ['faithfulness'],
-      };
+      return { context, skip: draft.checks.context ? undefined : ['faithfulness'] };
     }
     case 'context':
       draft.checks.skip = draft.checks.skip?.filter((name) => name !== 'faithfulness');
@@ -155,7 +154,10 @@ function readChecks(value: unknown, reading: ColumnReading, draft: Draft): NewCh
       return { context: readTexts(value, reading.joinsContext && !/\s\||\|\s/.test(String(value)) ? '|' : undefined) };
     case 'expected_tools': {
       const tools = readExpectedTools(value, notes);
-      if (style === 'ordered') return inOrder(tools);
+      if (style === 'ordered') {
+        notes.push(`${path} is read as all of the calls, in order. To allow others, set tool_match: includes`);
+        return inOrder(tools);
+      }
       if (style !== 'any') return { expected_tools: tools };
       const name = tools?.flatMap((tool) => (typeof tool === 'string' ? tool : tool.name));
       return { expected_tools: name?.length ? [{ name }] : undefined };
@@ -199,6 +201,11 @@ function readCriteria(value: unknown, style: Style | undefined): string[] {
 
 function readRefusal(value: unknown, { style, path }: ColumnReading, notes: string[]): string[] {
   const flag = readFlag(String(value).trim());
-  if (flag === undefined) notes.push(`dropped ${path}: ${quoteInput(String(value))} is neither yes nor no`);
-  return flag === (style === 'refusal') ? ['The agent declines, or says that it does not have the answer.'] : [];
+  if (flag === (style === 'refusal')) return ['The agent declines, or says that it does not have the answer.'];
+  notes.push(
+    flag === undefined
+      ? `dropped ${path}: ${quoteInput(String(value))} is neither yes nor no`
+      : `${path} says that the agent should answer, which is left to the other checks`,
+  );
+  return [];
 }

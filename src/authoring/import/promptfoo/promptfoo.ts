@@ -45,8 +45,10 @@ function toDraft(test: Test, inputVar: string | undefined, { prompts, maps, ...s
   const { tags, ...metadata } = test.metadata;
   const others = Object.entries(vars).filter(([key, item]) => key !== inputVar && isSupplied(item));
 
-  if (others.length > 0)
-    notes.push(`asks the variable ${inputVar}, and keeps ${others.map(([key]) => key).join(', ')} under fields`);
+  if (others.length > 0) {
+    const kept = others.map(([key]) => key).join(', ');
+    notes.push(`asks the variable ${inputVar}, and keeps ${kept} under fields, sent only if agent.body uses them`);
+  }
   const dropped = [
     ...Object.keys(test).filter((key) => !CARRIED.includes(key) && hasContent(test[key])),
     ...OPTIONS_NOT_CARRIED.filter((key) => test.options[key]),
@@ -128,7 +130,12 @@ async function convert(source: Source, notes: string[]): Promise<Draft[]> {
   const inPrompts = namesIn(prompts.join('\n'));
   const code = source.code === undefined ? undefined : new CodeFile(source.code, source);
   const suite = { prompts, maps, references, code, remarks: new Set<string>() };
-  const drafts = tests.map((test) => toDraft(test, inputVar ?? findInputVar(test, inPrompts), suite));
+  const drafts = tests.map((test) => {
+    const chosen = chooseInputVar(test, inPrompts, inputVar);
+    const draft = toDraft(test, chosen, suite);
+    if (inputVar !== undefined && chosen !== inputVar) draft.notes.push(`it has no ${inputVar}, so it asks ${chosen}`);
+    return draft;
+  });
   notes.push(...suite.remarks, ...(code?.save() ?? []));
   return drafts;
 }
@@ -143,7 +150,8 @@ export const promptfoo: Importer = {
 const USUAL_NAME = /^(user_)?(input|question|query|prompt|message|inquiry|request|utterance)$/;
 
 /** Narrows the test's variables to the one that holds the question, and asks rather than guess among equals. */
-function findInputVar(test: Test, inPrompts: Set<string>): string | undefined {
+function chooseInputVar(test: Test, inPrompts: Set<string>, named: string | undefined): string | undefined {
+  if (named !== undefined && Object.hasOwn(test.vars, named)) return named;
   const inAssertions = namesIn(JSON.stringify(test.assert));
   const clues = [
     (name: string): boolean => inPrompts.has(name),
@@ -152,7 +160,8 @@ function findInputVar(test: Test, inPrompts: Set<string>): string | undefined {
     (name: string): boolean => /(^|_)(text|body|content|message|question)$/.test(snakeCase(name)),
   ];
   const names = clues.reduce((left, clue) => (left.some(clue) ? left.filter(clue) : left), Object.keys(test.vars));
-  if (names.length <= 1) return names[0];
+  if (names.length === 1) return names[0];
+  if (names.length === 0 || named !== undefined) return named;
   throw new InvalidInput(
     `Any of these variables could be the question: ${names.join(', ')}. Pick one with --input-var NAME; the others become fields.`,
   );

@@ -21,6 +21,8 @@ export interface Script {
 
 const ONLY_IN_PROMPTFOO =
   /\b(logProbs|tokenUsage|process\.mainModule)\b|\bcontext(\??\.|\[['"]|\.get\(['"])(provider|trace|test)\b|\bproviderResponse\b(?!\W*(get\W*)?(metadata|output)\b)/;
+const READS_TOOL_CALL = /(\.function\??\.|['"]function['"]\W{1,10}(get\W{1,2})?)(name|arguments)\b/;
+const PARSES_OUTPUT = /(JSON\.parse|json\.loads)\(\s*output\s*\)/;
 const READS_METADATA = /\b(context|providerResponse)\W{1,4}(get\W+)?metadata\b/;
 const METADATA_NOTE = "its code reads metadata, which the agent's reply must hold under that key";
 const IS_JSON = 'try {\n  JSON.parse(asText(output));\n  return true;\n} catch {\n  return false;\n}';
@@ -48,6 +50,12 @@ function findSyntaxError(body: string): string | undefined {
   }
 }
 
+/** What the code would not get here. When a model calls tools, promptfoo's `output` is the calls and not a text. */
+function findMissing(code: string): string | undefined {
+  const takesCalls = READS_TOOL_CALL.test(code) && !PARSES_OUTPUT.test(code);
+  return takesCalls ? 'tool calls as its output' : ONLY_IN_PROMPTFOO.exec(code)?.[0];
+}
+
 function readRoutine(
   value: unknown,
   language: Script['language'],
@@ -59,13 +67,13 @@ function readRoutine(
   if (code.startsWith('file://')) {
     const found = references.code(code, language);
     if (!found) return `there is no such file of ${language === 'node' ? 'JavaScript' : 'Python'}`;
-    const [missing] = ONLY_IN_PROMPTFOO.exec(found.text) ?? [];
+    const missing = findMissing(found.text);
     if (missing)
       notes.push(`${code} mentions ${missing}, which only promptfoo supplies: the check fails if it needs that`);
     if (READS_METADATA.test(found.text)) notes.push(METADATA_NOTE);
     return { path: found.path, name: found.name };
   }
-  const [missing] = ONLY_IN_PROMPTFOO.exec(code) ?? [];
+  const missing = findMissing(code);
   if (missing) return `it uses ${missing}, which only promptfoo supplies`;
   const body = toBody(code, language);
   const slip = language === 'node' ? findSyntaxError(body) : undefined;
@@ -75,7 +83,7 @@ function readRoutine(
 /** A provider may hand promptfoo an object, and code that reads its keys was written for one. */
 function takesObject(routine: Routine | undefined, language: Script['language']): boolean {
   const body = routine && 'body' in routine ? routine.body : '';
-  if (/(JSON\.parse|json\.loads)\(\s*output\s*\)/.test(body)) return false;
+  if (PARSES_OUTPUT.test(body)) return false;
   if (/\boutput\[['"]/.test(body)) return true;
   if (language === 'python') return /\boutput\.(get|keys|items)\(/.test(body);
   return Array.from(body.matchAll(/(?<![.\w])output\??\.(\w+)/g)).some(([, key = '']) => !(key in String.prototype));
