@@ -9,7 +9,7 @@ import { bareSpelling, counted, nearestWord, quoteInput, snakeCase } from '../..
 import { adviseOnCases, hasCheck } from '../advice.js';
 import { asked, caseAsYaml, casesAsYaml, type NewCase, supplied } from '../new-case.js';
 import { adk } from './adk.js';
-import { type Mapped, toName } from './dataset/columns.js';
+import { type Mapped, showMap, toName } from './dataset/columns.js';
 import { datasets } from './dataset/dataset.js';
 import { isQuestionColumn } from './dataset/names.js';
 import { MAPPABLE_KEYS, NESTED_KEY } from './dataset/values.js';
@@ -191,8 +191,8 @@ function suggestColumns(drafts: Draft[], cases: NewCase[]): string[] {
   const isUnchecked = !cases.some(hasCheck);
   const columns = isUnchecked ? unread : expecting;
   if (columns.length === 0) return [];
-  const examples = (expecting.length > 0 ? expecting : columns.slice(0, 1)).map(
-    (path) => `--map ${JSON.stringify(`${path}=${guessKey(path, isUnchecked && expecting.length < 2)}`)}`,
+  const examples = (expecting.length > 0 ? expecting : columns.slice(0, 1)).map((path) =>
+    showMap({ path, key: guessKey(path, isUnchecked && expecting.length < 2) }),
   );
   return [
     `${isUnchecked ? 'No case has a check. ' : ''}These columns could be a check: ${columns.join(', ')}. Name them as in ${examples.slice(0, MOST_NAMED).join(' ')}, or with must_contain, rubric or another key.`,

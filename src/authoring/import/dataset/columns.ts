@@ -92,6 +92,9 @@ export interface Mapped {
   key: string;
 }
 
+/** The flag as a note suggests it. */
+export const showMap = ({ path, key }: Mapped): string => `--map ${JSON.stringify(`${path}=${key}`)}`;
+
 /** A misspelt column would otherwise lose its checks without a word. */
 export function refuseUnknownColumns(maps: Mapped[], records: JsonObject[], known: string[]): void {
   const unknown = maps.find(({ path }) => records.every((record) => findValue(record, path) === undefined));

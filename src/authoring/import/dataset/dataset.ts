@@ -3,7 +3,7 @@ import { bareSpelling } from '../../../model/text/words.js';
 import { supplied } from '../../new-case.js';
 import { type Draft, type Importer, leftOut, type Source } from '../importer.js';
 import { hasContent, readMapping, readSnakeCased, readText, readTexts } from '../loose-values.js';
-import { type Column, findValue, findWrappers, listColumns, refuseUnknownColumns } from './columns.js';
+import { type Column, findValue, findWrappers, listColumns, refuseUnknownColumns, showMap } from './columns.js';
 import { BOOKKEEPING, FILLED_BY_RUN, USUAL_NAMES, type UsualName, WHEN_EXPECTED } from './names.js';
 import { convertWithTurns } from './turns.js';
 import { addValue, isKeyTaken, MAPPABLE_KEYS, OWN_KEYS } from './values.js';
@@ -200,6 +200,9 @@ function holdsLabels(cells: Column[], path: string): boolean {
 const INSTRUCTION = /^(should|must)\b|\b(assistant|agent|(chat)?bot|model|answer|response|reply) (should|must)\b/i;
 const DOCUMENT_NAME = /^\S+\.(mdx?|pdf|txt|html?|docx?|rst)(#\S*)?$/i;
 
+const mostMatch = (texts: (string | undefined)[], pattern: RegExp): boolean =>
+  texts.filter((text) => pattern.test(text ?? '')).length * 2 > texts.length;
+
 /** Some columns show only across the rows that they do not mean what their names say. */
 function warnOfColumns(cells: Column[], plan: Plan): string[] {
   return [...plan].flatMap(([path, meaning]) => {
@@ -209,16 +212,21 @@ function warnOfColumns(cells: Column[], plan: Plan): string[] {
       return `Rows that share a ${path} became separate cases. Join them with turns.`;
     }
     const key = typeof meaning === 'object' && !meaning.style ? meaning.key : '';
-    if (key === 'expected_output' && values.filter((text) => INSTRUCTION.test(text ?? '')).length * 2 > values.length) {
-      return `${path} seems to say what the agent should do. If it holds no answers, add --map ${JSON.stringify(`${path}=rubric`)}.`;
+    if (key === 'expected_output' && mostMatch(values, INSTRUCTION)) {
+      return `${path} seems to say what the agent should do. If it holds no answers, add ${showMap({ path, key: 'rubric' })}.`;
     }
-    const items = own.flatMap(({ value }) => readTexts(value));
-    if (key === 'expected_output' && items.filter((item) => DOCUMENT_NAME.test(item)).length * 2 > items.length) {
-      return `${path} seems to name documents. If they are to be fetched and not said, add --map ${JSON.stringify(`${path}=retrieval`)}.`;
+    if (
+      key === 'expected_output' &&
+      mostMatch(
+        own.flatMap(({ value }) => readTexts(value)),
+        DOCUMENT_NAME,
+      )
+    ) {
+      return `${path} seems to name documents. If they are to be fetched and not said, add ${showMap({ path, key: 'retrieval' })}.`;
     }
     const isProse = /^(expected_output|rubric)$/.test(key);
     return isProse && holdsLabels(cells, path)
-      ? `${path} holds labels such as ${values[0]}. If the agent does not say them, add --map ${JSON.stringify(`${path}=fields`)}.`
+      ? `${path} holds labels such as ${values[0]}. If the agent does not say them, add ${showMap({ path, key: 'fields' })}.`
       : [];
   });
 }
