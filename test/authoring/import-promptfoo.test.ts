@@ -189,6 +189,7 @@ test.each([
   ['javascript', "output[0].function.name === 'find'", true],
   ['python', "output[0]['function']['name'] == 'find'", true],
   ['javascript', "JSON.parse(output).function.name === 'find'", false],
+  ['javascript', "context.metadata.calls[0].function.name === 'find'", false],
   ['javascript', "output.includes('function name')", false],
 ])('%s that reads %s is left out: %s', async (type, code, isLeftOut) => {
   const tests = [{ vars: { q: 'Q' }, assert: [is(type, code), is('icontains', 'a')] }];

@@ -52,7 +52,7 @@ function findSyntaxError(body: string): string | undefined {
 
 /** What the code would not get here. When a model calls tools, promptfoo's `output` is the calls and not a text. */
 function findMissing(code: string): string | undefined {
-  const takesCalls = READS_TOOL_CALL.test(code) && !PARSES_OUTPUT.test(code);
+  const takesCalls = READS_TOOL_CALL.test(code) && !PARSES_OUTPUT.test(code) && !READS_METADATA.test(code);
   return takesCalls ? 'tool calls as its output' : ONLY_IN_PROMPTFOO.exec(code)?.[0];
 }
 
