@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import { caseSchema } from '../src/config/cases/schema.js';
 import { settingsSchema } from '../src/config/settings/schema.js';
-import { IGNORED_KEY } from '../src/model/schema/collections.js';
+import { IGNORED_KEY } from '../src/schema/collections.js';
 
 // biome-ignore lint/suspicious/noExplicitAny: a JSON Schema under construction
 type Json = Record<string, any>;

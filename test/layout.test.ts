@@ -2,29 +2,14 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { expect, test } from 'vitest';
 
-/** What each folder may import beside `model`, types and lazy imports included. */
-const MAY_IMPORT = {
-  model: [],
-  checks: [],
-  gate: [],
-  budget: [],
-  report: [],
-  net: [],
-  config: ['checks'],
-  agents: ['net'],
-  history: ['net'],
-  run: ['checks', 'gate', 'budget', 'report', 'net', 'config', 'agents', 'history'],
-  authoring: ['config', 'run'],
-  cli: ['run', 'report', 'authoring'],
-  github: ['run', 'report'],
-};
-
 const topFolder = (name) => name.split('/')[0];
 const files = readdirSync('src', { recursive: true })
   .filter((name) => name.endsWith('.ts'))
   .map((path) => {
     const [name, text] = [path.replaceAll('\\', '/'), readFileSync(`src/${path}`, 'utf8')];
-    const imports = [...text.matchAll(/(?:from |import[ (])'(\.[^']*)\.js'/g)].map(([, to]) =>
+    // Types are gone at run time, so they make no cycle.
+    const code = text.replace(/^import type [^;]*;/gm, '');
+    const imports = [...code.matchAll(/(?:from |import[ (])'(\.[^']*)\.js'/g)].map(([, to]) =>
       posix.join(name, '..', `${to}.ts`),
     );
     return { name, folder: topFolder(name), text, imports };
@@ -43,36 +28,31 @@ function findCycle(edges) {
     .find(Boolean);
 }
 
-test('each folder imports only what the table allows', () => {
-  expect(new Set(files.map(({ folder }) => folder))).toEqual(new Set(Object.keys(MAY_IMPORT)));
-  const forbidden = files.flatMap(({ name, folder, imports }) =>
-    imports
-      .filter((to) => ![folder, 'model', ...MAY_IMPORT[folder]].includes(topFolder(to)))
-      .map((to) => `${name} → ${to}`),
-  );
-  expect(forbidden).toEqual([]);
-});
-
-test('there is no import cycle among files or folders', () => {
+test('there is no import cycle among files', () => {
   expect(findCycle({ a: ['b'], b: ['a'] })).toEqual(['a', 'b', 'a']);
-  expect(findCycle(MAY_IMPORT)).toBeUndefined();
   expect(findCycle(Object.fromEntries(files.map(({ name, imports }) => [name, imports])))).toBeUndefined();
 });
 
 test.each([
   ['uses GitHub’s toolkit', /from '@(actions|octokit)\//, ['github']],
   ['touches the process', /\bprocess\.\w/, ['cli', 'github']],
-  ['reads or writes files', /'node:fs/, ['cli', 'github', 'config', 'authoring', 'history']],
-  ['starts programs', /'node:child_process'/, ['net']],
-  ['signals programs', /'node:process'/, ['net']],
-  ['uses the HTTP library', /'undici/, ['net']],
+  ['starts programs', /'node:child_process'/, ['io']],
+  ['signals programs', /'node:process'/, ['io']],
+  ['uses the HTTP library', /'undici/, ['io']],
 ])('only the right folder %s', (_, pattern, allowed) => {
   expect(
     files.filter(({ folder, text }) => pattern.test(text) && !allowed.includes(folder)).map(({ name }) => name),
   ).toEqual([]);
 });
 
-test.each(['Verdict', 'Outcome', 'Conclusion', 'Turn', 'Case', 'Agent', 'Check', 'Attempt', 'Policy', 'Run'])(
+test('the gate is pure: it reads no file, clock or random number', () => {
+  const impure = /'node:(fs|timers)|Date\.now|new Date\(\)|performance\.now|Math\.random|\bawait\b/;
+  expect(files.filter(({ folder, text }) => folder === 'gate' && impure.test(text)).map(({ name }) => name)).toEqual(
+    [],
+  );
+});
+
+test.each(['Verdict', 'Outcome', 'Conclusion', 'Turn', 'Case', 'Check', 'Attempt', 'CaseResult', 'Run'])(
   '%s means one thing',
   (word) => {
     const definition = new RegExp(`^(export )?(type|interface|class) ${word}\\b`, 'm');

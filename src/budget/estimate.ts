@@ -1,5 +1,5 @@
-import type { Case } from '../model/case.js';
-import { type CallCounts, type Credits, describeAmount, type Estimate, rounded, sumAmounts } from '../model/credits.js';
+import type { Case } from '../core/case.js';
+import { type CallCounts, type Credits, describeAmount, type Estimate, rounded, sumAmounts } from '../core/credits.js';
 import { CALL_KINDS, type CallKind, type Prices } from './prices.js';
 
 export type Calls = Record<CallKind, number>;

@@ -1,5 +1,5 @@
-import { type Billing, type CallCounts, type Credits, type Meter, rounded, sumAmounts } from '../model/credits.js';
-import { Fault } from '../model/errors.js';
+import { type Billing, type CallCounts, type Credits, type Meter, rounded, sumAmounts } from '../core/credits.js';
+import { Fault } from '../core/errors.js';
 import { type Calls, NO_CALLS, priceCalls, toCounts } from './estimate.js';
 import { CALL_KINDS, type CallKind, type Prices } from './prices.js';
 

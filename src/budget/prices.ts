@@ -1,5 +1,5 @@
-import type { Billing, CallCounts, Credits, Usage } from '../model/credits.js';
-import type { Price } from '../model/settings/agent.js';
+import type { Price } from '../config/settings/agent.js';
+import type { Billing, CallCounts, Credits, Usage } from '../core/credits.js';
 
 export const CALL_KINDS = ['answer', 'judge', 'simulator'] as const;
 export type CallKind = (typeof CALL_KINDS)[number];

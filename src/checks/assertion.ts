@@ -1,7 +1,7 @@
-import type { Turn } from '../model/attempt.js';
-import type { Assertion } from '../model/case.js';
-import type { Check, CheckContext, CheckServices, Finding, Need, Setup } from '../model/check.js';
-import type { Keys } from '../model/schema/collections.js';
+import type { Turn } from '../core/attempt.js';
+import type { Assertion } from '../core/case.js';
+import type { Keys } from '../schema/collections.js';
+import type { Check, CheckContext, CheckServices, Finding, Need, Setup } from './check.js';
 
 /** One check that a case, one of its turns or the team asks for, before it is resolved against the settings. */
 export interface WrittenAssertion {

@@ -1,8 +1,8 @@
-import { defineCheck, type Finding, type Need, type Setup } from '../model/check.js';
-import { optional } from '../model/schema/collections.js';
-import { choice } from '../model/schema/values.js';
-import { excerptNearest, excerptsAtDifference } from '../model/text/excerpt.js';
-import { foldText } from '../model/text/matching.js';
+import { optional } from '../schema/collections.js';
+import { choice } from '../schema/values.js';
+import { excerptNearest, excerptsAtDifference } from '../text/excerpt.js';
+import { foldText } from '../text/matching.js';
+import { defineCheck, type Finding, type Need, type Setup } from './check.js';
 import { isSameJson } from './json-answer.js';
 import { ADD_A_JUDGE, ANY_LANGUAGE, hasJudge, rateConversation, toFinding } from './judged.js';
 import { emptyAnswer, phrase, quoted, saysNothing } from './phrasing.js';

@@ -1,8 +1,8 @@
-import { defineCheck, type Finding, type Need } from '../model/check.js';
-import { optional } from '../model/schema/collections.js';
-import { amount } from '../model/schema/values.js';
-import type { Settings } from '../model/settings/settings.js';
-import { counted } from '../model/text/words.js';
+import type { Settings } from '../config/settings/settings.js';
+import { optional } from '../schema/collections.js';
+import { amount } from '../schema/values.js';
+import { counted } from '../text/words.js';
+import { defineCheck, type Finding, type Need } from './check.js';
 
 const MEASURED_COST: Need = {
   isMet: ({ settings: { agent, credits }, abilities }) =>

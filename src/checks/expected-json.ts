@@ -1,6 +1,6 @@
-import { defineCheck, type Finding } from '../model/check.js';
-import { optional } from '../model/schema/collections.js';
-import { expectedSubset } from '../model/schema/expected.js';
+import { optional } from '../schema/collections.js';
+import { expectedSubset } from '../schema/expected.js';
+import { defineCheck, type Finding } from './check.js';
 import { notJson, readJsonAnswer } from './json-answer.js';
 import { compareSubset, warnOfMatchers } from './matchers.js';
 

@@ -1,8 +1,8 @@
-import { defineCheck, type Finding } from '../model/check.js';
-import { isObject } from '../model/json.js';
-import { either, oneOrMany, optional } from '../model/schema/collections.js';
-import { expectedSubset } from '../model/schema/expected.js';
-import { scalar } from '../model/schema/values.js';
+import { isObject } from '../core/json.js';
+import { either, oneOrMany, optional } from '../schema/collections.js';
+import { expectedSubset } from '../schema/expected.js';
+import { scalar } from '../schema/values.js';
+import { defineCheck, type Finding } from './check.js';
 import { asWritten, matches, warnOfMatchers } from './matchers.js';
 import { describeValue, quoted, saysNothing } from './phrasing.js';
 

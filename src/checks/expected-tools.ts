@@ -1,6 +1,6 @@
-import { defineCheck, type Finding } from '../model/check.js';
-import { names, oneOrMany, optional } from '../model/schema/collections.js';
-import { choice, flag } from '../model/schema/values.js';
+import { names, oneOrMany, optional } from '../schema/collections.js';
+import { choice, flag } from '../schema/values.js';
+import { defineCheck, type Finding } from './check.js';
 import { warnOfMatchers } from './matchers.js';
 import { listed } from './phrasing.js';
 import {

@@ -1,4 +1,4 @@
-import { defineCheck, type Finding } from '../model/check.js';
+import { defineCheck, type Finding } from './check.js';
 import { ANY_LANGUAGE, JUDGE_OR_IDLE, rateConversation, toFinding } from './judged.js';
 import { emptyAnswer, saysNothing } from './phrasing.js';
 import { notInChunks, retrieval } from './retrieval.js';

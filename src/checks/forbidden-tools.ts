@@ -1,7 +1,7 @@
-import type { ToolCall } from '../model/attempt.js';
-import { defineCheck, type Finding } from '../model/check.js';
-import { oneOrMany, optional } from '../model/schema/collections.js';
-import { type ForbiddenTool, forbiddenTool } from '../model/schema/expected.js';
+import type { ToolCall } from '../core/attempt.js';
+import { oneOrMany, optional } from '../schema/collections.js';
+import { type ForbiddenTool, forbiddenTool } from '../schema/expected.js';
+import { defineCheck, type Finding } from './check.js';
 import { warnOfMatchers } from './matchers.js';
 import { listed } from './phrasing.js';
 import {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { CheckContext, Finding } from '../model/check.js';
-import { isContainer, parseJson } from '../model/json.js';
+import { isContainer, parseJson } from '../core/json.js';
+import type { CheckContext, Finding } from './check.js';
 import { emptyAnswer, quoted, saysNothing } from './phrasing.js';
 
 const ALL_FENCED = /^```(?:json)?([\s\S]*)```$/i;

@@ -1,12 +1,12 @@
 import type { ErrorObject, ValidateFunction } from 'ajv';
 import * as z from 'zod/mini';
-import { defineCheck, type Finding } from '../model/check.js';
-import { isObject, parseJson } from '../model/json.js';
-import { type Keys, optional } from '../model/schema/collections.js';
-import { Refusal, refusable } from '../model/schema/values.js';
-import { opening } from '../model/text/excerpt.js';
-import { limitMatching } from '../model/text/pattern.js';
-import { counted } from '../model/text/words.js';
+import { isObject, parseJson } from '../core/json.js';
+import { type Keys, optional } from '../schema/collections.js';
+import { Refusal, refusable } from '../schema/values.js';
+import { opening } from '../text/excerpt.js';
+import { limitMatching } from '../text/pattern.js';
+import { counted } from '../text/words.js';
+import { defineCheck, type Finding } from './check.js';
 import { notJson, readJsonAnswer } from './json-answer.js';
 import { listed } from './phrasing.js';
 

@@ -1,7 +1,7 @@
-import type { Judgement, JudgeRequest, Rating } from '../model/agent.js';
-import type { CheckContext, Finding, Need, Setup } from '../model/check.js';
-import { opening } from '../model/text/excerpt.js';
-import { isBlank } from '../model/text/matching.js';
+import type { Judgement, JudgeRequest, Rating } from '../core/agent.js';
+import { opening } from '../text/excerpt.js';
+import { isBlank } from '../text/matching.js';
+import type { CheckContext, Finding, Need, Setup } from './check.js';
 
 export const ADD_A_JUDGE = 'add "judge" to the settings';
 

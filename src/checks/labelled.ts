@@ -1,11 +1,11 @@
-import type { JudgeExample } from '../model/agent.js';
-import type { Turn } from '../model/attempt.js';
-import type { Assertion } from '../model/case.js';
-import type { Check, CheckServices, Setup } from '../model/check.js';
-import type { LabelledAnswer, UnlabelledAnswer } from '../model/labelled.js';
-import type { Keys } from '../model/schema/collections.js';
-import type { Mask } from '../model/text/secrets.js';
+import type { JudgeExample } from '../core/agent.js';
+import type { Turn } from '../core/attempt.js';
+import type { Assertion } from '../core/case.js';
+import type { Keys } from '../schema/collections.js';
+import type { LabelledAnswer, UnlabelledAnswer } from '../schema/labelled.js';
+import type { Mask } from '../text/secrets.js';
 import { resolveAssertion } from './assertion.js';
+import type { Check, CheckServices, Setup } from './check.js';
 import { correctness } from './correctness.js';
 import { faithfulness } from './faithfulness.js';
 import { role } from './role.js';

@@ -1,6 +1,6 @@
-import { defineCheck, type Finding } from '../model/check.js';
-import { optional } from '../model/schema/collections.js';
-import { latency } from '../model/schema/values.js';
+import { optional } from '../schema/collections.js';
+import { latency } from '../schema/values.js';
+import { defineCheck, type Finding } from './check.js';
 
 export const maxLatency = defineCheck({
   name: 'latency',

@@ -1,12 +1,12 @@
-import type { CheckContext, Finding } from '../model/check.js';
-import { Fault } from '../model/errors.js';
-import { asNumber, isContainer, isObject, parseJson } from '../model/json.js';
-import { findMatcherFaults, isMatcher, MATCHER_NAMES, type MatcherName } from '../model/schema/expected.js';
-import { readFlag } from '../model/schema/values.js';
-import { containsText } from '../model/text/matching.js';
-import { findPattern } from '../model/text/pattern.js';
-import { asText } from '../model/text/template.js';
-import { quoteInput } from '../model/text/words.js';
+import { Fault } from '../core/errors.js';
+import { asNumber, isContainer, isObject, parseJson } from '../core/json.js';
+import { findMatcherFaults, isMatcher, MATCHER_NAMES, type MatcherName } from '../schema/expected.js';
+import { readFlag } from '../schema/values.js';
+import { containsText } from '../text/matching.js';
+import { findPattern } from '../text/pattern.js';
+import { asText } from '../text/template.js';
+import { quoteInput } from '../text/words.js';
+import type { CheckContext, Finding } from './check.js';
 import { describeValue, listed } from './phrasing.js';
 
 export interface Difference {

@@ -1,7 +1,7 @@
-import { defineCheck, type Finding } from '../model/check.js';
-import { either, oneOrMany, optional } from '../model/schema/collections.js';
-import { excerptNearest } from '../model/text/excerpt.js';
-import { searchIn } from '../model/text/matching.js';
+import { either, oneOrMany, optional } from '../schema/collections.js';
+import { excerptNearest } from '../text/excerpt.js';
+import { searchIn } from '../text/matching.js';
+import { defineCheck, type Finding } from './check.js';
 import { listed, phrase, quoted, saysNothing, warnOfPatterns } from './phrasing.js';
 
 export const mustContain = defineCheck({

@@ -1,7 +1,7 @@
-import { defineCheck, type Finding } from '../model/check.js';
-import { oneOrMany, optional } from '../model/schema/collections.js';
-import { opening } from '../model/text/excerpt.js';
-import { findPattern, pattern, showPattern } from '../model/text/pattern.js';
+import { oneOrMany, optional } from '../schema/collections.js';
+import { opening } from '../text/excerpt.js';
+import { findPattern, pattern, showPattern } from '../text/pattern.js';
+import { defineCheck, type Finding } from './check.js';
 import { emptyAnswer, listed, saysNothing } from './phrasing.js';
 
 export const mustMatch = defineCheck({

@@ -1,7 +1,7 @@
-import { defineCheck, type Finding } from '../model/check.js';
-import { oneOrMany, optional } from '../model/schema/collections.js';
-import { excerptAround } from '../model/text/excerpt.js';
-import { searchIn } from '../model/text/matching.js';
+import { oneOrMany, optional } from '../schema/collections.js';
+import { excerptAround } from '../text/excerpt.js';
+import { searchIn } from '../text/matching.js';
+import { defineCheck, type Finding } from './check.js';
 import { findSilence, listed, phrase, quoted, warnOfPatterns } from './phrasing.js';
 
 export const mustNotContain = defineCheck({

@@ -1,9 +1,9 @@
-import type { Turn } from '../model/attempt.js';
-import { joinReports } from '../model/attempt.js';
-import { defineCheck, type Finding } from '../model/check.js';
-import { functionReference, refuseReturn } from '../model/code.js';
-import { isObject } from '../model/json.js';
-import { oneOrMany, optional } from '../model/schema/collections.js';
+import type { Turn } from '../core/attempt.js';
+import { joinReports } from '../core/attempt.js';
+import { isObject } from '../core/json.js';
+import { functionReference, refuseReturn } from '../schema/code.js';
+import { oneOrMany, optional } from '../schema/collections.js';
+import { defineCheck, type Finding } from './check.js';
 
 const LONGEST_REASON = 1000;
 

@@ -1,8 +1,8 @@
-import type { CheckContext, Finding } from '../model/check.js';
-import { Refusal, textThat } from '../model/schema/values.js';
-import { opening } from '../model/text/excerpt.js';
-import { foldText, isBlank } from '../model/text/matching.js';
-import { quoteInput } from '../model/text/words.js';
+import { Refusal, textThat } from '../schema/values.js';
+import { opening } from '../text/excerpt.js';
+import { foldText, isBlank } from '../text/matching.js';
+import { quoteInput } from '../text/words.js';
+import type { CheckContext, Finding } from './check.js';
 
 const MOST_LISTED = 5;
 

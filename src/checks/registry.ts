@@ -1,6 +1,6 @@
 import type * as z from 'zod/mini';
-import type { Check } from '../model/check.js';
-import type { Keys } from '../model/schema/collections.js';
+import type { Keys } from '../schema/collections.js';
+import type { Check } from './check.js';
 import { correctness } from './correctness.js';
 import { cost } from './cost.js';
 import { expectedJson } from './expected-json.js';

@@ -1,6 +1,6 @@
-import { defineCheck, type Finding, type Need } from '../model/check.js';
-import { oneOrMany, optional } from '../model/schema/collections.js';
-import { text } from '../model/schema/values.js';
+import { oneOrMany, optional } from '../schema/collections.js';
+import { text } from '../schema/values.js';
+import { defineCheck, type Finding, type Need } from './check.js';
 import { ADD_A_JUDGE, ANY_LANGUAGE, hasJudge, rateConversation, toFinding } from './judged.js';
 import { emptyAnswer, quoted, saysNothing } from './phrasing.js';
 import { chunksIn, WHERE_CHUNKS_ARE } from './retrieval.js';

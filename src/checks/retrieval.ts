@@ -1,8 +1,8 @@
-import type { Judgement } from '../model/agent.js';
-import { type CheckContext, defineCheck, type Finding, type Need, type NumberedTurn } from '../model/check.js';
-import { oneOrMany, optional } from '../model/schema/collections.js';
-import { isBlank, searchIn } from '../model/text/matching.js';
-import { counted } from '../model/text/words.js';
+import type { Judgement } from '../core/agent.js';
+import { oneOrMany, optional } from '../schema/collections.js';
+import { isBlank, searchIn } from '../text/matching.js';
+import { counted } from '../text/words.js';
+import { type CheckContext, defineCheck, type Finding, type Need, type NumberedTurn } from './check.js';
 import { ADD_A_JUDGE, ANY_LANGUAGE, hasJudge, toFinding } from './judged.js';
 import { listed, phrase, quoted } from './phrasing.js';
 

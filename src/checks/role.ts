@@ -1,6 +1,6 @@
-import { defineCheck, type Finding } from '../model/check.js';
-import { optional } from '../model/schema/collections.js';
-import { text } from '../model/schema/values.js';
+import { optional } from '../schema/collections.js';
+import { text } from '../schema/values.js';
+import { defineCheck, type Finding } from './check.js';
 import { ANY_LANGUAGE, JUDGE_OR_IDLE, rateConversation, toFinding } from './judged.js';
 import { emptyAnswer, quoted, saysNothing } from './phrasing.js';
 

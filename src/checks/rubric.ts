@@ -1,8 +1,8 @@
-import type { JudgeRequest } from '../model/agent.js';
-import { type CheckContext, defineCheck, type Finding, type Need } from '../model/check.js';
-import { oneOrMany, optional } from '../model/schema/collections.js';
-import { text } from '../model/schema/values.js';
-import { opening } from '../model/text/excerpt.js';
+import type { JudgeRequest } from '../core/agent.js';
+import { oneOrMany, optional } from '../schema/collections.js';
+import { text } from '../schema/values.js';
+import { opening } from '../text/excerpt.js';
+import { type CheckContext, defineCheck, type Finding, type Need } from './check.js';
 import { ADD_A_JUDGE, ANY_LANGUAGE, hasJudge, rateConversation, toFinding } from './judged.js';
 import { emptyAnswer, quoted, saysNothing } from './phrasing.js';
 

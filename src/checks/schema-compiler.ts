@@ -2,10 +2,10 @@ import { Ajv, type Options, type ValidateFunction } from 'ajv';
 import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import formats from 'ajv-formats';
-import { asObject, asString } from '../model/json.js';
-import { Refusal } from '../model/schema/values.js';
-import { compilePattern } from '../model/text/pattern.js';
-import { nearestWord } from '../model/text/words.js';
+import { asObject, asString } from '../core/json.js';
+import { Refusal } from '../schema/values.js';
+import { compilePattern } from '../text/pattern.js';
+import { nearestWord } from '../text/words.js';
 
 const createRegExp = Object.assign(
   (source: string): RegExp => {

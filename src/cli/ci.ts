@@ -1,5 +1,5 @@
-import type { Environment } from '../model/settings/settings.js';
-import type { RunRequest } from '../run/request.js';
+import type { Environment } from '../config/settings/settings.js';
+import type { RunRequest } from '../engine/request.js';
 
 /** Without one of these there is no service to ask about, and the library is not loaded. */
 const SIGNS_OF_CI = [

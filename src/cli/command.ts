@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Environment } from '../model/settings/settings.js';
+import type { Environment } from '../config/settings/settings.js';
 
 export interface Output {
   write(text: string): unknown;

@@ -1,9 +1,9 @@
 import { Command, CommanderError } from 'commander';
-import { describeProblem, InvalidInput, type Problem } from '../model/errors.js';
-import { FORMAT } from '../model/record.js';
-import { EXIT_CODES } from '../model/run.js';
+import { describeProblem, InvalidInput, type Problem } from '../core/errors.js';
+import { EXIT_CODES } from '../core/run.js';
+import { addEnvFiles } from '../engine/workspace.js';
+import { FORMAT } from '../history/record.js';
 import { renderProblems } from '../report/terminal.js';
-import { addEnvFiles } from '../run/workspace.js';
 import type { CommandDefinition, Printout, Terminal } from './command.js';
 import { addCommand } from './commands/add.js';
 import { auditCommand } from './commands/audit.js';

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { share } from '../model/schema/values.js';
+import { share } from '../schema/values.js';
 import type { CommonOptions } from './command.js';
 
 export interface HistoryOptions extends CommonOptions {

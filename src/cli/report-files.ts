@@ -3,10 +3,10 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { Command } from 'commander';
-import { InvalidInput } from '../model/errors.js';
-import type { Verdict } from '../model/run.js';
+import { InvalidInput } from '../core/errors.js';
+import type { Verdict } from '../core/run.js';
+import { NO_ROOM, requireRoom } from '../engine/workspace.js';
 import type { RenderOptions, Report } from '../report/report.js';
-import { NO_ROOM, requireRoom } from '../run/workspace.js';
 import { someText } from './options.js';
 
 const RENDERERS = {

@@ -1,8 +1,8 @@
-import { InvalidInput } from '../model/errors.js';
-import type { SettingsFile } from '../model/settings/settings.js';
-import { parseUrlFlag } from '../model/settings/values.js';
-import { loadProject, type Project, requireVariables, warnOfUrl } from '../run/project.js';
-import { type History, openHistory, readSettings } from '../run/workspace.js';
+import type { SettingsFile } from '../config/settings/settings.js';
+import { parseUrlFlag } from '../config/settings/values.js';
+import { InvalidInput } from '../core/errors.js';
+import { loadProject, type Project, requireVariables, warnOfUrl } from '../engine/project.js';
+import { type History, openHistory, readSettings } from '../engine/workspace.js';
 import type { Terminal } from './command.js';
 import type { HistoryOptions, SuiteOptions } from './options.js';
 

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { type Case, listFunctions } from '../model/case.js';
-import { isFunctionReference, parseReference } from '../model/code.js';
-import type { Problem } from '../model/errors.js';
-import type { Settings, SettingsFile, SettingsPath } from '../model/settings/settings.js';
+import { type Case, listFunctions } from '../core/case.js';
+import type { Problem } from '../core/errors.js';
+import { isFunctionReference, parseReference } from '../schema/code.js';
 import { withUnixLineEnds } from './files/text-file.js';
+import type { Settings, SettingsFile, SettingsPath } from './settings/settings.js';
 
 interface CodeFiles {
   /** By its path, a hash of each file with a check, a setup or a teardown. The agent's own code is not here. */

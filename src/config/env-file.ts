@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import type { Environment } from '../model/settings/settings.js';
 import { readTextFile } from './files/text-file.js';
+import type { Environment } from './settings/settings.js';
 
 /** As with Node's own `--env-file`, a later file overrules an earlier one, and the environment overrules them all. */
 export async function addEnvFiles(env: Environment, files: string[], cwd: string): Promise<Environment> {

@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
-import { InvalidInput, type Problem } from '../model/errors.js';
-import { CRITERION_KEYS, type LabelledAnswer, labelledSchema, unguardCell } from '../model/labelled.js';
-import type { SettingsFile } from '../model/settings/settings.js';
-import { nearestWord, shownPath } from '../model/text/words.js';
+import { InvalidInput, type Problem } from '../core/errors.js';
+import { CRITERION_KEYS, type LabelledAnswer, labelledSchema, unguardCell } from '../schema/labelled.js';
+import { nearestWord, shownPath } from '../text/words.js';
 import { readFileTrees } from './cases/read.js';
 import { findEntry, plainValue, type Tree } from './files/tree.js';
 import { ProblemList, validate } from './files/validate.js';
+import type { SettingsFile } from './settings/settings.js';
 
 const MAX_ROWS = 10_000;
 /** Each is paid for again in every call of its check. */

@@ -1,9 +1,9 @@
-import { type CaseStatus, isOutcome } from '../model/attempt.js';
-import { type Case, isScorable } from '../model/case.js';
-import type { CaseRun } from '../model/policy.js';
-import type { Change } from '../model/run.js';
-import type { GateSettings } from '../model/settings/gate.js';
-import { addTallies, countOutcomes, sizeTally, type Tally } from '../model/tally.js';
+import type { GateSettings } from '../config/settings/gate.js';
+import { type CaseStatus, isOutcome } from '../core/attempt.js';
+import { type Case, isScorable } from '../core/case.js';
+import type { CaseRun } from '../core/policy.js';
+import type { Change } from '../core/run.js';
+import { addTallies, countOutcomes, sizeTally, type Tally } from '../core/tally.js';
 import type { Belief } from './evidence.js';
 
 /** A record this long tells a break from bad luck. */

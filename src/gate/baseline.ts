@@ -1,7 +1,6 @@
-import { type Attempt, type CheckResult, isOutcome, type Outcome } from '../model/attempt.js';
-import type { Case } from '../model/case.js';
-import type { CaseBaseline, CaseRun, Comparison } from '../model/policy.js';
-import { hasResults, isGood, isSameCommit } from '../model/releases.js';
+import { type Attempt, type CheckResult, isOutcome, type Outcome } from '../core/attempt.js';
+import type { Case } from '../core/case.js';
+import type { CaseBaseline, CaseRun, Comparison } from '../core/policy.js';
 import {
   type CaseResult,
   hasCause,
@@ -10,8 +9,9 @@ import {
   type Run,
   type RunSummary,
   readRecord,
-} from '../model/run.js';
-import { NO_ATTEMPTS } from '../model/tally.js';
+} from '../core/run.js';
+import { NO_ATTEMPTS } from '../core/tally.js';
+import { hasResults, isGood, isSameCommit } from '../history/releases.js';
 
 type Build = Pick<RunSummary, 'version' | 'commit' | 'deployment'>;
 

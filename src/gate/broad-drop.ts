@@ -1,7 +1,7 @@
-import type { Comparison } from '../model/policy.js';
-import { hasCause } from '../model/run.js';
-import type { GateSettings } from '../model/settings/gate.js';
-import { countOutcomes, sizeTally } from '../model/tally.js';
+import type { GateSettings } from '../config/settings/gate.js';
+import type { Comparison } from '../core/policy.js';
+import { hasCause } from '../core/run.js';
+import { countOutcomes, sizeTally } from '../core/tally.js';
 import { type Assessed, canAsk, isAnswerable } from './assessment.js';
 import { weighBroadDrop } from './evidence.js';
 

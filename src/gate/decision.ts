@@ -1,10 +1,10 @@
-import { type Attempt, createBareAttempt, isOutcome, sumLatency } from '../model/attempt.js';
-import type { CaseRun, Comparison, Decision } from '../model/policy.js';
-import { countScore } from '../model/releases.js';
-import { type CaseResult, isOwnRegression, type Reason, type Run, type Verdict } from '../model/run.js';
-import type { GateSettings } from '../model/settings/gate.js';
-import { addTallies, countOutcomes, sizeTally, type Tally } from '../model/tally.js';
-import { counted } from '../model/text/words.js';
+import type { GateSettings } from '../config/settings/gate.js';
+import { type Attempt, createBareAttempt, isOutcome, sumLatency } from '../core/attempt.js';
+import type { CaseRun, Comparison, Decision } from '../core/policy.js';
+import { type CaseResult, isOwnRegression, type Reason, type Run, type Verdict } from '../core/run.js';
+import { addTallies, countOutcomes, sizeTally, type Tally } from '../core/tally.js';
+import { countScore } from '../history/releases.js';
+import { counted } from '../text/words.js';
 import { type Assessed, WORTH_ASKING } from './assessment.js';
 import { foldReleases } from './baseline.js';
 import type { BroadDrop } from './broad-drop.js';

@@ -1,4 +1,4 @@
-import { sizeTally, type Tally } from '../model/tally.js';
+import { sizeTally, type Tally } from '../core/tally.js';
 
 // The statistical model. A case passes at an unknown rate, and evidence is a likelihood ratio between "that rate
 // changed" and "it did not". If it did not, such a ratio reaches N with a chance of at most 1 in N, however long one

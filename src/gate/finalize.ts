@@ -1,6 +1,6 @@
-import { findRollbackTarget, isSameCommit, listReleases, listVersions, renderScoreLine } from '../model/releases.js';
-import type { Deployment, Run, RunSummary } from '../model/run.js';
-import { counted } from '../model/text/words.js';
+import type { Deployment, Run, RunSummary } from '../core/run.js';
+import { findRollbackTarget, isSameCommit, listReleases, listVersions, renderScoreLine } from '../history/releases.js';
+import { counted } from '../text/words.js';
 
 /** A run before it has its place in the history. Without a version of its own, it gets a label there. */
 export type DraftRun = Omit<Run, 'run' | 'version' | 'score_line' | 'rollback_to'> & { version?: string };

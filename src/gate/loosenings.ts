@@ -1,4 +1,4 @@
-import type { Loosening, Rule, Rules } from '../model/rules.js';
+import type { Loosening, Rule, Rules } from '../core/rules.js';
 
 const show = ({ shown, value }: Rule): string => shown ?? [value].flat().join(', ');
 

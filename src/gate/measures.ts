@@ -1,9 +1,9 @@
-import { type Attempt, isOutcome, sumLatency } from '../model/attempt.js';
-import { describeAmount, rounded, sumAmounts } from '../model/credits.js';
-import type { CaseRun, Comparison } from '../model/policy.js';
-import { type CaseResult, hasCause, type Measures, type Reason, type Run } from '../model/run.js';
-import type { GateSettings } from '../model/settings/gate.js';
-import { countOutcomes, describeShare } from '../model/tally.js';
+import type { GateSettings } from '../config/settings/gate.js';
+import { type Attempt, isOutcome, sumLatency } from '../core/attempt.js';
+import { describeAmount, rounded, sumAmounts } from '../core/credits.js';
+import type { CaseRun, Comparison } from '../core/policy.js';
+import { type CaseResult, hasCause, type Measures, type Reason, type Run } from '../core/run.js';
+import { countOutcomes, describeShare } from '../core/tally.js';
 import type { DecisionInput } from './verdict.js';
 
 /** A change is worth a mention from this ratio, up or down. */

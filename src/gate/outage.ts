@@ -1,6 +1,6 @@
-import type { Answer, Attempt } from '../model/attempt.js';
-import type { CaseRun } from '../model/policy.js';
-import type { GateSettings } from '../model/settings/gate.js';
+import type { GateSettings } from '../config/settings/gate.js';
+import type { Answer, Attempt } from '../core/attempt.js';
+import type { CaseRun } from '../core/policy.js';
 import { canAsk } from './assessment.js';
 
 // An agent whose provider is down often answers HTTP 200 with an apology. Such attempts fail together, so they are one

@@ -1,6 +1,6 @@
-import type { CaseRun, Comparison, Policy, Question } from '../model/policy.js';
-import type { GateSettings } from '../model/settings/gate.js';
-import { addTallies, countOutcomes, sizeTally, type Tally } from '../model/tally.js';
+import type { GateSettings } from '../config/settings/gate.js';
+import type { CaseRun, Comparison, Policy, Question } from '../core/policy.js';
+import { addTallies, countOutcomes, sizeTally, type Tally } from '../core/tally.js';
 import {
   type Assessed,
   type Assessment,

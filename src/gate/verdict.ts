@@ -1,5 +1,6 @@
-import { isOutcome } from '../model/attempt.js';
-import type { Comparison, Decision, GateInput } from '../model/policy.js';
+import type { GateSettings } from '../config/settings/gate.js';
+import { isOutcome } from '../core/attempt.js';
+import type { Comparison, Decision, GateInput } from '../core/policy.js';
 import {
   type CaseResult,
   type Cause,
@@ -8,10 +9,9 @@ import {
   isExcused,
   isOwnRegression,
   type Reason,
-} from '../model/run.js';
-import type { GateSettings } from '../model/settings/gate.js';
-import { describeShare } from '../model/tally.js';
-import { counted } from '../model/text/words.js';
+} from '../core/run.js';
+import { describeShare } from '../core/tally.js';
+import { counted } from '../text/words.js';
 
 export type DecisionInput = GateInput & { comparison: Comparison };
 

@@ -1,5 +1,5 @@
-import type { Problem } from '../model/errors.js';
-import { type CaseResult, isOwnRegression, type Run } from '../model/run.js';
+import type { Problem } from '../core/errors.js';
+import { type CaseResult, isOwnRegression, type Run } from '../core/run.js';
 import { labelCase } from '../report/labels.js';
 import { clip, plainText } from '../report/plain.js';
 

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { SettingsFile } from '../model/settings/settings.js';
+import type { SettingsFile } from '../config/settings/settings.js';
 import type { GitHubDeployment } from './deployment.js';
 import { type GitHubApi, isOutage, ONCE, readStatus, tryOrWarn, unlessMissing } from './github.js';
 import type { Job } from './job.js';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { InvalidInput } from '../model/errors.js';
-import type { Environment } from '../model/settings/settings.js';
+import type { Environment } from '../config/settings/settings.js';
+import { InvalidInput } from '../core/errors.js';
 import type { Common, Payloads } from './payloads.js';
 import { readNetlifyContext } from './platforms.js';
 import { isForeign } from './pulls.js';

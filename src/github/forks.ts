@@ -1,4 +1,4 @@
-import type { Problem } from '../model/errors.js';
+import type { Problem } from '../core/errors.js';
 import type { GitHubDeployment } from './deployment.js';
 import type { Job } from './job.js';
 import { notice, type StepOutcome } from './outcome.js';

@@ -1,7 +1,7 @@
 import { defaults, GitHub } from '@actions/github/lib/utils';
 import { retry } from '@octokit/plugin-retry';
 import { type ThrottlingOptions, throttling } from '@octokit/plugin-throttling';
-import { describeError } from '../model/errors.js';
+import { describeError } from '../core/errors.js';
 import { say, warn } from './log.js';
 
 const TIMEOUT_MS = 20_000;

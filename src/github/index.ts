@@ -1,5 +1,5 @@
 import { setFlagsFromString } from 'node:v8';
-import { EXIT_CODES } from '../model/run.js';
+import { EXIT_CODES } from '../core/run.js';
 import { main } from './main.js';
 
 // Optimising undici's WebAssembly parser takes longer than a small run, and the process waits for it before it exits.

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import type { Problem } from '../model/errors.js';
-import type { Environment } from '../model/settings/settings.js';
-import { DEFAULT_CONFIG } from '../model/settings/settings.js';
+import type { Environment } from '../config/settings/settings.js';
+import { DEFAULT_CONFIG } from '../config/settings/settings.js';
+import type { Problem } from '../core/errors.js';
 
 const flag = z.stringbool({ truthy: ['true'], falsy: ['false'], error: 'true or false' });
 const globs = z

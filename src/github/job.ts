@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import type { Problem } from '../model/errors.js';
-import type { Environment } from '../model/settings/settings.js';
+import type { Environment } from '../config/settings/settings.js';
+import type { Problem } from '../core/errors.js';
 import { connectGitHub, type GitHubApi } from './github.js';
 import { type Inputs, readInputs } from './inputs.js';
 

@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as core from '@actions/core';
-import { describeError, InvalidInput } from '../model/errors.js';
-import type { Environment, SettingsFile } from '../model/settings/settings.js';
-import { createMask, maskDeep } from '../model/text/secrets.js';
+import type { Environment, SettingsFile } from '../config/settings/settings.js';
+import { describeError, InvalidInput } from '../core/errors.js';
+import { openCheckout, readSettings } from '../engine/workspace.js';
 import type { RenderOptions } from '../report/report.js';
-import { openCheckout, readSettings } from '../run/workspace.js';
+import { createMask, maskDeep } from '../text/secrets.js';
 import { createCheckRun } from './check-run.js';
 import { type GitHubDeployment, identifyDeployment, matchesName } from './deployment.js';
 import { readTrigger, type Trigger } from './event.js';

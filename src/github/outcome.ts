@@ -1,7 +1,6 @@
-import type { Credits } from '../model/credits.js';
-import type { Problem } from '../model/errors.js';
-import { EXIT_CODES, hasCause, type Verdict } from '../model/run.js';
-import { counted } from '../model/text/words.js';
+import type { Credits } from '../core/credits.js';
+import type { Problem } from '../core/errors.js';
+import { EXIT_CODES, hasCause, type Verdict } from '../core/run.js';
 import { renderHeadline } from '../report/headline.js';
 import {
   renderEstimateMarkdown,
@@ -13,6 +12,7 @@ import { plainText } from '../report/plain.js';
 import type { RenderOptions, Report } from '../report/report.js';
 import { describeEstimate } from '../report/spend.js';
 import { renderProblems, renderTerminal } from '../report/terminal.js';
+import { counted } from '../text/words.js';
 import { type Annotation, annotateCases, annotateProblems } from './annotations.js';
 
 /** Nobody reads a megabyte of answers that passed, and the report files have them all. */

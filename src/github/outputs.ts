@@ -2,13 +2,13 @@ import { appendFileSync, mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as core from '@actions/core';
-import { describeProblem } from '../model/errors.js';
-import { writeJsonRows } from '../model/json.js';
-import { encodeRun } from '../model/record.js';
-import type { Environment } from '../model/settings/settings.js';
-import { joinIntoBlocks } from '../model/text/pieces.js';
+import type { Environment } from '../config/settings/settings.js';
+import { describeProblem } from '../core/errors.js';
+import { writeJsonRows } from '../core/json.js';
+import { encodeRun } from '../history/record.js';
 import { renderHtml } from '../report/html/page.js';
 import { renderRefusalJunit, writeJunit } from '../report/junit.js';
+import { joinIntoBlocks } from '../text/pieces.js';
 import type { StepOutcome } from './outcome.js';
 
 /** Every output is set on every run; one that does not apply is empty. */

@@ -1,5 +1,5 @@
-import { describeError } from '../model/errors.js';
-import { listRefsAt } from '../run/workspace.js';
+import { describeError } from '../core/errors.js';
+import { listRefsAt } from '../engine/workspace.js';
 import type { Trigger } from './event.js';
 import { type GitHubApi, tryOrWarn, unlessMissing } from './github.js';
 import type { Job } from './job.js';

@@ -1,6 +1,6 @@
 import * as core from '@actions/core';
-import { describeError } from '../model/errors.js';
-import type { SettingsFile } from '../model/settings/settings.js';
+import type { SettingsFile } from '../config/settings/settings.js';
+import { describeError } from '../core/errors.js';
 import { plainText } from '../report/plain.js';
 import type { Annotation } from './annotations.js';
 import type { CheckRun } from './check-run.js';

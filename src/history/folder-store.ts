@@ -14,7 +14,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { InvalidInput } from '../model/errors.js';
+import { InvalidInput } from '../core/errors.js';
 import { encodeAudit, encodeIndex } from './format.js';
 import { requireRoom } from './room.js';
 import {

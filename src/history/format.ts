@@ -1,6 +1,8 @@
 import * as z from 'zod/mini';
-import { InvalidInput } from '../model/errors.js';
-import { writeJsonRows } from '../model/json.js';
+import { InvalidInput } from '../core/errors.js';
+import { writeJsonRows } from '../core/json.js';
+import type { CaseResult, Run, RunSummary } from '../core/run.js';
+import { createTextPool, joinIntoBlocks } from '../text/pieces.js';
 import {
   type CaseRecord,
   decodeCase,
@@ -11,9 +13,7 @@ import {
   FORMAT,
   type RunRecord,
   type SummaryRecord,
-} from '../model/record.js';
-import type { CaseResult, Run, RunSummary } from '../model/run.js';
-import { createTextPool, joinIntoBlocks } from '../model/text/pieces.js';
+} from './record.js';
 import type { Lines } from './store.js';
 
 /** A case appears by its id alone, and a rule by its name: no question, criterion, answer or value. */

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { InvalidInput } from '../model/errors.js';
-import { type Run, type RunSummary, summarizeRun } from '../model/run.js';
+import { InvalidInput } from '../core/errors.js';
+import { type Run, type RunSummary, summarizeRun } from '../core/run.js';
 import {
   type AuditEntry,
   type CaseChange,

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
-import type { Environment } from '../model/settings/settings.js';
-import { shownPath } from '../model/text/words.js';
+import type { Environment } from '../config/settings/settings.js';
+import { shownPath } from '../text/words.js';
 import { folderStore } from './folder-store.js';
 import { createHistory, type History } from './history.js';
 import { agentFolder } from './store.js';

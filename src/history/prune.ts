@@ -1,7 +1,7 @@
-import type { Attempt } from '../model/attempt.js';
-import { WITHHELD_ANSWER } from '../model/attempt.js';
-import { findRollbackTarget, isGood, listReleases } from '../model/releases.js';
-import type { CaseResult, RunSummary } from '../model/run.js';
+import type { Attempt } from '../core/attempt.js';
+import { WITHHELD_ANSWER } from '../core/attempt.js';
+import type { CaseResult, RunSummary } from '../core/run.js';
+import { findRollbackTarget, isGood, listReleases } from './releases.js';
 
 /** All but the last `keep`, and but those whose answers the next run may show as "before". */
 export function chooseRunsToPrune(runs: RunSummary[], keep: number): number[] {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { InvalidInput } from '../model/errors.js';
+import { InvalidInput } from '../core/errors.js';
 
 export const NO_ROOM = ['ENOSPC', 'EDQUOT', 'EFBIG'];
 const BYTES_A_RUN = 64 * 1024;

@@ -5,12 +5,12 @@ import {
   sumLatency,
   type ToolCall,
   type Turn,
-} from '../model/attempt.js';
-import { describeAmount } from '../model/credits.js';
-import { type CaseResult, type Run, sumCost } from '../model/run.js';
-import { countOutcomes, describeTally, sizeTally } from '../model/tally.js';
-import { asText } from '../model/text/template.js';
-import { counted } from '../model/text/words.js';
+} from '../core/attempt.js';
+import { describeAmount } from '../core/credits.js';
+import { type CaseResult, type Run, sumCost } from '../core/run.js';
+import { countOutcomes, describeTally, sizeTally } from '../core/tally.js';
+import { asText } from '../text/template.js';
+import { counted } from '../text/words.js';
 import { clip } from './plain.js';
 import { countsCalls } from './spend.js';
 

@@ -1,6 +1,6 @@
-import { isWholeRelease } from '../model/releases.js';
-import type { Run, Verdict } from '../model/run.js';
-import { counted } from '../model/text/words.js';
+import type { Run, Verdict } from '../core/run.js';
+import { isWholeRelease } from '../history/releases.js';
+import { counted } from '../text/words.js';
 import { clip, plainText } from './plain.js';
 
 const LONGEST_REASON = 110;

@@ -1,7 +1,7 @@
-import { describeScore, findBaseline, findRollbackTarget, listVersions } from '../model/releases.js';
-import { type Run, type RunSummary, readRecord } from '../model/run.js';
-import { addTallies, describeTally, sizeTally, type Tally } from '../model/tally.js';
-import { counted } from '../model/text/words.js';
+import { type Run, type RunSummary, readRecord } from '../core/run.js';
+import { addTallies, describeTally, sizeTally, type Tally } from '../core/tally.js';
+import { describeScore, findBaseline, findRollbackTarget, listVersions } from '../history/releases.js';
+import { counted } from '../text/words.js';
 import { clip, describeTime, plainText, renderTable } from './plain.js';
 import { describeSpent } from './spend.js';
 

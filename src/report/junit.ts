@@ -1,5 +1,5 @@
-import { sumLatency } from '../model/attempt.js';
-import { type CaseResult, isExcused, type Run, type Verdict } from '../model/run.js';
+import { sumLatency } from '../core/attempt.js';
+import { type CaseResult, isExcused, type Run, type Verdict } from '../core/run.js';
 import { buildTranscript, listRemarks, nameCheck, withReason } from './case-facts.js';
 import { renderHeadline } from './headline.js';
 import { labelCase, listCasesAtFault } from './labels.js';

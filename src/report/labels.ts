@@ -1,4 +1,4 @@
-import { type CaseResult, isOwnRegression, type Run } from '../model/run.js';
+import { type CaseResult, isOwnRegression, type Run } from '../core/run.js';
 
 /** What a case's status and change mean together, the most pressing first. */
 export const CASE_LABELS = [

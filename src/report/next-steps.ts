@@ -1,5 +1,5 @@
-import { describeScore, hasResults, isUnfinished } from '../model/releases.js';
-import { hasCause, type Run } from '../model/run.js';
+import { hasCause, type Run } from '../core/run.js';
+import { describeScore, hasResults, isUnfinished } from '../history/releases.js';
 import { listCasesAtFault } from './labels.js';
 import type { RenderOptions } from './report.js';
 

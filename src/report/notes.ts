@@ -1,7 +1,7 @@
-import { isOutcome } from '../model/attempt.js';
-import type { CaseResult, Run } from '../model/run.js';
-import { describePassRate, describeTally, sizeTally } from '../model/tally.js';
-import { counted } from '../model/text/words.js';
+import { isOutcome } from '../core/attempt.js';
+import type { CaseResult, Run } from '../core/run.js';
+import { describePassRate, describeTally, sizeTally } from '../core/tally.js';
+import { counted } from '../text/words.js';
 import { describeAttempts, hasFlakyJudge } from './case-facts.js';
 import { CASE_LABELS, type CaseLabel, labelCase, listCasesAtFault } from './labels.js';
 import { describeSpend } from './spend.js';

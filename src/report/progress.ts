@@ -1,4 +1,4 @@
-import type { Credits } from '../model/credits.js';
+import type { Credits } from '../core/credits.js';
 import { plainText } from './plain.js';
 import { describeEstimate } from './spend.js';
 

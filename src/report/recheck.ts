@@ -1,5 +1,5 @@
-import type { Recheck, RecheckedCase } from '../model/recheck.js';
-import { counted } from '../model/text/words.js';
+import type { Recheck, RecheckedCase } from '../core/recheck.js';
+import { counted } from '../text/words.js';
 import { writeNote } from './notes.js';
 import { plainText } from './plain.js';
 import { describeSpend } from './spend.js';

@@ -1,4 +1,4 @@
-import type { Run, RunSummary } from '../model/run.js';
+import type { Run, RunSummary } from '../core/run.js';
 
 /** All that a renderer is given. Secrets are masked, and under `hide_answers` nothing in it quotes a reply. */
 export interface Report {

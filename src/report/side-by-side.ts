@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { describeScore } from '../model/releases.js';
-import { type CaseAcrossRuns, type CaseInRun, lacksAnswers, type RunSummary } from '../model/run.js';
-import { counted } from '../model/text/words.js';
+import { type CaseAcrossRuns, type CaseInRun, lacksAnswers, type RunSummary } from '../core/run.js';
+import { describeScore } from '../history/releases.js';
+import { counted } from '../text/words.js';
 import { describeAttempts, haveCallsChanged, measureCase } from './case-facts.js';
 import { describeVerdict } from './history.js';
 import { plainText, renderTable } from './plain.js';

@@ -1,5 +1,5 @@
-import { type CallCounts, type Credits, describeAmount, describeFigure } from '../model/credits.js';
-import { counted } from '../model/text/words.js';
+import { type CallCounts, type Credits, describeAmount, describeFigure } from '../core/credits.js';
+import { counted } from '../text/words.js';
 
 const CALLS = [
   ['answers', 'answer'],

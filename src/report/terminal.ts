@@ -1,7 +1,7 @@
-import type { CaseStatus, CheckResult, CheckStatus } from '../model/attempt.js';
-import { describeProblem, type Problem } from '../model/errors.js';
-import type { CaseResult, Run } from '../model/run.js';
-import { counted } from '../model/text/words.js';
+import type { CaseStatus, CheckResult, CheckStatus } from '../core/attempt.js';
+import { describeProblem, type Problem } from '../core/errors.js';
+import type { CaseResult, Run } from '../core/run.js';
+import { counted } from '../text/words.js';
 import {
   andMore,
   buildTranscript,

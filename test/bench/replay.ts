@@ -10,7 +10,7 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { matchesGlob } from '../../src/checks/tools/calls.js';
 import { main } from '../../src/cli/main.js';
-import { escapePattern } from '../../src/model/text/matching.js';
+import { escapePattern } from '../../src/text/matching.js';
 
 const READING_TOOLS = ['get_*', 'search_*', 'list_*', 'calculate', 'think', 'transfer_to_human_agents'];
 

@@ -1,7 +1,7 @@
+import { gateSection } from '../../src/config/settings/gate.js';
+import { Scheduler } from '../../src/engine/scheduler.js';
 import { compareRelease, findEarlierRun, startCaseRuns } from '../../src/gate/baseline.js';
 import { createPolicy } from '../../src/gate/policy.js';
-import { gateSection } from '../../src/model/settings/gate.js';
-import { Scheduler } from '../../src/run/scheduler.js';
 
 // A simulated agent and an in-memory history around the real baseline, policy and scheduler.
 

@@ -1,9 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Ledger } from '../../src/budget/ledger.js';
+import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { casesNamed, scriptedProject } from '../rig/scripted.js';
 import { serve, startAgent, startJudge } from '../rig/servers.js';
+
+useQuickGate();
 
 async function judgedProject(credits, cases = [...'abcde'].map((id) => ({ id, input: id, rubric: 'Polite' })), rate) {
   const [agent, judge] = [await startAgent(() => 'right'), await startJudge(rate)];

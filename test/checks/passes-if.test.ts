@@ -1,7 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { useQuickGate } from '../rig/folder.js';
 import { listSurvivors, readLines } from '../rig/processes.js';
 import { createProject } from '../rig/project.js';
 import { startAgent } from '../rig/servers.js';
+
+useQuickGate();
 
 const PYTHON = `import asyncio, json, os, sqlite3, sys, time
 open("pids", "a").write(f"{os.getpid()}\\n")

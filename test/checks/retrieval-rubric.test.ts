@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
+import { useQuickGate } from '../rig/folder.js';
 import { CHUNKS, runCase, suiteOf } from './suite.js';
+
+useQuickGate();
 
 const retrieval_rubric = 'The chunks are about returns.';
 

@@ -1,8 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { matches } from '../../src/checks/matchers.js';
 import { caseMessages } from '../config/reading.js';
+import { useQuickGate } from '../rig/folder.js';
 import { reply } from '../rig/servers.js';
 import { runCase, suiteOf } from './suite.js';
+
+useQuickGate();
 
 describe('patterns', () => {
   test.each([

@@ -1,8 +1,11 @@
 import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
 import { main } from '../../src/cli/main.js';
+import { useQuickGate } from '../rig/folder.js';
 import { createRemote, gitEnv } from '../rig/git.js';
 import { startAgent } from '../rig/servers.js';
+
+useQuickGate();
 
 test.each([
   ['a yes', { typed: 'y\n' }, { isAsked: true, code: 0 }],

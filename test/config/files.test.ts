@@ -2,8 +2,10 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readCases } from '../../src/config/cases/read.js';
-import { describeProblem } from '../../src/model/errors.js';
-import { scratchFolder } from '../rig/folder.js';
+import { describeProblem } from '../../src/core/errors.js';
+import { scratchFolder, useQuickGate } from '../rig/folder.js';
+
+useQuickGate();
 
 const one = 'input: q';
 

@@ -3,7 +3,10 @@ import Ajv from 'ajv';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { editorSchemas } from '../../scripts/schemas.js';
+import { useQuickGate } from '../rig/folder.js';
 import { caseMessages, settingsOf } from './reading.js';
+
+useQuickGate();
 
 const schemas = JSON.parse(JSON.stringify(editorSchemas()));
 const ajv = new Ajv({ strictTypes: false, allowMatchingProperties: true });

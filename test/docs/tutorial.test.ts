@@ -3,9 +3,11 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { BUNDLE, createHostedProject, manifest } from '../rig/action.js';
-import { scratchFolder } from '../rig/folder.js';
+import { scratchFolder, useQuickGate } from '../rig/folder.js';
 import { createRemote, workTree } from '../rig/git.js';
 import { expectShown, listBlocks, openTerminal } from '../rig/manual.js';
+
+useQuickGate();
 
 const tutorial = readFileSync('docs/tutorial.md', 'utf8');
 

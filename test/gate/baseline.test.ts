@@ -1,7 +1,10 @@
 import { expect, test } from 'vitest';
+import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { casesNamed, scriptedProject } from '../rig/scripted.js';
 import { startAgent } from '../rig/servers.js';
+
+useQuickGate();
 
 const IDS = [...'abcdefghijklmnopqrst'];
 const failing = (ids) => Object.fromEntries([...ids].map((id) => [id, 'f']));

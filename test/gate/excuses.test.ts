@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
+import { useQuickGate } from '../rig/folder.js';
 import { casesNamed, scriptedProject } from '../rig/scripted.js';
+
+useQuickGate();
 
 const known = { known_failure: 'Ticket 7' };
 const each = (ids, value) => Object.fromEntries([...ids].map((id) => [id, value]));

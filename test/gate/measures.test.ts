@@ -1,9 +1,12 @@
 import { expect, test } from 'vitest';
+import { gateSection } from '../../src/config/settings/gate.js';
 import { compareMeasures } from '../../src/gate/measures.js';
-import { gateSection } from '../../src/model/settings/gate.js';
+import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { casesNamed } from '../rig/scripted.js';
 import { startAgent } from '../rig/servers.js';
+
+useQuickGate();
 
 const createAttempt = ([cost, latency_ms]) => ({ status: 'passed', turns: [{ cost, latency_ms }] });
 

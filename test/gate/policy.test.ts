@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
-import { DEFAULT_GATE } from '../rig/folder.js';
+import { DEFAULT_GATE, useQuickGate } from '../rig/folder.js';
 import { casesNamed, scriptedProject } from '../rig/scripted.js';
+
+useQuickGate();
 
 const many = (count) => Array.from({ length: count }, (_, index) => `c${index}`);
 const each = (ids, letters) => Object.fromEntries(ids.map((id) => [id, letters]));

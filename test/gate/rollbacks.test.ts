@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
+import { useQuickGate } from '../rig/folder.js';
 import { casesNamed, scriptedProject } from '../rig/scripted.js';
+
+useQuickGate();
 
 const [A, B] = ['a', 'b'].map((letter) => letter.repeat(40));
 const V1 = ['--agent-version', 'v1'];

@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { DEFAULT_GATE } from '../rig/folder.js';
+import { DEFAULT_GATE, useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { startAgent } from '../rig/servers.js';
+
+useQuickGate();
 
 // Random stories of a team with a deterministic agent. STORIES=500 plays more of them.
 

@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest';
 import { compareRelease } from '../../src/gate/baseline.js';
+import { useQuickGate } from '../rig/folder.js';
 import { casesNamed, scriptedProject } from '../rig/scripted.js';
+
+useQuickGate();
 
 const [A, B, C] = ['a', 'b', 'c'].map((letter) => letter.repeat(40));
 

@@ -1,6 +1,9 @@
 import { expect, test, vi } from 'vitest';
 import { createHostedProject, REGRESSED } from '../rig/action.js';
+import { useQuickGate } from '../rig/folder.js';
 import { reply } from '../rig/servers.js';
+
+useQuickGate();
 
 const strict = { settings: { gate: { fail_on: 'any' } } };
 const inSeconds = (seconds) => `${Math.floor(Date.now() / 1000) + seconds}`;

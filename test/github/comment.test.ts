@@ -2,7 +2,10 @@ import { micromark } from 'micromark';
 import { gfm, gfmHtml } from 'micromark-extension-gfm';
 import { expect, test } from 'vitest';
 import { createHostedProject, REGRESSED } from '../rig/action.js';
+import { useQuickGate } from '../rig/folder.js';
 import { TOKENS } from '../rig/github.js';
+
+useQuickGate();
 
 const strict = { gate: { fail_on: 'any' } };
 const rendered = (markdown) =>

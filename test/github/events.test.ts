@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
 import { createHostedProject, REGRESSED } from '../rig/action.js';
+import { useQuickGate } from '../rig/folder.js';
+
+useQuickGate();
 
 const RELEASE = 'agent-gate (support, release)';
 const PREVIEW = 'agent-gate (support)';

@@ -3,6 +3,9 @@ import { expect, test } from 'vitest';
 import { matchesName } from '../../src/github/deployment.js';
 import { readInputs } from '../../src/github/inputs.js';
 import { createHostedProject, inProject, manifest } from '../rig/action.js';
+import { useQuickGate } from '../rig/folder.js';
+
+useQuickGate();
 
 const read = (inputs) =>
   readInputs(Object.fromEntries(Object.entries(inputs).map(([name, value]) => [`INPUT_${name.toUpperCase()}`, value])));

@@ -4,9 +4,11 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { isDashboard, isNamedAsProduction, splitEnvironment } from '../../src/github/platforms.js';
 import { BUNDLED_CLI, createHostedProject, REGRESSED } from '../rig/action.js';
-import { scratchFolder } from '../rig/folder.js';
+import { scratchFolder, useQuickGate } from '../rig/folder.js';
 import { gitEnv } from '../rig/git.js';
 import { reply, serve } from '../rig/servers.js';
+
+useQuickGate();
 
 const RELEASE = 'agent-gate (support, release)';
 const KEY = 'key-0123456789';

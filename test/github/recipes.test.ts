@@ -4,10 +4,13 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { BUNDLED_CLI, createHostedProject, payloadOf, REGRESSED } from '../rig/action.js';
+import { useQuickGate } from '../rig/folder.js';
 import { gitEnv } from '../rig/git.js';
 import { TOKENS } from '../rig/github.js';
 import { PLATFORMS, readRecipe, writeRecipe } from '../rig/platforms.js';
 import { createProject } from '../rig/project.js';
+
+useQuickGate();
 
 const hosted = () => createHostedProject({ settings: { gate: { confirm_new: false } } });
 

@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
 import { createHostedProject } from '../rig/action.js';
+import { useQuickGate } from '../rig/folder.js';
+
+useQuickGate();
 
 const SETTINGS = { concurrency: 1, credits: { budget: 2 } };
 const asRerun = (job) => ({ ...job, env: { ...job.env, GITHUB_RUN_ATTEMPT: '2' } });

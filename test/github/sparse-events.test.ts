@@ -3,9 +3,11 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CASES, inProject, manifest, readOutputs } from '../rig/action.js';
-import { scratchFolder } from '../rig/folder.js';
+import { scratchFolder, useQuickGate } from '../rig/folder.js';
 import { createRemote, gitEnv } from '../rig/git.js';
 import { reply, serve, startAgent } from '../rig/servers.js';
+
+useQuickGate();
 
 // What a team's own quick stand-in for GitHub and the runner gives the Action: few routes, fields and variables.
 

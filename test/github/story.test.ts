@@ -1,7 +1,10 @@
 import { expect, test } from 'vitest';
 import { CASES, createHostedProject, REGRESSED } from '../rig/action.js';
+import { useQuickGate } from '../rig/folder.js';
 import { workTree } from '../rig/git.js';
 import { startJudge } from '../rig/servers.js';
+
+useQuickGate();
 
 test('two releases, then a pull request that regresses and is mended', async () => {
   const judge = await startJudge();

@@ -1,9 +1,12 @@
 import { describe, expect, test } from 'vitest';
-import { InvalidInput } from '../../src/model/errors.js';
-import { encodeRun } from '../../src/model/record.js';
-import { summarizeRun } from '../../src/model/run.js';
+import { InvalidInput } from '../../src/core/errors.js';
+import { summarizeRun } from '../../src/core/run.js';
+import { encodeRun } from '../../src/history/record.js';
+import { useQuickGate } from '../rig/folder.js';
 import { open, PLACES } from './places.js';
 import { recordNext, sampleRun } from './records.js';
+
+useQuickGate();
 
 const INDEX = 'agents/support/index.json';
 const AUDIT = 'agents/support/audit.json';

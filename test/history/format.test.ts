@@ -1,12 +1,15 @@
 import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { encodeRun } from '../../src/model/record.js';
-import { summarizeRun } from '../../src/model/run.js';
+import { summarizeRun } from '../../src/core/run.js';
+import { encodeRun } from '../../src/history/record.js';
+import { useQuickGate } from '../rig/folder.js';
 import { workTree } from '../rig/git.js';
 import { createProject } from '../rig/project.js';
 import { startAgent, startJudge } from '../rig/servers.js';
 import { open } from './places.js';
+
+useQuickGate();
 
 const FIXTURE = join(import.meta.dirname, '../../fixtures/history/format-1');
 

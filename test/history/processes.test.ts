@@ -6,9 +6,12 @@ import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import ts from 'typescript';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { useQuickGate } from '../rig/folder.js';
 import { gitEnv } from '../rig/git.js';
 import { open, PLACES } from './places.js';
 import { recordNext, sampleRun } from './records.js';
+
+useQuickGate();
 
 const root = join(import.meta.dirname, '../..');
 let built = '';

@@ -1,9 +1,12 @@
 import { describe, expect, test } from 'vitest';
+import { useQuickGate } from '../rig/folder.js';
 import { createRemote } from '../rig/git.js';
 import { createProject } from '../rig/project.js';
 import { startAgent } from '../rig/servers.js';
 import { open, PLACES, REF } from './places.js';
 import { recordNext } from './records.js';
+
+useQuickGate();
 
 const BLOCKED = { verdict: 'blocked', exit_code: 1 };
 const listWhole = (files) =>

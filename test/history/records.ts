@@ -1,4 +1,4 @@
-import { decodeRun } from '../../src/model/record.js';
+import { decodeRun } from '../../src/history/record.js';
 
 /** A passing run of `cases` cases, as the engine hands it to the history. */
 export const sampleRun = (changed) => decodeRun(sampleRecord(changed));

@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest';
+import { useQuickGate } from '../rig/folder.js';
 import { open, PLACES } from './places.js';
 import { sampleRun } from './records.js';
+
+useQuickGate();
 
 const RUN = 'agents/support/runs/1.json';
 

@@ -1,11 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { annotateCases } from '../../src/github/annotations.js';
-import { decodeRun } from '../../src/model/record.js';
+import { decodeRun } from '../../src/history/record.js';
+import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { casesNamed, scriptedProject } from '../rig/scripted.js';
 import { startAgent } from '../rig/servers.js';
 import { parseXml } from './xml.js';
+
+useQuickGate();
 
 const IDS = ['apple', 'berry', 'cherry', 'damson', 'elder'];
 const FILES = ['--markdown', 'report.md', '--junit', 'report.xml', '--html', 'report.html'];

@@ -1,10 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { renderEstimateMarkdown, renderMarkdown } from '../../src/report/markdown/comment.js';
+import { useQuickGate } from '../rig/folder.js';
 import { aboveTheFold } from './gfm.js';
 import { REGRESSED, reportWith, resultWith } from './records.js';
 import { SCENES, stockCases } from './scenes.js';
 import { CASES, FAULTS, ON_GITHUB, openShop } from './shop.js';
+
+useQuickGate();
 
 const steady = (markdown) =>
   markdown

@@ -1,5 +1,5 @@
-import { decodeRun } from '../../src/model/record.js';
-import { countScore } from '../../src/model/releases.js';
+import { decodeRun } from '../../src/history/record.js';
+import { countScore } from '../../src/history/releases.js';
 
 // Records made by hand reach what a real run cannot in a quick test: any text in every field, and 10,000 huge answers.
 

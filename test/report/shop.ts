@@ -1,4 +1,4 @@
-import { decodeRun } from '../../src/model/record.js';
+import { decodeRun } from '../../src/history/record.js';
 import { createProject } from '../rig/project.js';
 import { startAgent } from '../rig/servers.js';
 

@@ -1,11 +1,23 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { beforeAll, onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
 
-/** Most tests count requests or expect an outage to end the run, so they do without the warm-up and the waiting. */
-const withQuickGate = (settings) => ({ ...settings, gate: { confirm_new: false, patience: 0, ...settings.gate } });
+let isQuick = false;
+
+/** Turns off the warm-up and the waiting in every project of a test file. */
+export function useQuickGate() {
+  beforeAll(() => {
+    isQuick = true;
+    return () => {
+      isQuick = false;
+    };
+  });
+}
+
+const withQuickGate = (settings) =>
+  isQuick ? { ...settings, gate: { confirm_new: false, patience: 0, ...settings.gate } } : settings;
 
 /** For settings that are to get the gate's own defaults. */
 export const DEFAULT_GATE = { confirm_new: undefined, patience: undefined };

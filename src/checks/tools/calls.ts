@@ -1,12 +1,12 @@
 import picomatch from 'picomatch';
 import type * as z from 'zod/mini';
-import type { ToolCall } from '../../model/attempt.js';
-import type { CheckContext, Finding, Need } from '../../model/check.js';
-import { asObject, isContainer, isObject } from '../../model/json.js';
-import { adviseOn, optional, section } from '../../model/schema/collections.js';
-import { expectedValue, MISNAMED_ARGS, toolKeys } from '../../model/schema/expected.js';
-import { flag } from '../../model/schema/values.js';
-import { opening } from '../../model/text/excerpt.js';
+import type { ToolCall } from '../../core/attempt.js';
+import { asObject, isContainer, isObject } from '../../core/json.js';
+import { adviseOn, optional, section } from '../../schema/collections.js';
+import { expectedValue, MISNAMED_ARGS, toolKeys } from '../../schema/expected.js';
+import { flag } from '../../schema/values.js';
+import { opening } from '../../text/excerpt.js';
+import type { CheckContext, Finding, Need } from '../check.js';
 import { type Difference, findDifferences } from '../matchers.js';
 import { describeValue } from '../phrasing.js';
 

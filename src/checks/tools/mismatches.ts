@@ -1,5 +1,5 @@
-import type { CheckContext } from '../../model/check.js';
-import { counted } from '../../model/text/words.js';
+import { counted } from '../../text/words.js';
+import type { CheckContext } from '../check.js';
 import { type Difference, findDifferences, listDifferences } from '../matchers.js';
 import { describeValue, listed } from '../phrasing.js';
 import {

@@ -1,7 +1,7 @@
-import type { AddFlags } from '../../authoring/add/add-case.js';
-import { InvalidInput } from '../../model/errors.js';
+import { InvalidInput } from '../../core/errors.js';
+import { CHECK_FLAGS, readSettings } from '../../engine/workspace.js';
 import { plainText } from '../../report/plain.js';
-import { CHECK_FLAGS, readSettings } from '../../run/workspace.js';
+import type { AddFlags } from '../../scaffold/add/add-case.js';
 import type { CommandDefinition } from '../command.js';
 import { collect, declareHistory, type HistoryOptions, wholeNumber } from '../options.js';
 import { withHistory } from '../workspace.js';
@@ -40,7 +40,7 @@ export const addCommand: CommandDefinition<HistoryOptions & AddFlags & { file?: 
   },
   async execute(terminal, options) {
     const { cwd, env } = terminal;
-    const { addCase } = await import('../../authoring/add/add-case.js');
+    const { addCase } = await import('../../scaffold/add/add-case.js');
     const settingsFile = readSettings({ file: options.config, cwd, env });
     if (options.run !== undefined && options.pin === undefined) throw new InvalidInput('--run goes with --pin CASE.');
     const [recorded] =

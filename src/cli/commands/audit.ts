@@ -1,6 +1,6 @@
-import { FORMAT } from '../../model/record.js';
+import type { AuditEntry } from '../../engine/workspace.js';
+import { FORMAT } from '../../history/record.js';
 import { describeTime, renderTable } from '../../report/plain.js';
-import type { AuditEntry } from '../../run/workspace.js';
 import type { CommandDefinition } from '../command.js';
 import { declareHistory, type HistoryOptions } from '../options.js';
 import { openSettings, withHistory } from '../workspace.js';

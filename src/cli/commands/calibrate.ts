@@ -1,11 +1,11 @@
 import { writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { Option } from 'commander';
-import { InvalidInput } from '../../model/errors.js';
-import { FORMAT } from '../../model/record.js';
-import { EXIT_CODES } from '../../model/run.js';
-import { counted } from '../../model/text/words.js';
+import { InvalidInput } from '../../core/errors.js';
+import { EXIT_CODES } from '../../core/run.js';
+import { FORMAT } from '../../history/record.js';
 import { plainLines, plainText } from '../../report/plain.js';
+import { counted } from '../../text/words.js';
 import type { CommandDefinition, Printout, Terminal } from '../command.js';
 import { progressDisplay } from '../display.js';
 import { amount, declareHistory, type HistoryOptions, rate, wholeNumber } from '../options.js';
@@ -48,8 +48,8 @@ export const calibrateCommand: CommandDefinition<CalibrateOptions> = {
         'Name a file of labelled answers. To start one: agent-gate calibrate --sample 100 labels.csv',
       );
     }
-    const { calibrate } = await import('../../run/calibrate.js');
-    const { renderCalibration } = await import('../../report/calibration.js');
+    const { calibrate } = await import('../../calibrate/calibrate.js');
+    const { renderCalibration } = await import('../../calibrate/report.js');
     const settingsFile = openSettings(terminal, options);
     const progress = progressDisplay(terminal);
     const calibration = await withHistory(terminal, settingsFile, options, (history) =>
@@ -70,8 +70,8 @@ async function writeSample(
   file?: string,
 ): Promise<Printout> {
   if (file !== undefined && !/\.csv$/i.test(file)) throw new InvalidInput('The sample is a CSV. End its name in .csv.');
-  const { sampleAnswers } = await import('../../run/sample.js');
-  const { renderLabellingSheet } = await import('../../report/calibration.js');
+  const { sampleAnswers } = await import('../../calibrate/sample.js');
+  const { renderLabellingSheet } = await import('../../calibrate/report.js');
   const settingsFile = openSettings(terminal, options);
   const rows = await withHistory(terminal, settingsFile, options, (history) =>
     sampleAnswers(settingsFile, size, { cwd: terminal.cwd, history }),

@@ -1,4 +1,4 @@
-import { FORMAT } from '../../model/record.js';
+import { FORMAT } from '../../history/record.js';
 import type { CommandDefinition } from '../command.js';
 import { runCommand } from './run.js';
 import { showCommand } from './show.js';
@@ -15,7 +15,7 @@ export const demoCommand: CommandDefinition = {
   summary: 'Gate four deploys of a small support agent on this machine; needs no key and leaves nothing behind',
   examples: ['agent-gate demo'],
   async execute(terminal, options) {
-    const { deployVersions } = await import('../../authoring/demo/story.js');
+    const { deployVersions } = await import('../../scaffold/demo/story.js');
     const say = (text: string): unknown => options.json || terminal.stdout.write(text);
     // Without the user's environment, so that no proxy comes between the gate and loopback.
     const { PATH, NO_COLOR, TERM } = terminal.env;

@@ -1,8 +1,8 @@
-import { encodeCaseInRun, encodeSummary, FORMAT } from '../../model/record.js';
-import type { RunSummary } from '../../model/run.js';
+import type { RunSummary } from '../../core/run.js';
+import { alignCases } from '../../engine/side-by-side.js';
+import { chooseRun } from '../../engine/stored.js';
+import { encodeCaseInRun, encodeSummary, FORMAT } from '../../history/record.js';
 import { findDifference, renderDiff } from '../../report/side-by-side.js';
-import { alignCases } from '../../run/side-by-side.js';
-import { chooseRun } from '../../run/stored.js';
 import type { CommandDefinition } from '../command.js';
 import { wantsColour } from '../display.js';
 import { declareCases, declareHistory, type HistoryOptions } from '../options.js';

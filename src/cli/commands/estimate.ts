@@ -1,8 +1,8 @@
-import { FORMAT } from '../../model/record.js';
+import { estimateRun } from '../../engine/estimate.js';
+import { selectFailed } from '../../engine/stored.js';
+import { FORMAT } from '../../history/record.js';
 import { plainText } from '../../report/plain.js';
 import { describeEstimate } from '../../report/spend.js';
-import { estimateRun } from '../../run/estimate.js';
-import { selectFailed } from '../../run/stored.js';
 import type { CommandDefinition } from '../command.js';
 import { declareSuite, type SuiteOptions } from '../options.js';
 import { openProject, withHistory } from '../workspace.js';

@@ -1,4 +1,4 @@
-import { encodeSummary, FORMAT } from '../../model/record.js';
+import { encodeSummary, FORMAT } from '../../history/record.js';
 import {
   findBaseline,
   findRollbackTarget,
@@ -6,9 +6,9 @@ import {
   listReleases,
   listVersions,
   renderScoreLine,
-} from '../../model/releases.js';
-import { counted } from '../../model/text/words.js';
+} from '../../history/releases.js';
 import { listFlakiest, renderHistory } from '../../report/history.js';
+import { counted } from '../../text/words.js';
 import type { CommandDefinition } from '../command.js';
 import { declareHistory, type HistoryOptions, wholeNumber } from '../options.js';
 import { openSettings, withHistory } from '../workspace.js';

@@ -1,6 +1,6 @@
-import { counted } from '../../model/text/words.js';
+import { readSettings } from '../../engine/workspace.js';
 import { plainText } from '../../report/plain.js';
-import { readSettings } from '../../run/workspace.js';
+import { counted } from '../../text/words.js';
 import type { CommandDefinition, CommonOptions } from '../command.js';
 import { collect } from '../options.js';
 
@@ -24,8 +24,8 @@ export const importCommand: CommandDefinition<CommonOptions & { inputVar?: strin
   },
   async execute({ cwd, env, stderr }, { config, inputVar, map, code }, [file = '']) {
     const [{ importCases }, { casesAsYaml }] = await Promise.all([
-      import('../../authoring/import/import-cases.js'),
-      import('../../authoring/new-case.js'),
+      import('../../import/import-cases.js'),
+      import('../../scaffold/new-case.js'),
     ]);
     const settingsFile = readSettings({ file: config, cwd, env });
     const { tool, cases, notes } = await importCases({ file, cwd, inputVar, map, code }, settingsFile);

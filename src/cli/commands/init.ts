@@ -1,6 +1,6 @@
-import type { Starter } from '../../authoring/init/init.js';
-import type { StarterChoices } from '../../authoring/init/settings-text.js';
 import { plainText } from '../../report/plain.js';
+import type { Starter } from '../../scaffold/init/init.js';
+import type { StarterChoices } from '../../scaffold/init/settings-text.js';
 import type { CommandDefinition, CommonOptions } from '../command.js';
 
 export const initCommand: CommandDefinition<CommonOptions & StarterChoices> = {
@@ -26,7 +26,7 @@ export const initCommand: CommandDefinition<CommonOptions & StarterChoices> = {
       .option('--name <name>', "the agent's name in the history, the comment and the check run");
   },
   async execute({ cwd }, options) {
-    const { writeStarter } = await import('../../authoring/init/init.js');
+    const { writeStarter } = await import('../../scaffold/init/init.js');
     const starter = await writeStarter(cwd, options.config, options);
     return { document: starter, text: () => describeStarter(starter) };
   },

@@ -1,4 +1,4 @@
-import { FORMAT } from '../../model/record.js';
+import { FORMAT } from '../../history/record.js';
 import type { CommandDefinition } from '../command.js';
 import { progressDisplay, wantsColour } from '../display.js';
 import { amount, declareCases, declareHistory, repeatable, type SuiteOptions, wholeNumber } from '../options.js';
@@ -23,7 +23,7 @@ export const recheckCommand: CommandDefinition<RecheckOptions> = {
       .option('--budget <amount>', 'the most that the judge may cost', amount);
   },
   async execute(terminal, options, [version]) {
-    const { recheck } = await import('../../run/recheck.js');
+    const { recheck } = await import('../../engine/recheck.js');
     const { renderRecheck } = await import('../../report/recheck.js');
     const project = await openProject(terminal, options);
     const progress = progressDisplay(terminal);

@@ -1,16 +1,16 @@
 import { createInterface } from 'node:readline';
 import { Option } from 'commander';
-import { InvalidInput } from '../../model/errors.js';
-import { encodeRun } from '../../model/record.js';
-import { findBaseline } from '../../model/releases.js';
-import { createMask } from '../../model/text/secrets.js';
+import { InvalidInput } from '../../core/errors.js';
+import type { Project } from '../../engine/project.js';
+import { runGate } from '../../engine/run.js';
+import { selectFailed } from '../../engine/stored.js';
+import { type History, isInGit, openCheckout } from '../../engine/workspace.js';
+import { encodeRun } from '../../history/record.js';
+import { findBaseline } from '../../history/releases.js';
 import { plainText } from '../../report/plain.js';
 import type { Report } from '../../report/report.js';
 import { renderProblems, renderTerminal } from '../../report/terminal.js';
-import type { Project } from '../../run/project.js';
-import { runGate } from '../../run/run.js';
-import { selectFailed } from '../../run/stored.js';
-import { type History, isInGit, openCheckout } from '../../run/workspace.js';
+import { createMask } from '../../text/secrets.js';
 import { isInCi, readCiJob } from '../ci.js';
 import type { CommandDefinition, Terminal } from '../command.js';
 import { progressDisplay, wantsColour } from '../display.js';
@@ -107,7 +107,7 @@ async function run(project: Project, terminal: Terminal, options: RunOptions): P
   return withHistory(terminal, project.settingsFile, options, async (history) => {
     const kind = request.preview ? 'preview' : release ? 'release' : undefined;
     const chosen = options.resume
-      ? await (await import('../../run/resume.js')).resumeRun(project, request, kind, history)
+      ? await (await import('../../engine/resume.js')).resumeRun(project, request, kind, history)
       : { project: options.failed ? await selectFailed(project, history) : project, request };
     if (isShared && chosen.project.wholeSuite && !chosen.request.preview && !release)
       await confirmReplacingBaseline(history, terminal);

@@ -1,8 +1,8 @@
-import { type Assertion, type Case, isScorable } from '../../model/case.js';
-import { FORMAT } from '../../model/record.js';
-import { counted } from '../../model/text/words.js';
+import { type Assertion, type Case, isScorable } from '../../core/case.js';
+import type { Project } from '../../engine/project.js';
+import { FORMAT } from '../../history/record.js';
 import { plainText, renderTable } from '../../report/plain.js';
-import type { Project } from '../../run/project.js';
+import { counted } from '../../text/words.js';
 import type { CommandDefinition } from '../command.js';
 import { openProject } from '../workspace.js';
 

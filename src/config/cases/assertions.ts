@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
 import { findUnmetNeeds, type WrittenAssertion } from '../../checks/assertion.js';
+import type { CheckKeys, Need, Setup } from '../../checks/check.js';
 import { CHECKS, findChecks, OPTION_KEYS } from '../../checks/registry.js';
-import type { Case } from '../../model/case.js';
-import type { CheckKeys, Need, Setup } from '../../model/check.js';
-import { type Keys, takesList } from '../../model/schema/collections.js';
-import type { Settings } from '../../model/settings/settings.js';
+import type { Case } from '../../core/case.js';
+import { type Keys, takesList } from '../../schema/collections.js';
+import type { Settings } from '../settings/settings.js';
 import type { CaseDefinition } from './identity.js';
 import { fillExpectations, findPlaceholders, isFieldName } from './placeholders.js';
 /** A field that would add a check to a case. */

@@ -1,5 +1,5 @@
 import { CsvError, type Info, parse } from 'csv-parse/sync';
-import { InvalidInput } from '../../model/errors.js';
+import { InvalidInput } from '../../core/errors.js';
 import { refuseTooManyValues } from '../files/parse.js';
 import { withUnixLineEnds } from '../files/text-file.js';
 import { type Cells, findHeader, HEADER_WITHIN_LINES, type Table, type TableOptions, toTable } from './table.js';

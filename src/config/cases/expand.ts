@@ -1,6 +1,6 @@
 // `defaults` and `each` are worked into the trees before validation, so that a fault keeps the line where it is written.
-import { splitNames } from '../../model/schema/collections.js';
-import { bareSpelling } from '../../model/text/words.js';
+import { splitNames } from '../../schema/collections.js';
+import { bareSpelling } from '../../text/words.js';
 import { type CaseTrees, findEntry, type MappingEntry, type Tree } from '../files/tree.js';
 
 /** A case that adds one ban or tag of its own must not lose those of its file. */

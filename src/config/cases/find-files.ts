@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import type { Problem } from '../../model/errors.js';
-import { quoteInput, shownPath } from '../../model/text/words.js';
+import type { Problem } from '../../core/errors.js';
+import { quoteInput, shownPath } from '../../text/words.js';
 import { whyUnreadable } from '../files/text-file.js';
 import { findFormat, isWorkbook, unsupportedFile } from './formats.js';
 

@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
-import type { Problem } from '../../model/errors.js';
-import { oneOrMany, optional, section } from '../../model/schema/collections.js';
+import type { Problem } from '../../core/errors.js';
+import { oneOrMany, optional, section } from '../../schema/collections.js';
 import { parseDocuments, refuseTooManyValues } from '../files/parse.js';
 import { withUnixLineEnds } from '../files/text-file.js';
 import { type CaseTrees, findEntry, plainValue, type Syntax, type Tree } from '../files/tree.js';

@@ -1,9 +1,9 @@
-import type { Assertion, Case } from '../../model/case.js';
-import type { Setup } from '../../model/check.js';
-import { Fault } from '../../model/errors.js';
-import type { JsonObject } from '../../model/json.js';
-import type { SettingsFile } from '../../model/settings/settings.js';
-import { lookUp, placeholdersIn } from '../../model/text/template.js';
+import type { Setup } from '../../checks/check.js';
+import type { Assertion, Case } from '../../core/case.js';
+import { Fault } from '../../core/errors.js';
+import type { JsonObject } from '../../core/json.js';
+import { lookUp, placeholdersIn } from '../../text/template.js';
+import type { SettingsFile } from '../settings/settings.js';
 import type { CaseDefinition } from './identity.js';
 import { isFieldName } from './placeholders.js';
 import { type ResolvedSuite, resolveCases } from './resolve.js';

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { CHECK_KEYS, type Expectations } from '../../checks/registry.js';
-import type { PriorMessage } from '../../model/attempt.js';
-import type { Problem } from '../../model/errors.js';
-import { isObject } from '../../model/json.js';
-import type { SimulatedUser } from '../../model/simulated-user.js';
-import { asText, fillTemplate, lookUp, placeholdersIn } from '../../model/text/template.js';
-import { quoteInput } from '../../model/text/words.js';
+import type { PriorMessage } from '../../core/attempt.js';
+import type { Problem } from '../../core/errors.js';
+import { isObject } from '../../core/json.js';
+import type { SimulatedUser } from '../../schema/simulated-user.js';
+import { asText, fillTemplate, lookUp, placeholdersIn } from '../../text/template.js';
+import { quoteInput } from '../../text/words.js';
 import type { TurnDefinition, WrittenCase } from './schema.js';
 
 /** A case as its author wrote it, with its place and identity. A single-turn case is a conversation of one turn, with its checks on the case. */

@@ -1,16 +1,16 @@
 import { resolve } from 'node:path';
 import { compileSchema } from '../../checks/json-schema.js';
 import type { Expectations } from '../../checks/registry.js';
-import { InvalidInput, type Problem } from '../../model/errors.js';
-import { asObject } from '../../model/json.js';
-import { Refusal } from '../../model/schema/values.js';
-import type { SettingsFile } from '../../model/settings/settings.js';
-import { placeholdersIn } from '../../model/text/template.js';
-import { shownPath } from '../../model/text/words.js';
+import { InvalidInput, type Problem } from '../../core/errors.js';
+import { asObject } from '../../core/json.js';
+import { Refusal } from '../../schema/values.js';
+import { placeholdersIn } from '../../text/template.js';
+import { shownPath } from '../../text/words.js';
 import { asSchemaValue } from '../files/json-value.js';
 import { parseDocuments } from '../files/parse.js';
 import { readTextFile } from '../files/text-file.js';
 import { plainValue } from '../files/tree.js';
+import type { SettingsFile } from '../settings/settings.js';
 import { type CaseDefinition, hash } from './identity.js';
 
 /**

@@ -1,10 +1,10 @@
 import { CHECK_KEYS, CHECKS } from '../../checks/registry.js';
-import type { Case } from '../../model/case.js';
-import { isObject } from '../../model/json.js';
-import type { Keys } from '../../model/schema/collections.js';
-import type { SimulatedUser } from '../../model/simulated-user.js';
-import { escapePattern } from '../../model/text/matching.js';
-import { asText, fillTemplate, lookUp, placeholdersIn, WHOLE_PLACEHOLDER } from '../../model/text/template.js';
+import type { Case } from '../../core/case.js';
+import { isObject } from '../../core/json.js';
+import type { Keys } from '../../schema/collections.js';
+import type { SimulatedUser } from '../../schema/simulated-user.js';
+import { escapePattern } from '../../text/matching.js';
+import { asText, fillTemplate, lookUp, placeholdersIn, WHOLE_PLACEHOLDER } from '../../text/template.js';
 import type { CaseDefinition } from './identity.js';
 
 /** Values by their placeholder's whole name, such as `fields.plan`. */

@@ -1,10 +1,10 @@
-import { InvalidInput, type Problem } from '../../model/errors.js';
-import type { SettingsFile } from '../../model/settings/settings.js';
-import { counted, quoteInput, shownPath } from '../../model/text/words.js';
+import { InvalidInput, type Problem } from '../../core/errors.js';
+import { counted, quoteInput, shownPath } from '../../text/words.js';
 import { asSchemaValue, isInSchema } from '../files/json-value.js';
 import { readTextFile } from '../files/text-file.js';
 import { type CaseTrees, findEntry, plainValue, type Scalar, type Tree, type TreePath } from '../files/tree.js';
 import { inSheet, ProblemList, validate } from '../files/validate.js';
+import type { SettingsFile } from '../settings/settings.js';
 import { expandRows } from './expand.js';
 import { type CaseSearch, findCaseFiles } from './find-files.js';
 import { findFormat, isWorkbook, unsupportedFile } from './formats.js';

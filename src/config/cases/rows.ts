@@ -1,6 +1,6 @@
-import type { Problem } from '../../model/errors.js';
-import { parseJson } from '../../model/json.js';
-import { bareSpelling, quoteInput } from '../../model/text/words.js';
+import type { Problem } from '../../core/errors.js';
+import { parseJson } from '../../core/json.js';
+import { bareSpelling, quoteInput } from '../../text/words.js';
 import { parseDocuments } from '../files/parse.js';
 import type { CaseTrees, Mapping, Scalar, Tree } from '../files/tree.js';
 import { inSheet } from '../files/validate.js';

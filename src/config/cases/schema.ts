@@ -11,11 +11,11 @@ import {
   optional,
   ownKeys,
   section,
-} from '../../model/schema/collections.js';
-import { choice, flag, Refusal, readFlag, scalar, text, textThat, wholeNumber } from '../../model/schema/values.js';
-import { hookKeys } from '../../model/settings/code.js';
-import { simulatedUserSchema } from '../../model/simulated-user.js';
-import { nearestWord } from '../../model/text/words.js';
+} from '../../schema/collections.js';
+import { simulatedUserSchema } from '../../schema/simulated-user.js';
+import { choice, flag, Refusal, readFlag, scalar, text, textThat, wholeNumber } from '../../schema/values.js';
+import { nearestWord } from '../../text/words.js';
+import { hookKeys } from '../settings/code.js';
 
 const FILLED_BY_THE_RUN = 'is filled in by the run, so a case cannot set it.';
 

@@ -1,5 +1,5 @@
-import { InvalidInput, type Problem } from '../../model/errors.js';
-import { bareSpelling, counted, quoteInput } from '../../model/text/words.js';
+import { InvalidInput, type Problem } from '../../core/errors.js';
+import { bareSpelling, counted, quoteInput } from '../../text/words.js';
 
 export const HEADER_WITHIN_LINES = 50;
 const MAX_COLUMNS = 1000;

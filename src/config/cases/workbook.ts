@@ -1,7 +1,7 @@
 import { unzipSync } from 'fflate';
 import { formatValue, readXlsx, type Sheet } from 'hucre';
-import { InvalidInput, type Problem } from '../../model/errors.js';
-import { quoteInput } from '../../model/text/words.js';
+import { InvalidInput, type Problem } from '../../core/errors.js';
+import { quoteInput } from '../../text/words.js';
 import { MAX_MEGABYTES, readFile } from '../files/text-file.js';
 import { type Cells, findHeader, HEADER_WITHIN_LINES, type Table, type TableOptions, toTable } from './table.js';
 

@@ -1,4 +1,4 @@
-import { bareSpelling } from '../../model/text/words.js';
+import { bareSpelling } from '../../text/words.js';
 import type { Scalar, TreePath } from './tree.js';
 import { JSON_LITERAL } from './tree-builder.js';
 

@@ -1,5 +1,5 @@
 import { type Event, parseEvents, YAMLException } from 'js-yaml';
-import { InvalidInput } from '../../model/errors.js';
+import { InvalidInput } from '../../core/errors.js';
 import { withUnixLineEnds } from './text-file.js';
 import type { Parsed, Syntax, TextSource } from './tree.js';
 import { MAX_DEPTH, quotePlaceholder, TOO_DEEP, TreeBuilder } from './tree-builder.js';

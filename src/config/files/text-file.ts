@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { InvalidInput } from '../../model/errors.js';
+import { InvalidInput } from '../../core/errors.js';
 
 export const MAX_MEGABYTES = 20;
 const NOT_UTF8 = 'This file is not UTF-8 text. Save it again with the encoding UTF-8 (in a spreadsheet: "CSV UTF-8").';

@@ -1,6 +1,6 @@
 import { EVENT_ID, type Event, getScalarValue, SCALAR_STYLE, type ScalarEvent } from 'js-yaml';
-import { InvalidInput } from '../../model/errors.js';
-import { quoteInput } from '../../model/text/words.js';
+import { InvalidInput } from '../../core/errors.js';
+import { quoteInput } from '../../text/words.js';
 import type { List, Mapping, MappingEntry, Parsed, Scalar, TextSource, Tree } from './tree.js';
 import { ProblemList } from './validate.js';
 

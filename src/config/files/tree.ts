@@ -1,5 +1,5 @@
-import type { Problem } from '../../model/errors.js';
-import { bareSpelling } from '../../model/text/words.js';
+import type { Problem } from '../../core/errors.js';
+import { bareSpelling } from '../../text/words.js';
 
 /** What a file holds, whatever its format: values as they were typed, each with its line. */
 export type Tree = Scalar | List | Mapping;

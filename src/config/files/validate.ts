@@ -1,7 +1,7 @@
 import type * as z from 'zod/mini';
-import { MAX_PROBLEMS, type Problem } from '../../model/errors.js';
-import type { Reader } from '../../model/schema/values.js';
-import { quoteInput } from '../../model/text/words.js';
+import { MAX_PROBLEMS, type Problem } from '../../core/errors.js';
+import type { Reader } from '../../schema/values.js';
+import { quoteInput } from '../../text/words.js';
 import { describePath, locate, plainValue, type Tree, type TreePath } from './tree.js';
 
 interface Written {

@@ -1,17 +1,17 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { InvalidInput, type Problem } from '../../model/errors.js';
-import { valueAt } from '../../model/schema/collections.js';
-import type { Environment, SettingsFile } from '../../model/settings/settings.js';
-import { DEFAULT_CONFIG } from '../../model/settings/settings.js';
-import { agentName } from '../../model/settings/values.js';
-import { shownPath } from '../../model/text/words.js';
+import { InvalidInput, type Problem } from '../../core/errors.js';
+import { valueAt } from '../../schema/collections.js';
+import { shownPath } from '../../text/words.js';
 import { parseDocuments } from '../files/parse.js';
 import { readTextFile } from '../files/text-file.js';
 import { locate, type Tree } from '../files/tree.js';
 import { ProblemList, validate } from '../files/validate.js';
 import { resolveSettings } from './resolve.js';
 import { outline, settingsSchema } from './schema.js';
+import type { Environment, SettingsFile } from './settings.js';
+import { DEFAULT_CONFIG } from './settings.js';
+import { agentName } from './values.js';
 
 const DEFAULT_FILES = [DEFAULT_CONFIG, 'agent-gate.yaml'] as const;
 

@@ -1,13 +1,13 @@
-import type { Problem } from '../../model/errors.js';
-import { IGNORED_KEY } from '../../model/schema/collections.js';
-import { UNSET } from '../../model/schema/values.js';
-import { placeholderFaults } from '../../model/settings/agent.js';
-import type { Environment, SettingsFile } from '../../model/settings/settings.js';
-import { placeholdersIn } from '../../model/text/template.js';
-import { bareSpelling, quoteInput, snakeCase } from '../../model/text/words.js';
+import type { Problem } from '../../core/errors.js';
+import { IGNORED_KEY } from '../../schema/collections.js';
+import { UNSET } from '../../schema/values.js';
+import { placeholdersIn } from '../../text/template.js';
+import { bareSpelling, quoteInput, snakeCase } from '../../text/words.js';
 import { asJson, asSchemaValue, isInSchema } from '../files/json-value.js';
 import { describePath, plainValue, type Tree, type TreePath } from '../files/tree.js';
+import { placeholderFaults } from './agent.js';
 import { type SettingText, secretsIn } from './secrets.js';
+import type { Environment, SettingsFile } from './settings.js';
 
 /** The keys below these are the user's own, and keep their spelling. */
 const OWN_KEYS = ['headers', 'body', 'args', 'result', 'expectedjson', 'expectedreply', 'jsonschema'];

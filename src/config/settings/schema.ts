@@ -8,17 +8,17 @@ import {
   optional,
   section,
   valueAt,
-} from '../../model/schema/collections.js';
-import { flag, type Reader, trimmedText, wholeNumber } from '../../model/schema/values.js';
-import { agentSection } from '../../model/settings/agent.js';
-import { codeSection, hookKeys } from '../../model/settings/code.js';
-import { creditsSection } from '../../model/settings/credits.js';
-import { gateSection } from '../../model/settings/gate.js';
-import { judgeSection } from '../../model/settings/judge.js';
-import type { Settings } from '../../model/settings/settings.js';
-import { simulatorSection } from '../../model/settings/simulator.js';
-import { quoteInput } from '../../model/text/words.js';
+} from '../../schema/collections.js';
+import { flag, type Reader, trimmedText, wholeNumber } from '../../schema/values.js';
+import { quoteInput } from '../../text/words.js';
 import { teamCheckSchema } from '../cases/schema.js';
+import { agentSection } from './agent.js';
+import { codeSection, hookKeys } from './code.js';
+import { creditsSection } from './credits.js';
+import { gateSection } from './gate.js';
+import { judgeSection } from './judge.js';
+import type { Settings } from './settings.js';
+import { simulatorSection } from './simulator.js';
 
 /** What tells where the cases are and whose they are. It is read even from a file with other faults. */
 export const outline = {

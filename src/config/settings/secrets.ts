@@ -1,5 +1,5 @@
 import { unescape as decodeLeniently } from 'node:querystring';
-import { namesSecret } from '../../model/text/secrets.js';
+import { namesSecret } from '../../text/secrets.js';
 
 const PLAIN_HEADER = /^(accept.*|content-.*|user-agent|host|origin|referer|.*-version)$/i;
 

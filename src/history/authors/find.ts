@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { localGit, objectReader } from '../../net/git.js';
+import { localGit, objectReader } from '../../io/git/git.js';
 import { type Commit, readLog } from './log.js';
 import { type CaseDifference, type CaseVersion, pastFiles, type ReadPast, type Surroundings } from './past-files.js';
 import { type AuthorSearch, isSameCase, type Trail, traceEdits, traceRemovals } from './trace.js';

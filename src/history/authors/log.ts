@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import type { Git } from '../../net/git.js';
+import type { Git } from '../../io/git/git.js';
 
 const MAX_COMMITS = 2000;
 const CASE_FILES = ['yml', 'yaml', 'json', 'jsonl', 'ndjson', 'csv', 'tsv'].map((ending) => `:(top,icase)*.${ending}`);

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import type { Problem } from '../../model/errors.js';
-import type { Environment } from '../../model/settings/settings.js';
-import type { ObjectReader } from '../../net/git.js';
+import type { Environment } from '../../config/settings/settings.js';
+import type { Problem } from '../../core/errors.js';
+import type { ObjectReader } from '../../io/git/git.js';
 import type { CaseChange } from '../format.js';
 
 const MAX_PARSED_BYTES = 8 * 1024 * 1024;

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { InvalidInput } from '../../model/errors.js';
-import type { Environment } from '../../model/settings/settings.js';
-import { localGit } from '../../net/git.js';
+import type { Environment } from '../../config/settings/settings.js';
+import { InvalidInput } from '../../core/errors.js';
+import { localGit } from '../../io/git/git.js';
 
 export type GitSetting = [key: string, value: string];
 

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { InvalidInput } from '../../model/errors.js';
-import type { GitResult } from '../../net/git.js';
+import { InvalidInput } from '../../core/errors.js';
+import type { GitResult } from '../../io/git/git.js';
 import type { Scratch } from './scratch.js';
 
 /** The pauses add up to about half a second, 6 s and 45 s. After the first answer, paid results may be waiting. */

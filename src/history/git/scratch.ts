@@ -1,9 +1,9 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { InvalidInput } from '../../model/errors.js';
-import type { Environment } from '../../model/settings/settings.js';
-import { type Git, type GitInput, type GitResult, gitIn } from '../../net/git.js';
+import type { Environment } from '../../config/settings/settings.js';
+import { InvalidInput } from '../../core/errors.js';
+import { type Git, type GitInput, type GitResult, gitIn } from '../../io/git/git.js';
 import { findOrigin, type GitSetting, type Origin } from './origin.js';
 
 /** Set before the user's own settings, which may overrule them. */

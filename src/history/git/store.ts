@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { tmpdir } from 'node:os';
-import { InvalidInput } from '../../model/errors.js';
-import type { Environment } from '../../model/settings/settings.js';
-import { objectReader } from '../../net/git.js';
+import type { Environment } from '../../config/settings/settings.js';
+import { InvalidInput } from '../../core/errors.js';
+import { objectReader } from '../../io/git/git.js';
 import { requireRoom } from '../room.js';
 import {
   AUDIT,

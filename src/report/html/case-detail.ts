@@ -1,5 +1,5 @@
-import type { CaseStatus, CheckStatus } from '../../model/attempt.js';
-import { type CaseResult, lacksAnswers, type Run } from '../../model/run.js';
+import type { CaseStatus, CheckStatus } from '../../core/attempt.js';
+import { type CaseResult, lacksAnswers, type Run } from '../../core/run.js';
 import { describePlace, listRemarks, measureCase, nameCheck } from '../case-facts.js';
 import type { RenderOptions } from '../report.js';
 import type { VersionColumn } from './columns.js';

@@ -1,4 +1,4 @@
-import type { CaseResult, Run } from '../../model/run.js';
+import type { CaseResult, Run } from '../../core/run.js';
 import { clip } from '../plain.js';
 import { type Report, sortByDeployment } from '../report.js';
 

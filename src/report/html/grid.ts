@@ -1,6 +1,6 @@
-import { sumLatency } from '../../model/attempt.js';
-import type { CaseResult, Run } from '../../model/run.js';
-import { counted } from '../../model/text/words.js';
+import { sumLatency } from '../../core/attempt.js';
+import type { CaseResult, Run } from '../../core/run.js';
+import { counted } from '../../text/words.js';
 import { describeLatency } from '../case-facts.js';
 import { type CaseLabel, labelCase, listCasesAtFault, sortByUrgency } from '../labels.js';
 import { clip } from '../plain.js';

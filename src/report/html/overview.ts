@@ -1,7 +1,7 @@
-import { sumLatency } from '../../model/attempt.js';
-import { describeAmount } from '../../model/credits.js';
-import type { Run } from '../../model/run.js';
-import { counted } from '../../model/text/words.js';
+import { sumLatency } from '../../core/attempt.js';
+import { describeAmount } from '../../core/credits.js';
+import type { Run } from '../../core/run.js';
+import { counted } from '../../text/words.js';
 import { andMore, describeLatency } from '../case-facts.js';
 import { chooseTone, furtherReasons, renderHeadline } from '../headline.js';
 import { groupErrors, listCasesAtFault } from '../labels.js';

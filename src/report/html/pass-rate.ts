@@ -1,5 +1,5 @@
-import { type CaseResult, readRecord } from '../../model/run.js';
-import { addTallies, countOutcomes, describePassRate, describeTally, sizeTally } from '../../model/tally.js';
+import { type CaseResult, readRecord } from '../../core/run.js';
+import { addTallies, countOutcomes, describePassRate, describeTally, sizeTally } from '../../core/tally.js';
 import { type Content, entry, html } from './tag.js';
 
 /** Over the case's record, or this run where it has none. A record stops at a break, so a change shows both sides. */

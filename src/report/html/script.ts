@@ -1,4 +1,4 @@
-import { createLetterFolder } from '../../model/text/letters.js';
+import { createLetterFolder } from '../../text/letters.js';
 
 /** Rows beyond these start hidden, so that a browser lays out a page of them however large the suite is. */
 export const PAGE_SIZE = 200;

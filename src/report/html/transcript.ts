@@ -1,6 +1,6 @@
-import type { Answer } from '../../model/attempt.js';
-import type { CaseResult, Run } from '../../model/run.js';
-import { counted } from '../../model/text/words.js';
+import type { Answer } from '../../core/attempt.js';
+import type { CaseResult, Run } from '../../core/run.js';
+import { counted } from '../../text/words.js';
 import {
   describeCallAndResult,
   describeNoAnswer,

@@ -1,8 +1,8 @@
-import { describeAmount } from '../../model/credits.js';
-import { describeGaps } from '../../model/releases.js';
-import type { RunSummary, Score } from '../../model/run.js';
-import { sizeTally } from '../../model/tally.js';
-import { counted } from '../../model/text/words.js';
+import { describeAmount } from '../../core/credits.js';
+import type { RunSummary, Score } from '../../core/run.js';
+import { sizeTally } from '../../core/tally.js';
+import { describeGaps } from '../../history/releases.js';
+import { counted } from '../../text/words.js';
 import { describeLatency } from '../case-facts.js';
 import { VERDICT_NAMES } from '../headline.js';
 import { chooseNeighbours, type Report, sortByDeployment } from '../report.js';

@@ -1,6 +1,6 @@
-import { type Credits, describeAmount } from '../../model/credits.js';
-import type { Problem } from '../../model/errors.js';
-import { counted } from '../../model/text/words.js';
+import { type Credits, describeAmount } from '../../core/credits.js';
+import type { Problem } from '../../core/errors.js';
+import { counted } from '../../text/words.js';
 import type { RenderOptions, Report } from '../report.js';
 import { describeForecast } from '../spend.js';
 import { link, prose, tableHead, tableRow } from './escape.js';

@@ -1,4 +1,4 @@
-import { counted } from '../../model/text/words.js';
+import { counted } from '../../text/words.js';
 
 /** What is kept longest comes first. */
 const RANKS = ['headline', 'summary', 'detail', 'passing', 'passing detail'] as const;

@@ -1,7 +1,7 @@
-import { sumLatency } from '../../model/attempt.js';
-import { describeAmount } from '../../model/credits.js';
-import { describeScore } from '../../model/releases.js';
-import { type CaseResult, type Run, type RunSummary, sumCost } from '../../model/run.js';
+import { sumLatency } from '../../core/attempt.js';
+import { describeAmount } from '../../core/credits.js';
+import { type CaseResult, type Run, type RunSummary, sumCost } from '../../core/run.js';
+import { describeScore } from '../../history/releases.js';
 import {
   buildTranscript,
   describeLatency,

@@ -1,4 +1,4 @@
-import type { CaseResult, Run, Verdict } from '../../model/run.js';
+import type { CaseResult, Run, Verdict } from '../../core/run.js';
 import { andMore, describePlace, listRemarks } from '../case-facts.js';
 import { chooseTone, furtherReasons, renderHeadline } from '../headline.js';
 import { type Group, groupErrors, listCasesAtFault } from '../labels.js';

@@ -2,8 +2,10 @@ import { strToU8, unzipSync, zipSync } from 'fflate';
 import { writeXlsx } from 'hucre';
 import { expect, test } from 'vitest';
 import { readCases } from '../../../src/config/cases/read.js';
-import { describeProblem } from '../../../src/model/errors.js';
-import { scratchFolder } from '../../rig/folder.js';
+import { describeProblem } from '../../../src/core/errors.js';
+import { scratchFolder, useQuickGate } from '../../rig/folder.js';
+
+useQuickGate();
 
 const HEADER = ['Input', 'Must contain'];
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { ask, expectError, lenient } from '../../agents/protocols/asking.js';
-import { testShop } from '../../agents/protocols/contract.js';
+import { ask, expectError, lenient } from '../../targets/protocols/asking.js';
+import { testShop } from '../../targets/protocols/contract.js';
 
 /** Holds for the real server and for its stand-in alike, which keeps the stand-in honest. */
 export function testLangGraph(start) {

@@ -8,7 +8,7 @@ export LANGGRAPH_FOLDER
 trap 'rm -rf "$LANGGRAPH_FOLDER"' EXIT
 
 here=test/frameworks/langgraph
-cp "$here/server.mjs" "$here/graphs.mjs" test/agents/protocols/servers/shop.mjs "$LANGGRAPH_FOLDER"
+cp "$here/server.mjs" "$here/graphs.mjs" test/targets/protocols/servers/shop.mjs "$LANGGRAPH_FOLDER"
 npm install --prefix "$LANGGRAPH_FOLDER" --ignore-scripts --no-audit --no-fund \
   @langchain/langgraph-api@1.7.0 @langchain/langgraph@1.7.5 @langchain/core@1.5.1 zod@4.6.7
 

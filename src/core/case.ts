@@ -1,0 +1,69 @@
+import type { CheckServices, Finding } from '../checks/check.js';
+import type { Hooks } from '../schema/code.js';
+import type { SimulatedUser } from '../schema/simulated-user.js';
+import type { PriorMessage, Turn } from './attempt.js';
+import type { Fault } from './errors.js';
+
+/** A test case, resolved against the settings and ready to be asked. */
+export interface Case {
+  id: string;
+  /** Relative to the working folder, with forward slashes. */
+  file: string;
+  line: number;
+  /** A hash of what is asked and expected. Place, layout, `tags` and `known_failure` do not change it. */
+  fingerprint: string;
+  /** What the user says, one text a turn. A single question is a conversation of one turn. */
+  inputs: string[];
+  /** Sent before the first input as if they had been said. They are neither asked nor checked. */
+  prior_messages?: PriorMessage[];
+  /** Goes on from `inputs`, which may then be empty. */
+  simulated_user?: SimulatedUser;
+  assertions: Assertion[];
+  fields: Record<string, unknown>;
+  /** What runs around each attempt: that of the settings, then the case's own. */
+  hooks?: Hooks[];
+  /** The case with the placeholders filled that only an attempt knows. Throws a `Fault` if a field is missing. */
+  withFields?(fields: Record<string, unknown>, conversationId: string): Case;
+  /** Its questions or checks hold a placeholder that only an attempt fills. */
+  awaitsSetup?: boolean;
+  tags: string[];
+  critical: boolean;
+  known_failure?: string;
+  /** It has side effects, so it is neither retried nor asked again. */
+  ask_once: boolean;
+  /** It is asked at least this many times. */
+  repeat: number;
+}
+
+/** One check with what one case expects of it. The estimate, `validate` and the runner all read this. */
+export interface Assertion {
+  name: string;
+  /** From 1, for a check written on a turn. */
+  turn?: number;
+  /** The most that `run` asks of the judge. */
+  judgeCalls: number;
+  /** False when it is known beforehand to be `not_applicable`. */
+  applies: boolean;
+  /** Whether its pass says something about the answer. A case is unscored unless such a check passes, or any fails. */
+  scores: boolean;
+  readsTools: boolean;
+  readsTime: boolean;
+  /** The team's `FILE:FUNCTION` that it calls. */
+  calls?: string;
+  /** Its failure blocks at once, and it can be run on any part of a conversation. */
+  blocksOnSight: boolean;
+  /** Whether this fault is to be checked as the answer of that turn, from 1. */
+  expectsFault?(fault: Fault, turn: number): boolean;
+  readsResponse?: true;
+  /** `turns` are unmasked, so that a leaked key still fails `must_not_contain`. */
+  run(turns: Turn[], services: CheckServices): Promise<Finding>;
+}
+
+/** Each `FILE:FUNCTION` that an attempt calls. */
+export const listFunctions = ({ hooks = [], assertions }: Pick<Case, 'hooks' | 'assertions'>): string[] =>
+  [...hooks.flatMap(({ setup, teardown }) => [setup, teardown]), ...assertions.map(({ calls }) => calls)].filter(
+    (reference) => reference !== undefined,
+  );
+
+export const isScorable = ({ assertions }: Case): boolean =>
+  assertions.some(({ applies, scores }) => applies && scores);

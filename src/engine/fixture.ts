@@ -1,0 +1,80 @@
+import { randomUUID } from 'node:crypto';
+import type { Case } from '../core/case.js';
+import { cancelled, Fault } from '../core/errors.js';
+import { isContainer, isObject, type JsonObject } from '../core/json.js';
+import { type CallFunction, type Hooks, refuseReturn } from '../schema/code.js';
+import { namesSecret } from '../text/secrets.js';
+
+interface FixtureOptions {
+  /** It outlasts the run's signal, so that what was set up can be torn down. */
+  callHook: CallFunction;
+  learnSecret(secret: string): void;
+  signal: AbortSignal;
+}
+
+/** What one attempt starts from: its conversation's id, and the case with the fields that `setup` has added. */
+export class Fixture {
+  testCase: Case;
+  conversationId = '';
+  readonly #written: Case;
+  readonly #options: FixtureOptions;
+  #fields: JsonObject;
+  /** Those whose teardown is owed, innermost first. */
+  #entered: Hooks[] = [];
+
+  constructor(testCase: Case, options: FixtureOptions) {
+    this.testCase = this.#written = testCase;
+    this.#fields = testCase.fields;
+    this.#options = options;
+  }
+
+  /** Comes before each conversation. One that starts over is set up afresh, since the agent may have changed things. */
+  async setUp(): Promise<void> {
+    const { hooks = [], withFields, fields } = this.#written;
+    const fault = await this.tearDown();
+    if (fault) throw fault;
+    this.conversationId = randomUUID();
+    this.#fields = fields;
+    for (const level of hooks) {
+      if (this.#options.signal.aborted) throw cancelled();
+      // A setup that fails may have done half of its work.
+      this.#entered.unshift(level);
+      if (level.setup === undefined) continue;
+      const returned = await this.#call(level.setup);
+      if (returned !== null && !isObject(returned)) {
+        throw refuseReturn(level.setup, returned, 'an object of fields, or nothing');
+      }
+      listSecrets(returned).forEach(this.#options.learnSecret);
+      this.#fields = { ...this.#fields, ...returned };
+    }
+    this.testCase = withFields?.(this.#fields, this.conversationId) ?? { ...this.#written, fields: this.#fields };
+  }
+
+  /** Runs every teardown that is owed, and returns the first fault. */
+  async tearDown(): Promise<Fault | undefined> {
+    let first: Fault | undefined;
+    for (const { teardown } of this.#entered.splice(0)) {
+      try {
+        if (teardown !== undefined) await this.#call(teardown);
+      } catch (fault) {
+        if (!(fault instanceof Fault)) throw fault;
+        first ??= fault;
+      }
+    }
+    return first;
+  }
+
+  #call(reference: string): Promise<unknown> {
+    const argument = { id: this.#written.id, fields: this.#fields, conversation_id: this.conversationId };
+    return this.#options.callHook(reference, argument);
+  }
+}
+
+/** The texts at or below a key that is named like a credential. */
+function listSecrets(value: unknown, isSecret = false): string[] {
+  if (typeof value === 'string') return isSecret ? [value.replace(/^(Bearer|Basic) +/i, '')] : [];
+  if (!isContainer(value)) return [];
+  return Object.entries(value).flatMap(([key, inner]) =>
+    listSecrets(inner, Array.isArray(value) ? isSecret : namesSecret(key)),
+  );
+}

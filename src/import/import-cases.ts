@@ -1,0 +1,239 @@
+import { basename, resolve } from 'node:path';
+import { isWorkbook } from '../config/cases/formats.js';
+import { findSchemaFault } from '../config/cases/json-schemas.js';
+import { parseCases, readSuiteLeniently } from '../config/cases/read.js';
+import type { SettingsFile } from '../config/settings/settings.js';
+import { InvalidInput } from '../core/errors.js';
+import { isObject } from '../core/json.js';
+import { adviseOnCases, hasCheck } from '../scaffold/advice.js';
+import { asked, caseAsYaml, casesAsYaml, type NewCase, supplied } from '../scaffold/new-case.js';
+import { bareSpelling, counted, nearestWord, quoteInput, snakeCase } from '../text/words.js';
+import { adk } from './adk.js';
+import { type Mapped, showMap, toName } from './dataset/columns.js';
+import { datasets } from './dataset/dataset.js';
+import { isQuestionColumn } from './dataset/names.js';
+import { MAPPABLE_KEYS, NESTED_KEY } from './dataset/values.js';
+import { type Draft, type Importer, idDispenser, type Source, toSlug, withoutBlanks } from './importer.js';
+import { readMapping } from './loose-values.js';
+import { ANY_JSON } from './promptfoo/json-assertions.js';
+import { promptfoo } from './promptfoo/promptfoo.js';
+import { isTable, readAnyRecords } from './records.js';
+
+/** The first that recognises the file's keys reads it, so the most particular come first. */
+const IMPORTERS: Importer[] = [promptfoo, adk, ...datasets];
+
+interface ImportRequest {
+  file: string;
+  cwd: string;
+  inputVar?: string;
+  /** Each is `COLUMN=KEY`. */
+  map?: string[];
+  /** The file to write for `passes_if`. */
+  code?: string;
+}
+
+interface Entry {
+  id: string;
+  /** Undefined when it is left out. */
+  written: NewCase | undefined;
+  notes: string[];
+}
+
+export async function importCases(
+  request: ImportRequest,
+  settingsFile: SettingsFile,
+): Promise<{ tool: string; cases: NewCase[]; notes: string[] }> {
+  const { file, cwd } = request;
+  const general: string[] = [];
+  const source = await readSource(request, settingsFile, general);
+  const importer = chooseImporter(source, file);
+  const drafts = await importer.convert(source, general);
+  for (const draft of drafts) await dropUnusableSchema(draft);
+
+  const suite = await readSuiteLeniently(settingsFile, cwd);
+  const nextId = idDispenser(new Map(suite.map(({ id, turns }) => [id, turns[0]?.input.trim() ?? ''])));
+  const stem = toSlug(basename(file).replace(/\..*/, '')) || 'case';
+  const entries = drafts.map((draft, index) => {
+    const id = nextId(toSlug(draft.name?.trim() ?? '') || `${stem}-${index + 1}`, draft.turns[0]?.input.trim() ?? '');
+    return toEntry(id, draft);
+  });
+  await leaveOutInvalid(entries);
+
+  const cases = entries.flatMap(({ written }) => written ?? []);
+  const notes = [...new Set(general), ...notesByCase(entries), ...suggestColumns(drafts, cases)];
+  if (cases.length === 0) {
+    const messages = [`No case could be imported from ${importer.tool}.`, ...notes];
+    throw new InvalidInput(messages.map((message) => ({ file, message })));
+  }
+  const total = new Set([...suite, ...cases].map(({ id }) => id)).size;
+  if (total > settingsFile.maxCases) {
+    notes.push(
+      `With these the suite has ${total} cases, over max_cases: ${settingsFile.maxCases}. Raise it in ${settingsFile.file}.`,
+    );
+  }
+  return { tool: importer.tool, cases, notes: [...notes, ...adviseOnCases(cases, settingsFile.settings)] };
+}
+
+async function readSource(request: ImportRequest, { folder }: SettingsFile, notes: string[]): Promise<Source> {
+  const { file, cwd, inputVar, code } = request;
+  const path = resolve(cwd, file);
+  const maps = (request.map ?? []).map(readMap);
+  const named = [inputVar, ...maps.filter(({ key }) => key === 'input').map((map) => map.path)];
+  const isQuestion = (header: string): boolean =>
+    isQuestionColumn(header) || named.some((name) => name && bareSpelling(name) === bareSpelling(header));
+  const records = unwrapped(await readAnyRecords(path, file, { isQuestion, notes }));
+  const isRows = isTable(path) || /\.(jsonl|ndjson)$/i.test(path);
+  return { records, path, cwd, settingsFolder: folder, inputVar, maps, code, isTable: isTable(path), isRows };
+}
+
+function readMap(written: string): Mapped {
+  const [, path, typed = ''] = /^\s*(.+?)\s*=\s*([^=]+?)\s*$/s.exec(written) ?? [];
+  if (path === undefined) {
+    throw new InvalidInput(`--map takes COLUMN=KEY, as in --map Answer=expected_output; found ${quoteInput(written)}.`);
+  }
+  const key = NESTED_KEY.test(typed) ? typed : MAPPABLE_KEYS.find((known) => known === snakeCase(typed));
+  if (key) return { path, key };
+  const nearest = nearestWord(typed, MAPPABLE_KEYS);
+  const fix = nearest
+    ? `Did you mean ${nearest}?`
+    : `The column comes first, and then one of: ${MAPPABLE_KEYS.join(', ')}.`;
+  throw new InvalidInput(`--map cannot fill ${quoteInput(typed)}, which is not a key of a case. ${fix}`);
+}
+
+function collectKeys(records: unknown[]): Set<string> {
+  const written = new Set(records.flatMap((record) => Object.keys(readMapping(record))));
+  return new Set([...written].map(snakeCase));
+}
+
+/** Teams often keep the list under a key, with a title or a version beside it. */
+function unwrapped(records: unknown[]): unknown[] {
+  if (records.length !== 1) return records;
+  const keys = collectKeys(records);
+  const lists = Object.entries(readMapping(records[0])).filter(
+    (entry): entry is [string, unknown[]] => Array.isArray(entry[1]) && entry[1].some(isObject),
+  );
+  const usual = /^(goldens|(test_)?cases|samples|examples|dataset|questions|data|items|events|tests)$/;
+  const [name = '', list] =
+    lists.find(([key]) => usual.test(snakeCase(key))) ?? (lists.length === 1 ? lists[0] : []) ?? [];
+  if (!list) return records;
+  const beside = new Set([...keys].filter((key) => key !== snakeCase(name)));
+  const inner = collectKeys(list);
+  const isOwnShape =
+    promptfoo.recognises(beside) ||
+    (name === 'tests' && (promptfoo.recognises(inner) || inner.has('$ref'))) ||
+    (adk.recognises(keys) && (!keys.has('data') || inner.has('query')));
+  const isOneCase =
+    [...beside].some(isQuestionColumn) || /^(turns|messages|conversation|inputs?|user_input|scenarios)$/i.test(name);
+  return isOwnShape || isOneCase ? records : list;
+}
+
+function chooseImporter({ records, inputVar, maps, path }: Source, file: string): Importer {
+  const keys = collectKeys(records);
+  const importer = IMPORTERS.find(({ recognises }) => recognises(keys)) as Importer;
+  const refusal = (message: string): InvalidInput => new InvalidInput([{ file, message }]);
+  if (importer === promptfoo || (inputVar !== undefined && records.some((record) => inputVar in readMapping(record)))) {
+    return promptfoo;
+  }
+  if (keys.size === 0) throw refusal('It holds no cases.');
+  if (inputVar !== undefined) throw refusal(`Nothing in this file is named "${inputVar}". Leave out --input-var.`);
+  // A map is for records of one case each.
+  if (maps.length > 0) return importer === adk && !keys.has('eval_cases') ? (datasets.at(-1) as Importer) : importer;
+  const isOurs = [...keys].every((key) => MAPPABLE_KEYS.includes(key) || /^(x_|fields\.)/.test(key));
+  if (isOurs && (keys.has('must_contain') || keys.has('must_not_contain')) && !isWorkbook(path)) {
+    throw refusal('This looks like a case file of agent-gate. It needs no import: put it with your other cases.');
+  }
+  return importer;
+}
+
+async function dropUnusableSchema(draft: Draft): Promise<void> {
+  const fault = isObject(draft.checks.json_schema) && (await findSchemaFault(draft.checks.json_schema));
+  if (!fault) return;
+  draft.notes.push(`dropped its schema, so any JSON passes: it ${fault.replace(/\.$/, '')}`);
+  draft.checks.json_schema = ANY_JSON;
+}
+
+function toEntry(id: string, { turns, simulated, prior, checks, fields, tags, notes, hasLosses }: Draft): Entry {
+  if (turns.length === 0 && !simulated)
+    return { id, written: undefined, notes: [`left out: ${notes[0] ?? 'it has no question'}`] };
+  const question = asked(turns.map((turn) => withoutBlanks(turn, notes)));
+  const own = supplied(withoutBlanks(checks, notes));
+  const rubric = [...(question.rubric ?? []), ...(own.rubric ?? [])];
+  const written = supplied({
+    id,
+    prior_messages: prior,
+    ...question,
+    simulated_user: simulated,
+    ...own,
+    rubric,
+    tags,
+    fields,
+  });
+  const withoutLimits = supplied({ ...written, max_latency: undefined, max_cost: undefined });
+  if (hasCheck(withoutLimits)) return { id, written, notes };
+  if (!hasCheck(written))
+    return { id, written, notes: [...notes, 'it has no check, so it will be asked but not scored'] };
+  // Any nonsense that came quickly would pass, where the source had asked for more.
+  const effect = hasLosses
+    ? 'so its limit on time or cost was dropped too, and it will be asked but not scored'
+    : 'only its time or cost';
+  return {
+    id,
+    written: hasLosses ? withoutLimits : written,
+    notes: [...notes, `nothing checks the answer, ${effect}`],
+  };
+}
+
+function suggestColumns(drafts: Draft[], cases: NewCase[]): string[] {
+  const unread = [...new Set(drafts.flatMap((draft) => draft.unread ?? []))];
+  const expecting = unread.filter((path) =>
+    /expect|truth|gold|correct|must|should|forbid|source|citation|evidence/i.test(path),
+  );
+  const isUnchecked = !cases.some(hasCheck);
+  const columns = isUnchecked ? unread : expecting;
+  if (columns.length === 0) return [];
+  const examples = (expecting.length > 0 ? expecting : columns.slice(0, 1)).map((path) =>
+    showMap({ path, key: guessKey(path, isUnchecked && expecting.length < 2) }),
+  );
+  return [
+    `${isUnchecked ? 'No case has a check. ' : ''}These columns could be a check: ${columns.join(', ')}. Name them as in ${examples.slice(0, MOST_NAMED).join(' ')}, or with must_contain, rubric or another key.`,
+  ];
+}
+
+/** A document is looked for in the chunks, and a label beside the answer. */
+function guessKey(path: string, mayBeAnswer: boolean): string {
+  const name = toName(path.replace(/.*\./, '')).replace(/^expect(ed|s)?_/, '');
+  if (/^((must|should)_not$|forbid)/.test(name)) return 'must_not_contain';
+  const isDocument =
+    /(^|_)(source|doc|document|chunk|citation|evidence|title|url|file|page)s?(_ids?|_from|_contains)?$/.test(name);
+  if (isDocument) return 'retrieval';
+  const isLabel = /(^|_)(intent|route|category|label|agent|action|status)$/.test(name);
+  return mayBeAnswer && !isLabel ? 'expected_output' : `expected_reply.${name}`;
+}
+
+/** The real reader has the last word, so that what is printed always loads. */
+async function leaveOutInvalid(entries: Entry[]): Promise<void> {
+  const problemsIn = async (yaml: string): Promise<string[]> =>
+    (await parseCases(yaml, 'imported.yml')).problems.map(({ message }) => message);
+  if ((await problemsIn(casesAsYaml(entries.flatMap(({ written }) => written ?? [])))).length === 0) return;
+  for (const entry of entries) {
+    const problems = entry.written ? await problemsIn(caseAsYaml(entry.written)) : [];
+    if (problems.length > 0) Object.assign(entry, { written: undefined, notes: [`left out: ${problems.join(' ')}`] });
+  }
+}
+
+const MOST_NAMED = 5;
+
+/** Each note is given once, with the cases that it holds for. */
+function notesByCase(entries: Entry[]): string[] {
+  const idsByNote = new Map<string, string[]>();
+  for (const { id, notes } of entries) {
+    for (const note of new Set(notes)) {
+      if (!idsByNote.has(note)) idsByNote.set(note, []);
+      idsByNote.get(note)?.push(id);
+    }
+  }
+  return Array.from(idsByNote, ([note, ids]) => {
+    if (ids.length > 1 && ids.length === entries.length) return `Every case: ${note}`;
+    return `${ids.length > MOST_NAMED ? `${counted(ids.length, 'case')} (${ids.join(', ')})` : ids.join(', ')}: ${note}`;
+  });
+}

@@ -1,0 +1,168 @@
+import { InvalidInput } from '../../core/errors.js';
+import { isObject, type JsonObject } from '../../core/json.js';
+import { snakeCase } from '../../text/words.js';
+import { findValue, refuseUnknownColumns } from '../dataset/columns.js';
+import { addValue } from '../dataset/values.js';
+import { type Draft, type Importer, leftOut, type Source } from '../importer.js';
+import { hasContent, isSupplied, readMapping, readText, readTexts } from '../loose-values.js';
+import { askLastMessage, isChat } from '../messages.js';
+import { type Conversion, convertAssertions } from './assertions.js';
+import { CodeFile } from './code-file.js';
+import { References } from './references.js';
+import { isOneTag, namesIn, render } from './template.js';
+import { readTests, type Test } from './tests.js';
+
+const CARRIED = ['name', 'description', 'vars', 'assert', 'options', 'metadata', 'threshold'];
+const OPTIONS_NOT_CARRIED = ['transformVars', 'storeOutputAs', 'rubricPrompt'];
+/** A transform that only takes one value out of the reply does what `agent.reply.answer` does here. */
+const PICKS_THE_ANSWER = /^(output|JSON\.parse\(output\))(\??\.\w+|\[\d+\])*(\.trim\(\))?;?$/;
+
+/** What all the tests of a file share. */
+interface Suite extends Pick<Conversion, 'references' | 'code' | 'remarks'> {
+  prompts: string[];
+  maps: Source['maps'];
+}
+
+function toDraft(test: Test, inputVar: string | undefined, { prompts, maps, ...shared }: Suite): Draft {
+  const name = readText(test.description ?? test.name);
+  const notes: string[] = [];
+  const vars = Object.fromEntries(
+    Object.entries(test.vars).map(([key, value]) => {
+      if (typeof value !== 'string') return [key, value];
+      const { text, unfilled } = render(value, test.vars);
+      if (unfilled) notes.push(`only promptfoo can fill ${unfilled}, which stays in ${key} as written`);
+      if (text.startsWith('file://')) notes.push(`${key} is code, media or a missing file, and was not read`);
+      return [key, text];
+    }),
+  );
+  const onlyPrompt = prompts.length === 1 && namesIn(prompts.join()).size === 0 ? prompts[0] : undefined;
+  const value = inputVar === undefined ? onlyPrompt : Object.hasOwn(vars, inputVar) ? vars[inputVar] : undefined;
+  const question = readText(value);
+  if (question === undefined || question.startsWith('file://')) {
+    return leftOut(inputVar ? `its variable ${inputVar} holds no text to ask` : 'it has no variable to ask', name);
+  }
+  const { prefix, suffix, transform, postprocess } = test.options;
+  const { tags, ...metadata } = test.metadata;
+  const others = Object.entries(vars).filter(([key, item]) => key !== inputVar && isSupplied(item));
+
+  if (others.length > 0) {
+    const kept = others.map(([key]) => key).join(', ');
+    notes.push(`asks the variable ${inputVar}, and keeps ${kept} under fields, sent only if agent.body uses them`);
+  }
+  const dropped = [
+    ...Object.keys(test).filter((key) => !CARRIED.includes(key) && hasContent(test[key])),
+    ...OPTIONS_NOT_CARRIED.filter((key) => test.options[key]),
+  ];
+  if (dropped.length > 0) notes.push(`dropped ${dropped.join(', ')}`);
+  if (metadata.conversationId) notes.push('it is now a conversation of its own: join related cases with turns');
+  const code = readText(transform ?? postprocess);
+  const isPath = code !== undefined && PICKS_THE_ANSWER.test(code.trim());
+  if (isPath) notes.push(`dropped the transform ${code}: see that agent.reply.answer picks the same text`);
+  const target: Conversion = { ...shared, checks: {}, notes, vars, inputVar, transform: isPath ? undefined : code };
+  convertAssertions(test.assert, test.threshold, target);
+  const draft: Draft = {
+    name,
+    turns: [{ input: `${prefix ?? ''}${question}${suffix ?? ''}` }],
+    checks: target.checks,
+    fields: { ...metadata, ...Object.fromEntries(others) },
+    tags: readTexts(tags, ','),
+    notes,
+    hasLosses: target.hasLosses,
+    unread: test.assert.length === 0 ? others.map(([key]) => key) : [],
+  };
+  if (isChat(value)) askLastMessage(value, draft);
+  for (const { path, key } of maps.filter((map) => map.key !== 'input')) {
+    const mapped = findValue(vars, path);
+    if (isSupplied(mapped)) addValue(draft, mapped, { path, key });
+  }
+  return draft;
+}
+
+function readPrompts({ prompts }: JsonObject, references: References): string[] {
+  const written = isObject(prompts) ? Object.keys(prompts) : [prompts ?? []].flat();
+  return written.map((prompt) => {
+    const text = isObject(prompt) ? (prompt.raw ?? prompt.id) : prompt;
+    const file = /^[\w./-]+\.\w+(:\w+)?$/.test(String(text)) ? `file://${text}` : text;
+    return readText(references.text(file)) ?? '';
+  });
+}
+
+async function convert(source: Source, notes: string[]): Promise<Draft[]> {
+  const references = new References(source, notes);
+  // Read again with numbers and booleans as such, which schemas and code depend on.
+  const records = source.isTable ? source.records : references.records(source.path);
+  const first = readMapping(records[0]);
+  const isConfig =
+    ['tests', 'scenarios', 'defaultTest'].some((key) => key in first) || ('prompts' in first && !first.vars);
+  const config = isConfig && records.length === 1 ? first : { tests: records };
+  await references.loadWorkbooks(config.tests);
+  const prompts = readPrompts(config, references);
+  const tests = readTests(config, references);
+  const { maps } = source;
+  const inputVar = source.inputVar ?? maps.find(({ key }) => key === 'input')?.path;
+  const allVars = tests.map(({ vars }) => vars);
+  refuseUnknownColumns(maps, allVars, [...new Set(allVars.flatMap(Object.keys))]);
+  if (inputVar !== undefined && tests.length > 0 && !tests.some(({ vars }) => Object.hasOwn(vars, inputVar))) {
+    const names = new Set(tests.flatMap(({ vars }) => Object.keys(vars)));
+    throw new InvalidInput(
+      `No test has the variable "${inputVar}". Give --input-var one of: ${[...names].join(', ')}.`,
+    );
+  }
+  const hasVars = tests.some(({ vars }) => Object.keys(vars).length > 0);
+  if (hasVars && !prompts.every(isOneTag)) {
+    notes.push(
+      'The prompts were not imported: each case sends its question alone. Put any wording that the agent needs in agent.body.',
+    );
+  }
+  if (config.providers ?? config.targets) notes.push('The providers were not imported: the settings name the agent.');
+  const passesWholeReply = /"(transformResponse|responseParser)":"json"/.test(
+    JSON.stringify(config.providers ?? config.targets ?? ''),
+  );
+  if (passesWholeReply && tests.some(({ options }) => !options.transform)) {
+    notes.push(
+      'The assertions were written for the whole JSON reply. Set agent.reply.answer to $, so that they get it here.',
+    );
+  }
+  if (config.redteam)
+    notes.push('The redteam section was not imported: import the tests that promptfoo generates from it.');
+  if (config.assert)
+    notes.push('Dropped the assert at the top of the config: promptfoo reads it only in a test or in defaultTest.');
+  const inPrompts = namesIn(prompts.join('\n'));
+  const code = source.code === undefined ? undefined : new CodeFile(source.code, source);
+  const suite = { prompts, maps, references, code, remarks: new Set<string>() };
+  const drafts = tests.map((test) => {
+    const chosen = chooseInputVar(test, inPrompts, inputVar);
+    const draft = toDraft(test, chosen, suite);
+    if (inputVar !== undefined && chosen !== inputVar) draft.notes.push(`it has no ${inputVar}, so it asks ${chosen}`);
+    return draft;
+  });
+  notes.push(...suite.remarks, ...(code?.save() ?? []));
+  return drafts;
+}
+
+export const promptfoo: Importer = {
+  tool: 'promptfoo',
+  recognises: (keys) =>
+    [...keys].some((key) => /^(tests|scenarios|default_test|prompts|vars|assert|__expected\d*)$/.test(key)),
+  convert,
+};
+
+const USUAL_NAME = /^(user_)?(input|question|query|prompt|message|inquiry|request|utterance)$/;
+
+/** Narrows the test's variables to the one that holds the question, and asks rather than guess among equals. */
+function chooseInputVar(test: Test, inPrompts: Set<string>, named: string | undefined): string | undefined {
+  if (named !== undefined && Object.hasOwn(test.vars, named)) return named;
+  const inAssertions = namesIn(JSON.stringify(test.assert));
+  const clues = [
+    (name: string): boolean => inPrompts.has(name),
+    (name: string): boolean => USUAL_NAME.test(snakeCase(name)),
+    (name: string): boolean => !inAssertions.has(name),
+    (name: string): boolean => /(^|_)(text|body|content|message|question)$/.test(snakeCase(name)),
+  ];
+  const names = clues.reduce((left, clue) => (left.some(clue) ? left.filter(clue) : left), Object.keys(test.vars));
+  if (names.length === 1) return names[0];
+  if (names.length === 0 || named !== undefined) return named;
+  throw new InvalidInput(
+    `Any of these variables could be the question: ${names.join(', ')}. Pick one with --input-var NAME; the others become fields.`,
+  );
+}

@@ -1,0 +1,126 @@
+import { setMaxListeners } from 'node:events';
+import { cancelled, Fault } from '../../core/errors.js';
+import { Patience } from './patience.js';
+
+/** A service that asks for a longer wait than this is given up on, not asked early. */
+export const MAX_WAIT = 60_000;
+
+const MAX_BACKOFF = 16_000;
+/** Pauses in a row, with no success between, before a rate limit counts as an outage. */
+const PAUSES = { unproven: 4, proven: 8 };
+
+interface Waiter {
+  notBefore: number;
+  admit(): void;
+  refuse(fault: Fault): void;
+}
+
+/**
+ * The one door to a service, shared by all of a run's calls. A rate limit pauses them all and halves how many go at
+ * once; each success widens that again. No credit or a refused key shuts the door for good.
+ */
+export class RateLimiter {
+  #waiters: Waiter[] = [];
+  #timer: NodeJS.Timeout | undefined;
+  #active = 0;
+  #width = Number.POSITIVE_INFINITY;
+  #pausedAt = Number.NEGATIVE_INFINITY;
+  #pausedUntil = 0;
+  #pauses = 0;
+  #proven = false;
+  #shut: Fault | undefined;
+  #wellAt = Number.NEGATIVE_INFINITY;
+  readonly patience: Patience;
+
+  constructor(patience = new Patience(0)) {
+    this.patience = patience;
+  }
+
+  /** Whether a call that began after that time has succeeded. */
+  isWellSince(time: number): boolean {
+    return this.#wellAt > time;
+  }
+
+  /** Whether waiting out the rate limit may still help. */
+  get isHopeful(): boolean {
+    return this.#pauses <= (this.#proven ? PAUSES.proven : PAUSES.unproven);
+  }
+
+  /** `retryIn` marks a retry, which goes ahead of first tries once that many milliseconds have passed. */
+  async run<T>(work: () => Promise<T>, signal: AbortSignal, retryIn?: number): Promise<T> {
+    await this.#enter(signal, retryIn);
+    const started = performance.now();
+    try {
+      const result = await work();
+      this.#proven = true;
+      this.#wellAt = Math.max(this.#wellAt, started);
+      this.#pauses = 0;
+      this.#width += 1 / this.#width;
+      return result;
+    } catch (error) {
+      if (error instanceof Fault) this.#learn(error, started);
+      throw error;
+    } finally {
+      this.#active -= 1;
+      this.#admit();
+    }
+  }
+
+  #enter(signal: AbortSignal, retryIn: number | undefined): Promise<void> {
+    return new Promise((resolve, reject) => {
+      if (signal.aborted) throw cancelled();
+      const cancel = (): void => {
+        this.#waiters = this.#waiters.filter((other) => other !== waiter);
+        reject(cancelled());
+        this.#admit();
+      };
+      const waiter: Waiter = {
+        notBefore: performance.now() + (retryIn ?? 0),
+        admit: () => resolve(signal.removeEventListener('abort', cancel)),
+        refuse(fault) {
+          signal.removeEventListener('abort', cancel);
+          reject(fault);
+        },
+      };
+      setMaxListeners(0, signal);
+      signal.addEventListener('abort', cancel);
+      this.#waiters.splice(retryIn === undefined ? this.#waiters.length : 0, 0, waiter);
+      this.#admit();
+    });
+  }
+
+  #admit(): void {
+    clearTimeout(this.#timer);
+    const now = performance.now();
+    let next = Number.POSITIVE_INFINITY;
+    for (const waiter of this.#waiters.splice(0)) {
+      const due = Math.max(waiter.notBefore, this.#pausedUntil);
+      if (this.#shut) {
+        waiter.refuse(this.#shut);
+      } else if (due <= now && this.#active + 1 <= this.#width) {
+        this.#active += 1;
+        waiter.admit();
+      } else {
+        this.#waiters.push(waiter);
+        if (due > now) next = Math.min(next, due);
+      }
+    }
+    if (Number.isFinite(next)) this.#timer = setTimeout(() => this.#admit(), next - now);
+  }
+
+  #learn(fault: Fault, started: number): void {
+    if (fault.kind === 'no_credit' || fault.kind === 'auth') this.#shut ??= fault;
+    const { cause, retryAfterMs } = fault.details;
+    if (cause !== 'rate_limit' || (retryAfterMs ?? 0) > MAX_WAIT) return;
+    const now = performance.now();
+    // Calls that were already under way report the same limit, which counts once.
+    if (started > this.#pausedAt) {
+      this.#pausedAt = now;
+      this.#pauses += 1;
+      this.#width = Math.max(1, Math.min(this.#width, this.#active) / 2);
+    }
+    if (!this.isHopeful) return;
+    const backoff = Math.min((retryAfterMs === undefined ? 250 : 12.5) * 2 ** this.#pauses, MAX_BACKOFF);
+    this.#pausedUntil = Math.max(this.#pausedUntil, now + Math.max(backoff, retryAfterMs ?? 0));
+  }
+}

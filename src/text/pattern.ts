@@ -1,0 +1,71 @@
+import { createContext, Script } from 'node:vm';
+import { Fault } from '../core/errors.js';
+import { Refusal, textThat } from '../schema/values.js';
+import { opening } from './excerpt.js';
+
+const TIME_LIMIT_MS = 800;
+
+const SLASHED = /^\/(.+)\/([gimsu]*)$/s;
+const LEADING_FLAGS = /^\(\?([ims]+)\)(.+)$/s;
+
+/** JavaScript takes each of these without complaint and then matches something else, so a ban would never fire. */
+const MISREAD: [RegExp, string][] = [
+  [/[\b]/, 'holds a backspace, which is what \\b means in double quotes. Use single quotes, or write \\\\b.'],
+  [/(?<!\\)(\\\\)*\\[AZzGQhRK]/, 'uses an escape that JavaScript lacks, such as \\A or \\Z. Use ^ and $ for the ends.'],
+  [/\[:(alnum|alpha|digit|lower|upper|space|punct|word|xdigit):\]/, 'uses a POSIX class. Write \\d, \\s or [a-z].'],
+];
+
+/** Bare, as `/…/flags`, or with leading flags as in `(?i)…`. */
+export function compilePattern(written: string): RegExp | Refusal {
+  // A YAML block ends in a line break that nobody means.
+  const text = written.replace(/\n$/, '');
+  const [, inner = text, trailing = ''] = SLASHED.exec(text) ?? [];
+  const [, leading = '', source = inner] = LEADING_FLAGS.exec(inner) ?? [];
+  const misread = MISREAD.find(([mark]) => mark.test(source));
+  if (misread) return new Refusal(misread[1]);
+  const flags = [...new Set(leading + trailing)].filter((flag) => 'ims'.includes(flag)).join('');
+  // Unicode mode knows \p{L} and emoji, but refuses habits such as \- and a bare brace.
+  const unicode = tryCompiling(source, `${flags}u`);
+  return unicode instanceof RegExp || /\\[pPu]\{/.test(source) ? unicode : tryCompiling(source, flags);
+}
+
+function tryCompiling(source: string, flags: string): RegExp | Refusal {
+  try {
+    return new RegExp(source, flags);
+  } catch (error) {
+    const cause = (error as Error).message.split(': ').at(-1)?.toLowerCase();
+    return new Refusal(`is not a JavaScript regular expression (${cause}). Put \\ before a mark that is plain text.`);
+  }
+}
+
+/** A regular expression, kept as it was written. */
+export const pattern = textThat((typed) => {
+  const compiled = compilePattern(typed.replace(/\{\{[^{}]+\}\}/g, 'x'));
+  return compiled instanceof Refusal ? compiled : typed;
+});
+
+/** The first match. Throws a `Fault` for a pattern that runs away, or that a filled-in field has broken. */
+export function findPattern(written: string, text: string): RegExpExecArray | null {
+  const name = `The pattern ${showPattern(written)}`;
+  const compiled = compilePattern(written);
+  if (compiled instanceof Refusal) throw new Fault('bad_reply', `${name} ${compiled.message}`);
+  return limitMatching(name, () => compiled.exec(text));
+}
+
+export const showPattern = (written: string): string =>
+  SLASHED.test(written) ? opening(written) : `/${opening(written)}/`;
+
+let sandbox: { script: Script; context: { work?: unknown } } | undefined;
+
+/** Runs work that matches users' patterns. Only a script's time limit can stop a regular expression midway. */
+export function limitMatching<T>(name: string, work: () => T): T {
+  sandbox ??= { script: new Script('work()'), context: createContext() };
+  sandbox.context.work = work;
+  try {
+    return sandbox.script.runInContext(sandbox.context, { timeout: TIME_LIMIT_MS });
+  } catch (error) {
+    const isRunaway = (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
+    if (!isRunaway && !(error instanceof RangeError)) throw error;
+    throw new Fault('bad_reply', `${name} ran too long and was stopped. Avoid a repeat inside a repeat, as in (a+)+.`);
+  }
+}
