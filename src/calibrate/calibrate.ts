@@ -3,7 +3,8 @@ import { readBalance } from '../budget/balance.js';
 import { type Calls, findLimit, NO_CALLS, priceCalls } from '../budget/estimate.js';
 import { Ledger } from '../budget/ledger.js';
 import { isUnpriced } from '../budget/prices.js';
-import type { CheckServices } from '../checks/check.js';
+import { runAssertion } from '../checks/assertion.js';
+import type { CheckServices, Setup } from '../checks/check.js';
 import { type LabelledConversation, toConversation } from '../checks/labelled.js';
 import { readExamples, readLabelledFile } from '../config/labelled.js';
 import type { Settings, SettingsFile } from '../config/settings/settings.js';
@@ -83,7 +84,16 @@ export async function calibrate(
     const ledger = new Ledger(prices, findLimit(credits)?.amount);
     const stop: Reason | undefined = refusal
       ? refuseToStart(refusal)
-      : await rateRows(rows, { ...context, repeat, concurrency, judge, redaction, ledger, credits });
+      : await rateRows(rows, {
+          ...context,
+          setup: createSetup(settings),
+          repeat,
+          concurrency,
+          judge,
+          redaction,
+          ledger,
+          credits,
+        });
     const rated = rows.map(({ turns: _, assertions: __, ...row }) => row);
     const decided = decideCalibration(rated, { min, stop });
     return {
@@ -152,6 +162,7 @@ function findMissingLabels(rows: Row[]): string[] {
 
 interface RatingOptions extends Pick<Context, 'signal' | 'onProgress'> {
   repeat: number;
+  setup: Setup;
   concurrency: number;
   judge: Judge;
   redaction: Redaction;
@@ -213,7 +224,7 @@ async function rateRow({ turns, assertions }: Row, meter: Meter, options: Rating
   };
   const passes: string[] = [];
   for (const assertion of assertions) {
-    const finding = await assertion.run(turns, services);
+    const finding = await runAssertion(assertion, turns, options.setup, services);
     const reason = redaction.reason(finding.reason, finding.quote);
     if (finding.status !== 'passed') return { status: 'failed', reason };
     passes.push(reason);

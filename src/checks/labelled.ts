@@ -4,7 +4,7 @@ import type { Assertion } from '../core/case.js';
 import type { Keys } from '../schema/collections.js';
 import type { LabelledAnswer, UnlabelledAnswer } from '../schema/labelled.js';
 import type { Mask } from '../text/secrets.js';
-import { resolveAssertion } from './assertion.js';
+import { resolveAssertions, runAssertion } from './assertion.js';
 import type { Check, CheckServices, Setup } from './check.js';
 import { correctness } from './correctness.js';
 import { faithfulness } from './faithfulness.js';
@@ -31,7 +31,7 @@ export function toConversation(row: UnlabelledAnswer, setup: Setup): LabelledCon
     }),
   );
   const expected = { [check.field]: (row as Keys)[check.field] };
-  const assertions = resolveAssertion({ check, name: check.name, expected }, turns.length, setup);
+  const assertions = resolveAssertions([{ check, name: check.name, expected }], turns.length, setup);
   return { check: check.name, turns, assertions };
 }
 
@@ -43,6 +43,6 @@ export async function describeExample(row: LabelledAnswer, setup: Setup, mask: M
     for (const { label, text } of request.evidence) evidence.set(`${label} ${text}`, { label, text: mask(text) });
     return { rating: row.label, reason: '' };
   };
-  for (const assertion of assertions) await assertion.run(turns, { mask, judge });
+  for (const assertion of assertions) await runAssertion(assertion, turns, setup, { mask, judge });
   return { check, evidence: [...evidence.values()], rating: row.label, reason: row.reason && mask(row.reason) };
 }

@@ -54,6 +54,8 @@ export type Stop = 'done' | 'gave_up';
 export type ConversationEnd = Stop | 'max_turns' | 'simulator_error' | 'agent_error' | 'interrupted';
 
 export interface CheckResult {
+  /** The assertion's id. */
+  id: string;
   name: string;
   /** From 1; only in a conversation. */
   turn?: number;

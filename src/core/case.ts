@@ -1,10 +1,9 @@
-import type { CheckServices, Finding } from '../checks/check.js';
+import type { CaseDefinition } from '../config/cases/identity.js';
 import type { Hooks } from '../schema/code.js';
 import type { SimulatedUser } from '../schema/simulated-user.js';
-import type { PriorMessage, Turn } from './attempt.js';
-import type { Fault } from './errors.js';
+import type { PriorMessage } from './attempt.js';
 
-/** A test case, resolved against the settings and ready to be asked. */
+/** A test case, resolved against the settings and ready to be asked. It is plain data. */
 export interface Case {
   id: string;
   /** Relative to the working folder, with forward slashes. */
@@ -22,8 +21,8 @@ export interface Case {
   fields: Record<string, unknown>;
   /** What runs around each attempt: that of the settings, then the case's own. */
   hooks?: Hooks[];
-  /** The case with the placeholders filled that only an attempt knows. Throws a `Fault` if a field is missing. */
-  withFields?(fields: Record<string, unknown>, conversationId: string): Case;
+  /** The case as written, where it has placeholders that each attempt fills anew. */
+  template?: CaseDefinition;
   /** Its questions or checks hold a placeholder that only an attempt fills. */
   awaitsSetup?: boolean;
   tags: string[];
@@ -37,10 +36,22 @@ export interface Case {
 
 /** One check with what one case expects of it. The estimate, `validate` and the runner all read this. */
 export interface Assertion {
+  /** Unique in its case: the name, with `#2`, `#3`… after it where several share one. */
+  id: string;
+  /** The check's name, or that of the team's own check. */
   name: string;
+  /** The name under which the registry has the check. */
+  check: string;
+  /** The check's keys, with the values that the case gives them. */
+  expected: Record<string, unknown>;
   /** From 1, for a check written on a turn. */
   turn?: number;
-  /** The most that `run` asks of the judge. */
+  /** The one turn that it looks at, from 1. Without it, it sees the whole conversation. */
+  looksAt?: number;
+  isInConversation: boolean;
+  /** Why it is known beforehand to be `not_applicable`. */
+  idle?: string;
+  /** The most that it asks of the judge. */
   judgeCalls: number;
   /** False when it is known beforehand to be `not_applicable`. */
   applies: boolean;
@@ -52,11 +63,17 @@ export interface Assertion {
   calls?: string;
   /** Its failure blocks at once, and it can be run on any part of a conversation. */
   blocksOnSight: boolean;
-  /** Whether this fault is to be checked as the answer of that turn, from 1. */
-  expectsFault?(fault: Fault, turn: number): boolean;
   readsResponse?: true;
-  /** `turns` are unmasked, so that a leaked key still fails `must_not_contain`. */
-  run(turns: Turn[], services: CheckServices): Promise<Finding>;
+}
+
+/** Gives the assertions of one case their ids, in order. */
+export function createIdGiver(): (name: string) => string {
+  const counts = new Map<string, number>();
+  return (name) => {
+    const count = (counts.get(name) ?? 0) + 1;
+    counts.set(name, count);
+    return count === 1 ? name : `${name}#${count}`;
+  };
 }
 
 /** Each `FILE:FUNCTION` that an attempt calls. */

@@ -1,5 +1,6 @@
 import type { Reservation } from '../budget/ledger.js';
-import type { CheckServices, Finding } from '../checks/check.js';
+import { runAssertion } from '../checks/assertion.js';
+import type { CheckServices, Finding, Setup } from '../checks/check.js';
 import type { Judge } from '../core/agent.js';
 import type { CheckStatus, Outcome } from '../core/attempt.js';
 import { type Attempt, type CaseStatus, type CheckResult, createBareAttempt, type Turn } from '../core/attempt.js';
@@ -20,6 +21,8 @@ import type { CodeCalls } from './team-code.js';
 import { User } from './user.js';
 
 interface AttemptOptions extends Omit<ConversationOptions, 'meter' | 'user' | 'fixture'>, CodeCalls {
+  setup: Setup;
+  run?: typeof runAssertion;
   judge?: Judge;
   simulator?: Simulator;
   /** Whether an answer that only the judge fails is rated again, before a new one is bought. */
@@ -28,7 +31,10 @@ interface AttemptOptions extends Omit<ConversationOptions, 'meter' | 'user' | 'f
   meters: Reservation['meters'];
 }
 
-type CheckOptions = Pick<AttemptOptions, 'judge' | 'meters' | 'signal' | 'redaction' | 'callCheck' | 'ratesAgain'> & {
+type CheckOptions = Pick<
+  AttemptOptions,
+  'judge' | 'meters' | 'signal' | 'redaction' | 'callCheck' | 'ratesAgain' | 'setup' | 'run'
+> & {
   fixture?: Fixture;
 };
 
@@ -38,7 +44,7 @@ export interface Asked {
 }
 
 interface Checked {
-  assertion: Pick<Assertion, 'name' | 'turn' | 'scores' | 'blocksOnSight'>;
+  assertion: Pick<Assertion, 'id' | 'name' | 'turn' | 'scores' | 'blocksOnSight'>;
   finding: Finding;
   ratings?: Tally;
 }
@@ -47,7 +53,7 @@ interface Checked {
 export async function attemptCase(testCase: Case, options: AttemptOptions): Promise<Asked> {
   const { redaction, signal } = options;
   const callHook = ignoringTeardownValues(testCase, options.callHook);
-  const fixture = new Fixture(testCase, { callHook, signal, learnSecret: redaction.learnSecret });
+  const fixture = new Fixture(testCase, { setup: options.setup, callHook, signal, learnSecret: redaction.learnSecret });
   const asked = await askAndCheck(testCase, { fixture, ...options }).catch((error: unknown) =>
     describeCrash(error, redaction),
   );
@@ -93,6 +99,7 @@ async function askAndCheck(testCase: Case, options: AttemptOptions & { fixture: 
   const isConversation = inputs.length > 1 || simulated_user !== undefined;
   const checks = checked.map(
     ({ assertion, finding, ratings }): CheckResult => ({
+      id: assertion.id,
       name: assertion.name,
       turn: isConversation ? (assertion.turn ?? finding.turn) : undefined,
       status: finding.status,
@@ -136,7 +143,7 @@ export async function rateStored(
 const hasFailed = ({ finding }: Checked): boolean => finding.status === 'failed';
 
 const failOnMaxTurns = ({ length }: Turn[]): Checked => ({
-  assertion: { name: 'max_turns', scores: true, blocksOnSight: false },
+  assertion: { id: 'max_turns', name: 'max_turns', scores: true, blocksOnSight: false },
   finding: {
     status: 'failed',
     reason: `the simulated user had not stopped after ${counted(length, 'turn')}, which is max_turns`,
@@ -155,7 +162,7 @@ function describeCrash(error: unknown, redaction: Redaction): Asked {
 async function runChecks(
   assertions: Assertion[],
   turns: Turn[],
-  { judge, meters, signal, redaction, fixture, callCheck, ratesAgain }: CheckOptions,
+  { judge, meters, signal, redaction, fixture, callCheck, ratesAgain, setup, run = runAssertion }: CheckOptions,
 ): Promise<{ checked: Checked[]; fault?: Fault }> {
   const { mask } = redaction;
   const checked: Checked[] = [];
@@ -177,7 +184,7 @@ async function runChecks(
   for (const assertion of assertions) {
     try {
       const callsBefore = judgeCalls;
-      const one = { assertion, finding: await assertion.run(turns, services) };
+      const one = { assertion, finding: await run(assertion, turns, setup, services) };
       checked.push(one);
       if (judgeCalls > callsBefore) judged.set(one, assertion);
     } catch (error) {
@@ -191,7 +198,7 @@ async function runChecks(
     const assertion = judged.get(one) as Assertion;
     await rateAgain(one, () => {
       meters.judge.extend(assertion.judgeCalls);
-      return assertion.run(turns, services);
+      return run(assertion, turns, setup, services);
     });
     if (hasFailed(one)) break;
   }

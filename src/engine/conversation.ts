@@ -1,3 +1,4 @@
+import { expectsFault } from '../checks/assertion.js';
 import type { Agent, Conversation, Reply } from '../core/agent.js';
 import type { ConversationEnd, Turn } from '../core/attempt.js';
 import type { Case } from '../core/case.js';
@@ -60,7 +61,7 @@ export async function holdConversation(testCase: Case, options: ConversationOpti
       return await conversation.send(getMessage().input, signal);
     } catch (fault) {
       const { assertions } = fixture.testCase;
-      if (!(fault instanceof Fault && assertions.some((one) => one.expectsFault?.(fault, turns.length + 1))))
+      if (!(fault instanceof Fault && assertions.some((one) => expectsFault(one, fault, turns.length + 1))))
         throw fault;
       return toReply(fault, Math.round(performance.now() - started));
     }

@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import type { Setup } from '../checks/check.js';
+import { fillCase } from '../config/cases/hooks.js';
 import type { Case } from '../core/case.js';
 import { cancelled, Fault } from '../core/errors.js';
 import { isContainer, isObject, type JsonObject } from '../core/json.js';
@@ -6,6 +8,7 @@ import { type CallFunction, type Hooks, refuseReturn } from '../schema/code.js';
 import { namesSecret } from '../text/secrets.js';
 
 interface FixtureOptions {
+  setup: Setup;
   /** It outlasts the run's signal, so that what was set up can be torn down. */
   callHook: CallFunction;
   learnSecret(secret: string): void;
@@ -30,7 +33,7 @@ export class Fixture {
 
   /** Comes before each conversation. One that starts over is set up afresh, since the agent may have changed things. */
   async setUp(): Promise<void> {
-    const { hooks = [], withFields, fields } = this.#written;
+    const { hooks = [], fields } = this.#written;
     const fault = await this.tearDown();
     if (fault) throw fault;
     this.conversationId = randomUUID();
@@ -47,7 +50,7 @@ export class Fixture {
       listSecrets(returned).forEach(this.#options.learnSecret);
       this.#fields = { ...this.#fields, ...returned };
     }
-    this.testCase = withFields?.(this.#fields, this.conversationId) ?? { ...this.#written, fields: this.#fields };
+    this.testCase = fillCase(this.#written, this.#fields, this.conversationId, this.#options.setup);
   }
 
   /** Runs every teardown that is owed, and returns the first fault. */

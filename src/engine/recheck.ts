@@ -16,7 +16,7 @@ import { openJudge } from './judge.js';
 import { findPrices } from './prices.js';
 import { type Project, requireVariables } from './project.js';
 import { Redaction } from './redaction.js';
-import { asksTheSame, REPLAYING_AGENT, type Replay, replayCase } from './replay.js';
+import { asksTheSame, REPLAYING_AGENT, type Replay, replayCase, runReplayed } from './replay.js';
 import type { RunContext } from './request.js';
 import { Runner } from './runner.js';
 import { runInWorkers } from './scheduler.js';
@@ -100,7 +100,7 @@ async function checkReplayed(
 
     const judge = judgeCalls > 0 && settings.judge ? await openJudge(settings.judge, project, http) : undefined;
     const estimate = { prices, credits, warnings: [] };
-    const services = { agent: REPLAYING_AGENT, judge, patience: http.patience };
+    const services = { agent: REPLAYING_AGENT, run: runReplayed, judge, patience: http.patience };
     const runner = new Runner({ ...services, settings, estimate, version: '', redaction, signal });
     await runInWorkers(startCaseRuns(cases, { since: [], inheritsFrom: [] }), settings.concurrency, async (caseRun) => {
       const attempt = await runner.ask({ caseRun });

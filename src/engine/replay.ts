@@ -1,3 +1,4 @@
+import { runAssertion } from '../checks/assertion.js';
 import type { Finding } from '../checks/check.js';
 import type { Agent } from '../core/agent.js';
 import type { Turn } from '../core/attempt.js';
@@ -32,6 +33,10 @@ export const REPLAYING_AGENT: Agent = {
   close: async () => {},
 };
 
+const RUNS = new WeakMap<Assertion, typeof runAssertion>();
+export const runReplayed: typeof runAssertion = (assertion, ...rest) =>
+  (RUNS.get(assertion) ?? runAssertion)(assertion, ...rest);
+
 export function replayCase(testCase: Case, stored: CaseInRun | undefined, options: ReplayOptions): Replay {
   const obstacle = stored ? findObstacle(testCase, stored, options.mask) : 'no answer to this case is stored';
   if (!stored || obstacle) {
@@ -54,18 +59,20 @@ export function replayCase(testCase: Case, stored: CaseInRun | undefined, option
     const refusal = calls
       ? 'your own code may look at the world as the conversation left it, which is gone'
       : judgeCalls > 0 && options.withoutJudge;
-    if (refusal) return { ...assertion, judgeCalls: 0, run: async () => skip(refusal) };
+    if (refusal) {
+      const refused = { ...assertion, judgeCalls: 0 };
+      RUNS.set(refused, async () => skip(refusal));
+      return refused;
+    }
     const failedThen = shown.checks.some((check) => check.name === name && check.status === 'failed');
-    return {
-      ...assertion,
-      async run(_, services) {
-        const finding = await assertion.run(turns, services);
-        if (finding.status === 'not_applicable') return skip(finding.reason);
-        if (finding.status === 'error') return skip(`the stored answer lacks what it needs (${finding.reason})`);
-        const isBlind = finding.status === 'passed' && failedThen && hasMaskedText(turns);
-        return isBlind ? skip(`it failed then, perhaps on a secret that is stored as ${MASKED}`) : finding;
-      },
-    };
+    RUNS.set(assertion, async (_, __, setup, services) => {
+      const finding = await runAssertion(assertion, turns, setup, services);
+      if (finding.status === 'not_applicable') return skip(finding.reason);
+      if (finding.status === 'error') return skip(`the stored answer lacks what it needs (${finding.reason})`);
+      const isBlind = finding.status === 'passed' && failedThen && hasMaskedText(turns);
+      return isBlind ? skip(`it failed then, perhaps on a secret that is stored as ${MASKED}`) : finding;
+    });
+    return assertion;
   }
 
   const replayed = {
@@ -73,7 +80,7 @@ export function replayCase(testCase: Case, stored: CaseInRun | undefined, option
     fields: { turns },
     assertions: testCase.assertions.map(bind),
   };
-  const unused = { simulated_user: undefined, hooks: undefined, withFields: undefined };
+  const unused = { simulated_user: undefined, hooks: undefined, template: undefined };
   return { testCase: { ...testCase, ...replayed, ...unused }, notApplied };
 }
 

@@ -17,7 +17,7 @@ function listJudgedFailures({ checks }: Attempt, assertions: Assertion[]): Asser
 
 /** None where the history keeps no answers, or where the checks were filled from that attempt's own `setup`. */
 function findStoredTurns({ testCase, baseline: { shown, answers } }: CaseRun): Turn[] | undefined {
-  return answers && shown?.status === 'passed' && !testCase.withFields ? shown.turns : undefined;
+  return answers && shown?.status === 'passed' && !testCase.template ? shown.turns : undefined;
 }
 
 function nameCases(cases: Set<CaseRun>): string {

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { countCalls, findLimit, NO_CALLS } from '../budget/estimate.js';
 import { Ledger, Shortfall } from '../budget/ledger.js';
+import type { runAssertion } from '../checks/assertion.js';
 import type { Settings } from '../config/settings/settings.js';
 import type { Agent, Judge } from '../core/agent.js';
 import type { Attempt, Outcome, Turn } from '../core/attempt.js';
@@ -15,6 +16,7 @@ import type { Simulator } from '../schema/simulated-user.js';
 import { type Asked, attemptCase, rateStored } from './attempt.js';
 import type { RunEstimate } from './estimate.js';
 import { countRatedAgain } from './estimate.js';
+import { createSetup } from './project.js';
 import type { Redaction } from './redaction.js';
 import { bindCalls, type CodeCalls } from './team-code.js';
 
@@ -34,6 +36,7 @@ interface RunnerOptions {
   workers?: Workers;
   estimate: RunEstimate;
   version: string;
+  run?: typeof runAssertion;
   redaction: Redaction;
   signal: AbortSignal;
 }
@@ -105,6 +108,8 @@ export class Runner {
     const old = ofOldVersion &&
       oldAgent && { agent: oldAgent, limiter: this.#oldLimiter, version: baseline.version ?? version };
     const options = {
+      setup: createSetup(settings),
+      run: this.#options.run,
       agent,
       judge,
       simulator,
@@ -137,7 +142,14 @@ export class Runner {
       ? undefined
       : await this.#ledger.reserve({ ...NO_CALLS, judge: assertion.judgeCalls });
     if (!reservation) return undefined;
-    const options = { judge, redaction, meters: reservation.meters, signal: this.#signal, ...this.#calls };
+    const options = {
+      setup: createSetup(this.#options.settings),
+      judge,
+      redaction,
+      meters: reservation.meters,
+      signal: this.#signal,
+      ...this.#calls,
+    };
     return rateStored(assertion, turns, options).finally(reservation.release);
   }
 

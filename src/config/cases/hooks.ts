@@ -36,29 +36,33 @@ export function resolveSuite(
     const usesId = placeholdersIn([definition.turns, definition.prior_messages]).includes('conversation_id');
     if (hooks.length === 0 && !usesId) continue;
     const planned = suite.cases[index] as Case;
-    const withFields = (fields: JsonObject, conversation_id: string): Case => {
-      const { cases, problems } = resolveCases([{ ...definition, fields, conversation_id }], setup, problemAt);
-      if (problems[0]) throw new Fault('bad_reply', `After setup, ${problems[0].message}`);
-      const filled = cases[0] as Case;
-      return { ...filled, hooks, assertions: [...filled.assertions, ...listDropped(planned, filled)] };
-    };
     const { fields } = definition;
     const awaitsSetup =
       usesId ||
       placeholdersIn([definition, settings.checks]).some(
         (name) => isFieldName(name) && lookUp(name, definition) === undefined,
       );
-    Object.assign(planned, { hooks, fields }, (used.length > 0 || usesId) && { withFields, awaitsSetup });
+    Object.assign(planned, { hooks, fields }, (used.length > 0 || usesId) && { template: definition, awaitsSetup });
   }
   return suite;
 }
 
+/** The case as one attempt asks it, with the fields that its `setup` gave. Throws a `Fault` if one is missing. */
+export function fillCase(planned: Case, fields: JsonObject, conversation_id: string, setup: Setup): Case {
+  if (!planned.template) return { ...planned, fields };
+  const definition = { ...planned.template, fields, conversation_id };
+  const { cases, problems } = resolveCases([definition], setup, (_, message) => ({ message }));
+  if (problems[0]) throw new Fault('bad_reply', `After setup, ${problems[0].message}`);
+  const filled = cases[0] as Case;
+  return { ...filled, hooks: planned.hooks, assertions: [...filled.assertions, ...listDropped(planned, filled)] };
+}
+
 /** A team's check that lacks a field does not apply. It is still listed, since `validate` has promised it. */
 function listDropped(planned: Case, filled: Case): Assertion[] {
-  const reason = 'neither the case nor its setup has a field that this check refers to';
+  const idle = 'neither the case nor its setup has a field that this check refers to';
   return planned.assertions
     .filter(({ name }) => !filled.assertions.some((assertion) => assertion.name === name))
-    .map((assertion) => ({ ...assertion, run: async () => ({ status: 'not_applicable', reason }) }));
+    .map((assertion) => ({ ...assertion, applies: false, idle }));
 }
 
 /** Each missing field stands for itself, as its placeholder. */

@@ -1,5 +1,5 @@
 import { closest } from 'fastest-levenshtein';
-import { findUnmetNeeds, resolveAssertion, type WrittenAssertion } from '../../checks/assertion.js';
+import { findUnmetNeeds, resolveAssertions, type WrittenAssertion } from '../../checks/assertion.js';
 import type { Check, Setup } from '../../checks/check.js';
 import { CHECKS, findChecks } from '../../checks/registry.js';
 import type { Case } from '../../core/case.js';
@@ -72,7 +72,7 @@ export function resolveCases(definitions: CaseDefinition[], setup: Setup, proble
       known_failure,
       ...questions,
       simulated_user: brief?.user,
-      assertions: written.flatMap((one) => resolveAssertion(one, brief ? undefined : turns.length, setup)),
+      assertions: resolveAssertions(written, brief ? undefined : turns.length, setup),
       ask_once: definition.ask_once || settings.agent.ask_once,
       repeat: definition.repeat ?? 1,
     };
