@@ -1,3 +1,4 @@
+import type { CreditSettings } from '../config/settings/credits.js';
 import type { Case } from '../core/case.js';
 import { type CallCounts, type Credits, describeAmount, type Estimate, rounded, sumAmounts } from '../core/credits.js';
 import { CALL_KINDS, type CallKind, type Prices } from './prices.js';
@@ -21,7 +22,7 @@ export function countCalls({ inputs, assertions, simulated_user }: Case, turns =
 export function priceCalls(calls: Calls, getPrice: (kind: CallKind) => number | null): number | null {
   return sumAmounts(
     CALL_KINDS.map((kind) => {
-      const price = kind === 'answer' || calls[kind] > 0 ? getPrice(kind) : 0;
+      const price = calls[kind] > 0 ? getPrice(kind) : 0;
       return price === null ? null : calls[kind] * price;
     }),
   );
@@ -127,4 +128,39 @@ export function describeShortfall({ estimate, unit }: Credits, limit: Limit): st
   const required = priceRequired(estimate);
   const needed = required === null ? 'an unknown amount' : describeAmount(required, unit);
   return `The run needs ${needed} and the ${limit.source} is ${describeAmount(limit.amount, unit)}`;
+}
+
+/** Whether the budget and the balance let work start. `shortfall` is the warning when it may start but not finish. */
+export function weighEstimate(
+  credits: Credits,
+  firstCase: number | null | undefined,
+  { when_short }: CreditSettings,
+): { refusal?: string; shortfall?: string } {
+  const limit = findLimit(credits);
+  if (limit === undefined) return {};
+  const expected = priceRequired(credits.estimate);
+  const needed = describeShortfall(credits, limit);
+  if (typeof firstCase === 'number' ? firstCase > limit.amount : limit.amount === 0) {
+    return { refusal: `${needed}, too little for one case` };
+  }
+  if (expected === null || expected <= limit.amount) return {};
+  return when_short === 'refuse'
+    ? { refusal: `${needed}, and when_short is refuse` }
+    : { shortfall: `${needed}, which is short of the estimate.` };
+}
+
+/** For calls that are known beforehand. */
+export function estimateCalls(calls: Calls, prices: Prices): Estimate {
+  const price = priceCalls(calls, (kind) => prices[kind].expected);
+  return { ...toCounts(calls), expected: price, most: price };
+}
+
+/** A sentence, if more was spent than the limit allows. */
+export function describeOverrun(credits: Credits): string[] {
+  const { overrun, unit } = credits;
+  const limit = findLimit(credits);
+  if (overrun === undefined || limit === undefined) return [];
+  return [
+    `Spent ${describeAmount(overrun, unit)} more than the ${limit.source} of ${describeAmount(limit.amount, unit)}: calls that were under way cost more than any before them.`,
+  ];
 }

@@ -1,99 +1,126 @@
 import { type Billing, type CallCounts, type Credits, type Meter, rounded, sumAmounts } from '../core/credits.js';
 import { Fault } from '../core/errors.js';
-import { type Calls, NO_CALLS, priceCalls, toCounts } from './estimate.js';
-import { CALL_KINDS, type CallKind, type Prices } from './prices.js';
+import { type Calls, NO_CALLS, toCounts } from './estimate.js';
+import { CALL_KINDS, type CallKind, type Prices, type Pricing } from './prices.js';
+
+/** A call that costs this many times the dearest before it shows that prices are still rising. */
+const RISE = 1.5;
+/** Under a limit, each further attempt under way takes this many calls in a row with no such rise. */
+const STEADY_CALLS_FOR_AN_ATTEMPT = 2;
 
 /** The credits set aside for one attempt. */
 export interface Reservation {
   meters: Record<CallKind, Meter>;
-  /** Gives back what was not used, and returns what was spent: null when that is unknown. */
-  release(): number | null;
+  /** Null when that is unknown. */
+  getSpent(): number | null;
+  /** Gives back what was not used. */
+  release(): void;
 }
 
 /** The ledger's own refusal. Unlike a provider's, it leaves the attempts under way paid for. */
 export class Shortfall extends Fault {}
 
+/** The calls to one service. */
 interface Account {
+  kind: CallKind;
+  pricing: Pricing;
   held: number;
   priced: number;
   unpriced: number;
   total: number;
   dearest: number | null;
+  /** Calls since the price last rose. */
+  steady: number;
 }
-
-const newAccount = (): Account => ({ held: 0, priced: 0, unpriced: 0, total: 0, dearest: null });
 
 const forEachKind = <Value>(make: (kind: CallKind) => Value): Record<CallKind, Value> =>
   Object.fromEntries(CALL_KINDS.map((kind) => [kind, make(kind)])) as Record<CallKind, Value>;
 
-/** Books what a run spends, and lets an attempt start only when all of it fits beside those under way. */
+/** Where prices vary, a call is held at the dearest seen so far. */
+const getPrice = ({ dearest, pricing }: Account): number => dearest ?? pricing.expected ?? 0;
+
+/** Books what a command spends, and lets an attempt start only when all of it fits beside those under way. */
 export class Ledger {
-  readonly #prices: Prices;
   readonly #limit: number;
-  readonly #accounts: Record<CallKind, Account> = forEachKind(newAccount);
+  readonly #accounts: Account[] = [];
   #open = 0;
   #queue: Promise<unknown> = Promise.resolve();
   #onRelease: (() => void) | undefined;
 
-  constructor(prices: Prices, limit = Number.POSITIVE_INFINITY) {
-    this.#prices = prices;
+  constructor(limit = Number.POSITIVE_INFINITY) {
     this.#limit = limit;
   }
 
+  /** The sum of the costs that are known. */
+  get booked(): number {
+    return rounded(this.#sum(({ total }) => total));
+  }
+
   get spent(): number | null {
-    return sumAmounts(Object.values(this.#accounts).map(({ unpriced, total }) => (unpriced > 0 ? null : total)));
+    return this.#accounts.some(({ unpriced }) => unpriced > 0) ? null : this.booked;
   }
 
   get calls(): CallCounts {
-    return toCounts(forEachKind((kind) => this.#accounts[kind].priced + this.#accounts[kind].unpriced));
+    return toCounts(forEachKind((kind) => this.#sum(({ priced, unpriced }) => priced + unpriced, kind)));
   }
 
   get perCall(): NonNullable<Credits['per_call']> {
-    const mean = ({ priced, total }: Account): number | undefined => (priced > 0 ? rounded(total / priced) : undefined);
-    const { answer, judge, simulator } = this.#accounts;
-    return { answer: mean(answer), rating: mean(judge), simulation: mean(simulator) };
+    const mean = (kind: CallKind): number | undefined => {
+      const calls = this.#sum(({ priced }) => priced, kind);
+      return calls > 0 ? rounded(this.#sum(({ total }) => total, kind) / calls) : undefined;
+    };
+    return { answer: mean('answer'), rating: mean('judge'), simulation: mean('simulator') };
   }
 
   /** The kind of call that has been made and never had a cost, if there is one. */
   get unmeasured(): CallKind | undefined {
-    return CALL_KINDS.find((kind) => this.#accounts[kind].unpriced > 0 && this.#accounts[kind].priced === 0);
+    return this.#accounts.find(({ priced, unpriced }) => unpriced > 0 && priced === 0)?.kind;
   }
 
   /** Served in order. Waits while attempts under way may still give credits back; undefined when it can never fit. */
-  reserve(calls: Calls): Promise<Reservation | undefined> {
+  reserve(calls: Calls, prices: Prices): Promise<Reservation | undefined> {
+    const accounts = forEachKind((kind) => this.#findAccount(kind, prices[kind]));
+    const wanted = CALL_KINDS.filter((kind) => calls[kind] > 0).map((kind) => accounts[kind]);
+    const fits = (): boolean => this.#fits(wanted.reduce((sum, one) => sum + calls[one.kind] * getPrice(one), 0));
     const reservation = this.#queue.then(async () => {
-      while (this.#open > 0 && (!this.#fits(calls) || this.#awaitsFirstCost(calls))) {
+      while (this.#open > 0 && (!fits() || wanted.some((account) => this.#isUnsteady(account)))) {
         await new Promise<void>((resolve) => {
           this.#onRelease = resolve;
         });
       }
-      return this.#fits(calls) ? this.#hold(calls) : undefined;
+      return fits() ? this.#hold(calls, accounts) : undefined;
     });
     this.#queue = reservation;
     return reservation;
   }
 
-  /** Where prices vary, a call is held at the dearest seen so far. */
-  #getPrice(kind: CallKind): number {
-    return this.#accounts[kind].dearest ?? this.#prices[kind].expected ?? 0;
+  #sum(count: (account: Account) => number, kind?: CallKind): number {
+    return this.#accounts.reduce(
+      (sum, account) => sum + (account.kind === (kind ?? account.kind) ? count(account) : 0),
+      0,
+    );
   }
 
-  #fits(calls: Calls): boolean {
-    const unbooked = forEachKind((kind) => calls[kind] + this.#accounts[kind].held + this.#accounts[kind].unpriced);
-    const ahead = priceCalls(unbooked, (kind) => this.#getPrice(kind)) ?? 0;
-    return rounded(CALL_KINDS.reduce((sum, kind) => sum + this.#accounts[kind].total, ahead)) <= this.#limit;
+  #findAccount(kind: CallKind, pricing: Pricing): Account {
+    const known = this.#accounts.find((account) => account.kind === kind && account.pricing === pricing);
+    const account = known ?? { kind, pricing, held: 0, priced: 0, unpriced: 0, total: 0, dearest: null, steady: 0 };
+    if (!known) this.#accounts.push(account);
+    return account;
   }
 
-  /** Under a limit, one attempt goes alone until a real cost has replaced the guess. */
-  #awaitsFirstCost(calls: Calls): boolean {
-    const isGuess = (kind: CallKind): boolean =>
-      !this.#prices[kind].isFixed && this.#accounts[kind].priced + this.#accounts[kind].unpriced === 0;
-    return Number.isFinite(this.#limit) && CALL_KINDS.some((kind) => calls[kind] > 0 && isGuess(kind));
+  #fits(amount: number): boolean {
+    const committed = this.#sum((account) => account.total + (account.held + account.unpriced) * getPrice(account));
+    return rounded(committed + amount) <= this.#limit;
   }
 
-  #book(kind: CallKind, billing: Billing): number | null {
-    const account = this.#accounts[kind];
-    const cost = this.#prices[kind].price(billing);
+  /** Any call under way may be far dearer than those seen, so few go at once while prices are unknown or rising. */
+  #isUnsteady({ pricing, steady }: Account): boolean {
+    return Number.isFinite(this.#limit) && !pricing.isFixed && this.#open > steady / STEADY_CALLS_FOR_AN_ATTEMPT;
+  }
+
+  #book(account: Account, billing: Billing): number | null {
+    const cost = account.pricing.price(billing);
+    account.steady = cost !== null && cost > RISE * (account.dearest ?? 0) ? 0 : account.steady + 1;
     if (cost === null) {
       account.unpriced += 1;
       return null;
@@ -104,22 +131,22 @@ export class Ledger {
     return rounded(cost);
   }
 
-  #hold(calls: Calls): Reservation {
+  #hold(calls: Calls, accounts: Record<CallKind, Account>): Reservation {
     const left: Calls = { ...NO_CALLS };
     let spent: number | null = 0;
     const adjust = (kind: CallKind, by: number): void => {
       left[kind] += by;
-      this.#accounts[kind].held += by;
+      accounts[kind].held += by;
     };
     const meter = (kind: CallKind): Meter => ({
       charge: (billing) => {
         adjust(kind, -Math.min(1, left[kind]));
-        const cost = this.#book(kind, billing);
+        const cost = this.#book(accounts[kind], billing);
         spent = sumAmounts([spent, cost]);
         return cost;
       },
       extend: (more) => {
-        if (more > 0 && !this.#fits({ ...NO_CALLS, [kind]: more })) {
+        if (more > 0 && !this.#fits(more * getPrice(accounts[kind]))) {
           throw new Shortfall('no_credit', 'A call had to be made again, and the credits left do not cover it.');
         }
         adjust(kind, more);
@@ -129,11 +156,11 @@ export class Ledger {
     this.#open += 1;
     return {
       meters: forEachKind(meter),
+      getSpent: () => spent,
       release: () => {
         for (const kind of CALL_KINDS) adjust(kind, -left[kind]);
         this.#open -= 1;
         this.#onRelease?.();
-        return spent;
       },
     };
   }

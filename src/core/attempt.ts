@@ -1,3 +1,4 @@
+import type { Judgement } from './agent.js';
 import { sumAmounts } from './credits.js';
 
 export type Outcome = 'passed' | 'failed';
@@ -65,6 +66,13 @@ export interface CheckResult {
   ratings?: { passes: number; failures: number };
 }
 
+/** What the judge has said so far of an answer that it did not finish rating. */
+export interface Unrated {
+  /** By the assertion's id. */
+  judgements: Record<string, Judgement[]>;
+  allows_empty_answer?: true;
+}
+
 /** One conversation with the agent, checked and masked. */
 export interface Attempt {
   status: CaseStatus;
@@ -85,6 +93,8 @@ export interface Attempt {
   called_forbidden_tool?: true;
   /** Some reply showed a tool call, if only one that broke off. */
   saw_tool_call?: true;
+  /** The answer is whole and the judge did not finish, so a resumed run buys only the missing ratings. */
+  unrated?: Unrated;
 }
 
 /** An attempt of which nothing is known but how it ended. */

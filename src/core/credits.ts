@@ -72,6 +72,8 @@ export interface Credits {
   budget: number | null;
   /** Null when any call's cost is unknown. */
   spent: number | null;
+  /** How far `spent` went past the budget or the balance, because calls under way cost more than any before. */
+  overrun?: number;
   /** The calls that were paid for. */
   calls?: CallCounts;
   /** No price is set, so the amounts are only a weighted count of calls. */

@@ -1,42 +1,22 @@
-import { readBalance } from '../budget/balance.js';
-import type { Plan } from '../budget/estimate.js';
-import {
-  countCalls,
-  describeShortfall,
-  estimateCost,
-  findLimit,
-  priceCalls,
-  priceRequired,
-} from '../budget/estimate.js';
-import { isUnpriced, type Prices } from '../budget/prices.js';
-import type { CreditSettings } from '../config/settings/credits.js';
+import { countCalls, estimateCost, NO_CALLS, type Plan } from '../budget/estimate.js';
+import type { Prices } from '../budget/prices.js';
 import type { GateSettings } from '../config/settings/gate.js';
 import type { Case } from '../core/case.js';
 import { isScorable } from '../core/case.js';
 import type { Credits } from '../core/credits.js';
 import type { CaseRun, Comparison } from '../core/policy.js';
-import type { Reason, RunSummary } from '../core/run.js';
+import type { RunSummary } from '../core/run.js';
 import { countOnOldVersion, countWarmUp, limitAttempts } from '../gate/assessment.js';
 import { startCaseRuns } from '../gate/baseline.js';
 import { isGood, listReleases } from '../history/releases.js';
-import { createHttpClient, type HttpClient } from '../io/http/client.js';
-import { createMask } from '../text/secrets.js';
+import { MOST_RATINGS } from './checking.js';
 import { loadNextComparison } from './comparison.js';
-import { findPrices } from './prices.js';
 import { type Project, requireVariables } from './project.js';
-import type { Resumed, RunContext } from './request.js';
+import type { Resumed } from './request.js';
 import { hasJudgeChanged } from './rules.js';
+import { type SessionContext, type SessionPlan, withSession } from './session.js';
 
-export interface RunEstimate {
-  prices: Prices;
-  credits: Credits;
-  warnings: string[];
-  /** Why the run may not start, as the first half of a sentence. */
-  refusal?: string;
-}
-
-/** A judge's failure is rated at most this often, in a case's first attempts. Later failures are plainly the agent's. */
-export const MOST_RATINGS = 3;
+/** A judge's failure is rated again in this many of a case's first attempts. Later failures are plainly the agent's. */
 export const countRatedAgain = ({ max_attempts }: GateSettings): number => Math.min(2, max_attempts - 1);
 
 /** Runs from which the likely range learns. */
@@ -90,83 +70,39 @@ function learnRetryShare(runs: RunSummary[]): number {
   return Math.max(0, ...shares.slice(-RECENT_RUNS));
 }
 
-/** The estimate beside the balance and the budget. It spends nothing. */
-export async function prepareEstimate(
-  project: Project,
-  outlook: NextRun,
-  context: Pick<RunContext, 'history' | 'signal'>,
-  http: HttpClient,
-): Promise<RunEstimate> {
-  const { settings, cases } = project;
-  const runs = await context.history.runs();
-  const [prices, { balance, warning }] = await Promise.all([
-    findPrices(settings, runs),
-    readBalance(settings.credits, http, context.signal),
-  ]);
-  const { unit, budget = null } = settings.credits;
-  const plan = planAttempts(project, outlook);
-  const estimate = estimateCost(cases, prices, plan, {
+/** What a run is about to buy. */
+export function planRun(project: Project, next: NextRun, runs: RunSummary[], prices: Prices): SessionPlan {
+  const { cases } = project;
+  const plan = planAttempts(project, next);
+  const first = cases.find((testCase) => plan(testCase).required > 0);
+  const outlook = {
     turns: runs.findLast((run) => run.credits.simulated_turns)?.credits.simulated_turns,
     retryShare: learnRetryShare(runs),
     mayRegress: listReleases(runs).some(isGood),
-    limit: findLimit({ budget, balance })?.amount,
-  });
-  const credits: Credits = {
-    unit,
-    estimate,
-    balance,
-    budget,
-    spent: 0,
-    unpriced: isUnpriced(prices, estimate.calls?.most ?? estimate),
   };
-  const first = cases.find((testCase) => plan(testCase).required > 0);
-  const firstCase = first ? priceCalls(countCalls(first), (kind) => prices[kind].expected) : 0;
-  const { shortfall = [], refusal } = weighEstimate(credits, firstCase, settings.credits);
-  return { prices, credits, refusal, warnings: [warning ?? [], shortfall].flat() };
+  return {
+    size: cases.length,
+    first: first ? countCalls(first) : NO_CALLS,
+    estimate: (limit) => estimateCost(cases, prices, plan, { ...outlook, limit }),
+  };
 }
 
-/** Whether the budget and the balance let work start. `shortfall` is the warning when it may start but not finish. */
-export function weighEstimate(
-  credits: Credits,
-  firstCase: number | null | undefined,
-  { when_short }: CreditSettings,
-): { refusal?: string; shortfall?: string } {
-  const limit = findLimit(credits);
-  if (limit === undefined) return {};
-  const expected = priceRequired(credits.estimate);
-  const needed = describeShortfall(credits, limit);
-  if (typeof firstCase === 'number' ? firstCase > limit.amount : limit.amount === 0) {
-    return { refusal: `${needed}, too little for one case` };
-  }
-  if (expected === null || expected <= limit.amount) return {};
-  return when_short === 'refuse'
-    ? { refusal: `${needed}, and when_short is refuse` }
-    : { shortfall: `${needed}, which is short of the estimate.` };
-}
-
-export const refuseToStart = (refusal: string): Reason => ({
-  cause: 'no_credits',
-  text: `${refusal}, so it did not start.`,
-});
-
-export async function estimateRun(
+/** The estimate beside the balance and the budget. It spends nothing. */
+export function estimateRun(
   project: Project,
-  context: Pick<RunContext, 'history' | 'signal' | 'env'>,
+  context: Omit<SessionContext, 'onProgress'>,
   { preview = false } = {},
 ): Promise<{ cases: number; credits: Credits; warnings: string[] }> {
-  requireVariables(project.settingsFile, (path) => path[0] === 'credits' || path[1] === 'price' || path[1] === 'name');
-  const http = createHttpClient(context.env);
-  try {
+  requireVariables(project.settingsFile, (path) => path[1] === 'price' || path[1] === 'name');
+  return withSession(project, { ...context, onProgress() {} }, async (session) => {
     const comparison = await loadNextComparison(project, context.history);
-    const outlook = { comparison, isRelease: !preview && project.wholeSuite };
-    const { credits, warnings, refusal } = await prepareEstimate(project, outlook, context, http);
-    const notices = refusal === undefined ? warnings : [...warnings, `${refusal}, so it would not start.`];
+    const next = { comparison, isRelease: !preview && project.wholeSuite };
+    const refusal = await session.weigh(planRun(project, next, await context.history.runs(), session.prices));
+    const notices = refusal === undefined ? [] : [`${refusal}, so it would not start.`];
     return {
       cases: project.cases.length,
-      credits,
-      warnings: [...project.warnings, ...notices].map(createMask(project.settingsFile.secrets)),
+      credits: session.plannedCredits,
+      warnings: [...project.warnings, ...session.warnings, ...notices].map(session.redaction.mask),
     };
-  } finally {
-    await http.close();
-  }
+  });
 }

@@ -44,16 +44,22 @@ interface ProjectOptions extends Selection {
 
 export const createSetup = (settings: Settings): Setup => ({ settings, abilities: findAbilities(settings.agent) });
 
+/** The settings with what flags or inputs give in their place. */
+export const overrideSettings = (
+  written: Settings,
+  given: Pick<ProjectOptions, 'budget' | 'concurrency'>,
+): Settings => ({
+  ...written,
+  concurrency: given.concurrency ?? written.concurrency,
+  credits: { ...written.credits, budget: given.budget ?? written.credits.budget },
+});
+
 export async function loadProject(settingsFile: SettingsFile, options: ProjectOptions): Promise<Project> {
   const suite = await readSuite(settingsFile, options.cwd);
   const written = settingsFile.settings;
   if (written === undefined) throw new InvalidInput([...settingsFile.problems, ...suite.problems]);
 
-  const settings: Settings = {
-    ...written,
-    concurrency: options.concurrency ?? written.concurrency,
-    credits: { ...written.credits, budget: options.budget ?? written.credits.budget },
-  };
+  const settings = overrideSettings(written, options);
   const inSchemas = await loadSchemas(suite.cases, settingsFile, options.cwd);
   const all = resolveSuite(suite.cases, createSetup(settings), settingsFile.problemAt);
   const { cases, problems: unmatched } = selectCases(all.cases, options);

@@ -1,19 +1,21 @@
-import { runAssertion } from '../checks/assertion.js';
 import type { Finding } from '../checks/check.js';
-import type { Agent } from '../core/agent.js';
-import type { Turn } from '../core/attempt.js';
+import type { Attempt, Turn } from '../core/attempt.js';
 import type { Assertion, Case } from '../core/case.js';
 import type { Credits } from '../core/credits.js';
-import type { RecheckedCase } from '../core/recheck.js';
 import { type CaseInRun, lacksAnswers } from '../core/run.js';
 import { isBlank } from '../text/matching.js';
 import { MASKED, type Mask } from '../text/secrets.js';
 
-/** A case made to be answered from the history. `notApplied` fills as its checks run. */
+export interface NotApplied {
+  check: string;
+  reason: string;
+}
+
+/** A case beside a stored answer to it. `notApplied` fills as its checks run. */
 export interface Replay {
-  /** Absent when no check can be applied. */
-  testCase?: Case;
-  notApplied: RecheckedCase['not_applied'];
+  /** What to hand to `Session.check`. Absent when no check can be applied. */
+  job?: { testCase: Case; stored: Attempt; adjust(assertion: Assertion, finding: Finding): Finding };
+  notApplied: NotApplied[];
 }
 
 interface ReplayOptions {
@@ -23,20 +25,7 @@ interface ReplayOptions {
   withoutJudge?: string;
 }
 
-/** Says again what a replayed case carries in its fields. */
-export const REPLAYING_AGENT: Agent = {
-  start: async () => {},
-  open({ fields }) {
-    const turns = (fields.turns as Turn[]).values();
-    return { send: async () => ({ ...(turns.next().value as Turn), billing: {} }) };
-  },
-  close: async () => {},
-};
-
-const RUNS = new WeakMap<Assertion, typeof runAssertion>();
-export const runReplayed: typeof runAssertion = (assertion, ...rest) =>
-  (RUNS.get(assertion) ?? runAssertion)(assertion, ...rest);
-
+/** Works out which of a case's checks can be applied to its stored answer. */
 export function replayCase(testCase: Case, stored: CaseInRun | undefined, options: ReplayOptions): Replay {
   const obstacle = stored ? findObstacle(testCase, stored, options.mask) : 'no answer to this case is stored';
   if (!stored || obstacle) {
@@ -47,41 +36,34 @@ export function replayCase(testCase: Case, stored: CaseInRun | undefined, option
   // The first release stored one sum for all of a case's attempts and judge calls.
   const hasCosts = shown.version !== undefined && stored.run.credits.unit === options.unit;
   const turns = shown.turns.map((turn) => (hasCosts ? turn : { ...turn, cost: null, reported_cost: undefined }));
-  const notApplied: Replay['notApplied'] = [];
+  const notApplied: NotApplied[] = [];
+  const applying = new Set(testCase.assertions.filter(({ applies }) => applies).map(({ id }) => id));
 
-  function bind(assertion: Assertion): Assertion {
-    const { name, applies, calls, judgeCalls } = assertion;
-    const skip = (reason: string): Finding => {
-      if (applies && !notApplied.some((one) => one.check === name && one.reason === reason))
-        notApplied.push({ check: name, reason });
-      return { status: 'not_applicable', reason };
-    };
-    const refusal = calls
+  const assertions = testCase.assertions.map((assertion): Assertion => {
+    const idle = assertion.calls
       ? 'your own code may look at the world as the conversation left it, which is gone'
-      : judgeCalls > 0 && options.withoutJudge;
-    if (refusal) {
-      const refused = { ...assertion, judgeCalls: 0 };
-      RUNS.set(refused, async () => skip(refusal));
-      return refused;
-    }
+      : assertion.judgeCalls > 0 && options.withoutJudge;
+    return idle ? { ...assertion, judgeCalls: 0, applies: false, idle } : assertion;
+  });
+
+  function findGap({ name }: Assertion, { status, reason }: Finding): string | false {
+    if (status === 'not_applicable') return reason;
+    if (status === 'error') return `the stored answer lacks what it needs (${reason})`;
     const failedThen = shown.checks.some((check) => check.name === name && check.status === 'failed');
-    RUNS.set(assertion, async (_, __, setup, services) => {
-      const finding = await runAssertion(assertion, turns, setup, services);
-      if (finding.status === 'not_applicable') return skip(finding.reason);
-      if (finding.status === 'error') return skip(`the stored answer lacks what it needs (${finding.reason})`);
-      const isBlind = finding.status === 'passed' && failedThen && hasMaskedText(turns);
-      return isBlind ? skip(`it failed then, perhaps on a secret that is stored as ${MASKED}`) : finding;
-    });
-    return assertion;
+    const isBlind = status === 'passed' && failedThen && hasMaskedText(turns);
+    return isBlind && `it failed then, perhaps on a secret that is stored as ${MASKED}`;
   }
 
-  const replayed = {
-    inputs: turns.map(({ input }) => input),
-    fields: { turns },
-    assertions: testCase.assertions.map(bind),
-  };
-  const unused = { simulated_user: undefined, hooks: undefined, template: undefined };
-  return { testCase: { ...testCase, ...replayed, ...unused }, notApplied };
+  function adjust(assertion: Assertion, finding: Finding): Finding {
+    const reason = findGap(assertion, finding);
+    if (!reason) return finding;
+    const isListed = notApplied.some((one) => one.check === assertion.name && one.reason === reason);
+    if (applying.has(assertion.id) && !isListed) notApplied.push({ check: assertion.name, reason });
+    return { status: 'not_applicable', reason };
+  }
+
+  const job = { testCase: { ...testCase, assertions }, stored: { ...shown, turns, unrated: undefined }, adjust };
+  return { job, notApplied };
 }
 
 const hasMaskedText = (turns: Turn[]): boolean => JSON.stringify(turns).includes(MASKED);

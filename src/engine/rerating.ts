@@ -2,8 +2,8 @@ import type { Attempt, Outcome, Turn } from '../core/attempt.js';
 import type { Assertion } from '../core/case.js';
 import type { CaseRun } from '../core/policy.js';
 import { counted } from '../text/words.js';
+import { runInWorkers } from './paid-loop.js';
 import type { Runner } from './runner.js';
-import { runInWorkers } from './scheduler.js';
 
 const CASES_NAMED = 5;
 

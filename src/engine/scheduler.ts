@@ -5,8 +5,9 @@ import { canAsk, countAttemptsLeft } from '../gate/assessment.js';
 import { inheritRepeatedFailures, requireSameChecks } from '../gate/baseline.js';
 import { findOutage, isOnlySlow, type Logged, listControls, listPassing, matchApologies } from '../gate/outage.js';
 import { counted } from '../text/words.js';
+import { CANCELLED, runInWorkers } from './paid-loop.js';
 import type { RunContext } from './request.js';
-import { CANCELLED, type Runner } from './runner.js';
+import type { Runner } from './runner.js';
 
 /** A run in which the agent goes down more often than this has an agent that is unwell. */
 const MOST_OUTAGES = 3;
@@ -204,16 +205,4 @@ export class Scheduler {
       if (!(await runner.wait(pauses))) return pauses > 0 ? 'lasting' : 'real';
     }
   }
-}
-
-export async function runInWorkers<Item>(
-  items: Item[],
-  workers: number,
-  work: (item: Item) => Promise<void>,
-): Promise<void> {
-  const queue = items.values();
-  const worker = async (): Promise<void> => {
-    for (const item of queue) await work(item);
-  };
-  await Promise.all(Array.from({ length: Math.min(workers, items.length) }, worker));
 }

@@ -9,7 +9,10 @@ import type { Project } from './project.js';
 const HOOK_GRACE_MS = 3000;
 
 /** Starts nothing. `env` is what all of the team's code gets, less the GitHub token. */
-export function createWorkers({ settings, settingsFile, cases }: Project, env: Environment): Workers {
+export function createWorkers(
+  { settings, settingsFile, cases }: Pick<Project, 'settings' | 'settingsFile' | 'cases'>,
+  env: Environment,
+): Workers {
   const { run = '' } = settings.agent;
   const references = new Set([...cases.flatMap(listFunctions), ...(isFunctionReference(run) ? [run] : [])]);
   return new Workers({ cwd: settingsFile.folder, env, settings: settings.code, references: [...references] });

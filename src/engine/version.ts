@@ -4,8 +4,8 @@ import type { Agent } from '../core/agent.js';
 import { Fault } from '../core/errors.js';
 import type { Reason } from '../core/run.js';
 import { isCommitHash, isSameCommit } from '../history/releases.js';
+import { CANCELLED } from './paid-loop.js';
 import type { RunContext, RunRequest } from './request.js';
-import { CANCELLED } from './runner.js';
 
 const FIRST_PAUSE_MS = 200;
 const LONGEST_PAUSE_MS = 5000;

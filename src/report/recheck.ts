@@ -1,4 +1,4 @@
-import type { Recheck, RecheckedCase } from '../core/recheck.js';
+import type { Recheck, RecheckedCase } from '../engine/recheck.js';
 import { counted } from '../text/words.js';
 import { writeNote } from './notes.js';
 import { plainText } from './plain.js';
@@ -39,7 +39,7 @@ function listNotApplied(cases: RecheckedCase[]): string[] {
   });
 }
 
-export function renderRecheck({ cases, reasons, credits }: Recheck, { colour }: { colour: boolean }): string {
+export function renderRecheck({ cases, reasons, credits, warnings }: Recheck, { colour }: { colour: boolean }): string {
   const paint = createPaint(colour);
   const totals = Object.entries(TOTALS).flatMap(([status, words]) => {
     const count = cases.filter((one) => one.status === status).length;
@@ -52,7 +52,7 @@ export function renderRecheck({ cases, reasons, credits }: Recheck, { colour }: 
     listNotApplied(cases).map((line) => `${paint('warn', '•')} ${line}`),
     [
       paint('bold', plainText(`Today's checks on ${[...sources].join(', ') || 'the history'}: ${totals.join(' · ')}`)),
-      ...reasons.map(plainText),
+      ...[...reasons, ...warnings].map(plainText),
       paint('dim', `The agent was not asked, and nothing was recorded.${spend}`),
     ],
   ]);
