@@ -93,7 +93,9 @@ test('a balance that cannot be read is a warning', async () => {
 });
 
 test('at fixed prices the ledger never passes its limit, in any order of events', async () => {
-  const fixed = (price) => ({ isFixed: true, expected: price, costOf: () => price });
+  const fixed = (price) => ({ isFixed: true, expected: price, price: () => price });
+  const prices = { answer: fixed(1), judge: fixed(2), simulator: fixed(2) };
+  let runsThatPaid = 0;
   const attempt = fc.record({
     answer: fc.integer({ min: 1, max: 3 }),
     rating: fc.nat(2),
@@ -105,10 +107,10 @@ test('at fixed prices the ledger never passes its limit, in any order of events'
     fc.array(attempt),
     fc.nat(40),
     async (scheduler, attempts, limit) => {
-      const ledger = new Ledger({ answer: fixed(1), rating: fixed(2) }, limit);
+      const ledger = new Ledger(limit);
       let paid = 0;
       const make = async ({ answer, rating, unused, again }) => {
-        const reservation = await ledger.reserve({ answer, rating });
+        const reservation = await ledger.reserve({ answer, judge: rating, simulator: 0 }, prices);
         if (!reservation) return;
         const call = async (kind, times) => {
           for (let made = 0; made < times; made++) {
@@ -118,9 +120,9 @@ test('at fixed prices the ledger never passes its limit, in any order of events'
           }
         };
         await call('answer', answer);
-        await call('rating', rating - unused);
-        await (async () => reservation.meters.rating.extend(again))().then(
-          () => call('rating', again),
+        await call('judge', rating - unused);
+        await (async () => reservation.meters.judge.extend(again))().then(
+          () => call('judge', again),
           () => {},
         );
         reservation.release();
@@ -128,7 +130,9 @@ test('at fixed prices the ledger never passes its limit, in any order of events'
       await scheduler.waitFor(Promise.all(attempts.map(make)));
       expect(ledger.spent).toBe(paid);
       expect(paid).toBeLessThanOrEqual(limit);
+      if (paid > 0) runsThatPaid += 1;
     },
   );
   await fc.assert(property, { seed: 1 });
+  expect(runsThatPaid).toBeGreaterThan(20);
 });

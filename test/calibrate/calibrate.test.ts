@@ -207,3 +207,10 @@ describe('calibrate --sample', () => {
     expect(ofTheRun).toHaveLength(12);
   });
 });
+
+test('calibrate waits out a judge that is starting up, as a run does', async () => {
+  let refusals = 5;
+  const rate = (prompt) => (refusals-- > 0 ? reply(503, 'starting') : rateByWord(prompt));
+  const { calibrate } = await setUp({ rate, gate: { patience: '60s' } });
+  expect(await calibrate()).toMatchObject({ code: 0, credits: { calls: { ratings: 4 } } });
+});
