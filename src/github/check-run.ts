@@ -73,6 +73,6 @@ export function createCheckRun(
       opening.catch(() => {});
     },
     close: async (outcome, conclusion) =>
-      (await tryOrWarn('publish the check run', 'checks: write', () => complete(outcome, conclusion))) ?? false,
+      (await tryOrWarn(github, 'publish the check run', 'checks: write', () => complete(outcome, conclusion))) ?? false,
   };
 }

@@ -3,7 +3,6 @@ import type { SettingsFile } from '../config/settings/settings.js';
 import type { GitHubDeployment } from './deployment.js';
 import { type GitHubApi, isOutage, ONCE, readStatus, tryOrWarn, unlessMissing } from './github.js';
 import type { Job } from './job.js';
-import { say } from './log.js';
 import type { StepOutcome } from './outcome.js';
 
 const BODY_BYTES = 65_535;
@@ -83,7 +82,7 @@ export async function publishComment(
     if (!shown) return issues.createComment({ ...github.repo, issue_number: pull, body, request: ONCE });
     for (const other of [shown, ...doubles]) {
       if (await isSuperseded(mine, other, pull, github))
-        return say(`The comment on #${pull} is more current, so it stays.`);
+        return job.log.say(`The comment on #${pull} is more current, so it stays.`);
     }
     await issues.updateComment({ ...github.repo, comment_id: shown.id, body });
     // Left by runs that raced or could not tell the name, they would show an old verdict for ever.
@@ -91,7 +90,7 @@ export async function publishComment(
       doubles.map(({ id }) => issues.deleteComment({ ...github.repo, comment_id: id }).catch(unlessMissing)),
     );
   };
-  await tryOrWarn(`comment on pull request #${pull}`, 'pull-requests: write', () =>
+  await tryOrWarn(github, `comment on pull request #${pull}`, 'pull-requests: write', () =>
     // After an outage the comment may exist, so look again before making another.
     write().catch((error) => (isOutage(error) ? write() : Promise.reject(error))),
   );

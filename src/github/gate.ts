@@ -15,7 +15,6 @@ import type { RenderOptions } from '../report/report.js';
 import { createMask } from '../text/secrets.js';
 import { type GitHubDeployment, mayBeProduction } from './deployment.js';
 import type { Job } from './job.js';
-import { say, warn } from './log.js';
 import { estimateOutcome, ranOutcome, type StepOutcome } from './outcome.js';
 import { isDashboard, isNamedAsRehearsal } from './platforms.js';
 import { containsOnGitHub } from './provenance.js';
@@ -73,11 +72,11 @@ async function isProductionMissed(deployment: GitHubDeployment, releases: RunSum
 }
 
 /** The settings may send the cases to another agent than the one that was deployed. */
-function warnAboutAddress(project: Project, { url, preview }: GitHubDeployment, { inputs }: Job): void {
+function warnAboutAddress(project: Project, { url, preview }: GitHubDeployment, { inputs, log }: Job): void {
   if (inputs.url !== undefined) {
     const warnings = warnOfUrl(inputs.url, 'The input "url"', project);
     project.warnings.push(...warnings);
-    warnings.forEach(warn);
+    warnings.forEach(log.warn);
   } else if (
     preview &&
     url &&
@@ -86,7 +85,7 @@ function warnAboutAddress(project: Project, { url, preview }: GitHubDeployment, 
     !project.settings.agent.url.startsWith(new URL(url).origin)
   ) {
     // Only in the log: an agent may rightly be served apart from the site that the event names.
-    warnOfUrl(url, "The preview's address", project).forEach(warn);
+    warnOfUrl(url, "The preview's address", project).forEach(log.warn);
   }
 }
 
@@ -116,7 +115,7 @@ export async function gate(
     signal: job.signal,
     onProgress(progress) {
       const line = toLine(progress);
-      if (line !== undefined) say(line);
+      if (line !== undefined) job.log.say(line);
     },
     contains: async (commit, ancestor) =>
       (await checkout.contains(commit, ancestor)) ?? containsOnGitHub(job.github, commit, ancestor),
@@ -124,7 +123,7 @@ export async function gate(
   try {
     if (inputs['estimate-only']) {
       const { cases, credits, warnings } = await estimateRun(project, context, deployment);
-      for (const warning of warnings) warn(warning);
+      for (const warning of warnings) job.log.warn(warning);
       return estimateOutcome(cases, credits);
     }
     let request = toRequest(deployment, head, job);
@@ -137,7 +136,7 @@ export async function gate(
       );
     }
     if (Number(env.GITHUB_RUN_ATTEMPT) > 1) request = await resumeJob(project, request, history);
-    for (const warning of request.warnings ?? []) warn(warning);
+    for (const warning of request.warnings ?? []) job.log.warn(warning);
     return ranOutcome(await runGate(project, request, context), renderOptions);
   } finally {
     await history.close();

@@ -2,7 +2,7 @@ import { defaults, GitHub } from '@actions/github/lib/utils';
 import { retry } from '@octokit/plugin-retry';
 import { type ThrottlingOptions, throttling } from '@octokit/plugin-throttling';
 import { describeError } from '../core/errors.js';
-import { say, warn } from './log.js';
+import type { Log, Runner } from './runner.js';
 
 const TIMEOUT_MS = 20_000;
 const RETRIES = 2;
@@ -14,20 +14,22 @@ export const ONCE = { retries: 0 };
 export interface GitHubApi {
   octokit: InstanceType<typeof GitHub>;
   repo: { owner: string; repo: string };
+  log: Log;
 }
 
 // The plug-in spaces writes by one to three seconds, which is meant for bulk work. A run makes about three.
 const unspaced = { key: () => ({ schedule: async () => {} }) } as unknown as ThrottlingOptions['write'];
 
-export function connectGitHub(repository: string, token: string | undefined, cancelled: AbortSignal): GitHubApi {
-  const [owner = '', repo = ''] = repository.split('/');
+export function connectGitHub({ env, signal }: Runner, token: string | undefined, log: Log): GitHubApi {
+  const [owner = '', repo = ''] = (env.GITHUB_REPOSITORY ?? '').split('/');
   const mayWait = (seconds: number, _request: unknown, _octokit: unknown, retried: number): boolean => {
-    if (cancelled.aborted || seconds > LONGEST_WAIT_S || retried >= RETRIES) return false;
-    say(`GitHub's rate limit was reached: waiting ${seconds} s.`);
+    if (signal.aborted || seconds > LONGEST_WAIT_S || retried >= RETRIES) return false;
+    log.say(`GitHub's rate limit was reached: waiting ${seconds} s.`);
     return true;
   };
   const octokit = new (GitHub.plugin(throttling, retry))({
     auth: token,
+    baseUrl: env.GITHUB_API_URL || defaults.baseUrl,
     userAgent: 'agent-gate',
     request: {
       fetch: (url: string, options: RequestInit): Promise<Response> =>
@@ -36,7 +38,7 @@ export function connectGitHub(repository: string, token: string | undefined, can
     retry: { retries: RETRIES, doNotRetry: [400, 401, 403, 404, 409, 410, 422, 429, 451] },
     throttle: { onRateLimit: mayWait, onSecondaryRateLimit: mayWait, write: unspaced, notifications: unspaced },
   });
-  return { octokit, repo: { owner, repo } };
+  return { octokit, repo: { owner, repo }, log };
 }
 
 export const readStatus = (error: unknown): number => (error as { status?: number }).status ?? 0;
@@ -59,11 +61,16 @@ function explain(error: unknown, permission: string): string {
 }
 
 /** A failed call is a warning and gives undefined: trouble with GitHub never changes a verdict. */
-export async function tryOrWarn<T>(task: string, permission: string, call: () => Promise<T>): Promise<T | undefined> {
+export async function tryOrWarn<T>(
+  { log }: GitHubApi,
+  task: string,
+  permission: string,
+  call: () => Promise<T>,
+): Promise<T | undefined> {
   try {
     return await call();
   } catch (error) {
-    warn(`Could not ${task}: ${explain(error, permission)}`);
+    log.warn(`Could not ${task}: ${explain(error, permission)}`);
     return undefined;
   }
 }

@@ -1,4 +1,5 @@
 import { setFlagsFromString } from 'node:v8';
+import * as core from '@actions/core';
 import { EXIT_CODES } from '../core/run.js';
 import { main } from './main.js';
 
@@ -20,4 +21,5 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
   });
 }
 
-process.exitCode = await main(process.env, cancelling.signal);
+const toolkit = { ...core, writeSummary: (markdown: string) => core.summary.addRaw(markdown).write() };
+process.exitCode = await main({ env: process.env, toolkit, signal: cancelling.signal });

@@ -4,11 +4,11 @@ import type { Environment } from '../config/settings/settings.js';
 import type { Problem } from '../core/errors.js';
 import { connectGitHub, type GitHubApi } from './github.js';
 import { type Inputs, readInputs } from './inputs.js';
+import { createLog, type Log, type Runner } from './runner.js';
 
-/** What the runner hands to this step. */
-export interface Job {
-  env: Environment;
-  signal: AbortSignal;
+/** The step, with its inputs read. */
+export interface Job extends Runner {
+  log: Log;
   inputs: Inputs;
   inputProblems: Problem[];
   token: string | undefined;
@@ -38,7 +38,9 @@ function trustCheckout(env: Environment, root: string): Environment {
   };
 }
 
-export function readJob(env: Environment, signal: AbortSignal): Job {
+export function readJob(runner: Runner): Job {
+  const { env } = runner;
+  const log = createLog(runner.toolkit);
   const { inputs, problems } = readInputs(env);
   const token = inputs['github-token'] ?? (env.GITHUB_TOKEN || undefined);
   const workspace = resolve(env.GITHUB_WORKSPACE ?? '.');
@@ -46,12 +48,13 @@ export function readJob(env: Environment, signal: AbortSignal): Job {
   const root = checkoutAround(dirname(config), workspace);
   const repositoryUrl = `${env.GITHUB_SERVER_URL || 'https://github.com'}/${env.GITHUB_REPOSITORY}`;
   return {
+    ...runner,
     env: trustCheckout(env, root),
-    signal,
+    log,
     inputs,
     inputProblems: problems,
     token,
-    github: connectGitHub(env.GITHUB_REPOSITORY ?? '', token, signal),
+    github: connectGitHub(runner, token, log),
     workspace,
     root,
     config: relative(root, config),

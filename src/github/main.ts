@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import * as core from '@actions/core';
-import type { Environment, SettingsFile } from '../config/settings/settings.js';
+import type { SettingsFile } from '../config/settings/settings.js';
 import { describeError, InvalidInput } from '../core/errors.js';
 import { openCheckout, readSettings } from '../engine/workspace.js';
 import type { RenderOptions } from '../report/report.js';
@@ -12,11 +11,11 @@ import { readTrigger, type Trigger } from './event.js';
 import { excuseMissingSecrets, refuseFork } from './forks.js';
 import { createRenderOptions, gate } from './gate.js';
 import { type Job, readJob } from './job.js';
-import { say } from './log.js';
 import { invalidOutcome, notice, type StepOutcome } from './outcome.js';
 import { setOutputs } from './outputs.js';
 import { isDashboard, splitEnvironment } from './platforms.js';
 import { type Audience, publish } from './publish.js';
+import type { Runner } from './runner.js';
 
 // Of the runner's 7.5 s, this much goes to recording and the rest to closing the check run.
 const RECORDING_MS = 5000;
@@ -31,7 +30,7 @@ function whySkipped({ skip, environment, project }: Trigger, { inputs }: Job): s
   );
 }
 
-function readOwnSettings({ url }: GitHubDeployment, { config, root, env, inputs, token }: Job): SettingsFile {
+function readOwnSettings({ url }: GitHubDeployment, { config, root, env, inputs, token, toolkit }: Job): SettingsFile {
   const addresses = [inputs.url, url, env.DEPLOYMENT_URL].flatMap((address) => address || []);
   const usable = addresses.find((address) => !isDashboard(address));
   const read = (DEPLOYMENT_URL?: string): SettingsFile =>
@@ -46,7 +45,7 @@ function readOwnSettings({ url }: GitHubDeployment, { config, root, env, inputs,
     settingsFile.settings = undefined;
   }
   if (token) settingsFile.secrets.push(token);
-  for (const secret of settingsFile.secrets) core.setSecret(secret);
+  for (const secret of settingsFile.secrets) toolkit.setSecret(secret);
   return settingsFile;
 }
 
@@ -89,14 +88,14 @@ async function gateDeployment(deployment: GitHubDeployment, job: Job): Promise<n
 }
 
 /** Returns the exit code, after everything is published. */
-export async function main(env: Environment, signal: AbortSignal): Promise<number> {
-  const job = readJob(env, signal);
+export async function main(runner: Runner): Promise<number> {
+  const job = readJob(runner);
   try {
-    const trigger = readTrigger(env);
+    const trigger = readTrigger(job.env);
     const skip = whySkipped(trigger, job);
     if (skip === undefined) return await gateDeployment(await identifyDeployment(trigger, job), job);
-    say(`Skipped. ${skip}`);
-    setOutputs(notice('skipped', 'Skipped', skip));
+    job.log.say(`Skipped. ${skip}`);
+    setOutputs(notice('skipped', 'Skipped', skip), job);
     return 0;
   } catch (error) {
     return publish(failureOutcome(error, job.token ? [job.token] : [], {}), job);

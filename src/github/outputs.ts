@@ -1,8 +1,6 @@
 import { appendFileSync, mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import * as core from '@actions/core';
-import type { Environment } from '../config/settings/settings.js';
 import { describeProblem } from '../core/errors.js';
 import { writeJsonRows } from '../core/json.js';
 import { encodeRun } from '../history/record.js';
@@ -10,9 +8,10 @@ import { renderHtml } from '../report/html/page.js';
 import { renderRefusalJunit, writeJunit } from '../report/junit.js';
 import { joinIntoBlocks } from '../text/pieces.js';
 import type { StepOutcome } from './outcome.js';
+import type { Runner } from './runner.js';
 
 /** Every output is set on every run; one that does not apply is empty. */
-export function setOutputs({ verdict, credits, reported }: StepOutcome): void {
+export function setOutputs({ verdict, credits, reported }: StepOutcome, { toolkit }: Runner): void {
   const run = reported?.report.run;
   const outputs = {
     verdict,
@@ -27,11 +26,14 @@ export function setOutputs({ verdict, credits, reported }: StepOutcome): void {
     estimate: credits?.estimate.expected,
     spent: run ? run.credits.spent : verdict === 'incomplete' ? '' : 0,
   };
-  for (const [name, value] of Object.entries(outputs)) core.setOutput(name, value);
+  for (const [name, value] of Object.entries(outputs)) toolkit.setOutput(name, value);
 }
 
 /** In a folder of its own, so that two steps of one job never share a file. */
-export function writeReportOutputs({ verdict, headline, problems, reported }: StepOutcome, env: Environment): void {
+export function writeReportOutputs(
+  { verdict, headline, problems, reported }: StepOutcome,
+  { env, toolkit }: Runner,
+): void {
   if (verdict === 'skipped') return;
   const folder = mkdtempSync(join(env.RUNNER_TEMP || tmpdir(), 'agent-gate-'));
   const agent = reported?.report.run.agent ?? 'refused';
@@ -39,7 +41,7 @@ export function writeReportOutputs({ verdict, headline, problems, reported }: St
   const write = (output: string, extension: string, pieces: Iterable<string>): void => {
     const file = join(folder, `${stem}.${extension}`);
     for (const block of joinIntoBlocks(pieces)) appendFileSync(file, block);
-    core.setOutput(output, file);
+    toolkit.setOutput(output, file);
   };
   if (!reported) {
     write('junit-report', 'xml', [renderRefusalJunit(verdict, problems?.map(describeProblem) ?? [headline])]);

@@ -3,7 +3,6 @@ import { listRefsAt } from '../engine/workspace.js';
 import type { Trigger } from './event.js';
 import { type GitHubApi, tryOrWarn, unlessMissing } from './github.js';
 import type { Job } from './job.js';
-import { warn } from './log.js';
 import { isForeign, isOpen, type Pull } from './pulls.js';
 
 // GitHub serves a fork's commits under this repository's name too. Each function says whether a commit is a fork's,
@@ -29,7 +28,7 @@ export async function isForksByProof(
     answers.push(await containsOnGitHub(github, ref, commit));
     if (answers.at(-1)) return false;
   }
-  const tips = await tryOrWarn("find the commit's branch", 'contents: read', () =>
+  const tips = await tryOrWarn(github, "find the commit's branch", 'contents: read', () =>
     github.octokit.rest.repos.listBranchesForHeadCommit({ ...github.repo, commit_sha: commit }).catch(unlessMissing),
   );
   if (tips === undefined) return undefined;
@@ -53,14 +52,14 @@ export async function isForksBySigns(
     // A pull request's head that is on no branch is a fork's, unless its branch was deleted.
     return refs.length > 0 && refs.every((ref) => ref.startsWith('refs/pull/')) ? undefined : false;
   } catch (error) {
-    warn(`Could not list the branches of origin: ${describeError(error)}`);
+    job.log.warn(`Could not list the branches of origin: ${describeError(error)}`);
     return undefined;
   }
 }
 
 /** Whether `tip`, a commit or a ref, has `ancestor` in its past. Undefined when GitHub cannot be asked. */
 export function containsOnGitHub(github: GitHubApi, tip: string, ancestor: string): Promise<boolean | undefined> {
-  return tryOrWarn('compare two commits', 'contents: read', async () => {
+  return tryOrWarn(github, 'compare two commits', 'contents: read', async () => {
     try {
       const { data } = await github.octokit.rest.repos.compareCommitsWithBasehead({
         ...github.repo,

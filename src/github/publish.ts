@@ -1,4 +1,3 @@
-import * as core from '@actions/core';
 import type { SettingsFile } from '../config/settings/settings.js';
 import { describeError } from '../core/errors.js';
 import { plainText } from '../report/plain.js';
@@ -7,7 +6,6 @@ import type { CheckRun } from './check-run.js';
 import { publishComment } from './comment.js';
 import type { GitHubDeployment } from './deployment.js';
 import type { Job } from './job.js';
-import { warn } from './log.js';
 import type { StepOutcome } from './outcome.js';
 import { setOutputs, writeReportOutputs } from './outputs.js';
 
@@ -22,37 +20,38 @@ export interface Audience {
   check: CheckRun | undefined;
 }
 
-function annotateThroughLog(annotations: Annotation[]): void {
+function annotateThroughLog(annotations: Annotation[], { toolkit }: Job): void {
   for (const { path, start_line, annotation_level, title, message } of annotations.slice(0, LOG_ANNOTATIONS)) {
-    const annotate = annotation_level === 'failure' ? core.error : core.warning;
+    const annotate = annotation_level === 'failure' ? toolkit.error : toolkit.warning;
     annotate(message, { title, file: plainText(path), startLine: start_line });
   }
 }
 
-async function publishCheck(outcome: StepOutcome, check: CheckRun | undefined): Promise<void> {
+async function publishCheck(outcome: StepOutcome, check: CheckRun | undefined, job: Job): Promise<void> {
   const isPublished = outcome.conclusion && (await check?.close(outcome, outcome.conclusion));
-  if (!isPublished) annotateThroughLog(outcome.annotations);
+  if (!isPublished) annotateThroughLog(outcome.annotations, job);
 }
 
-async function orWarn(what: string, write: () => unknown): Promise<void> {
+async function orWarn({ log }: Job, what: string, write: () => unknown): Promise<void> {
   try {
     await write();
   } catch (error) {
-    warn(`Could not write ${what}: ${describeError(error)}`);
+    log.warn(`Could not write ${what}: ${describeError(error)}`);
   }
 }
 
 /** No place that fails keeps the outcome from the others. Returns the exit code. */
 export async function publish(outcome: StepOutcome, job: Job, audience?: Audience): Promise<number> {
-  core.info(outcome.log);
+  const { toolkit, log } = job;
+  toolkit.info(outcome.log);
   await Promise.all([
-    orWarn('the outputs', () => setOutputs(outcome)),
-    publishCheck(outcome, audience?.check),
+    orWarn(job, 'the outputs', () => setOutputs(outcome, job)),
+    publishCheck(outcome, audience?.check, job),
     audience && job.inputs.comment && publishComment(outcome, audience.settingsFile, audience.deployment, job),
-    orWarn('the job summary', () => core.summary.addRaw(outcome.markdown(SUMMARY_BYTES)).write()),
-    orWarn('the report files', () => writeReportOutputs(outcome, job.env)),
+    orWarn(job, 'the job summary', () => toolkit.writeSummary(outcome.markdown(SUMMARY_BYTES))),
+    orWarn(job, 'the report files', () => writeReportOutputs(outcome, job)),
   ]);
-  if (outcome.exitCode !== 0) core.error(plainText(outcome.headline));
-  else if (outcome.conclusion === 'action_required' || outcome.conclusion === 'neutral') warn(outcome.headline);
+  if (outcome.exitCode !== 0) toolkit.error(plainText(outcome.headline));
+  else if (outcome.conclusion === 'action_required' || outcome.conclusion === 'neutral') log.warn(outcome.headline);
   return outcome.exitCode;
 }

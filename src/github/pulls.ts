@@ -22,8 +22,9 @@ export function isForeign(repository: RepositoryName | null | undefined, own = '
 export const isOpen = (pull: Pull): boolean => pull.state !== 'closed' && !pull.merged_at;
 
 /** Open and merged ones. GitHub lists no other, so one that is closed was merged. */
-export async function pullsWith({ octokit, repo }: GitHubApi, commit: string): Promise<Pull[]> {
-  const pulls = await tryOrWarn("find the commit's pull request", 'pull-requests: read', async () => {
+export async function pullsWith(github: GitHubApi, commit: string): Promise<Pull[]> {
+  const { octokit, repo } = github;
+  const pulls = await tryOrWarn(github, "find the commit's pull request", 'pull-requests: read', async () => {
     const query = { ...repo, commit_sha: commit, per_page: 100 };
     const { data } = await octokit.rest.repos.listPullRequestsAssociatedWithCommit(query);
     // Forks share their commits, so a pull request made in another repository of the network may be listed too.
@@ -33,8 +34,9 @@ export async function pullsWith({ octokit, repo }: GitHubApi, commit: string): P
 }
 
 /** GitHub does not list a fork's pull request by its commit. One that was just deployed is among the latest. */
-export function openPullsAt({ octokit, repo }: GitHubApi, commit: string): Promise<Pull[] | undefined> {
-  return tryOrWarn('search the open pull requests', 'pull-requests: read', async () => {
+export function openPullsAt(github: GitHubApi, commit: string): Promise<Pull[] | undefined> {
+  const { octokit, repo } = github;
+  return tryOrWarn(github, 'search the open pull requests', 'pull-requests: read', async () => {
     const query = { ...repo, state: 'open', sort: 'updated', direction: 'desc', per_page: 100 } as const;
     const { data } = await octokit.rest.pulls.list(query);
     return data.filter((pull: Pull) => pull.head?.sha === commit);

@@ -67,15 +67,15 @@ test.each([
   expect(requests.length).toBeLessThanOrEqual(4);
 });
 
-test.each(['SIGINT', 'SIGTERM'])('%s records the finished cases and closes the check run', async (signal) => {
+test('cancelling records the finished cases and closes the check run', async () => {
   const { remote, github, deployment, start } = await createHostedProject({ settings: { concurrency: 1 } });
   const job = await deployment({ answers: { 'hours?': undefined } });
-  const { child, finished } = start('deployment_status', job);
+  const { cancel, finished } = start('deployment_status', job);
   await vi.waitFor(
     () => expect([job.live.requests.length, github.checks()[0]?.status]).toEqual([3, 'in_progress']),
     30_000,
   );
-  child.kill(signal);
+  cancel();
   expect(await finished).toMatchObject({
     code: 4,
     outputs: { verdict: 'incomplete', passed: '2' },
@@ -88,9 +88,9 @@ test.each(['SIGINT', 'SIGTERM'])('%s records the finished cases and closes the c
 test('a cancelled job closes its check run even when the git remote hangs', async () => {
   const { github, origin, deployment, start } = await createHostedProject();
   origin.intercept = () => true;
-  const { child, finished } = start('deployment_status', await deployment());
+  const { cancel, finished } = start('deployment_status', await deployment());
   await vi.waitFor(() => expect(origin.requests).not.toEqual([]), 30_000);
-  child.kill('SIGINT');
+  cancel();
   expect(await finished).toMatchObject({ code: 4, outputs: { verdict: 'incomplete' } });
   expect(github.checks()).toMatchObject([{ status: 'completed', conclusion: 'cancelled' }]);
 });

@@ -1,10 +1,10 @@
-import { execFile } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { CASES, inProject, manifest, readOutputs } from '../rig/action.js';
+import { CASES } from '../rig/action.js';
 import { scratchFolder, useQuickGate } from '../rig/folder.js';
 import { createRemote, gitEnv } from '../rig/git.js';
+import { startStep } from '../rig/runner.js';
 import { reply, serve, startAgent } from '../rig/servers.js';
 
 useQuickGate();
@@ -40,10 +40,10 @@ async function sparseProject(known = {}, agent = {}) {
   const remote = createRemote({ 'agent-gate.yml': settings, 'agent-tests/cases.yml': CASES });
   const github = await sparseGitHub(known);
 
-  async function run(event, payloadFor, { answer = GOOD, sha = remote.commit(), env: extra } = {}) {
+  async function run(event, payloadFor, { answer = GOOD, sha = remote.commit(), env: extra, bundle } = {}) {
     const { url, requests: asked } = await startAgent(() => answer);
     const payload = JSON.stringify(payloadFor(sha, url));
-    const temp = scratchFolder({ 'event.json': payload, output: '' });
+    const temp = scratchFolder({ 'event.json': payload });
     const env = {
       ...gitEnv,
       TMPDIR: temp,
@@ -53,19 +53,14 @@ async function sparseProject(known = {}, agent = {}) {
       GITHUB_REPOSITORY: 'acme/shop',
       GITHUB_EVENT_NAME: event,
       GITHUB_EVENT_PATH: join(temp, 'event.json'),
-      GITHUB_OUTPUT: join(temp, 'output'),
       GITHUB_REF: 'refs/heads/main',
       GITHUB_SHA: remote.git('rev-parse', 'main'),
       ...extra,
     };
-    const options = { cwd: remote.clone({ ref: sha, depth: 1 }).folder, env };
-    const { code, log } = await new Promise((resolve) => {
-      execFile(process.execPath, [inProject(manifest.runs.main)], options, (error, stdout, stderr) =>
-        resolve({ code: error?.code ?? 0, log: stdout + stderr }),
-      );
-    });
+    const GITHUB_WORKSPACE = remote.clone({ ref: sha, depth: 1 }).folder;
+    const result = await startStep({ ...env, GITHUB_WORKSPACE }, { bundle }).finished;
     expect(readdirSync(temp).join()).not.toContain('agent-gate-history');
-    return { code, log, asked, outputs: readOutputs(join(temp, 'output')) };
+    return { ...result, asked };
   }
   return { remote, github, run };
 }
@@ -135,7 +130,7 @@ test('a missing secret is not excused because the event leaves out whose commit 
 test('outputs that cannot be written cost neither the verdict nor the comment', async () => {
   const { github, run } = await sparseProject();
   const env = { GITHUB_OUTPUT: join(scratchFolder(), 'missing') };
-  expect((await run('pull_request', proposed, { env })).code).toBe(0);
+  expect((await run('pull_request', proposed, { env, bundle: true })).code).toBe(0);
   expect([github.checks[0].conclusion, github.comments.length]).toEqual(['success', 1]);
 });
 

@@ -1,22 +1,12 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
-import { fileURLToPath } from 'node:url';
-import { onTestFinished } from 'vitest';
-import { parse } from 'yaml';
 import { scratchFolder } from './folder.js';
 import { createRemote, gitEnv } from './git.js';
 import { REPOSITORY, startGitHub, TOKENS } from './github.js';
+import { inProject, manifest, startStep } from './runner.js';
 import { startAgent } from './servers.js';
 
-export const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
-export const manifest = parse(readFileSync(inProject('action.yml'), 'utf8'));
-
-/** `ACTION_BUNDLE` names one that was built outside `dist/`. */
-export const BUNDLE = process.env.ACTION_BUNDLE ?? inProject(manifest.runs.main);
-export const BUNDLED_CLI = join(BUNDLE, '../../cli/index.js');
+export { BUNDLE, BUNDLED_CLI, inProject, manifest } from './runner.js';
 
 export const CASES = `- id: returns
   input: returns?
@@ -46,12 +36,7 @@ export function payloadOf(event, sha, changes = {}) {
   return merged(JSON.parse(fixture.replaceAll('1'.repeat(40), sha)), changes);
 }
 
-export function readOutputs(file) {
-  const entries = readFileSync(file, 'utf8').matchAll(/^(.+)<<(.+)\r?\n([\s\S]*?)\r?\n\2$/gm);
-  return Object.fromEntries([...entries].map(([, name, , value]) => [name, value]));
-}
-
-/** A repository on the GitHub stand-in, with a git remote, in which the built Action runs as the runner starts it. */
+/** A repository on the GitHub stand-in, with a git remote, in which the Action runs. `bundle: true` on a job runs the built one. */
 export async function createHostedProject({
   settings = {},
   cases = CASES,
@@ -76,11 +61,7 @@ export async function createHostedProject({
   function start(event, options = {}) {
     const { sha = tip(), checkout = sha, payload, inputs = {}, token = TOKENS.workflow, defaults = true } = options;
     const workspace = remote.clone({ ref: checkout, depth: 1, url: origin.url }).folder;
-    const temp = scratchFolder({
-      'event.json': JSON.stringify(payloadOf(event, sha, payload)),
-      output: '',
-      summary: '',
-    });
+    const temp = scratchFolder({ 'event.json': JSON.stringify(payloadOf(event, sha, payload)) });
     const declared = Object.entries(defaults ? manifest.inputs : {}).map(([name, input]) => [
       name,
       input.default ?? '',
@@ -97,8 +78,6 @@ export async function createHostedProject({
       GITHUB_REPOSITORY: REPOSITORY,
       GITHUB_EVENT_NAME: event,
       GITHUB_EVENT_PATH: join(temp, 'event.json'),
-      GITHUB_OUTPUT: join(temp, 'output'),
-      GITHUB_STEP_SUMMARY: join(temp, 'summary'),
       GITHUB_REF: 'refs/heads/main',
       GITHUB_SHA: checkout,
       GITHUB_RUN_ID: `${100 + ++runs}`,
@@ -108,26 +87,15 @@ export async function createHostedProject({
       ...options.env,
     };
     const before = github.requests.length;
-    const child = spawn(process.execPath, [BUNDLE], { cwd: workspace, env });
-    onTestFinished(() => child.kill('SIGKILL'));
-    const finished = Promise.all([once(child, 'close'), text(child.stdout), text(child.stderr)]).then(
-      ([[code], stdout, stderr]) => {
-        const outputs = readOutputs(env.GITHUB_OUTPUT);
-        return {
-          code,
-          // The runner keeps these lines to itself.
-          log: stdout.replace(/^::add-mask::.*\n/gm, '') + stderr,
-          masked: [...stdout.matchAll(/^::add-mask::(.*)$/gm)].map(([, secret]) => secret),
-          outputs,
-          summary: readFileSync(env.GITHUB_STEP_SUMMARY, 'utf8'),
-          record: outputs['json-report'] && JSON.parse(readFileSync(outputs['json-report'], 'utf8')),
-          requests: github.requests.slice(before),
-          temp,
-          workspace,
-        };
-      },
-    );
-    return { child, finished };
+    const { finished, ...step } = startStep(env, options);
+    const describe = (result) => ({
+      ...result,
+      record: result.outputs['json-report'] && JSON.parse(readFileSync(result.outputs['json-report'], 'utf8')),
+      requests: github.requests.slice(before),
+      temp,
+      workspace,
+    });
+    return { ...step, finished: finished.then(describe) };
   }
 
   /** A version of the agent: right about everything but `answers`, or answering with a function. */
