@@ -105,7 +105,8 @@ export interface Reason {
 
 /** What is under test, and its place in time. */
 export interface Deployment {
-  kind: 'release' | 'preview';
+  /** A monitoring run asks whatever is live, and changes no score, baseline or rollback target. */
+  kind: 'release' | 'preview' | 'monitor';
   /** False for a selection of cases. */
   whole_suite: boolean;
   commit: string | null;
@@ -113,6 +114,8 @@ export interface Deployment {
   environment: string | null;
   /** Names the deployment, so that a re-run of its job keeps its place among the releases. */
   deployment: string | null;
+  /** A hash of the address that was asked. Null for an agent in the job, and absent where it was not recorded. */
+  address?: string | null;
   /** ISO 8601 in UTC, as are the other times. */
   deployed_at: string;
   started_at: string;
@@ -197,6 +200,7 @@ export function summarizeRun(whole: Run): RunSummary {
   const reasons = whole.reasons.map(({ cause, text }) => ({ cause, text }));
   return {
     ...{ run, version, kind, whole_suite, complete, verdict, reasons, score, measures, recovered, regressions, fixes },
+    address: whole.address,
     ...{ credits, commit, pull_request, environment, deployment, deployed_at, started_at, actor, accepted },
   };
 }

@@ -1,8 +1,9 @@
+import { isSameCommit } from '../core/deployment.js';
 import type { Comparison } from '../core/policy.js';
 import { type Deployment, dropOtherAnswers, type Run, type RunSummary } from '../core/run.js';
 import { againstLatestGood, comparePreview, compareRelease, findEarlierRun, followRenames } from '../gate/baseline.js';
 import type { History } from '../history/history.js';
-import { isGood, isSameCommit, isWholeRelease, listReleases } from '../history/releases.js';
+import { isGood, isWholeRelease, listReleases } from '../history/releases.js';
 import type { Project } from './project.js';
 import type { Redaction } from './redaction.js';
 import type { RunContext, RunRequest } from './request.js';

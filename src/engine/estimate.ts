@@ -33,7 +33,11 @@ function planAttempts(project: Project, { comparison, isRelease, resumed }: Next
   const { cases, settings } = project;
   const ofStoredAnswer = hasJudgeChanged(project, comparison.baseline) ? MOST_RATINGS : 0;
   const { gate, agent } = settings;
-  const countMade = ({ id }: Case): number => resumed?.attempts.get(id)?.length ?? 0;
+  const made = new Map<string, number>();
+  for (const { id, attempt, ofOldVersion } of resumed?.entries ?? []) {
+    if (!attempt.unrated && !ofOldVersion) made.set(id, (made.get(id) ?? 0) + 1);
+  }
+  const countMade = ({ id }: Case): number => made.get(id) ?? 0;
   // A new case is expected to pass, and one that has only failed to fail again.
   const mayPass = ({ baseline }: CaseRun): boolean => baseline.was !== 'failed' || baseline.record.passes > 0;
   const warmUps = new Map(

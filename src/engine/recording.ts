@@ -10,6 +10,7 @@ import { findLoosenings } from '../gate/loosenings.js';
 import { findCaseChanges } from '../history/case-changes.js';
 import { isWholeRelease } from '../history/releases.js';
 import { maskDeep } from '../text/secrets.js';
+import { findOvertaking } from './attribution.js';
 import type { LoadedComparison } from './comparison.js';
 import type { Redaction } from './redaction.js';
 import type { RunContext } from './request.js';
@@ -25,6 +26,8 @@ interface RunResults extends GateInput {
   isAtLimit: boolean;
   enforced: Rules;
   conditions: string;
+  /** When the last attempt began. Absent where the agent itself says which build it is. */
+  askedUntil?: string;
   resumes?: number[];
   warnings: string[];
   runUrl?: string;
@@ -54,7 +57,12 @@ export async function decideAndRecord(
       : [];
     const run = await history.append((runs) => {
       others = runs;
-      return finalizeRun(draft, runs);
+      const overtaken = findOvertaking(results.deployment, results.askedUntil ?? '', runs);
+      if (overtaken.length === 0) return finalizeRun(draft, runs);
+      return finalizeRun(
+        draftRun({ ...results, interruptions: [...overtaken, ...results.interruptions] }, options),
+        runs,
+      );
     }, changes);
     return { run, others };
   } catch (error) {
@@ -76,9 +84,9 @@ function draftRun(results: RunResults, { settings, policy, redaction: { mask } }
       ? [`Asking again ended early, with the verdict settled. ${lateStop.text}`]
       : [];
   return {
-    version,
     agent: settings.agent.name,
     ...deployment,
+    version,
     run_url: runUrl ?? null,
     finished_at: new Date().toISOString(),
     ...decision,

@@ -1,15 +1,17 @@
 import type { Environment } from '../config/settings/settings.js';
-import type { Attempt } from '../core/attempt.js';
 import { InvalidInput } from '../core/errors.js';
-import type { Deployment, RunSummary } from '../core/run.js';
 import type { History } from '../history/history.js';
-import { listReleases } from '../history/releases.js';
 import type { Progress } from '../report/progress.js';
+import type { LogEntry } from './log.js';
 import type { Project } from './project.js';
 
 /** What an entry knows about the run that it asks for. */
 export interface RunRequest {
   preview: boolean;
+  /** Asks whatever is live, with the cases as they were at its release. */
+  monitor?: boolean;
+  /** A person started the job, and nothing says that its commit was deployed. */
+  isManual?: boolean;
   actor: string;
   version?: string;
   commit?: string;
@@ -28,26 +30,33 @@ export interface RunRequest {
   /** What the entry has noticed, to be recorded and shown with the run's own warnings. */
   warnings?: string[];
   resumed?: Resumed;
+  /** Records what is resumed as a cancelled run, and asks nothing. */
+  onlyRecords?: boolean;
   /** Whether to load `Report.earlier`. */
   withEarlier?: boolean;
 }
 
 /** What a run takes over from one that was stopped. */
 export interface Resumed {
-  /** The version that gave these answers. */
-  version: string;
-  /** The stopped run, after those that it had itself resumed. */
+  /** `run 4`, or `the killed run`. */
+  name: string;
+  /** The version that gave these answers. Absent when the history has yet to label it. */
+  version?: string;
+  /** The recorded runs that it goes on from, oldest first. */
   runs: number[];
-  /** By the case's id. */
-  attempts: Map<string, Attempt[]>;
+  /** Under today's ids, in the order in which they began. */
+  entries: LogEntry[];
+  /** The file of a killed run. What that spent is in no record yet. */
+  log?: string;
   warnings: string[];
 }
 
 /** Answers of another version are no evidence about this one. */
 export function findResumed({ resumed }: RunRequest, version: string): Resumed | undefined {
-  if (resumed === undefined || resumed.version === version) return resumed;
-  const warning = `Run ${resumed.runs.at(-1)} was not resumed, because it tested ${resumed.version}, so every case is asked again.`;
-  return { version, runs: [], attempts: new Map(), warnings: [warning] };
+  if (resumed === undefined || (resumed.version ?? version) === version) return resumed;
+  const { name } = resumed;
+  const warning = `This run does not go on from ${name}, because that tested ${resumed.version}, so every case is asked again.`;
+  return { name, runs: [], entries: [], warnings: [warning] };
 }
 
 /** What an entry hands to the engine. */
@@ -60,38 +69,6 @@ export interface RunContext {
   onProgress(progress: Progress): void;
   /** Whether `commit` has `ancestor` in its past; undefined where that cannot be found out. */
   contains(commit: string, ancestor: string): Promise<boolean | undefined>;
-}
-
-export function describeDeployment(project: Project, request: RunRequest, runs: RunSummary[]): Deployment {
-  const startedAt = new Date().toISOString();
-  const firstRun = runs.find(({ deployment }) => deployment !== null && deployment === request.deployment);
-  // A clock that is behind must not put this release before the baseline that it has to match.
-  const newest = listReleases(runs).at(-1);
-  const now = Math.max(Date.parse(startedAt), newest ? Date.parse(newest.deployed_at) + 1 : 0);
-  return {
-    kind: request.preview ? 'preview' : 'release',
-    whole_suite: project.wholeSuite,
-    commit: request.commit ?? null,
-    pull_request: request.pullRequest ?? null,
-    environment: request.environment ?? null,
-    deployment: request.deployment ?? null,
-    deployed_at: new Date(request.deployedAt ?? firstRun?.deployed_at ?? now).toISOString(),
-    started_at: startedAt,
-    actor: request.actor,
-  };
-}
-
-/** A job that rolls back runs on a newer commit than it deploys, so a version on record keeps its own. */
-export function withKnownCommit(
-  deployment: Deployment,
-  version: string,
-  request: RunRequest,
-  runs: RunSummary[],
-): Deployment {
-  const known = listReleases(runs).findLast((release) => release.version === version);
-  return request.isCommitAssumed && !request.preview && known && deployment.commit !== null
-    ? { ...deployment, commit: known.commit }
-    : deployment;
 }
 
 export function checkAcceptance({ wholeSuite }: Project, { accept, preview }: RunRequest): void {

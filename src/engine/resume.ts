@@ -1,135 +1,212 @@
-import type { Attempt } from '../core/attempt.js';
+import { type Build, isSameCommit, isSameDeployment } from '../core/deployment.js';
 import { InvalidInput } from '../core/errors.js';
 import { hasCause, type Run, type RunSummary } from '../core/run.js';
-import { followRenames } from '../gate/baseline.js';
 import type { History } from '../history/history.js';
-import { hasResults, isSameCommit, isUnfinished, isWholeRelease, listReleases } from '../history/releases.js';
+import { hasResults, isUnfinished } from '../history/releases.js';
+import type { Report } from '../report/report.js';
 import { counted } from '../text/words.js';
+import { type LogEntry, type LogHead, readLeftLogs, whileResuming } from './log.js';
 import type { Project } from './project.js';
-import type { Resumed, RunRequest } from './request.js';
+import type { Resumed, RunContext, RunRequest } from './request.js';
 import { hashConditions } from './rules.js';
-import { listLatestRuns } from './stored.js';
+import { runGate } from './run.js';
 
-/** A resumed run keeps the time of deployment, and so does a re-run of a job. */
-const isSameTry = (a: RunSummary, b: RunSummary): boolean =>
-  a.deployed_at === b.deployed_at &&
-  a.kind === b.kind &&
-  a.whole_suite === b.whole_suite &&
-  a.environment === b.environment &&
-  a.commit === b.commit;
+/** What a run that did not finish has left: its log, or its record in the history. */
+interface Stopped extends Omit<LogHead, 'conditions'> {
+  /** `run 4`, or `the killed run`. */
+  name: string;
+  conditions?: string;
+  entries: LogEntry[];
+  /** The log's file. */
+  log?: string;
+  /** The history's row. */
+  summary?: RunSummary;
+  isPruned?: boolean;
+}
 
-const matches = (run: RunSummary, { version, commit }: RunRequest): boolean =>
+type Wanted = (run: Omit<LogHead, 'conditions' | 'resumes'>) => boolean;
+
+const matches = (run: Build, { version, commit }: RunRequest): boolean =>
   (version === undefined || run.version === version) &&
   (commit === undefined || (run.commit !== null && isSameCommit(run.commit, commit)));
 
-/** The latest of these runs that nothing has finished. A try that asked nothing gives way to the one before it. */
-function findStopped(runs: RunSummary[]): RunSummary | undefined {
-  const listTries = (run: RunSummary): RunSummary[] => runs.filter((other) => isSameTry(run, other));
-  const last = listLatestRuns(runs).findLast((run) => !run.complete && listTries(run).at(-1) === run);
-  const stopped = last && (listTries(last).findLast(hasResults) ?? last);
-  return stopped && isUnfinished(stopped) ? stopped : undefined;
+/** The latest wanted run that nothing has finished, unless a whole run came after it. */
+async function findStopped(isWanted: Wanted, history: History): Promise<Stopped | undefined> {
+  const runs = (await history.runs()).filter(isWanted);
+  const since = runs.slice(
+    Math.max(
+      0,
+      runs.findLastIndex(({ whole_suite }) => whole_suite),
+    ),
+  );
+  const listTries = (run: RunSummary): RunSummary[] =>
+    runs.filter((other) => other.whole_suite === run.whole_suite && isSameDeployment(run, other));
+  const last = since.findLast((run) => !run.complete && listTries(run).at(-1) === run);
+  // A try that asked nothing gives way to the one before it.
+  const summary = last && (listTries(last).findLast(hasResults) ?? last);
+
+  const left = (await readLeftLogs(await history.findLogFolder())).findLast(({ head }) => isWanted(head));
+  const isOutdated = (run: RunSummary): boolean =>
+    (run.whole_suite || run === summary) && hasResults(run) && run.started_at >= (left?.head.started_at ?? '');
+  if (left && !runs.some(isOutdated))
+    return { ...left.head, name: 'the killed run', entries: left.entries, log: left.file };
+  if (!summary || !isUnfinished(summary)) return undefined;
+
+  const [run] = (await history.load([summary.run])) as [Run];
+  const cases = hasCause(run, 'version_mismatch') ? [] : run.cases;
+  return {
+    ...summary,
+    name: `run ${run.run}`,
+    conditions: run.conditions,
+    resumes: [...(run.resumes ?? []), run.run],
+    ids: run.cases.map(({ id }) => id),
+    entries: cases
+      .flatMap(({ id, fingerprint, attempts }) => attempts.map((attempt) => ({ id, fingerprint, attempt })))
+      .sort((a, b) => (a.attempt.started_at ?? '').localeCompare(b.attempt.started_at ?? '')),
+    summary,
+    isPruned: run.pruned,
+  };
 }
 
 /** Why a run's answers cannot stand beside new ones. */
-function findObstacle(stopped: Run, project: Project): string | undefined {
-  if (!hasResults(stopped)) return undefined;
-  if (stopped.pruned) return 'its answers were pruned';
-  if (stopped.conditions === undefined) return 'an older agent-gate recorded it';
-  return stopped.conditions === hashConditions(project)
+function findObstacle({ entries, isPruned, conditions }: Stopped, project: Project): string | undefined {
+  if (!entries.some(isKept)) return undefined;
+  if (isPruned) return 'its answers were pruned';
+  return conditions === hashConditions(project)
     ? undefined
-    : "the agent's address, settings or file, the judge, the suite's shared checks or --repeat are not as they were";
+    : "the agent's address, settings or code, the judge, the rules for checking or --repeat are not as they were";
 }
 
-/** An attempt that ended in error or was cut off is made again, unless it has already shown a forbidden call. */
-const isSettled = ({ status, called_forbidden_tool }: Attempt): boolean =>
-  called_forbidden_tool || (status !== 'error' && status !== 'not_run');
+/** An attempt that ended in error or was cut off is made again, unless it has a whole answer or has shown a forbidden call. */
+const isKept = ({ attempt: { status, unrated, called_forbidden_tool } }: LogEntry): boolean =>
+  called_forbidden_tool === true || unrated !== undefined || (status !== 'error' && status !== 'not_run');
 
-/** A case that was edited starts over. */
-function keepAttempts(stopped: Run, { cases, settings }: Project): Resumed | undefined {
-  const results = new Map(followRenames(stopped, cases).cases.map((result) => [result.id, result]));
-  const attempts = new Map<string, Attempt[]>();
-  for (const { id, fingerprint } of cases) {
-    const result = results.get(id);
-    const settled = result?.attempts.filter(isSettled) ?? [];
-    if (result?.fingerprint === fingerprint && settled.length > 0) attempts.set(id, settled);
-  }
-  if (attempts.size === 0) return undefined;
-  const kept = `This run goes on from run ${stopped.run}, and keeps its answers to ${attempts.size} of ${counted(cases.length, 'case')}.`;
+/** The entries under today's ids. A case that was only renamed keeps its answers, and one that was edited starts over. */
+function matchCases(entries: LogEntry[], { cases }: Project): LogEntry[] {
+  const logged = new Set(entries.map(({ id }) => id));
+  const fingerprints = new Map(cases.map(({ id, fingerprint }) => [id, fingerprint]));
+  const newIds = new Map(cases.filter(({ id }) => !logged.has(id)).map(({ id, fingerprint }) => [fingerprint, id]));
+  return entries.flatMap((entry) => {
+    const id = fingerprints.has(entry.id) ? entry.id : newIds.get(entry.fingerprint);
+    return id !== undefined && fingerprints.get(id) === entry.fingerprint ? { ...entry, id } : [];
+  });
+}
+
+/** A run that was killed, or never answered, has used up no label of the gate's own. */
+function findVersion({ version, summary, isNamed }: Stopped, { settings }: Project): string | undefined {
+  if (!summary) return isNamed ? version : undefined;
+  return !hasResults(summary) && settings.agent.version && /^v\d+(-\w+)?$/.test(version) ? undefined : version;
+}
+
+function takeOver(stopped: Stopped, project: Project): Resumed | undefined {
+  const { name, resumes, log } = stopped;
+  const entries = matchCases(stopped.entries.filter(isKept), project);
+  if (entries.length === 0 && log === undefined) return undefined;
+  const answered = new Set(entries.map(({ id }) => id)).size;
+  const kept = `This run goes on from ${name}, and keeps its answers to ${answered} of ${counted(project.cases.length, 'case')}.`;
+  const isVerified = project.settings.agent.version || stopped.address === null;
   const unverified = ' Without agent.version, nothing shows that the agent is still the same.';
   return {
-    version: stopped.version,
-    runs: [...(stopped.resumes ?? []), stopped.run],
-    attempts,
-    warnings: [settings.agent.version ? kept : kept + unverified],
+    name,
+    version: findVersion(stopped, project),
+    runs: resumes,
+    entries,
+    log,
+    warnings: [isVerified ? kept : kept + unverified],
   };
 }
 
-/** For `run --resume`: the stopped run's cases and deployment. A version, commit, time or `kind` that is given chooses among the runs. */
-export async function resumeRun(
+/** The request and the cases that the stopped run had. */
+function restore(stopped: Stopped, suite: Project, request: RunRequest): { project: Project; request: RunRequest } {
+  const ids = new Set([...(stopped.ids ?? []), ...matchCases(stopped.entries, suite).map(({ id }) => id)]);
+  const cases = stopped.whole_suite ? suite.cases : suite.cases.filter(({ id }) => ids.has(id));
+  const project = { ...suite, cases, wholeSuite: stopped.whole_suite };
+  const obstacle = cases.length === 0 ? 'its cases are gone' : findObstacle(stopped, project);
+  if (obstacle) throw new InvalidInput(`Cannot resume ${stopped.name}, because ${obstacle}. Run without --resume.`);
+  return {
+    project,
+    request: {
+      ...request,
+      version: request.version ?? findVersion(stopped, project),
+      preview: stopped.kind === 'preview',
+      commit: stopped.commit ?? undefined,
+      pullRequest: stopped.pull_request ?? undefined,
+      environment: stopped.environment ?? undefined,
+      deployment: stopped.deployment ?? undefined,
+      deployedAt: stopped.deployed_at,
+      resumed: takeOver(stopped, project),
+    },
+  };
+}
+
+async function resumeAlone(context: RunContext, resume: () => Promise<Report>): Promise<Report> {
+  const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, 10 + Math.random() * 40));
+  return whileResuming(await context.history.findLogFolder(), pause, resume);
+}
+
+/** For `run --resume`. A version, commit, time or `kind` that is given chooses among the runs. */
+export function resumeRun(
   suite: Project,
   request: RunRequest,
   kind: Run['kind'] | undefined,
-  history: History,
-): Promise<{ project: Project; request: RunRequest }> {
-  const runs = await history.runs();
+  context: RunContext,
+): Promise<Report> {
   const deployedAt = request.deployedAt && new Date(request.deployedAt).toISOString();
-  const candidates = runs.filter(
-    (run) =>
-      matches(run, request) && run.kind === (kind ?? run.kind) && run.deployed_at === (deployedAt ?? run.deployed_at),
-  );
-  const summary = candidates.length > 0 ? findStopped(candidates) : undefined;
-  if (!summary) {
-    const last = candidates.at(-1);
-    const why = last
-      ? `The latest is run ${last.run}, with the verdict ${last.verdict}.`
-      : 'No such run is recorded here.';
-    throw new InvalidInput(`There is no stopped run to resume. ${why} Run without --resume.`);
-  }
-  const [stopped] = (await history.load([summary.run])) as [Run];
-  const ids = new Set(followRenames(stopped, suite.cases).cases.map(({ id }) => id));
-  const cases = stopped.whole_suite ? suite.cases : suite.cases.filter(({ id }) => ids.has(id));
-  const project = { ...suite, cases, wholeSuite: stopped.whole_suite };
-  const live = listReleases(runs).at(-1);
-  const obstacle =
-    (isWholeRelease(stopped) && live?.version !== stopped.version && `${live?.version} was deployed after it`) ||
-    (cases.length === 0 && 'its cases are gone') ||
-    findObstacle(stopped, project);
-  if (obstacle) {
-    throw new InvalidInput(`Run ${stopped.run} cannot be resumed, because ${obstacle}. Run without --resume.`);
-  }
-  // A run that never reached the agent got a label of the gate's own, which an agent would never report.
-  const mayBeLabel = !hasResults(stopped) && project.settings.agent.version && /^v\d+(-\w+)?$/.test(stopped.version);
-  const resumed: Partial<RunRequest> = {
-    version: request.version ?? (mayBeLabel ? undefined : stopped.version),
-    preview: stopped.kind === 'preview',
-    commit: stopped.commit ?? undefined,
-    pullRequest: stopped.pull_request ?? undefined,
-    environment: stopped.environment ?? undefined,
-    deployment: stopped.deployment ?? undefined,
-    deployedAt: stopped.deployed_at,
-    resumed: hasResults(stopped) ? keepAttempts(stopped, project) : undefined,
-  };
-  return { project, request: { ...request, ...resumed } };
+  const isWanted: Wanted = (run) =>
+    run.kind !== 'monitor' &&
+    matches(run, request) &&
+    run.kind === (kind ?? run.kind) &&
+    run.deployed_at === (deployedAt ?? run.deployed_at);
+  return resumeAlone(context, async () => {
+    const stopped = await findStopped(isWanted, context.history);
+    if (!stopped) {
+      const last = (await context.history.runs()).findLast(isWanted);
+      const why = last
+        ? `The latest is run ${last.run}, with the verdict ${last.verdict}.`
+        : 'No such run is recorded here.';
+      throw new InvalidInput(`There is no stopped run to resume. ${why} Run without --resume.`);
+    }
+    const restored = restore(stopped, suite, request);
+    return runGate(restored.project, restored.request, context);
+  });
 }
+
+/** The earlier tries of a CI job. */
+const isOfJob =
+  (request: RunRequest): Wanted =>
+  (run) =>
+    run.whole_suite &&
+    isSameDeployment(run, {
+      kind: request.preview ? 'preview' : 'release',
+      version: request.version,
+      commit: request.commit ?? null,
+      deployment: request.deployment ?? null,
+      environment: request.environment ?? null,
+    });
 
 /** For a re-run of a job: goes on from that job's stopped run where it can, and otherwise starts over. */
 export async function resumeJob(project: Project, request: RunRequest, history: History): Promise<RunRequest> {
-  const own = (await history.runs()).filter(
-    (run) =>
-      run.deployment === request.deployment &&
-      run.environment === (request.environment ?? null) &&
-      (run.kind === 'preview') === request.preview &&
-      run.whole_suite &&
-      matches(run, request),
-  );
-  const summary = own.length > 0 ? findStopped(own) : undefined;
-  if (!summary || !hasResults(summary)) return request;
+  const stopped = request.monitor ? undefined : await findStopped(isOfJob(request), history);
+  const { summary } = stopped ?? {};
   // A blocked run is re-run to test its failures again. One case that keeps ending in error must not prevent that.
-  if (summary.verdict === 'blocked' && !hasCause(summary, 'no_credits') && !hasCause(summary, 'cancelled'))
-    return request;
-  const [stopped] = (await history.load([summary.run])) as [Run];
+  const isDecided =
+    summary?.verdict === 'blocked' && !hasCause(summary, 'no_credits') && !hasCause(summary, 'cancelled');
+  if (!stopped || isDecided) return request;
   const obstacle = findObstacle(stopped, project);
-  if (obstacle === undefined) return { ...request, resumed: keepAttempts(stopped, project) };
-  const warning = `Run ${stopped.run} was not resumed, because ${obstacle}, so every case is asked again.`;
+  if (obstacle === undefined) return { ...request, resumed: takeOver(stopped, project) };
+  const warning = `This run does not go on from ${stopped.name}, because ${obstacle}, so every case is asked again.`;
   return { ...request, warnings: [...(request.warnings ?? []), warning] };
+}
+
+/** Puts what a killed run of this job had paid for into the history, as a cancelled run. It asks nothing. */
+export async function recordKilledRun(
+  suite: Project,
+  request: RunRequest,
+  context: RunContext,
+): Promise<Report | undefined> {
+  const stopped = await findStopped(isOfJob(request), context.history);
+  if (stopped?.log === undefined) return undefined;
+  const restored = restore(stopped, suite, request);
+  const resumed = restored.request.resumed && { ...restored.request.resumed, warnings: [] };
+  return runGate(restored.project, { ...restored.request, resumed, onlyRecords: true }, context);
 }

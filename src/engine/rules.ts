@@ -74,25 +74,34 @@ export function listRules({ settings, examples, hasSimulatedUser, codeHashes }: 
   return Object.fromEntries(Object.entries(rules).filter((entry): entry is [string, Rule] => entry[1] !== undefined));
 }
 
-/** A run of the first release does not say which judge it had. */
 export function hasJudgeChanged(project: Project, baseline: Run | undefined): boolean {
   return (
     baseline?.enforced !== undefined && baseline.enforced[JUDGE_RULE]?.value !== listRules(project)[JUDGE_RULE]?.value
   );
 }
 
+/** These weigh attempts and never shape one. A key that is not listed here is taken to shape them. */
+const ONLY_WEIGH = [
+  'fail_on',
+  'min_score',
+  'false_blocks',
+  'max_attempts',
+  'confirm_new',
+  'patience',
+  'max_cost_increase',
+  'max_latency_increase',
+];
+
 /** What a stopped run and its resumption must share. A new key, time limit, price or budget is how a stop gets fixed. */
 export function hashConditions(project: Project): string {
   const { agent, gate, credits, hide_answers } = project.settings;
   const { api_key, timeout, price, start_timeout, version, baseline_url, ...asked } = agent;
-  const checked = Object.entries(listRules(project)).filter(([name]) => !/^(gate|agent)\./.test(name));
-  const tools = [gate.forbidden_tools, gate.ignore_tools];
   const conditions = [
     asked,
     project.agentHash,
     version?.expect,
-    checked,
-    tools,
+    Object.entries(listRules(project)).filter(([name]) => !/^(gate|agent)\./.test(name)),
+    Object.entries(gate).filter(([key]) => !ONLY_WEIGH.includes(key)),
     credits.unit,
     hide_answers,
     project.repeat ?? 1,

@@ -3,6 +3,7 @@ import type { Assertion } from '../core/case.js';
 import type { Question } from '../core/policy.js';
 import type { Reason } from '../core/run.js';
 import { countRatedAgain } from './estimate.js';
+import type { AttemptLog } from './log.js';
 import type { Connection, Session } from './session.js';
 
 interface RunnerOptions {
@@ -11,6 +12,7 @@ interface RunnerOptions {
   /** At `agent.baseline_url`. */
   oldTarget?: Connection;
   version: string;
+  log: AttemptLog;
 }
 
 /** Turns the gate's questions into attempts. */
@@ -33,17 +35,24 @@ export class Runner {
     return http.patience.wait(earlierPauses, loop.signal);
   }
 
-  /** Makes one attempt, unless the run has stopped. */
-  ask({ caseRun: { testCase, baseline, attempts }, ofOldVersion }: Question): Promise<Attempt | undefined> {
-    const { session, target, oldTarget, version } = this.#options;
-    const attempt = (this.#attemptNumbers.get(testCase.id) ?? attempts.length) + 1;
-    this.#attemptNumbers.set(testCase.id, attempt);
-    return session.ask(testCase, (ofOldVersion && oldTarget) || target, {
-      version: (ofOldVersion && baseline.version) || version,
-      attempt,
-      wasAnswered: baseline.was !== undefined,
-      ratesAgain: baseline.was === 'passed' && attempt <= countRatedAgain(session.setup.settings.gate),
-    });
+  /** Makes one attempt and logs it, unless the run has stopped. An answer that is only waiting for the judge is not bought again. */
+  async ask({ caseRun: { testCase, baseline, attempts }, ofOldVersion }: Question): Promise<Attempt | undefined> {
+    const { session, target, oldTarget, version, log } = this.#options;
+    const number = (this.#attemptNumbers.get(testCase.id) ?? attempts.length) + 1;
+    this.#attemptNumbers.set(testCase.id, number);
+    const ratesAgain = baseline.was === 'passed' && number <= countRatedAgain(session.setup.settings.gate);
+    const unrated = log.takeUnrated(testCase.id, ofOldVersion);
+    const save = unrated?.save ?? log.begin({ ...testCase, ofOldVersion });
+    const attempt = unrated
+      ? ((await session.check(testCase, unrated.attempt, { ratesAgain, save })) ?? unrated.attempt)
+      : await session.ask(testCase, (ofOldVersion && oldTarget) || target, {
+          version: (ofOldVersion && baseline.version) || version,
+          attempt: number,
+          wasAnswered: baseline.was !== undefined,
+          ...{ ratesAgain, save },
+        });
+    if (attempt) save(attempt);
+    return attempt;
   }
 
   /** Runs one assertion on stored turns. Undefined when the credits do not allow it, or the judge gives no clear outcome. */

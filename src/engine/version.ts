@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { VersionSettings } from '../config/settings/agent.js';
 import type { Agent } from '../core/agent.js';
+import { isCommitHash, isSameCommit } from '../core/deployment.js';
 import { Fault } from '../core/errors.js';
 import type { Reason } from '../core/run.js';
-import { isCommitHash, isSameCommit } from '../history/releases.js';
 import { CANCELLED } from './paid-loop.js';
 import type { RunContext, RunRequest } from './request.js';
 
@@ -15,6 +15,8 @@ export interface Arrival {
   version?: string;
   /** What the agent said, to hold against what it says at the end. */
   reported?: string;
+  /** The agent has shown that it is the build that was expected. */
+  isShown?: boolean;
   missed?: Reason;
   warnings: string[];
 }
@@ -41,7 +43,12 @@ export async function awaitVersion(request: RunRequest, watch: VersionWatch): Pr
       typeof reported === 'string' ? chooseExpected(reported, request, settings) : (named ?? request.commit);
     if (typeof reported === 'string' && (expected === undefined || isSameCommit(reported, expected))) {
       const unverified = `The version is unverified: the agent reports ${reported}, and nothing says what to expect. Pass the version, or set agent.version.expect.`;
-      return { version: request.version ?? reported, reported, warnings: expected === undefined ? [unverified] : [] };
+      return {
+        version: request.version ?? reported,
+        reported,
+        isShown: expected !== undefined,
+        warnings: expected === undefined ? [unverified] : [],
+      };
     }
     const state = reported instanceof Fault ? reported.message : `The agent still reports ${reported}.`;
     const missed = (reason: Reason): Arrival => ({ version: request.version ?? named, missed: reason, warnings: [] });

@@ -1,5 +1,6 @@
 import { type Attempt, type CheckResult, isOutcome, type Outcome } from '../core/attempt.js';
 import type { Case } from '../core/case.js';
+import { isSameCommit } from '../core/deployment.js';
 import type { CaseBaseline, CaseRun, Comparison } from '../core/policy.js';
 import {
   type CaseResult,
@@ -11,7 +12,7 @@ import {
   readRecord,
 } from '../core/run.js';
 import { NO_ATTEMPTS } from '../core/tally.js';
-import { hasResults, isGood, isSameCommit } from '../history/releases.js';
+import { hasResults, isGood } from '../history/releases.js';
 
 type Build = Pick<RunSummary, 'version' | 'commit' | 'deployment'>;
 

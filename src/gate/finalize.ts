@@ -1,5 +1,6 @@
+import { isSameBuild } from '../core/deployment.js';
 import type { Deployment, Run, RunSummary } from '../core/run.js';
-import { findRollbackTarget, isSameCommit, listReleases, listVersions, renderScoreLine } from '../history/releases.js';
+import { findRollbackTarget, hasResults, listReleases, listVersions, renderScoreLine } from '../history/releases.js';
 import { counted } from '../text/words.js';
 
 /** A run before it has its place in the history. Without a version of its own, it gets a label there. */
@@ -16,7 +17,7 @@ export function finalizeRun(draft: DraftRun, runs: RunSummary[]): Omit<Run, 'run
   const target =
     live === self && self.verdict === 'blocked' && !failsThereToo ? findRollbackTarget(releases) : undefined;
   const blockedRuns = runs.filter(
-    (run) => run.version === version && run.verdict === 'blocked' && isSameDeployment(run, self),
+    (run) => run.version === version && run.verdict === 'blocked' && (run.kind === 'release' || isSameBuild(run, self)),
   );
   return {
     ...draft,
@@ -33,29 +34,34 @@ export function finalizeRun(draft: DraftRun, runs: RunSummary[]): Omit<Run, 'run
   };
 }
 
-/** Previews share a label from one push to the next, and a fixed push is not the version that was blocked. */
-const isSameDeployment = (a: RunSummary, b: RunSummary): boolean =>
-  (a.kind === 'release' && b.kind === 'release') || a.commit === b.commit;
-
 const describeBlockedRuns = (count: number, version: string): string =>
   count === 1
     ? `An earlier run of ${version} was blocked.`
     : `${counted(count, 'earlier run')} of ${version} were blocked.`;
 
-/** The version of a run that was given none. Only a whole run on a release uses up a number. */
+/** The version of a run that was given none. Only a whole run on a release, in which the agent answered, uses up a number. */
 export function chooseLabel(deployed: Deployment, runs: RunSummary[]): string {
-  const releases = listReleases(runs);
-  const isSameBuild = ({ commit, deployment }: RunSummary): boolean =>
-    commit !== null && deployed.commit !== null
-      ? isSameCommit(commit, deployed.commit)
-      : deployment !== null && deployment === deployed.deployment;
-  const released = releases.findLast(isSameBuild);
+  const unnamed = { ...deployed, version: undefined };
+  const releases = listReleases(runs).filter(hasResults);
+  const released = releases.findLast((release) => isSameBuild(release, unnamed));
   if (released) return released.version;
 
   const next = `v${releases.reduce((highest, { version }) => Math.max(highest, numberIn(version)), 0) + 1}`;
-  if (deployed.kind === 'release') return deployed.whole_suite ? next : `${next}-selection`;
-  const previewed = runs.findLast((run) => run.kind === 'preview' && isSameBuild(run));
+  if (deployed.kind === 'release')
+    return deployed.whole_suite ? (labelLateRelease(deployed, releases) ?? next) : `${next}-selection`;
+  const previewed = runs.findLast((run) => run.kind === 'preview' && isSameBuild(run, unnamed));
   return previewed?.version ?? `${next}-${deployed.pull_request === null ? 'preview' : `pr${deployed.pull_request}`}`;
+}
+
+/** A release that is recorded after a later one goes between the numbers: `v2.1` was deployed after `v2` and before `v3`. */
+function labelLateRelease({ deployed_at }: Deployment, releases: RunSummary[]): string | undefined {
+  const following = releases.find((release) => release.deployed_at > deployed_at && numberIn(release.version) > 0);
+  if (!following) return undefined;
+  const stem = `v${numberIn(following.version) - 1}.`;
+  const taken = new Set(releases.map(({ version }) => version));
+  let place = 1;
+  while (taken.has(`${stem}${place}`)) place += 1;
+  return `${stem}${place}`;
 }
 
 const numberIn = (version: string): number => Number(/^v(\d{1,15})$/.exec(version)?.[1] ?? 0);

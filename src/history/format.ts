@@ -160,7 +160,7 @@ const status = z.enum(['passed', 'failed', 'error', 'not_run', 'unscored']);
 const summary = z.object({
   run: runNumber,
   version: text,
-  kind: z.enum(['release', 'preview']),
+  kind: z.enum(['release', 'preview', 'monitor']),
   whole_suite: z.boolean(),
   complete: z.boolean(),
   verdict: z.enum(['passed', 'blocked', 'invalid', 'no_credits', 'incomplete', 'skipped']),

@@ -30,6 +30,8 @@ export interface History {
    * is called again after a lost race, so what it derives from them is never taken twice.
    */
   append(finish: (runs: RunSummary[]) => Omit<Run, 'run'>, changes: CaseChange[]): Promise<Run>;
+  /** Where runs on this machine keep their logs until they are recorded. */
+  findLogFolder(): Promise<string>;
   audit(): Promise<AuditEntry[]>;
   /** Drops the transcripts of all but the last `keep` runs and the baseline. Returns the runs that lost theirs now. */
   prune(keep: number): Promise<number[]>;
@@ -40,7 +42,7 @@ const MAX_ATTEMPTS = 100;
 const PAUSE_STEP_MS = 50;
 const MAX_PAUSE_MS = 2000;
 
-export function createHistory(store: Store): History {
+export function createHistory(store: Store, findLogFolder: History['findLogFolder']): History {
   let known: Contents | undefined;
   let queue: Promise<unknown> = Promise.resolve();
 
@@ -107,6 +109,7 @@ export function createHistory(store: Store): History {
   return {
     runs: () => inTurn(async () => [...(await contents()).runs]),
     load: (runs, trim) => inTurn(() => load(runs, trim)),
+    findLogFolder,
     checkRoom: store.checkRoom,
     checkWritable: () => inTurn(checkWritable),
     append: (finish, changes) => inTurn(() => append(finish, changes)),

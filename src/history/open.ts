@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import type { Environment } from '../config/settings/settings.js';
+import { openCheckout } from '../io/git/checkout.js';
 import { shownPath } from '../text/words.js';
 import { folderStore } from './folder-store.js';
 import { createHistory, type History } from './history.js';
@@ -23,8 +24,17 @@ export const isInGit = (location: string): boolean => /^git(:|$)/.test(location)
 export async function openHistory({ location, folder, cwd, agent, env, token }: HistoryPlace): Promise<History> {
   if (location !== undefined && isInGit(location)) {
     const { gitStore } = await import('./git/store.js');
-    return createHistory(gitStore({ location, folder: agentFolder(agent), cwd, env, token }));
+    // Inside .git, where no later step of a job commits or uploads it.
+    const findLogFolder = async (): Promise<string> =>
+      resolve(
+        cwd,
+        (await openCheckout(cwd, env).findGitFolder()) ?? folder,
+        'agent-gate',
+        encodeURIComponent(location),
+        agentFolder(agent),
+      );
+    return createHistory(gitStore({ location, folder: agentFolder(agent), cwd, env, token }), findLogFolder);
   }
   const path = resolve(cwd, location || join(folder, '.agent-gate'), agentFolder(agent));
-  return createHistory(folderStore(path, shownPath(path, cwd)));
+  return createHistory(folderStore(path, shownPath(path, cwd)), async () => join(path, 'logs'));
 }

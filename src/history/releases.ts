@@ -1,8 +1,6 @@
 import type { CaseStatus } from '../core/attempt.js';
 import { type CaseResult, hasCause, type RunSummary, type Score, type VersionScore } from '../core/run.js';
 
-const HEX = /^[0-9a-f]{7,64}$/i;
-
 export const isWholeRelease = ({ kind, whole_suite }: Pick<RunSummary, 'kind' | 'whole_suite'>): boolean =>
   kind === 'release' && whole_suite;
 
@@ -43,15 +41,6 @@ export function findRollbackTarget(runs: RunSummary[]): RunSummary | undefined {
   const live = listReleases(runs).at(-1);
   return listVersions(runs).find((release) => release.version !== live?.version && isGood(release));
 }
-
-/** A short hash names the same commit as its long form. */
-export function isSameCommit(a: string, b: string): boolean {
-  const [short, long] = a.length <= b.length ? [a, b] : [b, a];
-  return a === b || (HEX.test(short) && isCommitHash(long) && long.toLowerCase().startsWith(short.toLowerCase()));
-}
-
-/** Digits alone are more likely a build number or a date. */
-export const isCommitHash = (text: string): boolean => HEX.test(text) && (text.length >= 40 || /\D/.test(text));
 
 const VERSIONS_IN_LINE = 5;
 

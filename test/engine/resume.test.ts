@@ -35,6 +35,21 @@ test('a resumed run asks only the rest, however often it stops, and counts each 
   expect(await deploy({}, '--resume')).toMatchObject(refusal('no stopped run'));
 });
 
+test('a tightened rule for tool calls is not resumed under the answers of the looser one', async () => {
+  const tools = [{ name: 'refund', args: {}, error: 'denied' }];
+  const agent = await startAgent(() => ({ answer: 'right', tools }));
+  const settings = (ignore_failed_calls) => ({
+    ...{ agent: { url: agent.url, reply: { tools: '$.tools' } }, concurrency: 1 },
+    gate: { ignore_failed_calls },
+  });
+  const cases = casesNamed(['a', 'b'], { a: { expected_tools: [], critical: true } });
+  const { run, write } = createProject({ settings: settings(true), cases });
+  expect(await run('--budget', '1')).toMatchObject({ code: 3, score: { passed: 1 } });
+  write({ 'agent-gate.yml': settings(false) });
+  expect(await run('--resume')).toMatchObject(refusal('not as they were'));
+  expect(await run()).toMatchObject({ code: 1 });
+});
+
 test('a failure from before the stop still counts', async () => {
   const { deploy, asked } = await stoppedProject({ a: 'f' });
   const run = await deploy({ a: 'f' }, '--resume');
@@ -103,7 +118,7 @@ test('answers are never mixed with those of other settings or another deployment
   await expectRefusal('no stopped run', '--preview');
   await expectRefusal('--case', '--case', 'a');
   await deploy();
-  await expectRefusal('v3 was deployed after it', '--agent-version', 'v2');
+  await expectRefusal('v3 was deployed to the same address after v2', '--agent-version', 'v2');
 });
 
 test('a new key, time limit and price are how a stop gets fixed', async () => {

@@ -17,11 +17,11 @@ test('releases deployed in the same instant keep the order of their runs', async
   expect(await deploy({ a: 'f' }, ...onDay(1))).toMatchObject({ code: 1, baseline: 'v2' });
 });
 
-test('a release with nothing but errors has no place in the score line', async () => {
+test('a release with nothing but errors uses up no number', async () => {
   const { deploy } = await scriptedProject({ ids: ['a'] });
   await deploy();
   await deploy({ a: 'e' });
-  expect((await deploy()).score_line).toBe('v3: 1/1 · v1: 1/1');
+  expect((await deploy()).score_line).toBe('v2: 1/1 · v1: 1/1');
 });
 
 test('a version that only starts like vN uses up no number', async () => {
@@ -61,9 +61,10 @@ test.each([
   ['a preview', ['--preview']],
   ['a late run', onDay(1)],
 ])('the cases of %s are no edits for the audit log', async (_, flags) => {
-  const { deploy, writeCases, json } = await scriptedProject({ ids: ['a', 'b'] });
+  const { deploy, writeCases, json, configure, agent } = await scriptedProject({ ids: ['a', 'b'] });
   await deploy({}, ...onDay(2));
   writeCases(casesNamed(['a', 'other']));
+  configure({ agent: { url: `${agent.url}/earlier` } });
   await deploy({}, ...flags);
   const { entries } = await json('audit');
   expect(entries.filter(({ run }) => run === 2).map(({ action }) => action)).toEqual(['ran']);

@@ -1,13 +1,10 @@
-import { createInterface } from 'node:readline';
 import { Option } from 'commander';
 import { InvalidInput } from '../../core/errors.js';
 import type { Project } from '../../engine/project.js';
 import { runGate } from '../../engine/run.js';
 import { selectFailed } from '../../engine/stored.js';
-import { type History, isInGit, openCheckout } from '../../engine/workspace.js';
+import { isInGit, openCheckout } from '../../engine/workspace.js';
 import { encodeRun } from '../../history/record.js';
-import { findBaseline } from '../../history/releases.js';
-import { plainText } from '../../report/plain.js';
 import type { Report } from '../../report/report.js';
 import { renderProblems, renderTerminal } from '../../report/terminal.js';
 import { createMask } from '../../text/secrets.js';
@@ -30,10 +27,13 @@ interface RunOptions extends SuiteOptions, ReportFiles {
   deployedAt?: string;
   preview?: boolean;
   release?: boolean;
+  monitor?: boolean;
   accept?: string;
   resume?: boolean;
   verbose?: boolean;
 }
+
+const AS_PREVIEW = 'Outside CI, a run against the shared history is a preview.';
 
 export const runCommand: CommandDefinition<RunOptions> = {
   name: 'run',
@@ -56,15 +56,16 @@ export const runCommand: CommandDefinition<RunOptions> = {
       .option('--commit <sha>', "the deployed commit (default: the CI job's)", someText)
       .option('--deployed-at <time>', 'when it was deployed, so that a late run keeps its place (default: now)', time)
       .option('--preview', 'compare and record, but never become the baseline')
-      .addOption(new Option('--release', 'a release even in a merge request, and without asking').conflicts('preview'))
+      .addOption(new Option('--release', 'a release, also in a merge request or outside CI').conflicts('preview'))
       .option('--accept <reason>', 'let this release through although it is blocked, on the record');
     declareSuite(command).option('--concurrency <n>', 'how many cases are asked at once', wholeNumber);
     command
       .addOption(
-        new Option(
-          '--resume',
-          'finish a run that credits, errors or a signal stopped, and pay only for the rest',
-        ).conflicts(['case', 'tag', 'failed']),
+        new Option('--resume', 'finish a run that was stopped or killed, and pay only for the rest').conflicts([
+          'case',
+          'tag',
+          'failed',
+        ]),
       )
       .option('--verbose', 'print every transcript, as a run of one case does');
     declareReportFiles(command);
@@ -94,38 +95,28 @@ async function run(project: Project, terminal: Terminal, options: RunOptions): P
   const { cwd, env, signal } = terminal;
   const checkout = openCheckout(cwd, env);
   const job = await readCiJob(env, cwd);
-  const { agentVersion: version, commit = job.commit, deployedAt, accept, release } = options;
+  const { agentVersion: version, commit = job.commit, deployedAt, accept, release, monitor } = options;
+  // A laptop's agent must not become the team's baseline by accident.
+  const isGuest = isInGit(options.history ?? '') && !isInCi(env) && !release && !monitor;
+  if (isGuest && accept !== undefined && !options.preview)
+    throw new InvalidInput(`${AS_PREVIEW} Add --release to accept a release.`);
   const request = {
-    ...{ ...job, version, commit, deployedAt, accept },
-    preview: !release && (options.preview ?? job.preview ?? false),
+    ...{ ...job, version, commit, deployedAt, accept, monitor },
+    preview: !release && !monitor && (options.preview ?? job.preview ?? isGuest),
     actor: job.actor ?? (await checkout.user()),
     isCommitAssumed: options.commit === undefined,
     withEarlier: options.html !== undefined,
+    warnings:
+      isGuest && !options.preview && project.wholeSuite && !options.failed
+        ? [`${AS_PREVIEW} Add --release to record a release.`]
+        : [],
   };
-  const isShared = isInGit(options.history ?? '');
   const progress = progressDisplay(terminal);
   return withHistory(terminal, project.settingsFile, options, async (history) => {
-    const kind = request.preview ? 'preview' : release ? 'release' : undefined;
-    const chosen = options.resume
-      ? await (await import('../../engine/resume.js')).resumeRun(project, request, kind, history)
-      : { project: options.failed ? await selectFailed(project, history) : project, request };
-    if (isShared && chosen.project.wholeSuite && !chosen.request.preview && !release)
-      await confirmReplacingBaseline(history, terminal);
     const context = { cwd, env, signal, history, contains: checkout.contains, onProgress: progress.show };
-    return runGate(chosen.project, chosen.request, context);
+    if (!options.resume)
+      return runGate(options.failed ? await selectFailed(project, history) : project, request, context);
+    const kind = request.preview ? 'preview' : release ? 'release' : undefined;
+    return (await import('../../engine/resume.js')).resumeRun(project, request, kind, context);
   }).finally(progress.clear);
-}
-
-/** Before a release goes into the shared history. Only a person is asked: some CI services give their jobs a terminal. */
-async function confirmReplacingBaseline(history: History, terminal: Terminal): Promise<void> {
-  const { stdin, stdout, stderr, env, signal } = terminal;
-  if (!stdin?.isTTY || !stdout.isTTY || !stderr.isTTY || isInCi(env)) return;
-  const baseline = findBaseline(await history.runs());
-  if (!baseline) return;
-  stderr.write(`If this run passes, it replaces ${plainText(baseline.version)} as the team's baseline. Go on? [y/N] `);
-  const lines = createInterface({ input: stdin, signal });
-  const { value: answer = '' } = await lines[Symbol.asyncIterator]().next();
-  lines.close();
-  if (/^y(es)?$/i.test(answer.trim())) return;
-  throw new InvalidInput('Nothing was run. Add --preview to compare with the baseline and leave it as it is.');
 }

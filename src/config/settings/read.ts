@@ -51,6 +51,7 @@ export function readSettings({ file: named, cwd, env, text }: SettingsSource): S
     unset: unset.filter((variable) => variable.path[0] !== 'cases'),
     secrets,
     variables,
+    deploymentUrl: env.DEPLOYMENT_URL || undefined,
     problemAt: (at, message) => ({ file, line: locate(tree, at).line, message }),
   };
 }

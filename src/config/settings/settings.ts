@@ -48,6 +48,8 @@ export interface SettingsFile {
   unset: { path: SettingsPath; problem: Problem }[];
   /** The names of the variables whose values were used. */
   variables: Set<string>;
+  /** From `--url`, the event or the environment. */
+  deploymentUrl?: string;
   /** Values that must never be shown or stored. */
   secrets: string[];
   /** A problem placed at the key, or at its nearest written parent. */

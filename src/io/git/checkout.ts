@@ -6,6 +6,7 @@ interface Checkout {
   head(): Promise<string | undefined>;
   /** Whether `commit` has `ancestor` in its past; undefined where this clone cannot tell. */
   contains(commit: string, ancestor: string): Promise<boolean | undefined>;
+  findGitFolder(): Promise<string | undefined>;
   /** The git user's name, else the operating system's. */
   user(): Promise<string>;
 }
@@ -37,6 +38,7 @@ export function openCheckout(cwd: string, env: Environment): Checkout {
   return {
     head: () => ask('rev-parse', '--verify', '--quiet', 'HEAD'),
     contains,
+    findGitFolder: () => ask('rev-parse', '--git-dir'),
     user: async () => (await ask('config', 'user.name')) || systemUser(env),
   };
 }

@@ -157,3 +157,12 @@ function signalGroups(groups: number[], signal: NodeJS.Signals): void {
     }
   }
 }
+
+export function isRunning(pid: number): boolean {
+  try {
+    return kill(pid, 0);
+  } catch (error) {
+    // Another user's process refuses the signal.
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}
