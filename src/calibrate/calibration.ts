@@ -1,6 +1,6 @@
-import type { Rating } from '../core/agent.js';
 import type { Outcome } from '../core/attempt.js';
 import type { Credits } from '../core/credits.js';
+import type { Rating } from '../core/judge.js';
 import type { Verdict } from '../core/run.js';
 
 /** What one check made of a labelled answer, once. */

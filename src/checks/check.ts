@@ -1,8 +1,9 @@
 import type * as z from 'zod/mini';
 import type { Settings } from '../config/settings/settings.js';
-import type { Abilities, Judgement, JudgeRequest } from '../core/agent.js';
 import type { CheckStatus, PriorMessage, Turn } from '../core/attempt.js';
 import type { Fault } from '../core/errors.js';
+import type { Judgement, JudgeRequest } from '../core/judge.js';
+import type { Abilities } from '../core/target.js';
 import type { CallFunction } from '../schema/code.js';
 import type { Mask } from '../text/secrets.js';
 

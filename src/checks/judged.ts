@@ -1,4 +1,4 @@
-import type { Judgement, JudgeRequest, Rating } from '../core/agent.js';
+import type { Judgement, JudgeRequest, Rating } from '../core/judge.js';
 import { opening } from '../text/excerpt.js';
 import { isBlank } from '../text/matching.js';
 import type { CheckContext, Finding, Need, Setup } from './check.js';

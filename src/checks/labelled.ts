@@ -1,6 +1,6 @@
-import type { JudgeExample } from '../core/agent.js';
 import type { Turn } from '../core/attempt.js';
 import type { Assertion } from '../core/case.js';
+import type { JudgeExample } from '../core/judge.js';
 import type { Keys } from '../schema/collections.js';
 import type { LabelledAnswer, UnlabelledAnswer } from '../schema/labelled.js';
 import type { Mask } from '../text/secrets.js';

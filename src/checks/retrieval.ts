@@ -1,4 +1,4 @@
-import type { Judgement } from '../core/agent.js';
+import type { Judgement } from '../core/judge.js';
 import { oneOrMany, optional } from '../schema/collections.js';
 import { isBlank, searchIn } from '../text/matching.js';
 import { counted } from '../text/words.js';

@@ -1,4 +1,4 @@
-import type { JudgeRequest } from '../core/agent.js';
+import type { JudgeRequest } from '../core/judge.js';
 import { oneOrMany, optional } from '../schema/collections.js';
 import { text } from '../schema/values.js';
 import { opening } from '../text/excerpt.js';

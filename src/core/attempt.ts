@@ -1,4 +1,4 @@
-import type { Judgement } from './agent.js';
+import type { Judgement } from './judge.js';
 import { sumAmounts } from './credits.js';
 
 export type Outcome = 'passed' | 'failed';

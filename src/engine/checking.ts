@@ -1,10 +1,10 @@
 import { runAssertion } from '../checks/assertion.js';
 import type { CheckServices, Finding, Setup } from '../checks/check.js';
-import type { Judge, Judgement } from '../core/agent.js';
 import type { Attempt, CaseStatus, CheckResult, CheckStatus, Turn, Unrated } from '../core/attempt.js';
 import type { Assertion } from '../core/case.js';
 import type { Meter } from '../core/credits.js';
 import { Fault } from '../core/errors.js';
+import type { Judge, Judgement } from '../core/judge.js';
 import { isBlank } from '../text/matching.js';
 import type { Redaction } from './redaction.js';
 

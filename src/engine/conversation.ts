@@ -1,10 +1,10 @@
 import { expectsFault } from '../checks/assertion.js';
-import type { Agent, Conversation, Reply } from '../core/agent.js';
 import type { ConversationEnd, Turn } from '../core/attempt.js';
 import type { Case } from '../core/case.js';
 import type { Meter } from '../core/credits.js';
 import { Fault } from '../core/errors.js';
 import { parseJson } from '../core/json.js';
+import type { Conversation, Reply, Target } from '../core/target.js';
 import type { RateLimiter } from '../io/http/rate-limiter.js';
 import { Retrier } from '../io/http/retry.js';
 import { asText } from '../text/template.js';
@@ -12,7 +12,7 @@ import type { Fixture } from './fixture.js';
 import type { User, UserMessage } from './user.js';
 
 export interface ConversationOptions {
-  agent: Agent;
+  agent: Target;
   limiter: RateLimiter;
   user: User;
   fixture: Fixture;

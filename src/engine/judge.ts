@@ -1,6 +1,6 @@
 import { describeExample } from '../checks/labelled.js';
 import type { JudgeSettings } from '../config/settings/judge.js';
-import type { Judge } from '../core/agent.js';
+import type { Judge } from '../core/judge.js';
 import type { HttpClient } from '../io/http/client.js';
 import { createMask } from '../text/secrets.js';
 import { createSetup, type Project } from './project.js';

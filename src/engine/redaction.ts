@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { JudgeRequest } from '../core/agent.js';
 import type { Attempt, Turn } from '../core/attempt.js';
 import { WITHHELD_ANSWER } from '../core/attempt.js';
 import type { Fault } from '../core/errors.js';
+import type { JudgeRequest } from '../core/judge.js';
 import type { Run } from '../core/run.js';
 import { type Mask, maskDeep, Secrets } from '../text/secrets.js';
 

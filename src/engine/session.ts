@@ -13,12 +13,13 @@ import type { Reservation } from '../budget/ledger.js';
 import { isUnpriced, type Prices } from '../budget/prices.js';
 import type { Setup } from '../checks/check.js';
 import { findSimulator } from '../config/settings/simulator.js';
-import type { Agent, Judge } from '../core/agent.js';
 import type { Attempt } from '../core/attempt.js';
 import type { Case } from '../core/case.js';
 import { type Credits, type Estimate, rounded, sumAmounts } from '../core/credits.js';
 import { Fault, InvalidInput } from '../core/errors.js';
+import type { Judge } from '../core/judge.js';
 import type { Reason } from '../core/run.js';
+import type { Target } from '../core/target.js';
 import { createHttpClient, type HttpClient } from '../io/http/client.js';
 import { RateLimiter } from '../io/http/rate-limiter.js';
 import type { Workers } from '../io/process/workers.js';
@@ -39,7 +40,7 @@ export type SessionContext = Omit<RunContext, 'contains'>;
 
 /** A target, ready to be asked. */
 export interface Connection {
-  agent: Agent;
+  agent: Target;
   setup: Setup;
   prices: Prices;
   limiter: RateLimiter;

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { VersionSettings } from '../config/settings/agent.js';
-import type { Agent } from '../core/agent.js';
 import { isCommitHash, isSameCommit } from '../core/deployment.js';
 import { Fault } from '../core/errors.js';
 import type { Reason } from '../core/run.js';
+import type { Target } from '../core/target.js';
 import { CANCELLED } from './paid-loop.js';
 import type { RunContext, RunRequest } from './request.js';
 
@@ -22,7 +22,7 @@ export interface Arrival {
 }
 
 interface VersionWatch {
-  agent: Agent;
+  agent: Target;
   settings: VersionSettings | undefined;
   context: Pick<RunContext, 'signal' | 'onProgress'>;
   mask(text: string): string;

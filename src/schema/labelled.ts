@@ -1,5 +1,5 @@
 import type * as z from 'zod/mini';
-import type { Rating } from '../core/agent.js';
+import type { Rating } from '../core/judge.js';
 import { bareSpelling } from '../text/words.js';
 import { adviseOn, described, type KeyFault, type Keys, oneOrMany, optional, section } from './collections.js';
 import { readFlag, scalar, text, trimmedText } from './values.js';

@@ -1,5 +1,5 @@
 import type { AgentSettings, ProtocolName } from '../config/settings/agent.js';
-import type { Abilities, Agent } from '../core/agent.js';
+import type { Abilities, Target } from '../core/target.js';
 import { Call } from '../io/http/call.js';
 import type { HttpClient } from '../io/http/client.js';
 import type { Workers } from '../io/process/workers.js';
@@ -36,7 +36,7 @@ interface Host {
 }
 
 /** Starts nothing yet. */
-export async function connectAgent(settings: AgentSettings, http: HttpClient, host: Host): Promise<Agent> {
+export async function connectAgent(settings: AgentSettings, http: HttpClient, host: Host): Promise<Target> {
   if (!settings.traces?.enabled) return connectWhereItRuns(settings, http, host);
   const tracing = (await import('./traces/tracing.js')).createTracing(settings, settings.traces, host.workers.place);
   return tracing.surround(await connectWhereItRuns(settings, http, host, tracing));
@@ -47,7 +47,7 @@ async function connectWhereItRuns(
   http: HttpClient,
   host: Host,
   tracing?: Tracing,
-): Promise<Agent> {
+): Promise<Target> {
   if (settings.run !== undefined) {
     const transport = (await import('./local.js')).createLocalTransport(settings, host.workers, host.concurrency);
     return { ...(await connectThrough(transport, settings, http, tracing)), close: transport.close };
@@ -63,7 +63,7 @@ async function connectThrough(
   settings: AgentSettings,
   http: HttpClient,
   tracing?: Tracing,
-): Promise<Agent> {
+): Promise<Target> {
   const protocol = await PROTOCOLS[settings.protocol].load();
   // agent.run keeps its own time.
   const timeout = settings.run === undefined ? settings.timeout : Number.POSITIVE_INFINITY;
@@ -71,7 +71,7 @@ async function connectThrough(
   const { url, path = '$.version' } = settings.version ?? {};
   const askVersion =
     url === undefined ? protocol.version?.bind(protocol, settings) : (call: Call) => readVersion(call, url, path);
-  let run: Parameters<Agent['start']>[0] | undefined;
+  let run: Parameters<Target['start']>[0] | undefined;
   const learnSecret = (secret: string): void => run?.learnSecret(secret);
   const login = settings.oauth && new OAuthLogin(settings.oauth, http, settings.timeout, learnSecret);
   const versionService = describeVersionService(service, settings.version);

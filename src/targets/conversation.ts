@@ -1,7 +1,7 @@
 import type { AgentSettings } from '../config/settings/agent.js';
-import type { Agent, Conversation, Reply } from '../core/agent.js';
 import { Fault } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
+import type { Conversation, Reply, Target } from '../core/target.js';
 import { Call } from '../io/http/call.js';
 import type { HttpClient, Service } from '../io/http/client.js';
 import { withCookies } from '../io/http/cookies.js';
@@ -32,7 +32,7 @@ const CUT_OFF: Record<NonNullable<ProtocolReply['cutOff']>, string> = {
 };
 
 /** One conversation over HTTP, under one id. */
-export function openConversation(connection: Connection, about: Parameters<Agent['open']>[0]): Conversation {
+export function openConversation(connection: Connection, about: Parameters<Target['open']>[0]): Conversation {
   const { settings, protocol, service, tracing, login } = connection;
   const http = withCookies(connection.http, service.url, connection.learnSecret);
   for (const secret of listSentSecrets(service.headers, about.fields)) connection.learnSecret(secret);

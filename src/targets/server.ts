@@ -1,8 +1,8 @@
 import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentSettings } from '../config/settings/agent.js';
-import type { Agent } from '../core/agent.js';
 import { cancelled, Fault } from '../core/errors.js';
+import type { Target } from '../core/target.js';
 import { createHttpClient } from '../io/http/client.js';
 import { shownUrl } from '../io/http/redirects.js';
 import { type Place, Program, waitAtMost } from '../io/process/program.js';
@@ -13,7 +13,7 @@ const PROBE_MS = 2000;
 const DYING_MS = 300;
 
 /** The same agent, served by `agent.start` for the length of a run. */
-export function withServer(agent: Agent, settings: AgentSettings, place: Place): Agent {
+export function withServer(agent: Target, settings: AgentSettings, place: Place): Target {
   const { start: command = '', start_timeout, url, ready } = settings;
   const address = new URL(ready ?? '/', url);
   const shown = ready === undefined ? address.origin : shownUrl(address);

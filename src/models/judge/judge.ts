@@ -1,6 +1,6 @@
 import type { JudgeSettings } from '../../config/settings/judge.js';
-import type { Judge } from '../../core/agent.js';
 import { Fault } from '../../core/errors.js';
+import type { Judge } from '../../core/judge.js';
 import type { HttpClient } from '../../io/http/client.js';
 import { toQuote, withoutBrokenWord } from '../../io/http/failures.js';
 import type { ProtocolReply } from '../../targets/protocols/protocol.js';

@@ -1,5 +1,5 @@
-import type { Judgement, Rating } from '../../core/agent.js';
 import { asObject, asString, parseJson } from '../../core/json.js';
+import type { Judgement, Rating } from '../../core/judge.js';
 
 export const RATINGS: Rating[] = ['met', 'partly_met', 'not_met'];
 

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { JudgeRequest } from '../../core/agent.js';
+import type { JudgeRequest } from '../../core/judge.js';
 
 export const RULES = `You rate one aspect of an AI agent's answer for a test suite.
 

@@ -1,7 +1,7 @@
 import type { AgentSettings } from '../../config/settings/agent.js';
 import type { Environment } from '../../config/settings/settings.js';
-import type { Agent } from '../../core/agent.js';
 import { Fault } from '../../core/errors.js';
+import type { Target } from '../../core/target.js';
 import type { Place } from '../../io/process/program.js';
 import { type CollectedSpans, TraceCollector } from './collector.js';
 import { readCalls, readDocuments, sumTokens } from './conventions.js';
@@ -12,7 +12,7 @@ export interface Tracing {
   /** Opens the trace of one turn. */
   expect(signal: AbortSignal): ExpectedTrace;
   /** The same agent, with the receiver listening for the length of a run. */
-  surround(agent: Agent): Agent;
+  surround(agent: Target): Target;
 }
 
 /** They replace the team's own, which would send the spans elsewhere, late, or only some of them. */

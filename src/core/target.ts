@@ -1,5 +1,5 @@
 import type { Answer, PriorMessage } from './attempt.js';
-import type { Billing, Meter } from './credits.js';
+import type { Billing } from './credits.js';
 import type { JsonObject } from './json.js';
 
 /** What an agent's protocol and `reply` paths are able to report. */
@@ -12,8 +12,8 @@ export interface Abilities {
   priorMessages: boolean;
 }
 
-/** The agent under test. The runner owns the turn loop, retries, charging and masking, so none of them is here. */
-export interface Agent {
+/** Whatever answers: a server, a function or a command. The engine owns turns, retries, charging and masking. */
+export interface Target {
   /** Gets ready for a run, before the first question. Throws a `Fault`. */
   start(run: { signal: AbortSignal; learnSecret(secret: string): void }): Promise<void>;
   /** Sends nothing yet. `id` is a new UUID for the conversation. */
@@ -40,35 +40,4 @@ export interface Conversation {
 export interface Reply extends Answer {
   latency_ms: number;
   billing: Billing;
-}
-
-export type Rating = 'met' | 'partly_met' | 'not_met';
-
-export interface Judgement {
-  reason: string;
-  rating: Rating;
-}
-
-/** An answer that a person has rated, for the judge to learn from. */
-export interface JudgeExample {
-  check: string;
-  evidence: JudgeRequest['evidence'];
-  rating: Rating;
-  reason?: string;
-}
-
-export interface JudgeRequest {
-  /** The check that asks, where labelled answers can be examples for it. */
-  check?: string;
-  examples?: JudgeExample[];
-  /** The check's own words: what to decide, and what each rating means. Never holds users' text. */
-  task: string;
-  scale: Record<Rating, string>;
-  /** Shown to the judge as delimited data. `fromAgent` marks text in which a rating would be a forgery. */
-  evidence: { label: string; text: string; fromAgent?: boolean }[];
-}
-
-export interface Judge {
-  /** Throws a `Fault` when no judgement can be had. */
-  rate(request: JudgeRequest, call: { meter: Meter; signal: AbortSignal }): Promise<Judgement>;
 }
