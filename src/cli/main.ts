@@ -94,7 +94,7 @@ export async function main(args: string[], terminal: Terminal): Promise<number> 
   }
 }
 
-function createProgram(
+export function createProgram(
   terminal: Terminal,
   execute: (definition: CommandDefinition, command: Command) => Promise<void>,
 ): Command {

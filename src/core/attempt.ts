@@ -1,5 +1,5 @@
-import type { Judgement } from './judge.js';
 import { sumAmounts } from './credits.js';
+import type { Judgement } from './judge.js';
 
 export type Outcome = 'passed' | 'failed';
 export type CaseStatus = Outcome | 'error' | 'not_run' | 'unscored';

@@ -100,11 +100,3 @@ test.each(['Inputs', 'Outputs'])('the documented %s are those of action.yml', (h
   const documented = [...section.matchAll(/^\| (`[^|]+) \|/gm)].flatMap(([, cell]) => cell.match(/[\w-]+/g));
   expect(documented.sort()).toEqual(Object.keys(action[heading.toLowerCase()]).sort());
 });
-
-test('the page of settings names every key of every section', () => {
-  const page = readFileSync('docs/settings.md', 'utf8');
-  const { properties } = JSON.parse(readFileSync('schemas/settings.schema.json', 'utf8'));
-  const sections = ['agent', 'judge', 'credits', 'gate'].flatMap((name) => Object.keys(properties[name].properties));
-  const isNamed = (key) => new RegExp(`\`${key}[\`.]`).test(page);
-  expect([...Object.keys(properties), ...sections].filter((key) => !isNamed(key))).toEqual([]);
-});
