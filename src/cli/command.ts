@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Environment } from '../config/settings/settings.js';
+import type { Clock } from '../core/clock.js';
 
 export interface Output {
   write(text: string): unknown;
@@ -11,6 +12,7 @@ export interface Output {
 export interface Terminal {
   cwd: string;
   env: Environment;
+  clock: Clock;
   /** Only where a person may be asked something. */
   stdin?: NodeJS.ReadableStream & { isTTY?: boolean };
   stdout: Output;

@@ -2,6 +2,7 @@
 import { closeSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import { setFlagsFromString } from 'node:v8';
+import { systemClock } from '../core/clock.js';
 import { main } from './main.js';
 
 // Optimising undici's WebAssembly parser takes longer than a small run, and the process waits for it before it exits.
@@ -22,6 +23,14 @@ process.on('exit', () => {
 const { argv, env, stdout, stderr } = process;
 // Opening standard input takes time, and only a person at a terminal is ever asked anything.
 const stdin = stdout.isTTY ? process.stdin : undefined;
-main(argv.slice(2), { cwd: process.cwd(), env, stdin, stdout, stderr, signal: cancelling.signal }).then((code) => {
+main(argv.slice(2), {
+  cwd: process.cwd(),
+  env,
+  clock: systemClock,
+  stdin,
+  stdout,
+  stderr,
+  signal: cancelling.signal,
+}).then((code) => {
   process.exitCode = code;
 });

@@ -34,7 +34,7 @@ export function openSettings({ cwd, env }: Terminal, options: HistoryOptions): S
 }
 
 export async function withHistory<Result>(
-  { cwd, env }: Terminal,
+  { cwd, env, clock }: Terminal,
   settingsFile: SettingsFile,
   options: HistoryOptions,
   use: (history: History) => Promise<Result>,
@@ -46,6 +46,7 @@ export async function withHistory<Result>(
     cwd,
     agent: settingsFile.agentName,
     env,
+    clock,
   });
   try {
     return await use(history);

@@ -1,4 +1,5 @@
 import type { Environment } from '../config/settings/settings.js';
+import type { Clock } from '../core/clock.js';
 import { InvalidInput } from '../core/errors.js';
 import type { History } from '../history/history.js';
 import type { Progress } from '../report/progress.js';
@@ -63,6 +64,7 @@ export function findResumed({ resumed }: RunRequest, version: string): Resumed |
 export interface RunContext {
   cwd: string;
   env: Environment;
+  clock: Clock;
   history: History;
   /** Fires when the job is cancelled. */
   signal: AbortSignal;

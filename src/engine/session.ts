@@ -117,7 +117,7 @@ export class Session {
     this.prices = prices;
     this.setup = createSetup(settings);
     this.redaction = new Redaction(settingsFile.secrets, settings.hide_answers);
-    this.http = createHttpClient(context.env, settings.gate.patience);
+    this.http = createHttpClient(context.env, context.clock, settings.gate.patience);
     this.#workers = createWorkers(project, context.env);
   }
 
@@ -157,7 +157,7 @@ export class Session {
         written === settings.agent || isAside
           ? this.prices
           : { ...this.prices, answer: (await findPrices(own, [])).answer },
-      limiter: new RateLimiter(isAside ? undefined : this.http.patience),
+      limiter: new RateLimiter(isAside ? { clock: this.http.clock } : this.http),
       isAside,
     };
     this.#connections.push(connection);

@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { VersionSettings } from '../config/settings/agent.js';
+import { backOff } from '../core/clock.js';
 import { isCommitHash, isSameCommit } from '../core/deployment.js';
 import { Fault } from '../core/errors.js';
 import type { Reason } from '../core/run.js';
@@ -7,8 +7,7 @@ import type { Target } from '../core/target.js';
 import { CANCELLED } from './paid-loop.js';
 import type { RunContext, RunRequest } from './request.js';
 
-const FIRST_PAUSE_MS = 200;
-const LONGEST_PAUSE_MS = 5000;
+const PAUSES = { first: 200, longest: 5000 };
 
 export interface Arrival {
   /** The version as given or reported. Without one, the history makes a label. */
@@ -24,7 +23,7 @@ export interface Arrival {
 interface VersionWatch {
   agent: Target;
   settings: VersionSettings | undefined;
-  context: Pick<RunContext, 'signal' | 'onProgress'>;
+  context: Pick<RunContext, 'clock' | 'signal' | 'onProgress'>;
   mask(text: string): string;
 }
 
@@ -36,8 +35,8 @@ export async function awaitVersion(request: RunRequest, watch: VersionWatch): Pr
     return { version: offered instanceof Fault ? undefined : offered, warnings: [] };
   }
   const named = settings.expect ?? request.version;
-  const deadline = Date.now() + settings.wait;
-  for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
+  const deadline = context.clock.now() + settings.wait;
+  for (let pauses = 0; ; pauses++) {
     const reported = await ask(watch);
     const expected =
       typeof reported === 'string' ? chooseExpected(reported, request, settings) : (named ?? request.commit);
@@ -54,11 +53,11 @@ export async function awaitVersion(request: RunRequest, watch: VersionWatch): Pr
     const missed = (reason: Reason): Arrival => ({ version: request.version ?? named, missed: reason, warnings: [] });
     const awaited = expected === undefined ? 'The version' : `Version ${expected}`;
     if (context.signal.aborted) return missed(CANCELLED);
-    if (Date.now() >= deadline || (reported instanceof Fault && reported.kind === 'auth')) {
+    if (context.clock.now() >= deadline || (reported instanceof Fault && reported.kind === 'auth')) {
       return missed({ cause: 'version_mismatch', text: `${awaited} never arrived, so nothing was asked. ${state}` });
     }
     context.onProgress({ type: 'waiting', text: watch.mask(`${awaited} is not answering yet. ${state}`) });
-    await sleep(Math.min(pause, deadline - Date.now()), undefined, { signal: context.signal }).catch(() => undefined);
+    await context.clock.sleep(Math.min(backOff(pauses, PAUSES), deadline - context.clock.now()), context.signal);
   }
 }
 

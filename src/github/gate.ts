@@ -105,12 +105,13 @@ export async function gate(
 
   const location = isInGit(inputs.history) ? inputs.history : resolve(job.workspace, inputs.history);
   const { folder, agentName: agent } = settingsFile;
-  const history = await openHistory({ location, folder, cwd, agent, env, token });
+  const history = await openHistory({ location, folder, cwd, agent, env, clock: job.clock, token });
   const checkout = openCheckout(cwd, env);
   const toLine = progressLines();
   const context: RunContext = {
     cwd,
     env,
+    clock: job.clock,
     history,
     signal: job.signal,
     onProgress(progress) {

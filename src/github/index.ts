@@ -1,5 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import * as core from '@actions/core';
+import { systemClock } from '../core/clock.js';
 import { EXIT_CODES } from '../core/run.js';
 import { main } from './main.js';
 
@@ -22,4 +23,4 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
 }
 
 const toolkit = { ...core, writeSummary: (markdown: string) => core.summary.addRaw(markdown).write() };
-process.exitCode = await main({ env: process.env, toolkit, signal: cancelling.signal });
+process.exitCode = await main({ env: process.env, clock: systemClock, toolkit, signal: cancelling.signal });

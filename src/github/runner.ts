@@ -1,5 +1,6 @@
 import type * as core from '@actions/core';
 import type { Environment } from '../config/settings/settings.js';
+import type { Clock } from '../core/clock.js';
 import { plainText } from '../report/plain.js';
 
 /** The part of `@actions/core` that is used. It writes to the process, so it is handed in. */
@@ -11,6 +12,7 @@ export interface Toolkit
 /** What GitHub's runner gives a step. */
 export interface Runner {
   env: Environment;
+  clock: Clock;
   toolkit: Toolkit;
   /** Fires when the job is cancelled. */
   signal: AbortSignal;

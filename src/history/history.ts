@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { backOff, type Clock } from '../core/clock.js';
 import { InvalidInput } from '../core/errors.js';
 import { type Run, type RunSummary, summarizeRun } from '../core/run.js';
 import {
@@ -39,10 +39,9 @@ export interface History {
 }
 
 const MAX_ATTEMPTS = 100;
-const PAUSE_STEP_MS = 50;
-const MAX_PAUSE_MS = 2000;
+const PAUSES = { first: 20, longest: 1000, jitter: true };
 
-export function createHistory(store: Store, findLogFolder: History['findLogFolder']): History {
+export function createHistory(store: Store, clock: Clock, findLogFolder: History['findLogFolder']): History {
   let known: Contents | undefined;
   let queue: Promise<unknown> = Promise.resolve();
 
@@ -100,7 +99,7 @@ export function createHistory(store: Store, findLogFolder: History['findLogFolde
         known = { runs, entries };
         return stored.record;
       }
-      await sleep(Math.random() * Math.min(attempt * PAUSE_STEP_MS, MAX_PAUSE_MS));
+      await clock.sleep(backOff(attempt, PAUSES));
     }
     const message = `Other runs wrote to the history first, ${MAX_ATTEMPTS} times in a row. Start fewer runs at once.`;
     throw new InvalidInput([{ file: store.place(INDEX), message }]);

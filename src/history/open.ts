@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import type { Environment } from '../config/settings/settings.js';
+import type { Clock } from '../core/clock.js';
 import { openCheckout } from '../io/git/checkout.js';
 import { shownPath } from '../text/words.js';
 import { folderStore } from './folder-store.js';
@@ -14,6 +15,7 @@ interface HistoryPlace {
   cwd: string;
   agent: string;
   env: Environment;
+  clock: Clock;
   /** For an `origin` reached over HTTP. Without it, git uses the credentials that the checkout has. */
   token?: string;
 }
@@ -21,7 +23,7 @@ interface HistoryPlace {
 export const isInGit = (location: string): boolean => /^git(:|$)/.test(location);
 
 /** Reads nothing yet, and creates nothing before the first write. */
-export async function openHistory({ location, folder, cwd, agent, env, token }: HistoryPlace): Promise<History> {
+export async function openHistory({ location, folder, cwd, agent, env, clock, token }: HistoryPlace): Promise<History> {
   if (location !== undefined && isInGit(location)) {
     const { gitStore } = await import('./git/store.js');
     // Inside .git, where no later step of a job commits or uploads it.
@@ -33,8 +35,12 @@ export async function openHistory({ location, folder, cwd, agent, env, token }: 
         encodeURIComponent(location),
         agentFolder(agent),
       );
-    return createHistory(gitStore({ location, folder: agentFolder(agent), cwd, env, token }), findLogFolder);
+    return createHistory(
+      gitStore({ location, folder: agentFolder(agent), cwd, env, clock, token }),
+      clock,
+      findLogFolder,
+    );
   }
   const path = resolve(cwd, location || join(folder, '.agent-gate'), agentFolder(agent));
-  return createHistory(folderStore(path, shownPath(path, cwd)), async () => join(path, 'logs'));
+  return createHistory(folderStore(path, shownPath(path, cwd)), clock, async () => join(path, 'logs'));
 }

@@ -34,7 +34,7 @@ export async function connectJsonModel(settings: ModelSettings, task: JsonTask, 
   const protocol = await PROTOCOLS[settings.protocol]();
   const service = { ...describeService(task.section, settings, protocol), name: `The ${task.role}` };
   const endpoint = { url: settings.url, model: settings.model, stream: false };
-  const limiter = new RateLimiter(http.patience);
+  const limiter = new RateLimiter(http);
   const bodies = listBodies(settings, task);
   let learnt = 0;
 

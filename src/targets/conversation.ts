@@ -47,9 +47,9 @@ export function openConversation(connection: Connection, about: Parameters<Targe
   async function ask(input: string, body: JsonObject, call: Call, collect?: () => Promise<Trace>): Promise<Reply> {
     const { url } = call.service;
     session ??= protocol.open(url === settings.url ? settings : { ...settings, url }, ownId, about.prior);
-    const started = performance.now();
+    const started = http.clock.now();
     const reply = await session.ask({ input, body, call });
-    const latency_ms = Math.round(performance.now() - started);
+    const latency_ms = Math.round(http.clock.now() - started);
     const trace = await collect?.();
     const { answer, tools, retrieved, billing, conversationId } = readReply(reply, settings, call, log, trace);
     const said = {

@@ -1,5 +1,6 @@
 import { Readable } from 'node:stream';
 import type { AgentSettings } from '../config/settings/agent.js';
+import { systemClock } from '../core/clock.js';
 import { Fault } from '../core/errors.js';
 import { isContainer, isObject, parseJson } from '../core/json.js';
 import { type HttpClient, MAX_REPLY_BYTES, MAX_REPLY_MIB } from '../io/http/client.js';
@@ -45,7 +46,8 @@ export function createLocalTransport(settings: AgentSettings, workers: Workers, 
         discard: () => undefined,
       };
     },
-    patience: new Patience(0),
+    clock: systemClock,
+    patience: new Patience(0, systemClock),
     usesProxy: () => false,
     holdsSecret: () => false,
     async close() {

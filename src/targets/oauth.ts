@@ -45,7 +45,7 @@ export class OAuthLogin {
   }
 
   async #getToken(signal: AbortSignal): Promise<Token> {
-    if (this.#token && Date.now() < this.#token.renewAt) return this.#token;
+    if (this.#token && this.#http.clock.now() < this.#token.renewAt) return this.#token;
     this.#pending ??= this.#logIn(signal).finally(() => {
       this.#pending = undefined;
     });
@@ -85,7 +85,7 @@ export class OAuthLogin {
     };
     const grant = { grant_type: 'client_credentials', scope: scope?.join(' '), audience };
     const body = inForm ? { ...grant, client_id, client_secret } : grant;
-    const askedAt = Date.now();
+    const askedAt = this.#http.clock.now();
     return Call.make(this.#http, service, signal, async (call) => {
       const reply = asObject(parseJson(await (await call.send({ url, body, harmless: true })).text()));
       const value = asString(reply.access_token).trim();

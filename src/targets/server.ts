@@ -1,6 +1,7 @@
 import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentSettings } from '../config/settings/agent.js';
+import { systemClock } from '../core/clock.js';
 import { cancelled, Fault } from '../core/errors.js';
 import type { Target } from '../core/target.js';
 import { createHttpClient } from '../io/http/client.js';
@@ -83,7 +84,7 @@ function acceptsConnections({ hostname, port, protocol }: URL): Promise<boolean>
 }
 
 async function answers(url: URL, signal: AbortSignal): Promise<boolean> {
-  const http = createHttpClient({});
+  const http = createHttpClient({}, systemClock);
   try {
     const until = AbortSignal.any([signal, AbortSignal.timeout(PROBE_MS)]);
     const { statusCode } = await http.send({ url, method: 'GET', headers: {} }, until);

@@ -1,4 +1,5 @@
 // The commands that the speed benchmark times, each set up in a folder of its own.
+
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -6,6 +7,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { stringify } from 'yaml';
+import { systemClock } from '../../src/core/clock.js';
 import { openHistory } from '../../src/history/open.js';
 
 const root = mkdtempSync(join(tmpdir(), 'agent-gate-speed-'));
@@ -84,7 +86,7 @@ export async function agentGate(url, cases, { earlier = 1, store = 'folder', pas
     timed(folder, [process.execPath, cli, 'run', '--history', history, '--url', asked], {}, asked === url ? 0 : 1);
   mkdirSync(join(folder, 'seed'));
   await run('seed', url);
-  const history = await openHistory({ location: 'seed', folder, cwd: folder, agent: 'agent', env });
+  const history = await openHistory({ clock: systemClock, location: 'seed', folder, cwd: folder, agent: 'agent', env });
   const [first] = await history.load([1]);
   for (let run = 2; run <= earlier; run++) {
     const deployed_at = new Date().toISOString();

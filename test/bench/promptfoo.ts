@@ -1,5 +1,6 @@
 // Gives the same assertions and seeded answers to promptfoo and, through `import` and `run`, to this tool.
 // promptfoo.sh installs it, and starts this with the folder.
+
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -9,6 +10,7 @@ import { json } from 'node:stream/consumers';
 import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { main } from '../../src/cli/main.js';
+import { systemClock } from '../../src/core/clock.js';
 
 const ANSWERS_EACH = 25;
 const is = (type, value, more = {}) => ({ type, value, ...more });
@@ -127,7 +129,13 @@ await once(agent, 'listening');
 async function cli(...args) {
   let stdout = '';
   const streams = { stdout: { write: (text) => (stdout += text) }, stderr: { write: () => {} } };
-  await main([...args, '--json'], { cwd: folder, env: process.env, signal: new AbortController().signal, ...streams });
+  await main([...args, '--json'], {
+    clock: systemClock,
+    cwd: folder,
+    env: process.env,
+    signal: new AbortController().signal,
+    ...streams,
+  });
   const document = JSON.parse(stdout);
   if (!document.cases) throw new Error(stdout);
   return document;

@@ -1,4 +1,5 @@
 // What a suite with replies of a real size takes: through the Action, in a browser, and in the history.
+
 import { once } from 'node:events';
 import { readFileSync, statSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -6,6 +7,7 @@ import { dirname, join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { pathToFileURL } from 'node:url';
 import { stringify } from 'yaml';
+import { systemClock } from '../../src/core/clock.js';
 import { openHistory } from '../../src/history/open.js';
 import { BROWSER_NAMES, findBrowser, launchBrowser } from '../browser/launch.js';
 import { CLI, env, folderWith, gitIn, timed } from './contenders.js';
@@ -129,7 +131,7 @@ export async function measurePruning() {
   const url = await startServer();
   for (let run = 1; run <= 2; run++)
     await timed(folder, [process.execPath, CLI, 'run', '--history', 'seed', '--url', url]);
-  const history = await openHistory({ location: 'seed', folder, cwd: folder, agent: 'agent', env });
+  const history = await openHistory({ clock: systemClock, location: 'seed', folder, cwd: folder, agent: 'agent', env });
   const [record] = await history.load([2]);
   for (let run = 3; run <= 400; run++) {
     for (const turn of record.cases.flatMap(({ shown }) => shown.turns)) {

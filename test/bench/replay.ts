@@ -10,6 +10,7 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { matchesGlob } from '../../src/checks/tools/calls.js';
 import { main } from '../../src/cli/main.js';
+import { systemClock } from '../../src/core/clock.js';
 import { escapePattern } from '../../src/text/matching.js';
 
 const READING_TOOLS = ['get_*', 'search_*', 'list_*', 'calculate', 'think', 'transfer_to_human_agents'];
@@ -79,7 +80,7 @@ async function replay(ignore_failed_calls) {
   let printed = '';
   const stdout = { write: (text) => (printed += text) };
   const { signal } = new AbortController();
-  await main(['run', '--json'], { cwd, env: {}, stdout, stderr: { write() {} }, signal });
+  await main(['run', '--json'], { clock: systemClock, cwd, env: {}, stdout, stderr: { write() {} }, signal });
   rmSync(cwd, { recursive: true });
   return JSON.parse(printed).cases ?? Promise.reject(new Error(printed));
 }

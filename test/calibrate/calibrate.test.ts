@@ -1,6 +1,7 @@
 import { parse } from 'csv-parse/sync';
 import { describe, expect, test } from 'vitest';
 import { main } from '../../src/cli/main.js';
+import { clock } from '../rig/clock.js';
 import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { chatCompletion, reply, startAgent, startJudge } from '../rig/servers.js';
@@ -70,7 +71,7 @@ describe('calibrate FILE', () => {
     let printed = '';
     const output = { isTTY: true, write: (text) => (printed += text) };
     const { signal } = new AbortController();
-    await main(['calibrate', 'labels.yml'], { cwd: folder, env: {}, stdout: output, stderr: output, signal });
+    await main(['calibrate', 'labels.yml'], { clock, cwd: folder, env: {}, stdout: output, stderr: output, signal });
     expect(printed).toMatch(/^Estimate.*Checked 1 of 4.*Checked 4 of 4.*Kappa/s);
   });
 

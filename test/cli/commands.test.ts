@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { main } from '../../src/cli/main.js';
+import { clock } from '../rig/clock.js';
 import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { casesNamed, scriptedProject } from '../rig/scripted.js';
@@ -82,7 +83,7 @@ test('in a narrow terminal, validate puts the fields that would add a check unde
   const { folder } = createProject({ settings: { agent: { url: '${DEPLOYMENT_URL}' } }, cases });
   let printed = '';
   const stdout = { columns: 50, write: (text) => (printed += text) };
-  await main(['validate'], { cwd: folder, env: {}, stdout, stderr: stdout });
+  await main(['validate'], { clock, cwd: folder, env: {}, stdout, stderr: stdout });
   expect(printed).toMatch(/bare +agent-tests\/cases.yml:4 +none\n {2}could add must_contain\n/);
 });
 

@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { clock } from '../rig/clock.js';
 import { DEFAULT_GATE, useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { casesNamed } from '../rig/scripted.js';
@@ -154,17 +154,19 @@ test('HTTP 503 that outlasts patience leaves the run incomplete', async () => {
 
 test('a cold start passes with a note, and an agent that stays slow is blocked', async () => {
   const { deploy } = await release({ cases: casesNamed(['a'], { a: { max_latency: '1s', critical: true } }) });
-  const cold = await deploy((_, number) => (number === 1 ? sleep(1100) : undefined));
+  const cold = await deploy((_, number) => (number === 1 ? clock.delay(1100) : undefined));
   expect(cold).toMatchObject({ code: 0, warnings: [expect.stringContaining('slow to start')] });
-  expect((await deploy(() => sleep(1100))).code).toBe(1);
+  expect((await deploy(() => clock.delay(1100))).code).toBe(1);
 });
 
 test('a cold start does not break max_latency_increase, and an agent that stays slow does', async () => {
   const { deploy } = await release({ cases: casesNamed([...'abcd']), gate: { max_latency_increase: '300%' } });
-  const cold = await deploy((_, number) => (number <= 4 ? sleep(3000) : undefined), '--preview');
+  const cold = await deploy((_, number) => (number <= 4 ? clock.delay(3000) : undefined), '--preview');
   expect(cold.code).toBe(0);
   expect(cold.warnings).toContainEqual(expect.stringContaining('slow to start'));
-  expect((await deploy(() => sleep(3000), '--preview')).reasons).toEqual([expect.stringContaining('Latency rose')]);
+  expect((await deploy(() => clock.delay(3000), '--preview')).reasons).toEqual([
+    expect.stringContaining('Latency rose'),
+  ]);
 });
 
 test('requests ask for no cache, and can carry the number of the attempt', async () => {
@@ -176,7 +178,7 @@ test('requests ask for no cache, and can carry the number of the attempt', async
 
 test('repeats that look cached get a warning', async () => {
   const { deploy } = await release({ cases: casesNamed(['a']) });
-  const run = await deploy((_, number) => sleep(number === 1 ? 2000 : 0, 'wrong'));
+  const run = await deploy((_, number) => clock.delay(number === 1 ? 2000 : 0).then(() => 'wrong'));
   expect(run.warnings).toContainEqual(expect.stringMatching(/look cached.*\{\{attempt\}\}/));
 });
 

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { isDashboard, isNamedAsProduction, splitEnvironment } from '../../src/github/platforms.js';
 import { BUNDLED_CLI, createHostedProject, REGRESSED } from '../rig/action.js';
+import { clock } from '../rig/clock.js';
 import { scratchFolder, useQuickGate } from '../rig/folder.js';
 import { gitEnv } from '../rig/git.js';
 import { reply, serve } from '../rig/servers.js';
@@ -188,9 +189,9 @@ test("in a container, where the checkout is another user's, a release is recorde
 test('a remote that is down for some seconds after the cases were asked still gets the release', async () => {
   const { deploy, origin } = await hosted();
   let downUntil = 0;
-  origin.intercept = (response) => Date.now() < downUntil && response.writeHead(503).end();
+  origin.intercept = (response) => clock.now() < downUntil && response.writeHead(503).end();
   const answers = () => {
-    downUntil ||= Date.now() + 5000;
+    downUntil ||= clock.now() + 5000;
     return '14 days, free, 9 to 5';
   };
   expect(await deploy({ answers })).toMatchObject({ code: 0, record: { run: 1 } });

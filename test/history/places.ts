@@ -2,13 +2,14 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs
 import { join, sep } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { openHistory } from '../../src/history/open.js';
+import { clock } from '../rig/clock.js';
 import { scratchFolder, writeFiles } from '../rig/folder.js';
 import { createRemote, createRepository, gitEnv } from '../rig/git.js';
 
 export const REF = 'refs/agent-gate/history';
 
 export async function open({ cwd, ...options }) {
-  const history = await openHistory({ cwd, folder: cwd, agent: 'support', env: gitEnv, ...options });
+  const history = await openHistory({ clock, cwd, folder: cwd, agent: 'support', env: gitEnv, ...options });
   onTestFinished(() => history.close());
   return history;
 }

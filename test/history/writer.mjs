@@ -6,7 +6,8 @@ import { syncBuiltinESMExports } from 'node:module';
 
 const { module, options, record, dieAtStep } = JSON.parse(process.argv[2]);
 const { openHistory } = await import(module);
-const history = await openHistory({ ...options, folder: options.cwd, agent: 'support', env: process.env });
+const clock = { now: Date.now, sleep: (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds)) };
+const history = await openHistory({ ...options, clock, folder: options.cwd, agent: 'support', env: process.env });
 await history.runs();
 process.send('ready');
 await once(process, 'message');

@@ -3,6 +3,7 @@ import { Fault } from '../../src/core/errors.js';
 import { delayAsked } from '../../src/io/http/meaning.js';
 import { RateLimiter } from '../../src/io/http/rate-limiter.js';
 import { Retrier } from '../../src/io/http/retry.js';
+import { clock } from '../rig/clock.js';
 import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { reply, startAgent } from '../rig/servers.js';
@@ -109,7 +110,7 @@ test('a fresh start that the budget cannot pay for is not made', async () => {
 
 test('cancelling ends a wait for a rate limit', async () => {
   const agent = await startAgent(() => {
-    setTimeout(project.cancel, 20);
+    void clock.sleep(10_000).then(project.cancel);
     return reply(429, {}, { 'retry-after': '50' });
   });
   const project = createProject({ settings: { agent: { url: agent.url } }, cases: manyCases(1) });
@@ -137,7 +138,9 @@ test.each([
   ['does not say', false],
 ])('2,000 calls all get through a limit of 100 a minute that %s', async (_, says) => {
   useFakeClock();
-  const limiter = new RateLimiter();
+  const limiter = new RateLimiter({
+    clock: { now: Date.now, sleep: (ms) => new Promise((resolve) => setTimeout(resolve, ms, true)) },
+  });
   const served = new Map();
   let refused = 0;
   async function service() {

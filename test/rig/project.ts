@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { main } from '../../src/cli/main.js';
+import { clock } from './clock.js';
 import { scratchFolder, writeFiles } from './folder.js';
 
 /** Stands in for `main` under `npm run test:bundle`, since a library can work in the source and break once bundled. */
@@ -29,6 +30,7 @@ export function createProject({ settings, cases, files = {}, env = {} } = {}) {
     const into = (stream) => ({ write: (text) => (printed[stream] += text) });
     const code = await (process.env.THROUGH_BUNDLE ? bundledMain : main)(args, {
       cwd: folder,
+      clock,
       env: { PATH: process.env.PATH, HOME: folder, ...env },
       stdout: into('stdout'),
       stderr: into('stderr'),

@@ -7,6 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 import { parse } from 'yaml';
 import { main } from '../../src/github/main.js';
+import { clock } from './clock.js';
 import { scratchFolder } from './folder.js';
 
 export const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
@@ -39,7 +40,7 @@ function startInProcess(env) {
   };
   const cancelling = new AbortController();
   onTestFinished(() => cancelling.abort());
-  const finished = main({ env, toolkit, signal: cancelling.signal }).then((code) => ({ code, ...result }));
+  const finished = main({ env, clock, toolkit, signal: cancelling.signal }).then((code) => ({ code, ...result }));
   return { finished, cancel: () => cancelling.abort(), state: () => result.state };
 }
 

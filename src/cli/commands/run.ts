@@ -92,7 +92,7 @@ export const runCommand: CommandDefinition<RunOptions> = {
 };
 
 async function run(project: Project, terminal: Terminal, options: RunOptions): Promise<Report> {
-  const { cwd, env, signal } = terminal;
+  const { cwd, env } = terminal;
   const checkout = openCheckout(cwd, env);
   const job = await readCiJob(env, cwd);
   const { agentVersion: version, commit = job.commit, deployedAt, accept, release, monitor } = options;
@@ -113,7 +113,7 @@ async function run(project: Project, terminal: Terminal, options: RunOptions): P
   };
   const progress = progressDisplay(terminal);
   return withHistory(terminal, project.settingsFile, options, async (history) => {
-    const context = { cwd, env, signal, history, contains: checkout.contains, onProgress: progress.show };
+    const context = { ...terminal, history, contains: checkout.contains, onProgress: progress.show };
     if (!options.resume)
       return runGate(options.failed ? await selectFailed(project, history) : project, request, context);
     const kind = request.preview ? 'preview' : release ? 'release' : undefined;

@@ -1,14 +1,13 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { backOff, type Clock } from '../../core/clock.js';
 import { InvalidInput } from '../../core/errors.js';
 import type { GitResult } from '../../io/git/git.js';
 import type { Scratch } from './scratch.js';
 
 /** The pauses add up to about half a second, 6 s and 45 s. After the first answer, paid results may be waiting. */
 const TRIES = { other: 3, outageAtStart: 6, outage: 11 };
-const FIRST_PAUSE_MS = 200;
-const LONGEST_PAUSE_MS = 8000;
+const PAUSES = { first: 200, longest: 8000, jitter: true };
 const OUTAGE =
   /(returned error:|HTTP) (5\d\d|429)|Internal Server Error|(failed to|could not|couldn't) (connect|resolve)|connection (refused|reset|closed|timed out)|empty reply/i;
 const NO_SUCH_REF = /couldn't find remote ref/i;
@@ -29,10 +28,7 @@ export interface RemoteRef {
   push(commit: string, parent: string | undefined, options?: { replaces: boolean }): Promise<boolean>;
 }
 
-const pause = (tries: number): Promise<void> =>
-  sleep(Math.min(FIRST_PAUSE_MS * 2 ** (tries - 1), LONGEST_PAUSE_MS) * (0.75 + Math.random() / 2));
-
-export function remoteRef({ git, folder, explain }: Scratch, ref: string): RemoteRef {
+export function remoteRef({ git, folder, explain }: Scratch, ref: string, clock: Clock): RemoteRef {
   let hasFetched = false;
 
   function isWorthRetrying({ code, stderr }: GitResult, tries: number): boolean {
@@ -51,7 +47,7 @@ export function remoteRef({ git, folder, explain }: Scratch, ref: string): Remot
             'your credentials; in a workflow, the job needs `contents: write` under `permissions`.',
         );
       }
-      await pause(tries);
+      await clock.sleep(backOff(tries - 1, PAUSES));
     }
   }
 
@@ -81,7 +77,7 @@ export function remoteRef({ git, folder, explain }: Scratch, ref: string): Remot
         return tip !== undefined && (await git.run(['merge-base', '--is-ancestor', commit, tip])).code === 0;
       }
       if (!isWorthRetrying(result, tries)) throw refused(result, replaces);
-      await pause(tries);
+      await clock.sleep(backOff(tries - 1, PAUSES));
     }
   }
 

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { tmpdir } from 'node:os';
 import type { Environment } from '../../config/settings/settings.js';
+import type { Clock } from '../../core/clock.js';
 import { InvalidInput } from '../../core/errors.js';
 import { objectReader } from '../../io/git/git.js';
 import { requireRoom } from '../room.js';
@@ -34,10 +35,11 @@ interface GitStoreOptions {
   folder: string;
   cwd: string;
   env: Environment;
+  clock: Clock;
   token: string | undefined;
 }
 
-export function gitStore({ location, folder, cwd, env, token }: GitStoreOptions): Store {
+export function gitStore({ location, folder, cwd, env, clock, token }: GitStoreOptions): Store {
   const ref = parseRef(location);
   const toPath = (file: string): string => `${folder}/${file}`;
   let opened: { scratch: Scratch; remote: RemoteRef } | undefined;
@@ -52,7 +54,7 @@ export function gitStore({ location, folder, cwd, env, token }: GitStoreOptions)
   async function open(): Promise<NonNullable<typeof opened>> {
     if (opened) return opened;
     const scratch = await createScratch(await findOrigin(cwd, env, token), env);
-    opened = { scratch, remote: remoteRef(scratch, ref) };
+    opened = { scratch, remote: remoteRef(scratch, ref, clock) };
     return opened;
   }
 

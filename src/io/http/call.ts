@@ -1,5 +1,4 @@
 import { setMaxListeners } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Billing } from '../../core/credits.js';
 import { cancelled, Fault } from '../../core/errors.js';
 import { asObject } from '../../core/json.js';
@@ -38,6 +37,7 @@ export class Call {
   readonly service: Service;
   readonly #http: HttpClient;
   readonly #ending = new AbortController();
+  readonly #deadline: number;
   #hop: URL | undefined;
   #latest: Response | undefined;
   #sent = false;
@@ -46,6 +46,7 @@ export class Call {
   private constructor(http: HttpClient, service: Service) {
     this.#http = http;
     this.service = service;
+    this.#deadline = http.clock.now() + service.timeout;
   }
 
   static async make<T>(
@@ -123,9 +124,9 @@ export class Call {
 
   /** Waits between polls, within the deadline. */
   async pause(milliseconds: number): Promise<void> {
-    await sleep(milliseconds, undefined, { signal: this.#ending.signal }).catch((error) => {
-      throw this.#toFault(error);
-    });
+    await this.#http.clock.sleep(milliseconds, this.#ending.signal);
+    if (this.#http.clock.now() >= this.#deadline) this.#ending.abort(this.#timedOut());
+    this.#ending.signal.throwIfAborted();
   }
 
   /** The fault for an error found inside a 200 or a stream. Pass the error, as object or text, and never an answer. */

@@ -1,6 +1,7 @@
 import type { Dispatcher } from 'undici';
 import Pool from 'undici/lib/dispatcher/pool.js';
 import type { Environment } from '../../config/settings/settings.js';
+import type { Clock } from '../../core/clock.js';
 import { namesSecret } from '../../text/secrets.js';
 import type { Headers } from './meaning.js';
 import { Patience } from './patience.js';
@@ -37,6 +38,7 @@ export interface Outgoing {
 
 /** The run's connections. Everything else about a request is `Call`'s. */
 export interface HttpClient {
+  clock: Clock;
   /** Shared by every service that the run calls. */
   patience: Patience;
   send(outgoing: Outgoing, signal: AbortSignal): Promise<Incoming>;
@@ -62,10 +64,11 @@ async function createDispatcher(origin: string, proxy: string | undefined): Prom
   return new ProxyAgent({ ...NO_TIMEOUTS, uri: proxy, proxyTunnel: false });
 }
 
-export function createHttpClient(env: Environment, patience = 0): HttpClient {
+export function createHttpClient(env: Environment, clock: Clock, patience = 0): HttpClient {
   const dispatchers = new Map<string, Promise<Dispatcher>>();
   return {
-    patience: new Patience(patience, env),
+    clock,
+    patience: new Patience(patience, clock, env),
     async send({ url, method, headers, body }, signal) {
       const { origin } = url;
       const dispatcher = dispatchers.get(origin) ?? createDispatcher(origin, findProxy(url, env));

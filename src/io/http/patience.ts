@@ -1,16 +1,18 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Environment } from '../../config/settings/settings.js';
+import { backOff, type Clock } from '../../core/clock.js';
 import type { Fault } from '../../core/errors.js';
 
-const [SHORTEST_PAUSE, LONGEST_PAUSE] = [250, 8000];
+const PAUSES = { first: 250, longest: 8000 };
 
 /** The time that one run will wait for outages to end. Waits that overlap count once. */
 export class Patience {
+  readonly #clock: Clock;
   readonly #isCi: boolean;
   #left: number;
   #until = 0;
 
-  constructor(milliseconds: number, env: Environment = {}) {
+  constructor(milliseconds: number, clock: Clock, env: Environment = {}) {
+    this.#clock = clock;
     this.#left = milliseconds;
     this.#isCi = Boolean(env.CI || env.GITHUB_ACTIONS) && env.CI !== 'false';
   }
@@ -20,15 +22,15 @@ export class Patience {
     return (
       kind === 'transient' &&
       cause !== 'rate_limit' &&
-      (status === 502 || status === 503 || (sent === false && this.#isCi))
+      (status === 502 || status === 503 || status === 504 || (sent === false && this.#isCi))
     );
   }
 
   /** Books the pause that follows `earlier` ones, each twice as long. Undefined once the time is used up. */
   take(earlier: number): number | undefined {
-    const now = performance.now();
+    const now = this.#clock.now();
     const paidUntil = Math.max(now, this.#until);
-    const end = Math.min(now + Math.min(SHORTEST_PAUSE * 2 ** earlier, LONGEST_PAUSE), paidUntil + this.#left);
+    const end = Math.min(now + backOff(earlier, PAUSES), paidUntil + this.#left);
     if (end <= now) return undefined;
     this.#left -= Math.max(0, end - paidUntil);
     this.#until = Math.max(this.#until, end);
@@ -38,6 +40,6 @@ export class Patience {
   /** Takes that pause. False when there is none left, or the run is cancelled. */
   async wait(earlier: number, signal: AbortSignal): Promise<boolean> {
     const pause = this.take(earlier);
-    return pause !== undefined && sleep(pause, true, { signal }).catch(() => false);
+    return pause !== undefined && this.#clock.sleep(pause, signal);
   }
 }

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { backOff, type Clock } from '../../core/clock.js';
 import { cancelled, Fault } from '../../core/errors.js';
 import { Patience } from './patience.js';
 
@@ -21,7 +22,7 @@ interface Waiter {
  */
 export class RateLimiter {
   #waiters: Waiter[] = [];
-  #timer: NodeJS.Timeout | undefined;
+  #alarm: AbortController | undefined;
   #active = 0;
   #width = Number.POSITIVE_INFINITY;
   #pausedAt = Number.NEGATIVE_INFINITY;
@@ -30,9 +31,11 @@ export class RateLimiter {
   #proven = false;
   #shut: Fault | undefined;
   #wellAt = Number.NEGATIVE_INFINITY;
+  readonly clock: Clock;
   readonly patience: Patience;
 
-  constructor(patience = new Patience(0)) {
+  constructor({ clock, patience = new Patience(0, clock) }: { clock: Clock; patience?: Patience }) {
+    this.clock = clock;
     this.patience = patience;
   }
 
@@ -49,7 +52,7 @@ export class RateLimiter {
   /** `retryIn` marks a retry, which goes ahead of first tries once that many milliseconds have passed. */
   async run<T>(work: () => Promise<T>, signal: AbortSignal, retryIn?: number): Promise<T> {
     await this.#enter(signal, retryIn);
-    const started = performance.now();
+    const started = this.clock.now();
     try {
       const result = await work();
       this.#proven = true;
@@ -75,7 +78,7 @@ export class RateLimiter {
         this.#admit();
       };
       const waiter: Waiter = {
-        notBefore: performance.now() + (retryIn ?? 0),
+        notBefore: this.clock.now() + (retryIn ?? 0),
         admit: () => resolve(signal.removeEventListener('abort', cancel)),
         refuse(fault) {
           signal.removeEventListener('abort', cancel);
@@ -90,8 +93,9 @@ export class RateLimiter {
   }
 
   #admit(): void {
-    clearTimeout(this.#timer);
-    const now = performance.now();
+    this.#alarm?.abort();
+    this.#alarm = undefined;
+    const now = this.clock.now();
     let next = Number.POSITIVE_INFINITY;
     for (const waiter of this.#waiters.splice(0)) {
       const due = Math.max(waiter.notBefore, this.#pausedUntil);
@@ -105,14 +109,16 @@ export class RateLimiter {
         if (due > now) next = Math.min(next, due);
       }
     }
-    if (Number.isFinite(next)) this.#timer = setTimeout(() => this.#admit(), next - now);
+    if (!Number.isFinite(next)) return;
+    this.#alarm = new AbortController();
+    void this.clock.sleep(next - now, this.#alarm.signal).then((isDue) => isDue && this.#admit());
   }
 
   #learn(fault: Fault, started: number): void {
     if (fault.kind === 'no_credit' || fault.kind === 'auth') this.#shut ??= fault;
     const { cause, retryAfterMs } = fault.details;
     if (cause !== 'rate_limit' || (retryAfterMs ?? 0) > MAX_WAIT) return;
-    const now = performance.now();
+    const now = this.clock.now();
     // Calls that were already under way report the same limit, which counts once.
     if (started > this.#pausedAt) {
       this.#pausedAt = now;
@@ -120,7 +126,7 @@ export class RateLimiter {
       this.#width = Math.max(1, Math.min(this.#width, this.#active) / 2);
     }
     if (!this.isHopeful) return;
-    const backoff = Math.min((retryAfterMs === undefined ? 250 : 12.5) * 2 ** this.#pauses, MAX_BACKOFF);
+    const backoff = backOff(this.#pauses, { first: retryAfterMs === undefined ? 250 : 12.5, longest: MAX_BACKOFF });
     this.#pausedUntil = Math.max(this.#pausedUntil, now + Math.max(backoff, retryAfterMs ?? 0));
   }
 }

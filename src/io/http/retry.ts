@@ -1,8 +1,10 @@
+import { backOff } from '../../core/clock.js';
 import type { Meter } from '../../core/credits.js';
 import { Fault } from '../../core/errors.js';
 import { MAX_WAIT, type RateLimiter } from './rate-limiter.js';
 
-const BACKOFF = [250, 500, 1000];
+const RETRIES = 3;
+const PAUSES = { first: 250, longest: 1000, jitter: true };
 const MAX_RATE_LIMITS = 20;
 
 interface RetryOptions {
@@ -57,14 +59,14 @@ export class Retrier {
       if (this.#ranOver) return undefined;
       this.#ranOver = true;
     }
-    const backoff = BACKOFF[this.#failures++];
-    this.#failingSince ??= performance.now();
-    if (backoff !== undefined) return retryAfterMs ?? backoff * (0.75 + Math.random() / 2);
+    const { limiter } = this.#options;
+    const earlier = this.#failures++;
+    this.#failingSince ??= limiter.clock.now();
+    if (earlier < RETRIES) return retryAfterMs ?? backOff(earlier, PAUSES);
 
     // A service that answers other calls meanwhile is not down: it fails on this one.
-    const { limiter } = this.#options;
     if (!limiter.patience.covers(fault) || limiter.isWellSince(this.#failingSince)) return undefined;
-    const pause = limiter.patience.take(BACKOFF.length);
+    const pause = limiter.patience.take(RETRIES);
     return pause && Math.max(pause, retryAfterMs ?? 0);
   }
 }

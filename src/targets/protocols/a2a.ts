@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { AgentSettings } from '../../config/settings/agent.js';
+import { backOff } from '../../core/clock.js';
 import { Fault } from '../../core/errors.js';
 import { asObject, asString, isObject, type JsonObject } from '../../core/json.js';
 import type { Call, Request } from '../../io/http/call.js';
@@ -64,8 +65,8 @@ function readResult(reply: unknown, call: Call): JsonObject {
 
 async function settled(first: JsonObject, endpoint: RpcEndpoint, call: Call): Promise<JsonObject> {
   let task = first;
-  for (let wait = 50; ['submitted', 'working'].includes(readState(task)); wait = Math.min(wait * 2, 1000)) {
-    await call.pause(wait);
+  for (let polls = 0; ['submitted', 'working'].includes(readState(task)); polls++) {
+    await call.pause(backOff(polls, { first: 50, longest: 1000 }));
     const reply = await call.json(taskRequest(endpoint, task.id)).catch(async (error) => {
       // The task is being paid for, so one failed poll does not abandon it. The time-out ends the next pause.
       if (!(error instanceof Fault && error.kind === 'transient')) throw error;

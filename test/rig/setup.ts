@@ -1,0 +1,4 @@
+import { beforeEach } from 'vitest';
+import { resetClock } from './clock.js';
+
+beforeEach(resetClock);
