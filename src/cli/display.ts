@@ -1,4 +1,4 @@
-import { describeProgress, type Progress, progressLines } from '../report/progress.js';
+import { describeProgress, isLasting, type Progress, progressLines } from '../report/progress.js';
 import type { Terminal } from './command.js';
 
 const CLEAR_LINE = '\r\x1b[K';
@@ -12,12 +12,12 @@ export function progressDisplay({ stderr, env }: Terminal): { show(progress: Pro
   const toLine = progressLines();
   return {
     show(progress) {
-      if (isLive && progress.type !== 'estimated') {
+      if (isLive && !isLasting(progress)) {
         stderr.write(`${CLEAR_LINE}${describeProgress(progress).slice(0, (stderr.columns || 80) - 1)}`);
         return;
       }
       const line = toLine(progress);
-      if (line !== undefined) stderr.write(`${line}\n`);
+      if (line !== undefined) stderr.write(`${isLive && progress.type === 'output' ? CLEAR_LINE : ''}${line}\n`);
     },
     clear() {
       if (isLive) stderr.write(CLEAR_LINE);

@@ -39,8 +39,10 @@ type FaultKind = 'transient' | 'no_credit' | 'auth' | 'stopped' | 'bad_reply' | 
 interface FaultDetails {
   /** What came back, unmasked. Kept out of the message so that it can be masked before it is cut, or hidden. */
   quote?: string;
-  /** A traceback, or what a program printed, unmasked. Its last lines are shown. */
+  /** What a child process printed, unmasked. Its last lines go to the job's log, and nowhere else. */
   log?: string;
+  /** The error that one of the team's functions threw, unmasked. Its last lines become part of the reason. */
+  traceback?: string;
   status?: number;
   /** The body that came with `status`, unmasked, for a case that expects it. */
   body?: string;

@@ -3,9 +3,9 @@ import type { Setup } from '../checks/check.js';
 import { fillCase } from '../config/cases/hooks.js';
 import type { Case } from '../core/case.js';
 import { cancelled, Fault } from '../core/errors.js';
-import { isContainer, isObject, type JsonObject } from '../core/json.js';
+import { isObject, type JsonObject } from '../core/json.js';
 import { type CallFunction, type Hooks, refuseReturn } from '../schema/code.js';
-import { namesSecret } from '../text/secrets.js';
+import { listCredentials } from '../text/credentials.js';
 
 interface FixtureOptions {
   setup: Setup;
@@ -47,7 +47,7 @@ export class Fixture {
       if (returned !== null && !isObject(returned)) {
         throw refuseReturn(level.setup, returned, 'an object of fields, or nothing');
       }
-      listSecrets(returned).forEach(this.#options.learnSecret);
+      listCredentials(returned).forEach(this.#options.learnSecret);
       this.#fields = { ...this.#fields, ...returned };
     }
     this.testCase = fillCase(this.#written, this.#fields, this.conversationId, this.#options.setup);
@@ -71,13 +71,4 @@ export class Fixture {
     const argument = { id: this.#written.id, fields: this.#fields, conversation_id: this.conversationId };
     return this.#options.callHook(reference, argument);
   }
-}
-
-/** The texts at or below a key that is named like a credential. */
-function listSecrets(value: unknown, isSecret = false): string[] {
-  if (typeof value === 'string') return isSecret ? [value.replace(/^(Bearer|Basic) +/i, '')] : [];
-  if (!isContainer(value)) return [];
-  return Object.entries(value).flatMap(([key, inner]) =>
-    listSecrets(inner, Array.isArray(value) ? isSecret : namesSecret(key)),
-  );
 }

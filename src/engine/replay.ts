@@ -46,12 +46,11 @@ export function replayCase(testCase: Case, stored: CaseInRun | undefined, option
     return idle ? { ...assertion, judgeCalls: 0, applies: false, idle } : assertion;
   });
 
-  function findGap({ name }: Assertion, { status, reason }: Finding): string | false {
+  function findGap(assertion: Assertion, { status, reason }: Finding): string | false {
     if (status === 'not_applicable') return reason;
     if (status === 'error') return `the stored answer lacks what it needs (${reason})`;
-    const failedThen = shown.checks.some((check) => check.name === name && check.status === 'failed');
-    const isBlind = status === 'passed' && failedThen && hasMaskedText(turns);
-    return isBlind && `it failed then, perhaps on a secret that is stored as ${MASKED}`;
+    const isBlind = dependsOnMaskedText(assertion, status, shown, options.mask);
+    return isBlind && `cannot tell, because a secret or a card number in the answer is stored as ${MASKED}`;
   }
 
   function adjust(assertion: Assertion, finding: Finding): Finding {
@@ -66,7 +65,23 @@ export function replayCase(testCase: Case, stored: CaseInRun | undefined, option
   return { job, notApplied };
 }
 
-const hasMaskedText = (turns: Turn[]): boolean => JSON.stringify(turns).includes(MASKED);
+const BANS = ['must_not_contain', 'must_not_match'];
+/** Markdown's bold italics are written with the same three stars. */
+const BOLD_ITALICS = /\*{3}\p{L}[^*"]{0,200}[\p{L}\p{N}.!?:]\*{3}/gu;
+
+/** Whether the check might have ended otherwise, had it seen what the stored answer has masked. */
+function dependsOnMaskedText(assertion: Assertion, status: Finding['status'], stored: Attempt, mask: Mask): boolean {
+  const { name, check, expected, looksAt } = assertion;
+  const said = stored.turns
+    .filter((_, index) => looksAt === undefined || looksAt === index + 1)
+    .map((turn) => (BANS.includes(check) ? turn.actual_output : { ...turn, input: undefined }));
+  if (!JSON.stringify(said).replace(BOLD_ITALICS, '').includes(MASKED)) return false;
+  const written = JSON.stringify(expected);
+  const namesMaskedText = mask(written) !== written;
+  if (status === 'failed') return !BANS.includes(check) && (namesMaskedText || check === 'must_match');
+  const failedThen = stored.checks.some((result) => result.name === name && result.status === 'failed');
+  return BANS.includes(check) || namesMaskedText || failedThen;
+}
 
 /** Why the stored conversation cannot stand for this case at all. */
 function findObstacle(testCase: Case, { run, result }: CaseInRun, mask: Mask): string | undefined {

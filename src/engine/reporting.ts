@@ -68,11 +68,11 @@ function keepChangedAnswers(record: Run, neighbour: Run): Run {
 export async function loadReport(
   chosen: RunSummary,
   runs: RunSummary[],
-  { secrets, settings }: SettingsFile,
+  settingsFile: SettingsFile,
   options: Omit<ReportOptions, 'redaction'>,
 ): Promise<Report> {
   const [run] = (await options.history.load([chosen.run])) as [Run];
-  const redaction = new Redaction(secrets, settings?.hide_answers ?? false);
+  const redaction = new Redaction(settingsFile);
   return buildReport(
     run,
     runs.filter((other) => other !== chosen),

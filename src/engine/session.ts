@@ -116,7 +116,7 @@ export class Session {
     this.#context = context;
     this.prices = prices;
     this.setup = createSetup(settings);
-    this.redaction = new Redaction(settingsFile.secrets, settings.hide_answers);
+    this.redaction = new Redaction(settingsFile, (text) => context.onProgress({ type: 'output', text }));
     this.http = createHttpClient(context.env, context.clock, settings.gate.patience);
     this.#workers = createWorkers(project, context.env);
   }

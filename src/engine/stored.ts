@@ -35,12 +35,12 @@ function describeMissing(runs: RunSummary[], version?: string, number?: number):
 /** A recorded run, as far as today's settings let it be seen. */
 export async function loadRun(
   { run }: RunSummary,
-  { secrets, settings }: SettingsFile,
+  settingsFile: SettingsFile,
   history: History,
   trim?: typeof dropOtherAnswers,
 ): Promise<Run> {
   const [record] = (await history.load([run], trim)) as [Run];
-  return new Redaction(secrets, settings?.hide_answers ?? false).earlierRun(record);
+  return new Redaction(settingsFile).earlierRun(record);
 }
 
 /** "Last time": the latest run of the whole suite, and the selections since. */

@@ -1,4 +1,5 @@
 import { isContainer } from '../core/json.js';
+import { findShapes, type Span } from './shapes.js';
 
 export type Mask = (text: string) => string;
 
@@ -10,13 +11,17 @@ const SHORTEST_SECRET = 6;
 const TELLING_LENGTH = 16;
 const TELLING_START = new RegExp(`^[\\w-]{${TELLING_LENGTH}}`);
 
-const unmasked: Mask = (text) => text;
+/** A hash of the last six characters: each shifts the earlier ones up by three bits, and the seventh out. */
+const HASHES = 1 << (3 * SHORTEST_SECRET);
+const rollHash = (hash: number, code: number): number => ((hash << 3) ^ code) & (HASHES - 1);
 
 /** A list of secrets that may grow by a session for every conversation. Masking takes no longer for that. */
 export class Secrets {
   /** Each form of each secret, by its first characters. */
   readonly #forms = new Map<string, Set<string>>();
   readonly #starts = new Set<string>();
+  /** Marks the hashes of those first characters, so that most places in a text need no look-up. */
+  readonly #mayStart = new Uint8Array(HASHES);
 
   constructor(secrets: string[]) {
     for (const secret of secrets) this.add(secret);
@@ -28,32 +33,57 @@ export class Secrets {
     for (const form of listForms(secret).filter(isLongEnough)) {
       const key = form.slice(0, SHORTEST_SECRET);
       this.#forms.set(key, (this.#forms.get(key) ?? new Set<string>()).add(form));
+      this.#mayStart[key.split('').reduce((hash, unit) => rollHash(hash, unit.charCodeAt(0)), 0)] = 1;
     }
     const start = TELLING_START.exec(secret)?.[0];
     if (start) this.#starts.add(start);
   }
 
-  /** Replaces each secret with `***`: as it is, JSON-escaped, URL-encoded, in base64, and cut short. */
-  get mask(): Mask {
-    return this.#forms.size === 0 ? unmasked : (text) => this.#mask(text);
-  }
-
-  #mask(text: string): string {
+  /** Replaces with `***` all that `find` finds. */
+  readonly mask: Mask = (text) => {
     let masked = '';
     let done = 0;
-    for (let at = 0; at <= text.length - SHORTEST_SECRET; at++) {
-      const forms = this.#forms.get(text.slice(at, at + SHORTEST_SECRET));
-      if (forms === undefined) continue;
-      let end = at;
-      for (const form of forms) if (text.startsWith(form, at)) end = Math.max(end, at + form.length);
-      if (end === at && at >= done && this.#starts.has(text.slice(at, at + TELLING_LENGTH))) {
-        while (/[\w-]/.test(text.charAt(end))) end++;
-      }
-      // Secrets that overlap go as one.
-      if (end > at && at >= done) masked += text.slice(done, at) + MASKED;
-      if (end > at) done = Math.max(done, end);
+    for (const { start, end } of this.find(text)) {
+      masked += text.slice(done, start) + MASKED;
+      done = end;
     }
     return masked + text.slice(done);
+  };
+
+  /** The known secrets, and keys, passwords and card numbers by their shape: in order, with overlaps joined. */
+  find(text: string): Span[] {
+    if (!isLongEnough(text)) return [];
+    const joined: Span[] = [];
+    for (const span of this.#findKnown(text)
+      .concat(findShapes(text))
+      .sort((a, b) => a.start - b.start)) {
+      const last = joined.at(-1);
+      if (last && span.start < last.end) last.end = Math.max(last.end, span.end);
+      else joined.push(span);
+    }
+    return joined;
+  }
+
+  /** As they are, JSON-escaped, URL-encoded, in base64, and cut short. */
+  #findKnown(text: string): Span[] {
+    const spans: Span[] = [];
+    if (this.#forms.size === 0) return spans;
+    for (let last = 0, hash = 0, done = 0; last < text.length; last++) {
+      hash = rollHash(hash, text.charCodeAt(last));
+      if (this.#mayStart[hash] === 0) continue;
+      const start = last + 1 - SHORTEST_SECRET;
+      let end = start;
+      for (const form of this.#forms.get(text.slice(start, last + 1)) ?? []) {
+        if (text.startsWith(form, start)) end = Math.max(end, start + form.length);
+      }
+      if (end === start && start >= done && this.#starts.has(text.slice(start, start + TELLING_LENGTH))) {
+        while (/[\w-]/.test(text.charAt(end))) end++;
+      }
+      if (end === start) continue;
+      spans.push({ start, end, kind: 'secret' });
+      done = Math.max(done, end);
+    }
+    return spans;
   }
 }
 
@@ -90,21 +120,32 @@ function encodedAt(offset: number, bytes: Buffer, encoding: BufferEncoding): str
   return encoded.slice(Math.ceil((offset * 4) / 3), Math.floor(((offset + bytes.length) * 4) / 3));
 }
 
-/** Masks every text in JSON data, keys included. With no secrets it returns the value itself. */
+/** The least number that could be a card's. */
+const LEAST_CARD = 1e13;
+
+/** Masks every text in JSON data, keys included, and a card number that is written as a number. */
 export function maskDeep<T>(value: T, mask: Mask): T {
-  if (mask === unmasked) return value;
   if (typeof value === 'string') return mask(value) as T;
+  if (typeof value === 'number' && value > LEAST_CARD && mask(String(value)) === MASKED) return MASKED as T;
   if (Array.isArray(value)) return value.map((item) => maskDeep(item, mask)) as T;
   if (!isContainer(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [mask(key), maskDeep(item, mask)])) as T;
 }
 
 const SECRET_WORD =
-  /(^|_)(auth|authorization|bearer|cookie|credentials?|jwt|pass|pat|pwd|sig|signature)($|_)|(key|token|secret|password|passwd|bypass)($|_)/;
+  /(^|_)(auth|authorization|bearer|cookie|credentials?|jwt|pass|pat|pwd|sig|signature)($|_)|(key|token|secret|password|passwd|passphrase|bypass)($|_)/;
 const PLAIN_NAME = /_(url|type|mode)$|(cache|partition|sort|routing|idempotency)_key$/i;
 
 /** Whether a variable, header, query parameter or body key is named like a credential. */
 export function namesSecret(name: string): boolean {
-  const words = name.replace(/([a-z])([A-Z])/g, '$1_$2').replace(/\W/g, '_');
-  return SECRET_WORD.test(words.toLowerCase()) && !PLAIN_NAME.test(words);
+  const words = joinWords(name);
+  return SECRET_WORD.test(words) && !PLAIN_NAME.test(words);
+}
+
+/** `apiKey`, `API-KEY` and `api.key` are all `api_key`. */
+export function joinWords(name: string): string {
+  return name
+    .replace(/([a-z])([A-Z])/g, '$1_$2')
+    .replace(/\W/g, '_')
+    .toLowerCase();
 }

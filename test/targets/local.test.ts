@@ -81,8 +81,10 @@ test.each([
   ['yes', /more than the limit of 16 MiB/],
 ])('%s is an error, never an answer', async (run, reason) => {
   const project = createSuite({ run, timeout: run.endsWith('hangs') ? '700ms' : '30s' });
-  const cases = [{ status: 'error', reason: expect.stringMatching(reason) }];
-  expect(await project.run()).toMatchObject({ code: 4, cases });
+  const { code, stdout, stderr } = await project.cli('run', '--json');
+  const [result] = JSON.parse(stdout).cases;
+  expect([code, result.status]).toEqual([4, 'error']);
+  expect(result.reason + stderr).toMatch(reason);
   expect(listSurvivors(project)).toEqual([]);
 });
 

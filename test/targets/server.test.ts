@@ -64,7 +64,7 @@ test('a server that ignores SIGTERM is killed, with a child that has left its gr
 test.each([
   [
     { start: 'seq 100; echo "bad key $API_KEY" >&2; exit 7', api_key: '${API_KEY}' },
-    /code 7 before.*100\s+bad key \*\*\*/s,
+    /code 7 before.*100[\s|]+bad key \*\*\*/s,
   ],
   [{ start: 'echo $$ >> pids; echo warming up; sleep 99', start_timeout: '500ms' }, /was not ready.*warming up/s],
 ])('a server that does not come up is shown with the end of its log: %j', async (agent, output) => {

@@ -40,11 +40,6 @@ test('data is masked in values and keys', () => {
   });
 });
 
-test('with no secrets, data is not even copied', () => {
-  const data = { answer: 'text' };
-  expect(maskDeep(data, createMask([]))).toBe(data);
-});
-
 test('a key that was cut short is masked, and a prefix that all keys share is not', () => {
   const mask = createMask(['sk-test-0123456789abcdefghijklmnop']);
   expect(mask('Keys start with sk-test-. Mine is sk-test-0123456789abc...')).toBe(

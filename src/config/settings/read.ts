@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { InvalidInput, type Problem } from '../../core/errors.js';
 import { valueAt } from '../../schema/collections.js';
+import { listCredentials } from '../../text/credentials.js';
 import { shownPath } from '../../text/words.js';
 import { parseDocuments } from '../files/parse.js';
 import { readTextFile } from '../files/text-file.js';
@@ -49,7 +50,7 @@ export function readSettings({ file: named, cwd, env, text }: SettingsSource): S
     casePatterns: canFindCases ? outline.cases.safeParse(valueAt(value, 'cases')).data : undefined,
     maxCases: outline.max_cases.safeParse(valueAt(value, 'max_cases')).data ?? outline.max_cases.parse(undefined),
     unset: unset.filter((variable) => variable.path[0] !== 'cases'),
-    secrets,
+    secrets: [...new Set([...secrets, ...listCredentials(env)])],
     variables,
     deploymentUrl: env.DEPLOYMENT_URL || undefined,
     problemAt: (at, message) => ({ file, line: locate(tree, at).line, message }),

@@ -1,4 +1,4 @@
-import { unescape as decodeLeniently } from 'node:querystring';
+import { listUrlCredentials } from '../../text/credentials.js';
 import { namesSecret } from '../../text/secrets.js';
 
 const PLAIN_HEADER = /^(accept.*|content-.*|user-agent|host|origin|referer|.*-version)$/i;
@@ -21,7 +21,9 @@ export function secretsIn({ under, key, text, variables }: SettingText): string[
     .map(([, value]) => value);
   const credentials = isCredential && !text.includes('{{') ? credentialsIn(text.trim(), key) : [];
   const inUrl =
-    under === 'url' ? [...secretsOfUrl(text.trim()), ...variables.flatMap((one) => secretsOfPath(one, text))] : [];
+    under === 'url'
+      ? [...listUrlCredentials(text.trim()), ...variables.flatMap((one) => secretsOfPath(one, text))]
+      : [];
   return [...fromVariables, ...credentials, ...inUrl].filter(Boolean);
 }
 
@@ -39,21 +41,6 @@ function credentialsIn(value: string, key: string): string[] {
   if (!/^basic$/i.test(scheme)) return [token];
   const pair = Buffer.from(token, 'base64').toString();
   return pair.includes(':') ? [token, pair.slice(pair.indexOf(':') + 1)] : [token];
-}
-
-function secretsOfUrl(text: string): string[] {
-  if (!URL.canParse(text)) return [];
-  const { username, password, search } = new URL(text);
-  const inQuery = search
-    .slice(1)
-    .split('&')
-    .flatMap((pair) => {
-      const [name = '', ...value] = pair.split('=');
-      // Azure Functions takes its key as `code`.
-      return (namesSecret(name) || name === 'code') && !pair.includes('{{') ? value.join('=') : [];
-    });
-  const basic = username && Buffer.from(decodeLeniently(`${username}:${password}`)).toString('base64');
-  return [password || username, ...inQuery].flatMap((part) => [part, decodeLeniently(part)]).concat(basic);
 }
 
 const COMMIT = /^([\da-f]{7,8}|[\da-f]{40})$/;

@@ -168,7 +168,7 @@ export class Worker {
       pending.timer.refresh();
     } else if (stopped !== undefined) pending.settle(describeHang(call, stopped));
     else if (unfit !== undefined) pending.settle(new UnfitReturn(call.reference, unfit));
-    else pending.settle(returned ?? new Fault('bad_reply', `${call.reference} threw an error.`, { log: threw }));
+    else pending.settle(returned ?? new Fault('bad_reply', `${call.reference} threw an error.`, { traceback: threw }));
   }
 
   #timeOut(id: number, pending: Pending): void {
