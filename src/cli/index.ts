@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import '../io/process/exit-on-crash.js';
 import { closeSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import { setFlagsFromString } from 'node:v8';

@@ -4,6 +4,8 @@ import { EXIT_CODES } from '../core/run.js';
 import { addEnvFiles } from '../engine/workspace.js';
 import { FORMAT } from '../history/record.js';
 import { renderProblems } from '../report/terminal.js';
+import { listCredentials } from '../text/credentials.js';
+import { createMask, maskDeep } from '../text/secrets.js';
 import type { CommandDefinition, Printout, Terminal } from './command.js';
 import { addCommand } from './commands/add.js';
 import { auditCommand } from './commands/audit.js';
@@ -61,6 +63,7 @@ const SLIPS: [RegExp, string][] = [
 export async function main(args: string[], terminal: Terminal): Promise<number> {
   let wantsJson = args.includes('--json');
   let exitCode = 0;
+  let { env } = terminal;
   const print = (printout: Printout): void => {
     terminal.stdout.write(ended(wantsJson ? JSON.stringify(printout.document, null, 2) : printout.text()));
     exitCode = printout.exitCode ?? 0;
@@ -75,22 +78,23 @@ export async function main(args: string[], terminal: Terminal): Promise<number> 
   const program = createProgram(terminal, async (definition, command) => {
     const options = command.optsWithGlobals();
     wantsJson = options.json === true;
-    const env = await addEnvFiles(terminal.env, options.envFile ?? [], terminal.cwd);
+    env = await addEnvFiles(terminal.env, options.envFile ?? [], terminal.cwd);
     print(await definition.execute({ ...terminal, env }, options, command.args));
   });
   try {
     await program.parseAsync(args, { from: 'user' });
     return exitCode;
   } catch (error) {
+    const mask = createMask(listCredentials(env));
     if (error instanceof CommanderError)
       return error.exitCode === 0 ? 0 : refuse('invalid', [{ message: error.message }]);
     if (error instanceof InvalidInput) {
-      terminal.stderr.write(ended(renderProblems(error.problems)));
-      return refuse('invalid', error.problems);
+      const problems = maskDeep(error.problems, mask);
+      terminal.stderr.write(ended(renderProblems(problems)));
+      return refuse('invalid', problems);
     }
-    // Left to Node, a crash would exit 1, which means a regression.
-    terminal.stderr.write(`agent-gate failed unexpectedly: ${error instanceof Error ? error.stack : error}\n`);
-    return refuse('incomplete', [{ message: `agent-gate failed unexpectedly: ${error}` }]);
+    terminal.stderr.write(mask(`agent-gate failed unexpectedly: ${error instanceof Error ? error.stack : error}\n`));
+    return refuse('incomplete', [{ message: mask(`agent-gate failed unexpectedly: ${error}`) }]);
   }
 }
 

@@ -1,10 +1,11 @@
-import { lstatSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { Command } from 'commander';
 import { InvalidInput } from '../core/errors.js';
 import type { Verdict } from '../core/run.js';
+import type { Project } from '../engine/project.js';
 import { NO_ROOM, requireRoom } from '../engine/workspace.js';
 import type { RenderOptions, Report } from '../report/report.js';
 import { someText } from './options.js';
@@ -19,6 +20,16 @@ const RENDERERS = {
 
 type Kind = keyof typeof RENDERERS;
 export type ReportFiles = Partial<Record<Kind, string>>;
+
+/** By its name, or else by how it starts, an existing file is known as one that a report may replace. */
+const SIGNS: Record<Kind, { name: RegExp; start: RegExp }> = {
+  markdown: {
+    name: /\.(md|markdown)$/i,
+    start: /^### \S{1,2} (Passed|Blocked|Accepted|Incomplete|Invalid|Needs|Out of)/u,
+  },
+  html: { name: /\.html?$/i, start: /^<!doctype html>.{0,400}<meta name="generator" content="agent-gate">/s },
+  junit: { name: /\.xml$/i, start: /^<\?xml.*\n<testsuites name="agent-gate"/ },
+};
 
 export function declareReportFiles(command: Command): Command {
   return command
@@ -36,24 +47,58 @@ export function writeReportFiles(
   return writeEach(cwd, files, (kind) => RENDERERS[kind](report, renderOptions));
 }
 
-/** Finds a bad path before anything is spent, and keeps an earlier green report from standing for this run. */
-export function emptyReportFiles(cwd: string, files: ReportFiles): Promise<void> {
+/**
+ * Opens the project, and empties the report files on the way. That finds a bad path before anything is spent, and keeps
+ * an earlier green report from standing for this run.
+ */
+export async function prepareReportFiles(
+  cwd: string,
+  files: ReportFiles,
+  open: () => Promise<Project>,
+): Promise<Project> {
   const unfinished = ['The run was ended before it had a verdict.'];
-  return writeEach(cwd, files, async (kind) => (kind === 'junit' ? renderRefusal('incomplete', unfinished) : ''));
+  const empty = (chosen: [Kind, string][]): Promise<void> =>
+    writeEach(cwd, Object.fromEntries(chosen), async (kind) =>
+      kind === 'junit' ? renderRefusal('incomplete', unfinished) : '',
+    );
+  const all = listFiles(files);
+  for (const [kind, file] of all) {
+    const [first] = all.find(([, other]) => resolve(cwd, other) === resolve(cwd, file)) as [Kind, string];
+    if (first !== kind && !file.startsWith('/dev/'))
+      throw new InvalidInput(`--${first} and --${kind} both name ${file}. Give each a file of its own.`);
+  }
+  // Only the project can tell whether such a file is one of its prompts or attachments.
+  const foreign = all.filter(([kind, file]) => holdsOtherText(resolve(cwd, file), kind));
+  await empty(all.filter((entry) => !foreign.includes(entry)));
+  const project = await open();
+  for (const [kind, file] of foreign) {
+    if (JSON.stringify([project.settings, project.cases]).includes(basename(file))) throw refuseToReplace(kind, file);
+  }
+  await empty(foreign);
+  for (const [, file] of all) {
+    // Reports may be on another disk than the history. A name such as /dev/stdout is on none.
+    if (lstatSync(resolve(cwd, file)).isFile()) requireRoom(dirname(resolve(cwd, file)), file, project.cases.length);
+  }
+  return project;
 }
 
-/** Reports may be on another disk than the history. A name such as /dev/stdout is on none. */
-export function checkRoomForReports(cwd: string, files: ReportFiles, cases: number): void {
-  for (const kind of Object.keys(RENDERERS) as Kind[]) {
-    const file = files[kind];
-    if (file && lstatSync(resolve(cwd, file)).isFile()) requireRoom(dirname(resolve(cwd, file)), file, cases);
-  }
+const listFiles = (files: ReportFiles): [Kind, string][] =>
+  (Object.keys(RENDERERS) as Kind[]).flatMap((kind) => (files[kind] === undefined ? [] : [[kind, files[kind]]]));
+
+function holdsOtherText(path: string, kind: Kind): boolean {
+  if (path.startsWith('/dev/') || !existsSync(path)) return false;
+  const stats = statSync(path);
+  return stats.isFile() && stats.size > 0 && !SIGNS[kind].start.test(readFileSync(path).toString('utf8', 0, 1000));
 }
+
+const refuseToReplace = (kind: Kind, file: string): InvalidInput =>
+  new InvalidInput(`--${kind}: ${file} exists and is not a report, so it was left as it is. Name another file.`);
 
 /** Says why in the JUnit file of a refused `run`. It reads the arguments itself, as they may be what was refused. */
 export async function reportRefusal(cwd: string, args: string[], verdict: Verdict, reasons: string[]): Promise<void> {
   const { junit } = parseArgs({ args, options: { junit: { type: 'string' } }, strict: false }).values;
   if (args[0] !== 'run' || typeof junit !== 'string' || /^(-|$)/.test(junit)) return;
+  if (reasons.includes(refuseToReplace('junit', junit).message)) return;
   // The refusal is printed already, and may be that this file cannot be written.
   await writeEach(cwd, { junit }, () => renderRefusal(verdict, reasons)).catch(() => undefined);
 }
@@ -62,13 +107,13 @@ const renderRefusal = async (verdict: Verdict, reasons: string[]): Promise<strin
   (await import('../report/junit.js')).renderRefusalJunit(verdict, reasons);
 
 async function writeEach(cwd: string, files: ReportFiles, render: (kind: Kind) => Promise<string>): Promise<void> {
-  for (const kind of Object.keys(RENDERERS) as Kind[]) {
-    const file = files[kind];
-    if (file === undefined) continue;
+  for (const [kind, file] of listFiles(files)) {
+    const path = resolve(cwd, file);
+    if (holdsOtherText(path, kind) && !SIGNS[kind].name.test(realpathSync(path))) throw refuseToReplace(kind, file);
     const content = await render(kind);
     try {
-      await mkdir(dirname(resolve(cwd, file)), { recursive: true });
-      await writeFile(resolve(cwd, file), content);
+      await mkdir(dirname(path), { recursive: true });
+      await writeFile(path, content);
     } catch (error) {
       const { code = '' } = error as NodeJS.ErrnoException;
       const fix = NO_ROOM.includes(code)

@@ -1,3 +1,4 @@
+import '../io/process/exit-on-crash.js';
 import { setFlagsFromString } from 'node:v8';
 import * as core from '@actions/core';
 import { systemClock } from '../core/clock.js';

@@ -182,7 +182,11 @@ test.each([
   ['  version: { url: "${DEPLOYMENT_URL}/v?lang=english&api_key=a%2Fb" }', ['a%2Fb', 'a/b']],
   ['  version: { url: "http://me:pass-word@a" }', ['pass-word', btoa('me:pass-word')]],
 ])('the secrets of %j', (text, secrets) => {
-  const env = { PLAIN: 'plain-value', MY_TOKEN: 'token-value', DEPLOYMENT_URL: 'http://127.0.0.1:2' };
+  const env = {
+    PLAIN: 'plain-value',
+    ...(text.includes('MY_TOKEN') && { MY_TOKEN: 'token-value' }),
+    DEPLOYMENT_URL: 'http://127.0.0.1:2',
+  };
   expect(settingsOf(AGENT + text, env)).toMatchObject({ problems: [], secrets });
 });
 

@@ -160,3 +160,22 @@ test('turns, tool calls, latency and cost are checked as they were, also after t
   });
   expect(checks.find(({ name }) => name === 'cost').reason).toContain('cost 6 credits');
 });
+
+test('a ban catches a card number, which is stored masked, and recheck cannot tell for such text', async () => {
+  const card = { id: 'card', input: 'Card?', must_contain: 'card' };
+  const bold = { id: 'bold', input: 'Bold?', must_contain: 'card' };
+  const { json, writeCases } = await createRecorded({
+    cases: [{ ...card, id: 'banned', input: 'Mine?', must_not_match: '\\d{4} \\d{4}' }, card, bold],
+    answer: (input) => (input === 'Bold?' ? 'Your ***gift card*** is ready.' : 'Your card is 4111 1111 1111 1111.'),
+  });
+  expect((await json('show')).cases[0]).toMatchObject({ status: 'failed', actual_output: 'Your card is ***.' });
+  writeCases([
+    { ...card, must_not_contain: '4111', must_match: '\\d{4}' },
+    { ...bold, must_not_contain: '4111' },
+  ]);
+  const blind = { reason: expect.stringContaining('cannot tell') };
+  expect((await json('recheck')).cases).toMatchObject([
+    { status: 'partial', not_applied: [blind, blind] },
+    { status: 'passed' },
+  ]);
+});

@@ -12,13 +12,7 @@ import { isInCi, readCiJob } from '../ci.js';
 import type { CommandDefinition, Terminal } from '../command.js';
 import { progressDisplay, wantsColour } from '../display.js';
 import { declareSuite, type SuiteOptions, someText, time, wholeNumber } from '../options.js';
-import {
-  checkRoomForReports,
-  declareReportFiles,
-  emptyReportFiles,
-  type ReportFiles,
-  writeReportFiles,
-} from '../report-files.js';
+import { declareReportFiles, prepareReportFiles, type ReportFiles, writeReportFiles } from '../report-files.js';
 import { openProject, withHistory } from '../workspace.js';
 
 interface RunOptions extends SuiteOptions, ReportFiles {
@@ -71,9 +65,7 @@ export const runCommand: CommandDefinition<RunOptions> = {
     declareReportFiles(command);
   },
   async execute(terminal, options) {
-    await emptyReportFiles(terminal.cwd, options);
-    const project = await openProject(terminal, options);
-    checkRoomForReports(terminal.cwd, options, project.cases.length);
+    const project = await prepareReportFiles(terminal.cwd, options, () => openProject(terminal, options));
     const report = await run(project, terminal, options);
     const { config, history, url } = options;
     const renderOptions = { config, history, url: url && createMask(project.settingsFile.secrets)(url) };

@@ -1,5 +1,4 @@
 import type { Dispatcher } from 'undici';
-import Pool from 'undici/lib/dispatcher/pool.js';
 import type { Environment } from '../../config/settings/settings.js';
 import type { Clock } from '../../core/clock.js';
 import { namesSecret } from '../../text/secrets.js';
@@ -59,7 +58,8 @@ const SHORTEST_SECRET = 6;
 const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
 
 async function createDispatcher(origin: string, proxy: string | undefined): Promise<Dispatcher> {
-  if (proxy === undefined) return new Pool(origin, NO_TIMEOUTS);
+  // Loading undici reserves memory for WebAssembly, which a command that sends nothing should not need.
+  if (proxy === undefined) return new (await import('undici/lib/dispatcher/pool.js')).default(origin, NO_TIMEOUTS);
   const { ProxyAgent } = await import('undici');
   return new ProxyAgent({ ...NO_TIMEOUTS, uri: proxy, proxyTunnel: false });
 }

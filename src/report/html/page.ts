@@ -17,6 +17,7 @@ export function renderHtml(report: Report, renderOptions: RenderOptions): string
   const policy = new Html(`default-src 'none'; ${own}; base-uri 'none'; form-action 'none'`);
   return html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
+<meta name="generator" content="agent-gate">
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${run.agent} ${run.version} · ${renderHeadline(run)}</title>
