@@ -1,24 +1,20 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isContainer, parseJson } from '../core/json.js';
+import { listFencedBlocks, removeFence } from '../text/json-in-prose.js';
 import type { CheckContext, Finding } from './check.js';
 import { emptyAnswer, quoted, saysNothing } from './phrasing.js';
-
-const ALL_FENCED = /^```(?:json)?([\s\S]*)```$/i;
-const FENCED_BLOCK = /^[ \t]*```\w*[ \t]*\r?\n([\s\S]*?)```[ \t]*$/gm;
 
 /** JSON reads a longer whole number only roughly, so two ids could come out equal. */
 const LONG_NUMBER = /(?<![.\d])\d{16,}/g;
 
-function readWhole(text: string): unknown {
-  return parseJson(ALL_FENCED.exec(text.trim())?.[1] ?? text.trim());
-}
+const readWhole = (text: string): unknown => parseJson(removeFence(text));
 
 /** The last answer, fenced or not, or else its one fenced block of JSON. Undefined when there is no such thing. */
 export function readJsonAnswer({ turns }: CheckContext): unknown {
   const answer = turns.at(-1)?.actual_output ?? '';
   const whole = readWhole(answer);
   if (whole !== undefined) return whole;
-  const blocks = Array.from(answer.matchAll(FENCED_BLOCK), ([, block = '']) => parseJson(block)).filter(isContainer);
+  const blocks = listFencedBlocks(answer).map(parseJson).filter(isContainer);
   return blocks.length === 1 ? blocks[0] : undefined;
 }
 

@@ -22,6 +22,8 @@ export interface ToolCall {
 /** What the agent said and did in one turn. Null means that it did not report it, which is not the same as none. */
 export interface Answer {
   actual_output: string;
+  /** What else a user could see, such as commentary or the text before a stray `</think>`. Only bans search it. */
+  other_text?: string;
   tools_called: ToolCall[] | null;
   retrieval_context: string[] | null;
   /** The whole reply, unmasked. It is for checks alone, and never recorded. */
