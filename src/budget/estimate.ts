@@ -3,7 +3,8 @@ import type { Case } from '../core/case.js';
 import { type CallCounts, type Credits, describeAmount, type Estimate, rounded, sumAmounts } from '../core/credits.js';
 import { CALL_KINDS, type CallKind, type Prices } from './prices.js';
 
-export type Calls = Record<CallKind, number>;
+/** A run makes no request for embeddings. */
+export type Calls = Record<Exclude<CallKind, 'embedding'>, number> & { embedding?: number };
 
 export const NO_CALLS: Readonly<Calls> = { answer: 0, judge: 0, simulator: 0 };
 
@@ -22,8 +23,9 @@ export function countCalls({ inputs, assertions, simulated_user }: Case, turns =
 export function priceCalls(calls: Calls, getPrice: (kind: CallKind) => number | null): number | null {
   return sumAmounts(
     CALL_KINDS.map((kind) => {
-      const price = calls[kind] > 0 ? getPrice(kind) : 0;
-      return price === null ? null : calls[kind] * price;
+      const count = calls[kind] ?? 0;
+      const price = count > 0 ? getPrice(kind) : 0;
+      return price === null ? null : count * price;
     }),
   );
 }
@@ -41,10 +43,11 @@ export interface Plan {
 export const priceRequired = ({ expected, warm_up = 0 }: Estimate): number | null =>
   expected && rounded(expected - warm_up);
 
-export const toCounts = ({ answer, judge, simulator }: Calls): CallCounts => ({
+export const toCounts = ({ answer, judge, simulator, embedding }: Calls): CallCounts => ({
   answers: answer,
   ratings: judge,
   simulations: simulator || undefined,
+  embeddings: embedding || undefined,
 });
 
 /** What earlier runs say of this one, and what it may spend. */
@@ -64,7 +67,7 @@ const addCalls = (base: Calls, more: Calls, times = 1): Calls => ({
   simulator: base.simulator + more.simulator * times,
 });
 
-const mapCalls = (calls: Calls, change: (count: number, kind: CallKind) => number): Calls => ({
+const mapCalls = (calls: Calls, change: (count: number, kind: Exclude<CallKind, 'embedding'>) => number): Calls => ({
   answer: change(calls.answer, 'answer'),
   judge: change(calls.judge, 'judge'),
   simulator: change(calls.simulator, 'simulator'),

@@ -1,6 +1,6 @@
 import { type Billing, type CallCounts, type Credits, type Meter, rounded, sumAmounts } from '../core/credits.js';
 import { Fault } from '../core/errors.js';
-import { type Calls, NO_CALLS, toCounts } from './estimate.js';
+import { type Calls, toCounts } from './estimate.js';
 import { CALL_KINDS, type CallKind, type Prices, type Pricing } from './prices.js';
 
 /** A call that costs this many times the dearest before it shows that prices are still rising. */
@@ -78,7 +78,8 @@ export class Ledger {
   }
 
   /** Served in order. Waits while attempts under way may still give credits back; undefined when it can never fit. */
-  reserve(calls: Calls, prices: Prices): Promise<Reservation | undefined> {
+  reserve(given: Calls, prices: Prices): Promise<Reservation | undefined> {
+    const calls = { embedding: 0, ...given };
     const accounts = forEachKind((kind) => this.#findAccount(kind, prices[kind]));
     const wanted = CALL_KINDS.filter((kind) => calls[kind] > 0).map((kind) => accounts[kind]);
     const fits = (): boolean => this.#fits(wanted.reduce((sum, one) => sum + calls[one.kind] * getPrice(one), 0));
@@ -131,8 +132,8 @@ export class Ledger {
     return rounded(cost);
   }
 
-  #hold(calls: Calls, accounts: Record<CallKind, Account>): Reservation {
-    const left: Calls = { ...NO_CALLS };
+  #hold(calls: Required<Calls>, accounts: Record<CallKind, Account>): Reservation {
+    const left = forEachKind(() => 0);
     let spent: number | null = 0;
     const adjust = (kind: CallKind, by: number): void => {
       left[kind] += by;

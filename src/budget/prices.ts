@@ -1,7 +1,7 @@
-import type { Price } from '../config/settings/agent.js';
+import type { Price } from '../config/settings/connection.js';
 import type { Billing, CallCounts, Credits, Usage } from '../core/credits.js';
 
-export const CALL_KINDS = ['answer', 'judge', 'simulator'] as const;
+export const CALL_KINDS = ['answer', 'judge', 'simulator', 'embedding'] as const;
 export type CallKind = (typeof CALL_KINDS)[number];
 
 export interface Pricing {
@@ -29,20 +29,22 @@ interface PricedService {
   learnt?: number;
 }
 
-const DEFAULT_CREDITS: Record<CallKind, number> = { answer: 1, judge: 2, simulator: 2 };
+const DEFAULT_CREDITS: Record<CallKind, number> = { answer: 1, judge: 2, simulator: 2, embedding: 1 };
 
 /** Stands in for real usage until a run has been recorded. */
 const TYPICAL_USAGE: Record<CallKind, Usage> = {
   answer: { input_tokens: 2000, output_tokens: 400 },
   judge: { input_tokens: 1000, output_tokens: 300 },
   simulator: { input_tokens: 1000, output_tokens: 100 },
+  embedding: { input_tokens: 10_000, output_tokens: 0 },
 };
 
 /** Whether none of these calls has a price. */
-export const isUnpriced = ({ answer, judge, simulator }: Prices, calls: CallCounts): true | undefined =>
+export const isUnpriced = ({ answer, judge, simulator, embedding }: Prices, calls: CallCounts): true | undefined =>
   ((!calls.answers || answer.isDefault) &&
     (!calls.ratings || judge.isDefault) &&
-    (!calls.simulations || simulator.isDefault)) ||
+    (!calls.simulations || simulator.isDefault) &&
+    (!calls.embeddings || embedding.isDefault)) ||
   undefined;
 
 const hasTokenPrices = (price?: Price): boolean =>
@@ -67,10 +69,14 @@ function atSetPrice(price: Price): Pricing['price'] {
     usage ? per_call + (usage.input_tokens * per_million_input + usage.output_tokens * per_million_output) / 1e6 : null;
 }
 
+/** Ollama's tag, as in `deepseek-r1:8b`. The table would take such a model for the hosted one that it is named after. */
+const LOCAL_TAG = /:(latest|(\d+x)?e?\d+(\.\d+)?[bm]\b.*)$/i;
+
 async function atTablePrice({ model: askedFor, url }: PricedService): Promise<Pricing['price']> {
+  if (new URL(url).port === '11434') return () => null;
   const { calcPrice } = await import('@pydantic/genai-prices');
   const lookUp = (usage: Usage, model: string | undefined): number | undefined => {
-    if (model === undefined) return undefined;
+    if (model === undefined || LOCAL_TAG.test(model)) return undefined;
     try {
       return (calcPrice({ ...usage }, model, { providerApiUrl: url }) ?? calcPrice({ ...usage }, model))?.total_price;
     } catch {

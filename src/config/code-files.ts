@@ -12,6 +12,8 @@ interface CodeFiles {
   hashes: Map<string, string>;
   /** Of the file that holds `agent.run`, where that is a function. */
   agentHash?: string;
+  /** The same for `judge.run`. */
+  judgeHash?: string;
   /** One for each function whose file cannot be read, at the first place that names it. */
   problems: Problem[];
 }
@@ -48,7 +50,9 @@ export function readCodeFiles(cases: Case[], settings: Settings, settingsFile: S
     run && isFunctionReference(run)
       ? read(run, (message) => settingsFile.problemAt(['agent', 'run'], message))
       : undefined;
-  return { hashes, agentHash, problems };
+  const judge = isUnset(['judge', 'run']) ? undefined : settings.judge?.run;
+  const judgeHash = judge && read(judge, (message) => settingsFile.problemAt(['judge', 'run'], message));
+  return { hashes, agentHash, judgeHash, problems };
 }
 
 function listSettingsFunctions({ setup, teardown, checks }: Settings): Map<string | undefined, SettingsPath> {

@@ -51,6 +51,8 @@ export interface CallCounts {
   ratings: number;
   /** Simulator calls. Absent when no case has a simulated user. */
   simulations?: number;
+  /** Requests for embeddings, which only `draft` makes. */
+  embeddings?: number;
 }
 
 /** Its own counts are of the attempts that a run cannot do without. Null is unknown, never zero. */

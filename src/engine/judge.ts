@@ -1,7 +1,7 @@
 import { describeExample } from '../checks/labelled.js';
-import type { JudgeSettings } from '../config/settings/judge.js';
+import type { JudgeSettings } from '../config/settings/models.js';
 import type { Judge } from '../core/judge.js';
-import type { HttpClient } from '../io/http/client.js';
+import type { ModelHost } from '../models/service.js';
 import { createMask } from '../text/secrets.js';
 import { createSetup, type Project } from './project.js';
 
@@ -9,9 +9,9 @@ import { createSetup, type Project } from './project.js';
 export async function openJudge(
   judgeSettings: JudgeSettings,
   { settings, settingsFile, examples: rows }: Pick<Project, 'settings' | 'settingsFile' | 'examples'>,
-  http: HttpClient,
+  host: ModelHost,
 ): Promise<Judge> {
-  const judge = await (await import('../models/judge/judge.js')).connectJudge(judgeSettings, http);
+  const judge = await (await import('../models/judge/judge.js')).connectJudge(judgeSettings, host);
   const mask = createMask(settingsFile.secrets);
   const all = await Promise.all(rows.map((row) => describeExample(row, createSetup(settings), mask)));
   return {

@@ -118,7 +118,7 @@ export class PaidLoop {
   #stopIfUnmeasured(): void {
     const kind = this.#options.credits.budget === null ? undefined : this.#ledger.unmeasured;
     if (kind === undefined) return;
-    const service = kind === 'answer' ? 'agent' : kind;
+    const service = kind === 'answer' ? 'agent' : kind === 'embedding' ? 'embeddings' : kind;
     this.halt({
       cause: 'stopped',
       text: `Stopped because the budget cannot be enforced: the ${service} reported no cost or usage for a call. Check its settings, or set ${service}.price.per_call.`,

@@ -1,8 +1,8 @@
 import { countCalls } from '../budget/estimate.js';
 import { type CallKind, findPricing, type Prices, type Pricing } from '../budget/prices.js';
-import type { ModelSettings } from '../config/settings/judge.js';
+import type { ModelSettings } from '../config/settings/models.js';
+import { findEmbeddings, findSimulator } from '../config/settings/models.js';
 import type { Settings, SettingsFile } from '../config/settings/settings.js';
-import { findSimulator } from '../config/settings/simulator.js';
 import type { Case } from '../core/case.js';
 import type { Problem } from '../core/errors.js';
 import type { RunSummary } from '../core/run.js';
@@ -36,6 +36,7 @@ export async function findPrices(settings: Settings, runs: RunSummary[]): Promis
     answer,
     judge: await priceModel('judge', judge, learnt('rating')),
     simulator: await priceModel('simulator', findSimulator(settings), learnt('simulation')),
+    embedding: await priceModel('embedding', findEmbeddings(settings)),
   };
 }
 

@@ -26,6 +26,7 @@ export interface Project {
   /** False when a selection leaves cases out. */
   wholeSuite: boolean;
   agentHash?: string;
+  judgeHash?: string;
   /** From `--repeat`. */
   repeat?: number;
   /** Of the whole suite, whatever is selected. */
@@ -79,6 +80,7 @@ export async function loadProject(settingsFile: SettingsFile, options: ProjectOp
     examples,
     codeHashes: code.hashes,
     agentHash: code.agentHash,
+    judgeHash: code.judgeHash,
     repeat: options.repeat,
     hasSimulatedUser: all.cases.some(({ simulated_user }) => simulated_user),
     wholeSuite: cases.length === all.cases.length,

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { JudgeSettings } from '../config/settings/judge.js';
+import { omitSignIn } from '../config/settings/connection.js';
+import type { JudgeSettings } from '../config/settings/models.js';
 import type { Rule, Rules } from '../core/rules.js';
 import type { Run } from '../core/run.js';
 import { describeShare } from '../core/tally.js';
@@ -36,12 +37,12 @@ function asWritten(content: unknown, shown?: string): Rule | undefined {
 
 /** How a model is reached and paid for does not change what it says. */
 function pickBehaviour<Model extends Partial<JudgeSettings>>(model: Model): object {
-  const { url, api_key, headers, timeout, price, examples, ...behaviour } = model;
+  const { url, headers, timeout, price, examples, ...behaviour } = omitSignIn(model);
   return behaviour;
 }
 
 /** What the settings make the gate enforce. An edit to a case shows in its fingerprint instead. */
-export function listRules({ settings, examples, hasSimulatedUser, codeHashes }: Project): Rules {
+export function listRules({ settings, examples, hasSimulatedUser, codeHashes, judgeHash }: Project): Rules {
   const { gate, judge, agent, checks, setup, teardown } = settings;
   const simulator = settings.simulator ?? (hasSimulatedUser ? judge : undefined);
   // The rows count, and not the files that hold them.
@@ -64,7 +65,10 @@ export function listRules({ settings, examples, hasSimulatedUser, codeHashes }: 
     'agent.omits_empty_tools': atMost(Number(agent.omits_empty_tools), String(agent.omits_empty_tools)),
     'the reading of tool calls': switchedOn(abilities.tools),
     'the reading of retrieved chunks': switchedOn(abilities.retrieved),
-    [JUDGE_RULE]: asWritten(judge && { ...pickBehaviour(judge), examples: shownToJudge }, judge?.model),
+    [JUDGE_RULE]: asWritten(
+      judge && { ...pickBehaviour(judge), examples: shownToJudge, code: judgeHash },
+      judge?.model,
+    ),
     simulator: asWritten(simulator && pickBehaviour(simulator), simulator?.model),
     ...Object.fromEntries(checks.map((check) => [`the check "${check.name}"`, asWritten(check)])),
     setup: asWritten(setup, setup),
@@ -95,7 +99,7 @@ const ONLY_WEIGH = [
 /** What a stopped run and its resumption must share. A new key, time limit, price or budget is how a stop gets fixed. */
 export function hashConditions(project: Project): string {
   const { agent, gate, credits, hide_answers } = project.settings;
-  const { api_key, timeout, price, start_timeout, version, baseline_url, ...asked } = agent;
+  const { timeout, price, start_timeout, version, baseline_url, ...asked } = omitSignIn(agent);
   const conditions = [
     asked,
     project.agentHash,

@@ -12,7 +12,7 @@ import {
 import type { Reservation } from '../budget/ledger.js';
 import { isUnpriced, type Prices } from '../budget/prices.js';
 import type { Setup } from '../checks/check.js';
-import { findSimulator } from '../config/settings/simulator.js';
+import { findEmbeddings, findSimulator } from '../config/settings/models.js';
 import type { Attempt } from '../core/attempt.js';
 import type { Case } from '../core/case.js';
 import { type Credits, type Estimate, rounded, sumAmounts } from '../core/credits.js';
@@ -23,6 +23,7 @@ import type { Target } from '../core/target.js';
 import { createHttpClient, type HttpClient } from '../io/http/client.js';
 import { RateLimiter } from '../io/http/rate-limiter.js';
 import type { Workers } from '../io/process/workers.js';
+import type { ModelHost } from '../models/service.js';
 import type { Simulator } from '../schema/simulated-user.js';
 import { connectAgent } from '../targets/connect.js';
 import { type Asked, type AttemptOptions, attemptCase, checkStored, type StoredOptions } from './attempt.js';
@@ -121,6 +122,12 @@ export class Session {
     this.#workers = createWorkers(project, context.env);
   }
 
+  /** For connecting to a model of the gate's own. */
+  get host(): ModelHost {
+    const workers = this.#workers;
+    return { http: this.http, workers, place: workers.place, learnSecret: this.redaction.learnSecret };
+  }
+
   get loop(): PaidLoop {
     if (!this.#started) throw new Error('Nothing is bought before there is a plan.');
     return this.#started.loop;
@@ -200,9 +207,19 @@ export class Session {
       const message = 'The budget cannot be enforced, because the judge is not in the price table. Set judge.price.';
       throw new InvalidInput([settingsFile.problemAt(['judge'], message)]);
     }
-    if (needsJudge && settings.judge) this.#judge = await openJudge(settings.judge, this.#project, this.http);
+    if (calls.some(({ embedding }) => embedding)) {
+      requireVariables(
+        settingsFile,
+        ([section]) => section === 'embeddings' || section === findEmbeddings(settings)?.section,
+      );
+      const message =
+        'The budget cannot be enforced, because this model is not in the price table. Set embeddings.price.';
+      if (settings.credits.budget !== undefined && this.prices.embedding.expected === null)
+        throw new InvalidInput([settingsFile.problemAt(['embeddings'], message)]);
+    }
+    if (needsJudge && settings.judge) this.#judge = await openJudge(settings.judge, this.#project, this.host);
     this.#simulator =
-      playedBy && (await (await import('../models/simulator/simulator.js')).connectSimulator(playedBy, this.http));
+      playedBy && (await (await import('../models/simulator/simulator.js')).connectSimulator(playedBy, this.host));
 
     const refusal = await this.weigh(plan);
     if (calls.some((one) => Object.values(one).some(Boolean)))

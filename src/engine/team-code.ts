@@ -15,6 +15,11 @@ export function createWorkers(
 ): Workers {
   const { run = '' } = settings.agent;
   const references = new Set([...cases.flatMap(listFunctions), ...(isFunctionReference(run) ? [run] : [])]);
+  // Without cases, the command is one that only rates.
+  const needsModel =
+    cases.length === 0 ||
+    cases.some((one) => one.simulated_user || one.assertions.some(({ judgeCalls }) => judgeCalls > 0));
+  if (needsModel && settings.judge?.run) references.add(settings.judge.run);
   return new Workers({ cwd: settingsFile.folder, env, settings: settings.code, references: [...references] });
 }
 

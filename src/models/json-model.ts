@@ -1,103 +1,96 @@
-import type { ModelSettings } from '../config/settings/judge.js';
-import type { Meter } from '../core/credits.js';
-import type { Fault } from '../core/errors.js';
-import { asObject, asObjects, type JsonObject } from '../core/json.js';
-import { Call } from '../io/http/call.js';
-import type { HttpClient } from '../io/http/client.js';
-import { RateLimiter } from '../io/http/rate-limiter.js';
-import { Retrier } from '../io/http/retry.js';
-import type { ProtocolReply } from '../targets/protocols/protocol.js';
-import { describeService } from '../targets/request.js';
+import type { ModelSettings } from '../config/settings/models.js';
+import type { Billing } from '../core/credits.js';
+import { Fault } from '../core/errors.js';
+import { toQuote, withoutBrokenWord } from '../io/http/failures.js';
+import { type ChatReply, type ChatRequest, connectChat, type JsonTask } from './chat.js';
+import { type FoundObject, findObjects } from './json-reply.js';
+import { createRetrying, type ModelHost, type PaidCall } from './service.js';
 
-const PROTOCOLS = {
-  'openai-chat': async () => (await import('../targets/protocols/openai-chat.js')).openAiChat,
-  anthropic: async () => (await import('../targets/protocols/anthropic.js')).anthropic,
-};
-
-/** What a model is there for. */
-interface JsonTask {
-  role: 'judge' | 'simulator';
-  /** The section of the settings that holds its address and key. */
-  section: 'judge' | 'simulator';
-  /** The system prompt. */
-  rules: string;
-  /** The reply's JSON Schema, and a name for it. */
-  schema: JsonObject;
-  name: string;
+/** A reply that is of no use. */
+export class Slip {
+  constructor(
+    /** What the model is told before its next try. */
+    readonly reminder: string,
+    /** What the team is told after the last, with the fix and no full stop. */
+    readonly cause: string,
+  ) {}
 }
 
-/** One paid reply, through retries. */
-type AskModel = (input: string, call: { meter: Meter; signal: AbortSignal }) => Promise<ProtocolReply>;
+interface Question<Value> extends Omit<ChatRequest, 'needsRoom'> {
+  /** Takes the JSON objects of a reply; none for one that was cut off. */
+  read(objects: FoundObject[]): Value | Slip;
+}
 
-/** A model that is asked for JSON, in the strictest way that its server takes. */
-export async function connectJsonModel(settings: ModelSettings, task: JsonTask, http: HttpClient): Promise<AskModel> {
-  const protocol = await PROTOCOLS[settings.protocol]();
-  const service = { ...describeService(task.section, settings, protocol), name: `The ${task.role}` };
-  const endpoint = { url: settings.url, model: settings.model, stream: false };
-  const limiter = new RateLimiter(http);
-  const bodies = listBodies(settings, task);
-  let learnt = 0;
+interface Tries {
+  tries: number;
+  /** Starts the fault after the last try: `The judge gave no verdict`. */
+  failure: string;
+}
 
-  return async (input, { meter, signal }) => {
-    let step = learnt;
-    const retrier: Retrier = new Retrier({
-      limiter,
-      meter,
-      signal,
-      findDelay(fault) {
-        const stepsDown = step + 1 < bodies.length && refusesFormat(fault);
-        step = Math.max(stepsDown ? step + 1 : step, learnt);
-        return stepsDown ? 0 : retrier.findDelay(fault);
-      },
-      prepare: ({ details }) => meter.extend(details.billing ? 1 : 0),
-    });
-    const send = (call: Call): Promise<ProtocolReply> =>
-      protocol.open(endpoint, '').ask({ input, body: bodies[step] ?? {}, call });
-    const reply = await retrier.run(() => Call.make(http, service, signal, send));
-    learnt = Math.max(learnt, step);
-    meter.charge(reply.billing);
-    return reply;
+/** Throws a `Fault`. The first try must be set aside on the meter, and each further one is added. */
+export type AskForJson = <Value>(question: Question<Value>, call: PaidCall) => Promise<Value>;
+
+/** A model that is asked for JSON, and reminded and asked again until its reply can be read. */
+export async function connectJsonModel(
+  settings: ModelSettings,
+  task: JsonTask & Tries,
+  host: ModelHost,
+): Promise<AskForJson> {
+  const chat = await connectChat(settings, task, host);
+  const retry = createRetrying(host.http);
+
+  return async ({ read, ...question }, call) => {
+    let request: ChatRequest = question;
+    for (let tries = 1; ; tries++) {
+      const reply = await retry(call, () => chat(request, call.signal));
+      const { text = '', cutOff, billing, raw } = reply;
+      call.meter.charge(billing);
+      if (settings.run === undefined) refuseTruncated(task.rules + request.prompt, billing, task.role);
+      const value = read(cutOff ? [] : await findObjects(text));
+      if (!(value instanceof Slip)) return value;
+      if (tries === task.tries) {
+        const cause = explainCutOff(reply, settings, task.role) ?? value.cause;
+        throw new Fault(
+          'bad_reply',
+          `${task.failure}, though asked ${tries === 2 ? 'twice' : `${tries} times`}: ${cause}.`,
+          {
+            quote: toQuote((cutOff ? withoutBrokenWord(text) : text) || raw),
+          },
+        );
+      }
+      call.meter.extend(1);
+      const prompt = `${question.prompt}\n\nYour last reply could not be used. ${value.reminder}`;
+      request = { ...question, prompt, needsRoom: cutOff === 'length' };
+    }
   };
 }
 
-/** Why a reply that was cut off is of no use, and the fix. */
-export function explainCutOff(
-  { cutOff }: ProtocolReply,
-  { protocol }: ModelSettings,
+/** No tokenizer gets by with fewer tokens than there are words. A long word counts as several. */
+const WORD = /[\p{L}\p{M}\p{N}]{1,12}/gu;
+const FEWEST_TOKENS_A_WORD = 0.75;
+/** No server's context is shorter. */
+const SHORTEST_CONTEXT = 2000;
+
+/** Ollama drops the start of a prompt that is longer than its context, and answers as if it had read it all. */
+function refuseTruncated(prompt: string, { usage }: Billing, role: JsonTask['role']): void {
+  if (!usage?.input_tokens) return;
+  const words = prompt.match(WORD)?.length ?? 0;
+  if (words < SHORTEST_CONTEXT || usage.input_tokens >= words * FEWEST_TOKENS_A_WORD) return;
+  const fix = 'Raise its context length; for Ollama, set OLLAMA_CONTEXT_LENGTH where it runs.';
+  throw new Fault(
+    'bad_reply',
+    `The ${role} read only ${usage.input_tokens} tokens of a prompt of ${words} words, so its reply is not used. ${fix}`,
+  );
+}
+
+function explainCutOff(
+  { cutOff }: ChatReply,
+  { url, body }: ModelSettings,
   role: JsonTask['role'],
 ): string | undefined {
-  const limit = protocol === 'anthropic' ? 'max_tokens' : 'max_completion_tokens';
-  if (cutOff === 'length') return `it was cut off by its token limit. Raise ${limit} in ${role}.body`;
+  // OpenAI's newer models refuse max_tokens, and most other servers know nothing else.
+  const isOpenAi = body?.max_completion_tokens !== undefined || /\bopenai\.(azure\.)?com$/.test(new URL(url).hostname);
+  if (cutOff === 'length')
+    return `it was cut off by its token limit. Raise ${isOpenAi ? 'max_completion_tokens' : 'max_tokens'} in ${role}.body`;
   return cutOff === 'filter' ? `its provider’s content filter stopped it. Try another ${role}.model` : undefined;
-}
-
-/** The request's fields for each way of asking for JSON, the strictest first and the prompt alone last. */
-function listBodies({ protocol, body = {} }: ModelSettings, { rules, name, schema }: JsonTask): JsonObject[] {
-  if (protocol === 'anthropic') {
-    const plain = { ...body, system: body.system ? [{ type: 'text', text: rules }, ...toBlocks(body.system)] : rules };
-    return [
-      { ...plain, output_config: { format: { type: 'json_schema', schema }, ...asObject(body.output_config) } },
-      plain,
-    ];
-  }
-  const plain = { ...body, messages: [{ role: 'system', content: rules }, ...asObjects(body.messages)] };
-  if (body.response_format !== undefined) return [plain];
-  return [
-    { ...plain, response_format: { type: 'json_schema', json_schema: { name, strict: true, schema } } },
-    { ...plain, response_format: { type: 'json_object' } },
-    plain,
-  ];
-}
-
-const toBlocks = (system: unknown): unknown[] => (Array.isArray(system) ? system : [{ type: 'text', text: system }]);
-
-const ABOUT_FORMAT = /(?<![a-z])((response)?format|structured)|schema|json[_ ](object|mode)|output_config|grammar/i;
-const ABOUT_A_FIELD = /(unsupported|unknown|unrecognized|unexpected|extra) (\w+ )?(param|field|arg|input|key)/i;
-
-/** Whether a server turned a request away for its way of asking for JSON. Some local servers say so with a 500. */
-function refusesFormat({ kind, details: { status, quote = '', billing } }: Fault): boolean {
-  if (billing) return false;
-  if (kind === 'bad_reply' && (status === 400 || status === 422))
-    return ABOUT_FORMAT.test(quote) || ABOUT_A_FIELD.test(quote);
-  return (kind === 'bad_reply' || status === 500) && /response_format|json_schema|output_config/.test(quote);
 }

@@ -1,7 +1,8 @@
 import type { OAuthSettings } from '../config/settings/agent.js';
 import { Fault } from '../core/errors.js';
 import { asNumber, asObject, asString, parseJson } from '../core/json.js';
-import { Call, FORM } from '../io/http/call.js';
+import { FORM } from '../io/http/body.js';
+import { Call } from '../io/http/call.js';
 import type { HttpClient, Service } from '../io/http/client.js';
 
 interface Token {

@@ -1,11 +1,12 @@
 import type { AgentSettings } from '../config/settings/agent.js';
+import { type ConnectionSettings, SIGN_IN_KEYS } from '../config/settings/connection.js';
 import { isObject, type JsonObject } from '../core/json.js';
 import type { Service } from '../io/http/client.js';
 import { namesSecret } from '../text/secrets.js';
 import { asText, fillTemplate, lookUp, placeholdersIn } from '../text/template.js';
 import type { Protocol } from './protocols/protocol.js';
 
-type Keyed = Pick<AgentSettings, 'url' | 'headers' | 'api_key' | 'timeout' | 'model' | 'body' | 'oauth'>;
+type Keyed = ConnectionSettings & Pick<AgentSettings, 'url' | 'model'>;
 
 /** Names in lower case, so that a configured header replaces ours; a pasted secret often ends in a line break. */
 export const tidyHeaders = (headers: Record<string, string> = {}): Record<string, string> =>
@@ -15,16 +16,15 @@ export const tidyHeaders = (headers: Record<string, string> = {}): Record<string
 const NOT_FROM_A_CACHE = { 'cache-control': 'no-cache' };
 
 export function describeService(
-  role: 'agent' | 'judge' | 'simulator',
+  role: 'agent' | 'judge' | 'simulator' | 'embeddings',
   settings: Keyed,
   protocol: Pick<Protocol, 'keyHeaders'>,
 ): Service {
   const { url, timeout, headers } = settings;
   const key = settings.api_key?.trim();
-  const keyHeaders = key ? (protocol.keyHeaders?.(key) ?? { authorization: `Bearer ${key}` }) : {};
+  const keyHeaders = key ? (protocol.keyHeaders?.(key, url) ?? { authorization: `Bearer ${key}` }) : {};
   const written = [
-    key && `${role}.api_key`,
-    settings.oauth && `${role}.oauth`,
+    ...SIGN_IN_KEYS.map((name) => settings[name] && `${role}.${name}`),
     Object.keys(headers).length > 0 && `${role}.headers`,
   ].filter(Boolean);
   return {

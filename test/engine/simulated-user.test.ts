@@ -170,7 +170,7 @@ describe("a simulator's failures", () => {
   const SLIPS = [
     ['says nothing', says(' '), 'wrote no message'],
     ['writes no JSON', 'Yes, go ahead.', 'no JSON'],
-    ['is cut off', cutOff, 'Raise max_completion_tokens in simulator.body'],
+    ['is cut off', cutOff, 'Raise max_tokens in simulator.body'],
     ['needs a fact that the case lacks', says('My postcode', 'missing_fact'), 'Add it to simulated_user.knows'],
     ['invents a number', says('Yes, card 4111 1111.'), 'made up'],
     ['invents an address', says('Yes, I am jo@example.org.'), 'made up'],

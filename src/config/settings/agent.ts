@@ -8,25 +8,16 @@ import {
   type Keys,
   names,
   optional,
-  ownKeys,
   section,
   valueAt,
 } from '../../schema/collections.js';
-import { amount, choice, duration, flag, type Reader, trimmedText, wholeNumber } from '../../schema/values.js';
+import { choice, duration, flag, type Reader, trimmedText, wholeNumber } from '../../schema/values.js';
 import { pattern } from '../../text/pattern.js';
 import { placeholdersIn } from '../../text/template.js';
 import { bareSpelling, nearestWord, quoteInput } from '../../text/words.js';
 import { findAddressFaults, NO_ADDRESS, readyAddress, runTarget } from './code.js';
-import { agentName, headers, headerValue, jsonPath, url } from './values.js';
-
-const price = section(
-  {
-    per_call: optional(amount, 'The cost of one call.'),
-    per_million_input: optional(amount, 'The cost of a million input tokens.'),
-    per_million_output: optional(amount, 'The cost of a million output tokens.'),
-  },
-  { shorthand: 'per_call', check: priceRules },
-);
+import { connectionKeys, findSignInFaults } from './connection.js';
+import { agentName, headers, jsonPath, url } from './values.js';
 
 const replyPaths = section(
   {
@@ -59,22 +50,6 @@ const traces = section(
   { shorthand: 'enabled' },
 );
 
-const oauth = section({
-  token_url: described(url, 'Where tokens are issued, by the client credentials grant.'),
-  client_id: described(trimmedText, "The client's id."),
-  client_secret: described(trimmedText, "The client's secret, from a variable such as ${CLIENT_SECRET}."),
-  scope: optional(names, 'The scopes to ask for.'),
-  audience: optional(trimmedText, 'The API that the token is for, where the server asks for that.'),
-});
-
-export const connectionKeys = {
-  api_key: optional(headerValue, 'The key, from a variable such as ${API_KEY}.'),
-  headers: defaulted(headers, {}, 'Headers for every request.'),
-  body: optional(ownKeys, 'On http the request; on other protocols, extra request fields.'),
-  timeout: defaulted(duration({ least: 1 }), '60s', 'How long one reply may take.'),
-  price: optional(price, 'What a call costs, in credits.unit.'),
-};
-
 export const agentSection = section(
   {
     name: defaulted(agentName, 'agent', 'Keys the history, the comment and the check run.'),
@@ -105,7 +80,6 @@ export const agentSection = section(
     baseline_url: optional(url, 'Where the old version still answers. It is asked only the cases in doubt.'),
     model: optional(trimmedText, 'The model. The OpenAI and Anthropic protocols need it.'),
     ...connectionKeys,
-    oauth: optional(oauth, 'Signs in with OAuth, and sends the token as a bearer token.'),
     reply: defaulted(replyPaths, {}, 'JSONPaths into the reply. A path alone is that of the answer.'),
     stream: defaulted(flag, false, 'Asks for a streamed reply; the same as body: { stream: true }.'),
     assistant_id: defaulted(trimmedText, 'agent', 'For langgraph: the graph or assistant to run.'),
@@ -134,7 +108,7 @@ const NEEDS_MODEL = /^(openaichat|openairesponses|anthropic)$/;
 export const REQUEST_PLACEHOLDERS = ['input', 'messages', 'conversation_id', 'version', 'attempt'];
 
 function agentRules(keys: Keys): KeyFault[] {
-  const { protocol = 'http', model, version, body, headers } = keys;
+  const { protocol = 'http', model, version, body } = keys;
   const spelt = typeof protocol === 'string' ? bareSpelling(protocol) : '';
   const faults = findAddressFaults(keys, spelt);
   if (NEEDS_MODEL.test(spelt) && model === undefined) {
@@ -147,11 +121,7 @@ function agentRules(keys: Keys): KeyFault[] {
       message: 'agent.version.url is missing. Say where the agent reports its version.',
     });
   }
-  const setsAuthorization = isObject(headers) && Object.keys(headers).some((name) => /^authorization$/i.test(name));
-  if ('oauth' in keys && ('api_key' in keys || setsAuthorization)) {
-    const other = setsAuthorization ? 'the Authorization header' : 'agent.api_key';
-    faults.push({ path: ['oauth'], message: `agent.oauth and ${other} both sign in. Keep one of the two.` });
-  }
+  faults.push(...findSignInFaults('agent', keys));
   for (const key of ['url', 'baseline_url']) {
     const advice = typeof keys[key] === 'string' && findUrlFault(keys[key], spelt);
     if (advice) faults.push({ path: [key], message: `agent.${key} ${advice}` });
@@ -190,17 +160,9 @@ export function placeholderFaults(text: string): string[] {
     });
 }
 
-function priceRules(keys: Keys): KeyFault[] {
-  if ('per_million_input' in keys === 'per_million_output' in keys) return [];
-  return [
-    { message: 'A price by tokens needs both per_million_input and per_million_output. Write 0 for a free one.' },
-  ];
-}
-
 export type AgentSettings = z.output<typeof agentSection>;
 export type ProtocolName = AgentSettings['protocol'];
-export type OAuthSettings = z.output<typeof oauth>;
-export type Price = z.output<typeof price>;
+export type OAuthSettings = NonNullable<AgentSettings['oauth']>;
 /** JSONPaths, each present only where the user wrote it. */
 export type ReplyPaths = z.output<typeof replyPaths>;
 export type VersionSettings = z.output<typeof version>;

@@ -2,6 +2,7 @@ import type * as z from 'zod/mini';
 import { functionReference, isFunctionReference } from '../../schema/code.js';
 import { type KeyFault, type Keys, oneOrMany, optional, section } from '../../schema/collections.js';
 import { duration, Refusal, textThat, trimmedText } from '../../schema/values.js';
+import { SIGN_IN_KEYS } from './connection.js';
 import { url } from './values.js';
 
 export const codeSection = section({
@@ -42,7 +43,7 @@ export function findAddressFaults(keys: Keys, protocol: string): KeyFault[] {
     key in keys ? [{ path: [key], message: `agent.${key} ${why}` }] : [];
   if ('run' in keys) {
     return [
-      ...['url', 'start', 'ready', 'headers', 'api_key', 'oauth'].flatMap((key) =>
+      ...['url', 'start', 'ready', 'headers', ...SIGN_IN_KEYS].flatMap((key) =>
         refuse(key, 'is for a server, and agent.run has none. Keep one of the two.'),
       ),
       ...(protocol === 'http' ? [] : refuse('protocol', 'must be http beside agent.run. Remove it.')),

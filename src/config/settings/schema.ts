@@ -16,9 +16,8 @@ import { agentSection } from './agent.js';
 import { codeSection, hookKeys } from './code.js';
 import { creditsSection } from './credits.js';
 import { gateSection } from './gate.js';
-import { judgeSection } from './judge.js';
+import { embeddingsSection, judgeSection, simulatorSection } from './models.js';
 import type { Settings } from './settings.js';
-import { simulatorSection } from './simulator.js';
 
 /** What tells where the cases are and whose they are. It is read even from a file with other faults. */
 export const outline = {
@@ -33,6 +32,7 @@ export const settingsSchema: Reader<Settings> = section(
     agent: described(agentSection, 'The agent under test.'),
     judge: optional(judgeSection, 'The model that rates answers. Only judged checks need it.'),
     simulator: optional(simulatorSection, 'The model that plays a simulated user. By default the judge.'),
+    embeddings: optional(embeddingsSection, 'The model that groups a log by meaning. Only draft uses it.'),
     credits: defaulted(creditsSection, {}, 'What a run may spend.'),
     gate: defaulted(gateSection, {}, 'What blocks a version.'),
     checks: defaulted(

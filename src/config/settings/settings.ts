@@ -3,8 +3,7 @@ import type { AgentSettings } from './agent.js';
 import type { CodeSettings } from './code.js';
 import type { CreditSettings } from './credits.js';
 import type { GateSettings } from './gate.js';
-import type { JudgeSettings } from './judge.js';
-import type { SimulatorSection } from './simulator.js';
+import type { EmbeddingsSection, JudgeSettings, SimulatorSection } from './models.js';
 
 export const DEFAULT_CONFIG = 'agent-gate.yml';
 
@@ -19,6 +18,8 @@ export interface Settings {
   judge?: JudgeSettings;
   /** As written. `findSimulator` fills in what it takes from the judge. */
   simulator?: SimulatorSection;
+  /** As written. See `findEmbeddings`. */
+  embeddings?: EmbeddingsSection;
   credits: CreditSettings;
   gate: GateSettings;
   /** The team's own checks. Their other keys are those of `checks/`. */

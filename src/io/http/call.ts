@@ -1,8 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Billing } from '../../core/credits.js';
 import { cancelled, Fault } from '../../core/errors.js';
-import { asObject } from '../../core/json.js';
-import { asText } from '../../text/template.js';
+import { encodeBody } from './body.js';
 import { type HttpClient, type Incoming, MAX_REPLY_MIB, type Outgoing, type Service, TooLarge } from './client.js';
 import { toHttpFault, toNetworkFault, toQuote, withoutBrokenWord } from './failures.js';
 import type { Headers } from './meaning.js';
@@ -19,14 +18,6 @@ export interface Request {
   harmless?: boolean;
 }
 
-export const FORM = 'application/x-www-form-urlencoded';
-
-/** A form holds only text, so a list or an object goes as JSON. */
-function toForm(body: unknown): string {
-  const fields = Object.entries(asObject(body)).filter(([, value]) => value !== undefined && value !== null);
-  return new URLSearchParams(Object.fromEntries(fields.map(([name, value]) => [name, asText(value)]))).toString();
-}
-
 /** The requests of one turn or one question, under one deadline. Whatever goes wrong is thrown as a `Fault`. */
 export class Call {
   /** The headers and status of the latest reply. */
@@ -36,15 +27,17 @@ export class Call {
   readonly received: string[] = [];
   readonly service: Service;
   readonly #http: HttpClient;
+  readonly #runSignal: AbortSignal;
   readonly #ending = new AbortController();
   readonly #deadline: number;
-  #hop: URL | undefined;
+  #hop: Outgoing | undefined;
   #latest: Response | undefined;
   #sent = false;
   #accepted = false;
 
-  private constructor(http: HttpClient, service: Service) {
+  private constructor(http: HttpClient, service: Service, signal: AbortSignal) {
     this.#http = http;
+    this.#runSignal = signal;
     this.service = service;
     this.#deadline = http.clock.now() + service.timeout;
   }
@@ -55,8 +48,9 @@ export class Call {
     signal: AbortSignal,
     work: (call: Call) => Promise<T>,
   ): Promise<T> {
+    for (const credential of service.credentials ?? []) if (!signal.aborted) await credential.prepare?.(signal);
     if (signal.aborted) throw cancelled();
-    const call = new Call(http, service);
+    const call = new Call(http, service, signal);
     const cancel = (): void => call.#ending.abort(cancelled());
     const timer = setTimeout(() => call.#ending.abort(call.#timedOut()), Math.min(service.timeout, 2 ** 31 - 1));
     setMaxListeners(0, signal);
@@ -73,7 +67,7 @@ export class Call {
   }
 
   get #url(): URL {
-    return this.#hop ?? new URL(this.service.url);
+    return this.#hop?.url ?? new URL(this.service.url);
   }
 
   get isStream(): boolean {
@@ -87,7 +81,8 @@ export class Call {
 
   /** Any status but 2xx is a fault, with `details.status`. */
   async send({ url, body, headers, harmless = body === undefined }: Request): Promise<Response> {
-    const posted = body !== undefined && { 'content-type': 'application/json' };
+    const encoded = body === undefined ? undefined : encodeBody(body, this.service.headers['content-type']);
+    const posted = encoded && { 'content-type': encoded.contentType };
     const { traceparent } = this.service;
     const traced = !harmless && traceparent !== undefined && { traceparent };
     this.#sent ||= !harmless;
@@ -95,12 +90,11 @@ export class Call {
       url: new URL(url),
       method: posted ? 'POST' : 'GET',
       headers: { 'user-agent': 'agent-gate', accept: 'application/json, */*;q=0.5', ...posted, ...traced, ...headers },
-      body:
-        posted && this.service.headers['content-type']?.toLowerCase().startsWith(FORM)
-          ? toForm(body)
-          : JSON.stringify(body),
+      body: encoded?.body,
     };
-    const incoming = await follow(first, this.service, this.#http, (hop) => this.#sendHop(hop));
+    const incoming = await follow(first, this.service, this.#http, (hop, isHome) =>
+      isHome ? this.#sendSignedIn(hop) : this.#sendHop(hop),
+    );
     const status = incoming.statusCode;
     this.headers = incoming.headers;
     this.status = status;
@@ -160,8 +154,21 @@ export class Call {
     return fault;
   }
 
+  /** A request whose token is refused is sent once more with a new one, so an expiry in the middle of a turn costs nothing. */
+  async #sendSignedIn(outgoing: Outgoing, mayRenew = true): Promise<Incoming> {
+    const { credentials = [] } = this.service;
+    let request = outgoing;
+    // Other calls may be waiting for the same token, so this call's deadline must not end the request for it.
+    for (const credential of credentials) request = await credential.authorize(request, this.#runSignal);
+    const incoming = await this.#sendHop(request);
+    if (incoming.statusCode !== 401 || !mayRenew || !credentials.some(({ discard }) => discard)) return incoming;
+    incoming.discard();
+    for (const credential of credentials) credential.discard?.(request);
+    return this.#sendSignedIn(outgoing, false);
+  }
+
   #sendHop(outgoing: Outgoing): Promise<Incoming> {
-    this.#hop = outgoing.url;
+    this.#hop = outgoing;
     return this.#http.send(outgoing, this.#ending.signal).catch((error) => {
       throw this.#toFault(error);
     });
@@ -183,6 +190,9 @@ export class Call {
     if (error instanceof Fault) return error;
     if (error instanceof TooLarge)
       return this.wrongAddress(`sent a reply larger than the limit of ${MAX_REPLY_MIB} MiB`);
-    return toNetworkFault(this.service, this.#url, error, this.#http.usesProxy(this.#url));
+    return toNetworkFault(this.service, this.#url, error, {
+      viaProxy: this.#http.usesProxy(this.#url),
+      hasCertificate: this.#hop?.tls !== undefined,
+    });
   }
 }

@@ -1,3 +1,4 @@
+import type { SecureContext } from 'node:tls';
 import type { Dispatcher } from 'undici';
 import type { Environment } from '../../config/settings/settings.js';
 import type { Clock } from '../../core/clock.js';
@@ -26,6 +27,19 @@ export interface Service {
   headers: Record<string, string>;
   /** Sent only with a request that puts the turn to the agent, so that no other looks like the whole of its trace. */
   traceparent?: string;
+  /** Like `headers`, they go only to the origin of `url`. */
+  credentials?: Credential[];
+  /** What signing in has used so far, which no redirect may take to another origin. */
+  secrets?: Iterable<string>;
+}
+
+/** A way of signing in that changes from request to request, or is no header. Its methods throw a `Fault`. */
+export interface Credential {
+  /** Does what takes time, before a call's deadline and latency start to count. */
+  prepare?(signal: AbortSignal): Promise<unknown>;
+  authorize(request: Outgoing, signal: AbortSignal): Promise<Outgoing>;
+  /** Gives up the token of a request that got a 401. Absent where a second try would send the same. */
+  discard?(refused: Outgoing): void;
 }
 
 export interface Outgoing {
@@ -33,6 +47,8 @@ export interface Outgoing {
   method: 'GET' | 'POST';
   headers: Record<string, string>;
   body?: string;
+  /** Holds the client's certificate. */
+  tls?: SecureContext;
 }
 
 /** The run's connections. Everything else about a request is `Call`'s. */
@@ -57,22 +73,30 @@ const SHORTEST_SECRET = 6;
 // A call has one deadline of its own, which may be longer than undici's.
 const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
 
-async function createDispatcher(origin: string, proxy: string | undefined): Promise<Dispatcher> {
+async function createDispatcher(
+  origin: string,
+  proxy: string | undefined,
+  secureContext?: SecureContext,
+): Promise<Dispatcher> {
+  const tls = secureContext && { secureContext };
   // Loading undici reserves memory for WebAssembly, which a command that sends nothing should not need.
-  if (proxy === undefined) return new (await import('undici/lib/dispatcher/pool.js')).default(origin, NO_TIMEOUTS);
+  if (proxy === undefined)
+    return new (await import('undici/lib/dispatcher/pool.js')).default(origin, { ...NO_TIMEOUTS, connect: tls });
   const { ProxyAgent } = await import('undici');
-  return new ProxyAgent({ ...NO_TIMEOUTS, uri: proxy, proxyTunnel: false });
+  return new ProxyAgent({ ...NO_TIMEOUTS, uri: proxy, proxyTunnel: false, requestTls: tls });
 }
 
 export function createHttpClient(env: Environment, clock: Clock, patience = 0): HttpClient {
-  const dispatchers = new Map<string, Promise<Dispatcher>>();
+  // A connection keeps the certificate that it was opened with.
+  const byCertificate = new Map<SecureContext | undefined, Map<string, Promise<Dispatcher>>>();
   return {
     clock,
     patience: new Patience(patience, clock, env),
-    async send({ url, method, headers, body }, signal) {
+    async send({ url, method, headers, body, tls }, signal) {
       const { origin } = url;
-      const dispatcher = dispatchers.get(origin) ?? createDispatcher(origin, findProxy(url, env));
-      dispatchers.set(origin, dispatcher);
+      const dispatchers = byCertificate.get(tls) ?? new Map<string, Promise<Dispatcher>>();
+      const dispatcher = dispatchers.get(origin) ?? createDispatcher(origin, findProxy(url, env), tls);
+      byCertificate.set(tls, dispatchers.set(origin, dispatcher));
       return sendRequest(await dispatcher, { origin, path: url.pathname + url.search, method, headers, body }, signal);
     },
     usesProxy: (url) => findProxy(url, env) !== undefined,
@@ -82,12 +106,17 @@ export function createHttpClient(env: Environment, clock: Clock, patience = 0): 
         return secret.length >= SHORTEST_SECRET && namesSecret(name) && body.includes(secret);
       }),
     async close() {
-      await Promise.allSettled([...dispatchers.values()].map(async (dispatcher) => (await dispatcher).destroy()));
+      const dispatchers = [...byCertificate.values()].flatMap((byOrigin) => [...byOrigin.values()]);
+      await Promise.allSettled(dispatchers.map(async (dispatcher) => (await dispatcher).destroy()));
     },
   };
 }
 
+/** A proxy would ask its own machine. The URL parser has brought every spelling of an address to this one. */
+const LOOPBACK = /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:7f\w\w:\w+\])$/;
+
 function isExempt(url: URL, noProxy: string): boolean {
+  if (LOOPBACK.test(url.hostname)) return true;
   const port = url.port || (url.protocol === 'https:' ? '443' : '80');
   const hosts = [url.hostname, url.hostname.replace(/^\[|\]$/g, ''), `${url.hostname}:${port}`];
   return noProxy

@@ -14,6 +14,8 @@ interface Failure {
 
 function keyAdvice(service: Service, { url, body, status }: Failure): string {
   const { setting, keySetting, url: home } = service;
+  if (body.includes('anthropic-workspace-id'))
+    return `This key needs its workspace's id as the header anthropic-workspace-id, in ${setting}.headers.`;
   if (url.origin !== new URL(home).origin)
     return `Credentials are not sent to another origin than that of ${nameUrlSetting(service)}: set it to the final address.`;
   if (status !== 401 && status !== 403) return `Check ${keySetting}, and the key that it uses for its own model.`;
@@ -34,6 +36,15 @@ function toProtectionFault({ name, setting }: Service, how: string): Fault {
   return new Fault('auth', message, { status: 401, mayHaveActed: false });
 }
 
+/** How nginx and Azure say it. Most servers end the handshake instead. */
+const WANTS_CERTIFICATE = /No required SSL certificate was sent|The SSL certificate error|Client Certificate Required/i;
+const CERTIFICATE_ALERT = /ALERT_(CERTIFICATE_\w+|BAD_CERTIFICATE|UNKNOWN_CA|UNSUPPORTED_CERTIFICATE|DECRYPT_ERROR)/;
+
+function toCertificateFault({ name, setting }: Service, how: string): Fault {
+  const message = `${name} asks for a client certificate that it trusts (${how}). Set or check ${setting.split('.')[0]}.client_certificate.`;
+  return new Fault('auth', message, { sent: false, mayHaveActed: false });
+}
+
 /** The fault for an error that a service sent, with a status or inside a 200. */
 export function toHttpFault(service: Service, failure: Failure): Fault {
   const { url, body, headers, status } = failure;
@@ -42,11 +53,25 @@ export function toHttpFault(service: Service, failure: Failure): Fault {
   const details = { quote: toQuote(body), status, body, mayHaveActed: status === undefined || status >= 500 };
   const retryAfterMs = delayAsked(body, headers);
   if (status === 401 && VERCEL_PROTECTION.test(body)) return toProtectionFault(service, how);
+  if (status !== undefined && status < 500 && isPage(body) && WANTS_CERTIFICATE.test(body))
+    return toCertificateFault(service, how);
   switch (classifyError(isPage(body) ? '' : body, status)) {
     case 'no_credit':
       return new Fault(
         'no_credit',
         `${name} is out of credit (${how}). Add credit or raise its spending limit.`,
+        details,
+      );
+    case 'daily_quota':
+      return new Fault(
+        'no_credit',
+        `${name} has used up its quota for the day (${how}). Raise the quota, or resume the run tomorrow.`,
+        details,
+      );
+    case 'too_large':
+      return new Fault(
+        'bad_reply',
+        `${name} takes fewer tokens a minute than this one request has (${how}). Raise its limit, or send less.`,
         details,
       );
     case 'wrong_key':
@@ -90,9 +115,13 @@ export function toHttpFault(service: Service, failure: Failure): Fault {
     case 'refusal': {
       if (status === undefined) return new Fault('bad_reply', `${name} failed (${how}). See its logs.`, details);
       const isMissing = status === 404 || status === 405;
-      // Every judge call goes to one address, so no later one can do better.
-      if (isMissing && setting === 'judge')
-        return new Fault('auth', `${name} refused the request (${how}). Check judge.url and judge.model.`, details);
+      // Every call to a model of the gate's own goes to one address, so no later one can do better.
+      if (isMissing && /^(judge|simulator|embeddings)$/.test(setting))
+        return new Fault(
+          'auth',
+          `${name} refused the request (${how}). Check ${setting}.url and ${setting}.model.`,
+          details,
+        );
       const fix = isMissing ? nameUrlSetting(service) : `the settings under ${setting}`;
       return new Fault('bad_reply', `${name} refused the request (${how}). Check ${fix}.`, details);
     }
@@ -109,7 +138,12 @@ const UNREACHABLE: Record<string, string> = {
 };
 
 /** The fault for an error of the connection itself. */
-export function toNetworkFault(service: Service, url: URL, error: unknown, viaProxy: boolean): Fault {
+export function toNetworkFault(
+  service: Service,
+  url: URL,
+  error: unknown,
+  { viaProxy, hasCertificate }: { viaProxy: boolean; hasCertificate: boolean },
+): Fault {
   const { name, setting } = service;
   const { code = 'no code', message = '' } = error as Partial<NodeJS.ErrnoException>;
   const unsent = { sent: false, mayHaveActed: false };
@@ -127,8 +161,12 @@ export function toNetworkFault(service: Service, url: URL, error: unknown, viaPr
   }
   const cause = UNREACHABLE[code];
   if (cause) return new Fault('transient', `${unreachable(`${cause} (${code})`)} ${check}, and that it is up.`, unsent);
+  if (CERTIFICATE_ALERT.test(code)) return toCertificateFault(service, `${code} from ${shownUrl(url)}`);
   if (/CERT|SSL|TLS|SIGNATURE|EPROTO/.test(code)) {
-    const fix = `${check}; NODE_EXTRA_CA_CERTS adds a private certificate authority.`;
+    // TLS 1.2 has no alert of its own for a missing certificate.
+    const fix = code.includes('HANDSHAKE_FAILURE')
+      ? `It may ask for a client certificate: set or check ${setting}.client_certificate.`
+      : `${check}; NODE_EXTRA_CA_CERTS adds a private certificate authority.`;
     return new Fault('bad_reply', `${unreachable(`the secure connection failed (${code})`)} ${fix}`, unsent);
   }
   if (code === 'UND_ERR_INVALID_ARG' || code === 'UND_ERR_NOT_SUPPORTED' || code === 'ERR_INVALID_URL') {
@@ -137,7 +175,10 @@ export function toNetworkFault(service: Service, url: URL, error: unknown, viaPr
   }
   if (/^(Z_|ERR__ERROR_)/.test(code))
     return new Fault('bad_reply', `${name} sent a compressed reply that is damaged (${code}). See its logs.`);
-  const dropped = `${name} dropped the connection at ${shownUrl(url)} (${code}). See its logs, or run again later.`;
+  const fix = hasCertificate
+    ? `See its logs: it may not trust ${setting}.client_certificate.`
+    : 'See its logs, or run again later.';
+  const dropped = `${name} dropped the connection at ${shownUrl(url)} (${code}). ${fix}`;
   return new Fault('transient', dropped, { mayHaveActed: true });
 }
 

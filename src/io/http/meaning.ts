@@ -1,6 +1,15 @@
 import { asNumber, asObject, asString, isObject, parseJson } from '../../core/json.js';
 
-type Meaning = 'no_credit' | 'wrong_key' | 'unknown_model' | 'filtered' | 'rate_limit' | 'outage' | 'refusal';
+type Meaning =
+  | 'no_credit'
+  | 'daily_quota'
+  | 'too_large'
+  | 'wrong_key'
+  | 'unknown_model'
+  | 'filtered'
+  | 'rate_limit'
+  | 'outage'
+  | 'refusal';
 
 export type Headers = Record<string, string | string[] | undefined>;
 
@@ -23,21 +32,34 @@ const BY_BODY: Rule[] = [
   [/prepayment credits are depleted/, 'no_credit', [429, 500, NONE]],
   [/usage limits/i, 'no_credit', [400]],
   [/key limit exceeded/i, 'no_credit', [403, NONE]],
+  [/exceeded its monthly spending cap/, 'no_credit', [429, 500, NONE]],
+  [
+    /used all available credits|reached its monthly spending limit|have any credits/,
+    'no_credit',
+    [403, 429, 500, NONE],
+  ],
+  [/Too many tokens per day/i, 'daily_quota', [429, 500, NONE]],
+  [/Request too large for .{1,200} tokens per min/, 'too_large', [413, 429, 500, NONE]],
   // Gemini words its rate limit as OpenAI words an empty account, so its marks come first.
   [/RESOURCE_EXHAUSTED|retryDelay|ai\.google\.dev\/\S*rate-limit/, 'rate_limit'],
   // Frameworks often pass on only the text of their model's error, and Mastra does so under a 500.
   [/exceeded your current quota|insufficient credits|budget has been exceeded/i, 'no_credit', [500, NONE]],
   [/\b(invalid_api_key|authentication_error|API_KEY_INVALID|AuthenticationError)\b/, 'wrong_key'],
+  [/Please pass a valid API key|API key not valid\.|anthropic-workspace-id is required/, 'wrong_key', [400, 500, NONE]],
   [/\b(rate_limit_(exceeded|error)|\w*RateLimitError|slow_down|throttling_error|too_many_requests)\b/, 'rate_limit'],
   [/rate[_ ]?limit|too many requests/i, 'rate_limit', [403, NONE]],
   // OpenRouter's moderation answers 403 to one question, with a key that is fine.
   [/"flagged_input"/, 'filtered'],
-  [/\b(content_filter|content_policy_violation|ContentPolicyViolationError)\b/, 'filtered', [400, 403, 500, NONE]],
+  [
+    /\b(content_filter|content_policy_violation|invalid_prompt|ContentPolicyViolationError)\b/,
+    'filtered',
+    [400, 403, 500, NONE],
+  ],
   // Azure's wording, which is all that LangGraph and Mastra pass on.
   [/was filtered due to the prompt triggering/, 'filtered', [400, 500, NONE]],
   [/\b(model_not_found|DeploymentNotFound)\b|not_found_error.{0,40}model:/, 'unknown_model'],
   [/\bmodels?[ /]\S+ (is )?(not found|does not exist)/i, 'unknown_model', [404]],
-  [/not a valid model ID|Invalid model name|Model Not Exist/, 'unknown_model', [400, 404]],
+  [/not a valid model ID|Invalid model name|Model Not Exist|model identifier is invalid/, 'unknown_model', [400, 404]],
 ];
 
 /** Only where no status says it. */

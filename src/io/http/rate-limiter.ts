@@ -8,7 +8,7 @@ export const MAX_WAIT = 60_000;
 
 const MAX_BACKOFF = 16_000;
 /** Pauses in a row, with no success between, before a rate limit counts as an outage. */
-const PAUSES = { unproven: 4, proven: 8 };
+const PAUSES = { atStart: 4, afterSuccess: 8 };
 
 interface Waiter {
   notBefore: number;
@@ -17,8 +17,8 @@ interface Waiter {
 }
 
 /**
- * The one door to a service, shared by all of a run's calls. A rate limit pauses them all and halves how many go at
- * once; each success widens that again. No credit or a refused key shuts the door for good.
+ * Admits all of a run's calls to one service. A rate limit pauses them all and halves how many go at
+ * once; each success widens that again. No credit or a refused key refuses all that follow.
  */
 export class RateLimiter {
   #waiters: Waiter[] = [];
@@ -28,9 +28,9 @@ export class RateLimiter {
   #pausedAt = Number.NEGATIVE_INFINITY;
   #pausedUntil = 0;
   #pauses = 0;
-  #proven = false;
-  #shut: Fault | undefined;
-  #wellAt = Number.NEGATIVE_INFINITY;
+  #hasSucceeded = false;
+  #fatalFault: Fault | undefined;
+  #lastSuccessStart = Number.NEGATIVE_INFINITY;
   readonly clock: Clock;
   readonly patience: Patience;
 
@@ -40,13 +40,13 @@ export class RateLimiter {
   }
 
   /** Whether a call that began after that time has succeeded. */
-  isWellSince(time: number): boolean {
-    return this.#wellAt > time;
+  hasSucceededSince(time: number): boolean {
+    return this.#lastSuccessStart > time;
   }
 
   /** Whether waiting out the rate limit may still help. */
-  get isHopeful(): boolean {
-    return this.#pauses <= (this.#proven ? PAUSES.proven : PAUSES.unproven);
+  get mayRetry(): boolean {
+    return this.#pauses <= (this.#hasSucceeded ? PAUSES.afterSuccess : PAUSES.atStart);
   }
 
   /** `retryIn` marks a retry, which goes ahead of first tries once that many milliseconds have passed. */
@@ -55,8 +55,8 @@ export class RateLimiter {
     const started = this.clock.now();
     try {
       const result = await work();
-      this.#proven = true;
-      this.#wellAt = Math.max(this.#wellAt, started);
+      this.#hasSucceeded = true;
+      this.#lastSuccessStart = Math.max(this.#lastSuccessStart, started);
       this.#pauses = 0;
       this.#width += 1 / this.#width;
       return result;
@@ -99,8 +99,8 @@ export class RateLimiter {
     let next = Number.POSITIVE_INFINITY;
     for (const waiter of this.#waiters.splice(0)) {
       const due = Math.max(waiter.notBefore, this.#pausedUntil);
-      if (this.#shut) {
-        waiter.refuse(this.#shut);
+      if (this.#fatalFault) {
+        waiter.refuse(this.#fatalFault);
       } else if (due <= now && this.#active + 1 <= this.#width) {
         this.#active += 1;
         waiter.admit();
@@ -115,7 +115,7 @@ export class RateLimiter {
   }
 
   #learn(fault: Fault, started: number): void {
-    if (fault.kind === 'no_credit' || fault.kind === 'auth') this.#shut ??= fault;
+    if (fault.kind === 'no_credit' || fault.kind === 'auth') this.#fatalFault ??= fault;
     const { cause, retryAfterMs } = fault.details;
     if (cause !== 'rate_limit' || (retryAfterMs ?? 0) > MAX_WAIT) return;
     const now = this.clock.now();
@@ -125,7 +125,7 @@ export class RateLimiter {
       this.#pauses += 1;
       this.#width = Math.max(1, Math.min(this.#width, this.#active) / 2);
     }
-    if (!this.isHopeful) return;
+    if (!this.mayRetry) return;
     const backoff = backOff(this.#pauses, { first: retryAfterMs === undefined ? 250 : 12.5, longest: MAX_BACKOFF });
     this.#pausedUntil = Math.max(this.#pausedUntil, now + Math.max(backoff, retryAfterMs ?? 0));
   }

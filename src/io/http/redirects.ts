@@ -25,18 +25,13 @@ function basicAuthorization({ username, password }: URL): string | undefined {
 
 const MAX_REDIRECTS = 5;
 
-/** Adds the service's own headers, but only on its own origin: a redirect or an agent's card may name any other. */
-function withCredentials(outgoing: Outgoing, service: Service): Outgoing {
-  const home = outgoing.url.href === service.url ? outgoing.url : new URL(service.url);
-  if (outgoing.url.origin !== home.origin) return outgoing;
+/** The content type stays that of the body as it was encoded. */
+function withOwnHeaders(outgoing: Outgoing, { headers }: Service, home: URL): Outgoing {
   const authorization = basicAuthorization(home);
-  const { url, method, body } = outgoing;
-  return {
-    url,
-    method,
-    body,
-    headers: Object.assign({}, outgoing.headers, authorization && { authorization }, service.headers),
-  };
+  const type = outgoing.headers['content-type'];
+  const own = Object.assign({}, outgoing.headers, authorization && { authorization }, headers);
+  if (type) own['content-type'] = type;
+  return { ...outgoing, headers: own };
 }
 
 /** The request that a redirect asks for; undefined for any other reply. */
@@ -51,29 +46,32 @@ function redirected(outgoing: Outgoing, { statusCode, headers: { location } }: I
   return { url, method: 'GET', headers };
 }
 
-/** Sends a request through its redirects. Once one has left the first origin, no credential is sent again. */
+/**
+ * Sends a request through its redirects. Credentials go only to the service's own origin, since a redirect or an agent's
+ * card may name any other, and not after a redirect has left it.
+ */
 export async function follow(
   first: Outgoing,
   service: Service,
   http: HttpClient,
-  send: (outgoing: Outgoing) => Promise<Incoming>,
+  send: (outgoing: Outgoing, isHome: boolean) => Promise<Incoming>,
 ): Promise<Incoming> {
   const refused = (how: string): Fault =>
     new Fault('bad_reply', `${service.name} redirected ${how}. Set ${nameUrlSetting(service)} to the final address.`);
+  const home = first.url.href === service.url ? first.url : new URL(service.url);
+  const holdsSecret = (text: string): boolean =>
+    http.holdsSecret(text) || [...(service.secrets ?? [])].some((secret) => text.includes(secret));
   let outgoing = first;
   let hasLeft = false;
   for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
-    const incoming = await send(hasLeft ? outgoing : withCredentials(outgoing, service));
+    const isHome = !hasLeft && outgoing.url.origin === home.origin;
+    const incoming = await send(isHome ? withOwnHeaders(outgoing, service, home) : outgoing, isHome);
     const next = redirected(outgoing, incoming);
     if (next === undefined) return incoming;
     incoming.discard();
     hasLeft ||= next.url.origin !== first.url.origin;
-    if (
-      hasLeft &&
-      [next.body ?? '', decode(next.body ?? ''), decode(next.url.pathname + next.url.search)].some((text) =>
-        http.holdsSecret(text),
-      )
-    )
+    const carried = [next.body ?? '', next.url.pathname + next.url.search];
+    if (hasLeft && carried.some((text) => holdsSecret(text) || holdsSecret(decode(text))))
       throw refused(`to ${shownUrl(next.url)}, another origin, and the address or the body holds a secret`);
     outgoing = next;
   }

@@ -53,7 +53,7 @@ export class Retrier {
     if (!isTransient || (retryAfterMs ?? 0) > MAX_WAIT) return undefined;
     // Being turned away costs nothing and is mostly the whole run's doing, so it uses up none of the few retries.
     if (cause === 'rate_limit' && !mayHaveActed)
-      return this.#options.limiter.isHopeful && ++this.#rateLimits <= MAX_RATE_LIMITS ? 0 : undefined;
+      return this.#options.limiter.mayRetry && ++this.#rateLimits <= MAX_RATE_LIMITS ? 0 : undefined;
     // These are the dearest calls there are, so they get one retry.
     if (cause === 'timeout' || cause === 'token_limit') {
       if (this.#ranOver) return undefined;
@@ -65,7 +65,7 @@ export class Retrier {
     if (earlier < RETRIES) return retryAfterMs ?? backOff(earlier, PAUSES);
 
     // A service that answers other calls meanwhile is not down: it fails on this one.
-    if (!limiter.patience.covers(fault) || limiter.isWellSince(this.#failingSince)) return undefined;
+    if (!limiter.patience.covers(fault) || limiter.hasSucceededSince(this.#failingSince)) return undefined;
     const pause = limiter.patience.take(RETRIES);
     return pause && Math.max(pause, retryAfterMs ?? 0);
   }

@@ -1,10 +1,10 @@
 import type { Stop } from '../../core/attempt.js';
-import { asObject, asString, parseJson } from '../../core/json.js';
+import { asString, type JsonObject } from '../../core/json.js';
 import type { Dialogue, SimulatedUser, UserMove } from '../../schema/simulated-user.js';
 import { foldText, isBlank } from '../../text/matching.js';
 
 /** The ways in which a simulator's reply is of no use. */
-export type Slip = 'no_json' | 'no_message' | 'missing_fact' | 'invented_fact' | 'out_of_role';
+export type SlipName = 'no_json' | 'no_message' | 'missing_fact' | 'invented_fact' | 'out_of_role';
 
 /** A server that does not enforce the schema may let a model answer `stop` with a plain yes or no. */
 const STOPS = new Map<string, Stop | 'missing_fact' | undefined>([
@@ -25,9 +25,8 @@ const YEAR = /^(19|20)\d\d$/;
 /** Both sides may well say "Thank you, goodbye". */
 const SHORTEST_ECHO = 30;
 
-/** The move in a reply whose reasoning has been taken out. Only `message` ever reaches the agent. */
-export function readMove(reply: string, user: SimulatedUser, dialogue: Dialogue): UserMove | Slip {
-  const written = asObject(parseJson(reply.slice(reply.indexOf('{'), reply.lastIndexOf('}') + 1)));
+/** Only `message` ever reaches the agent. */
+export function readMove(written: JsonObject, user: SimulatedUser, dialogue: Dialogue): UserMove | SlipName {
   const stopWord = String(written.stop ?? 'no')
     .trim()
     .toLowerCase()
