@@ -13,10 +13,13 @@ inputs:
   url:
     description: The value of DEPLOYMENT_URL in the settings. By default the address in the deployment event.
   github-token:
-    description: The token for the comment, the check run and the history.
+    description: The token for the comment, the commit status, the check run and the history.
     default: ${{ github.token }}
   preview:
     description: true, false, or auto to tell from the event. A preview never becomes the baseline.
+    default: auto
+  monitor:
+    description: true to ask whatever is live and change no score, false, or auto to do so on a schedule.
     default: auto
   environments:
     description: The environments to test, as globs separated by commas or lines. A deployment to any other is skipped.
@@ -38,7 +41,10 @@ inputs:
     description: Whether to comment on the pull request.
     default: "true"
   check:
-    description: Whether to publish a check run on the deployed commit.
+    description: Whether to publish a status and a check run on the deployed commit.
+    default: "true"
+  upload:
+    description: Whether to upload the HTML report as an artifact and link to it.
     default: "true"
   allow-forks:
     description: Whether to run a fork's commit on an event that has secrets. A fork's settings can send them anywhere.
@@ -50,6 +56,8 @@ inputs:
 outputs:
   verdict:
     description: passed, blocked, invalid, no_credits, incomplete or skipped.
+  headline:
+    description: The verdict and its reason, in one line.
   version:
     description: The version that was tested.
   passed:
@@ -70,6 +78,8 @@ outputs:
     description: The expected cost, in the unit of the settings. Empty when unknown.
   spent:
     description: What the run cost, in the unit of the settings. Empty when unknown.
+  report-url:
+    description: The address of the uploaded HTML report.
   json-report:
     description: The path of the run as JSON.
   html-report:
@@ -80,3 +90,4 @@ outputs:
 runs:
   using: node24
   main: dist/action/index.js
+  post: dist/action/post.js

@@ -47,7 +47,7 @@ async function hostWorkflow(text) {
   const { remote, origin, github } = project;
   const action = scratchFolder();
   cpSync(inProject('action.yml'), join(action, 'action.yml'));
-  cpSync(dirname(BUNDLE), join(action, 'dist/action'), { recursive: true });
+  cpSync(dirname(dirname(BUNDLE)), join(action, 'dist'), { recursive: true });
 
   function act(sha, { event = 'deployment_status', payload, vars = {} }) {
     const home = scratchFolder({ 'event.json': JSON.stringify(payloadOf(event, sha, payload)) });

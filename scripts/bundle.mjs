@@ -4,29 +4,37 @@ import { dirname, join, resolve } from 'node:path';
 import ncc from '@vercel/ncc';
 import { transformSync } from 'esbuild';
 
-const [target = 'dist', ...chosen] = process.argv.slice(2);
+const [target = 'dist'] = process.argv.slice(2);
 
 // ncc's own minifier leaves the lazily loaded chunks as they are.
-const minified = (source) =>
+const minify = (source) =>
   transformSync(source, { minify: true, format: 'esm', legalComments: 'none', lineLimit: 500 }).code;
 
-const SOURCES = { cli: 'src/cli/index.ts', action: 'src/github/index.ts' };
-
-for (const entry of chosen.length > 0 ? chosen : Object.keys(SOURCES)) {
-  const { code, assets } = await ncc(resolve(SOURCES[entry]), {
-    cache: false,
-    license: 'licenses.txt',
-    quiet: true,
-    target: 'es2022',
-    transpileOnly: true,
-  });
-  const folder = join(target, entry);
-  rmSync(folder, { recursive: true, force: true });
-  for (const [name, { source }] of Object.entries({ ...assets, 'index.js': { source: code } })) {
-    const file = join(folder, name);
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, name.endsWith('.js') ? minified(source) : source, {
-      mode: entry === 'cli' && name === 'index.js' ? 0o755 : 0o644,
-    });
-  }
+function write(name, text, mode = 0o644) {
+  const file = join(target, name);
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, text, { mode });
 }
+
+const { code, assets } = await ncc(resolve('src/index.ts'), {
+  cache: false,
+  // @actions/artifact imports these to zip and unzip, and they weigh 0.6 MB. The report is uploaded as it is, so
+  // neither is ever called, and any built-in module can stand in.
+  externals: { archiver: 'node:zlib', 'unzip-stream': 'node:zlib' },
+  license: 'licenses.txt',
+  quiet: true,
+  target: 'es2022',
+  transpileOnly: true,
+});
+
+for (const folder of ['lib', 'cli', 'action']) rmSync(join(target, folder), { recursive: true, force: true });
+const { 'package.json': manifest, ...chunks } = assets;
+for (const [name, { source }] of Object.entries({ ...chunks, 'index.js': { source: code } })) {
+  write(`lib/${name}`, name.endsWith('.js') ? minify(source) : source);
+}
+write('package.json', manifest.source);
+
+const LIB = "(await import('../lib/index.js'))";
+write('cli/index.js', `#!/usr/bin/env node\n${LIB}.startCli();\n`, 0o755);
+write('action/index.js', `${LIB}.startAction('main');\n`);
+write('action/post.js', `${LIB}.startAction('post');\n`);

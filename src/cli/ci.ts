@@ -32,14 +32,17 @@ function isSideBranch(env: Environment): boolean {
 export async function readCiJob(
   env: Environment,
   cwd: string,
-): Promise<Partial<Pick<RunRequest, 'actor' | 'commit' | 'preview' | 'pullRequest' | 'environment' | 'runUrl'>>> {
+): Promise<
+  Partial<Pick<RunRequest, 'actor' | 'commit' | 'preview' | 'pullRequest' | 'environment' | 'deployment' | 'runUrl'>>
+> {
   const actor = ACTORS.map((name) => env[name]).find(Boolean);
   if (!isInCi(env)) return { actor };
   const { default: envCi } = await import('env-ci');
-  const job: { service?: string; commit?: string; isPr?: boolean; pr?: string; buildUrl?: string } = envCi({
-    env,
-    cwd,
-  });
+  const job: { service?: string; commit?: string; isPr?: boolean; pr?: string; build?: string; buildUrl?: string } =
+    envCi({
+      env,
+      cwd,
+    });
   if (job.service === undefined) return { actor };
   // The library misses Bitbucket's, and on GitLab gives the id across the server and not the number that people see.
   const number = env.CI_MERGE_REQUEST_IID || env.BITBUCKET_PR_ID || job.pr;
@@ -49,6 +52,8 @@ export async function readCiJob(
     preview: Boolean(job.isPr || number) || isSideBranch(env),
     pullRequest: Number(number) || undefined,
     environment: env.CI_ENVIRONMENT_NAME || undefined,
+    // A job that is retried keeps the number of its pipeline.
+    deployment: job.build || undefined,
     runUrl: job.buildUrl,
   };
 }

@@ -7,11 +7,13 @@ import { readCases, type Suite } from '../config/cases/read.js';
 import { readCodeFiles } from '../config/code-files.js';
 import { readExamples } from '../config/labelled.js';
 import type { Settings, SettingsFile, SettingsPath } from '../config/settings/settings.js';
+import { HIDDEN_AS_PUBLIC } from '../config/settings/visibility.js';
 import { type Case, isScorable } from '../core/case.js';
 import { describeProblem, InvalidInput, type Problem } from '../core/errors.js';
 import type { LabelledAnswer } from '../schema/labelled.js';
 import { findAbilities } from '../targets/connect.js';
 import { findBudgetProblems } from './prices.js';
+import { Redaction } from './redaction.js';
 import { type Selection, selectCases } from './selection.js';
 
 /** Valid settings, and the cases to ask. */
@@ -72,6 +74,7 @@ export async function loadProject(settingsFile: SettingsFile, options: ProjectOp
   if (problems.length === 0) problems.push(...findNothingToScore(cases));
   if (problems.length > 0) throw new InvalidInput(problems);
   for (const one of cases) if (!one.ask_once) one.repeat = Math.max(one.repeat, options.repeat ?? 1);
+  cases.forEach(new Redaction(settingsFile).maskLabels);
   const definitions = new Map(suite.cases.map((definition) => [definition.id, definition]));
   return {
     settingsFile,
@@ -84,7 +87,11 @@ export async function loadProject(settingsFile: SettingsFile, options: ProjectOp
     repeat: options.repeat,
     hasSimulatedUser: all.cases.some(({ simulated_user }) => simulated_user),
     wholeSuite: cases.length === all.cases.length,
-    warnings: [...(suite.warnings ?? []).map(describeProblem), ...all.warnings],
+    warnings: [
+      ...(suite.warnings ?? []).map(describeProblem),
+      ...all.warnings,
+      ...(settingsFile.isHiddenAsPublic ? [HIDDEN_AS_PUBLIC] : []),
+    ],
     suggestFields: (testCase) => suggestFields(definitions.get(testCase.id) as CaseDefinition, testCase, settings),
   };
 }

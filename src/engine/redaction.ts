@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { SettingsFile } from '../config/settings/settings.js';
 import type { Attempt, Turn } from '../core/attempt.js';
 import { WITHHELD_ANSWER } from '../core/attempt.js';
+import type { Case } from '../core/case.js';
 import type { Fault } from '../core/errors.js';
 import type { JudgeRequest } from '../core/judge.js';
 import type { Run } from '../core/run.js';
@@ -34,6 +35,17 @@ export class Redaction {
 
   /** For a secret that only turns up during the run, such as a token from a login. */
   readonly learnSecret = (secret: string): void => this.#secrets.add(secret);
+
+  /** What a case says about itself goes into every report, and never to the agent or a check. */
+  readonly maskLabels = (testCase: Case): void => {
+    testCase.known_failure &&= this.mask(testCase.known_failure);
+    testCase.tags &&= testCase.tags.map(this.mask);
+  };
+
+  request<Request extends { version?: string; accept?: string }>(request: Request): Request {
+    const { version, accept } = request;
+    return { ...request, version: version && this.mask(version), accept: accept && this.mask(accept) };
+  }
 
   reason(reason: string, quote?: string): string {
     return this.mask(this.#hidesAnswers || !quote ? reason : `${reason.replace(/\.$/, '')}; ${quote}`);
@@ -81,6 +93,7 @@ export class Redaction {
       // A simulated user may repeat what the agent said.
       input: this.#hidesAnswers && turn.simulated ? HIDDEN_INPUT : this.mask(input),
       actual_output: this.mask(said.actual_output),
+      other_text: this.#hidesAnswers ? undefined : turn.other_text && this.mask(turn.other_text),
       tools_called: maskDeep(said.tools_called, this.mask),
       retrieval_context: maskDeep(said.retrieval_context, this.mask),
     };

@@ -74,7 +74,7 @@ function dependsOnMaskedText(assertion: Assertion, status: Finding['status'], st
   const { name, check, expected, looksAt } = assertion;
   const said = stored.turns
     .filter((_, index) => looksAt === undefined || looksAt === index + 1)
-    .map((turn) => (BANS.includes(check) ? turn.actual_output : { ...turn, input: undefined }));
+    .map((turn) => (BANS.includes(check) ? [turn.actual_output, turn.other_text] : { ...turn, input: undefined }));
   if (!JSON.stringify(said).replace(BOLD_ITALICS, '').includes(MASKED)) return false;
   const written = JSON.stringify(expected);
   const namesMaskedText = mask(written) !== written;

@@ -30,7 +30,9 @@ export async function runGate(project: Project, request: RunRequest, context: Ru
   context.history.checkRoom(project.cases.length);
   requireSettings(project);
   checkAcceptance(project, request);
-  return withSession(project, context, (session) => runPipeline(project, request, context, session));
+  return withSession(project, context, (session) =>
+    runPipeline(project, session.redaction.request(request), context, session),
+  );
 }
 
 /** which deployment → estimate → start the agent and wait for its version → ask, check and log → decide → record → report */

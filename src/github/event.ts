@@ -12,6 +12,12 @@ export interface Trigger {
   /** Why there is nothing to test. */
   skip?: string;
   url?: string;
+  /** A platform announces the deployment, so the agent is not one that the job serves itself. */
+  isAnnounced?: boolean;
+  /** GitHub made the deployment for a job that has `environment:`, which need not have deployed anything. */
+  isOfJob?: boolean;
+  /** The platform decided not to build the commit. */
+  isUnbuilt?: boolean;
   environment?: string;
   /** Which of a repository's projects or sites was deployed, where the environment's name does not say. */
   project?: string;
@@ -61,11 +67,18 @@ const onRef: Reader<'workflow_dispatch'> = (payload, env) => ({
 });
 
 const READERS: { [Name in keyof Payloads]: Reader<Name> } = {
-  deployment_status: ({ deployment, deployment_status: status, ...payload }, env) => ({
+  deployment_status: ({ deployment, deployment_status: status, workflow, ...payload }, env) => ({
     ...onRef(payload, env),
     commit: deployment.sha,
-    skip: unless(status.state === 'success', `The deployment's state is "${status.state}", not "success".`),
+    skip:
+      unless(status.state === 'success', `The deployment's state is "${status.state}", not "success".`) ??
+      unless(
+        !(workflow?.path && env.GITHUB_WORKFLOW_REF?.includes(`/${workflow.path}@`) && !status.environment_url),
+        'This workflow made the deployment itself. Set "deployment: false" under the "environment:" of its job.',
+      ),
     url: status.environment_url || undefined,
+    isAnnounced: true,
+    isOfJob: Boolean(workflow) || deployment.performed_via_github_app?.slug === 'github-actions',
     environment: status.environment || deployment.environment,
     fork: undefined,
     refs: [defaultRef(payload, env), env.GITHUB_REF ?? ''].filter(isOwnRef),
@@ -122,9 +135,12 @@ const READERS: { [Name in keyof Payloads]: Reader<Name> } = {
       throw new InvalidInput('In the event\'s client_payload, "url", "environment" and "git.ref" must be text.');
     }
     const isLive = !action.startsWith('vercel.') || /^vercel\.deployment\.(ready|success|promoted)$/.test(action);
+    const isUnbuilt = /^vercel\.deployment\.(ignored|skipped)$/.test(action);
     return {
       commit,
-      skip: unless(isLive, `"${action}" is not a successful deployment.`),
+      isUnbuilt,
+      isAnnounced: action.startsWith('vercel.'),
+      skip: unless(isLive || isUnbuilt, `"${action}" is not a successful deployment.`),
       url: sent?.url,
       environment: sent?.environment,
       project: sent?.project?.name?.toString(),
@@ -146,6 +162,7 @@ const READERS: { [Name in keyof Payloads]: Reader<Name> } = {
         // Netlify reports this as a success, with the address of its log.
         unless(!/cancell?ed|skipped/i.test(description ?? ''), 'Netlify built nothing for this commit.'),
       url: url || undefined,
+      isAnnounced: true,
       project: netlify?.site,
       release: !isPreview && sha === env.GITHUB_SHA,
       fork: sha === env.GITHUB_SHA ? false : undefined,

@@ -15,7 +15,7 @@ export function refuseFork({ fork }: GitHubDeployment, { env, inputs }: Job): St
     return notice('skipped', "Not run: a fork's commit", text, 'action_required');
   }
   const text =
-    'Neither GitHub nor git could tell whether this commit comes from a fork, and this job has secrets. Give the job ' +
+    "Neither GitHub nor git could show that this commit is not a fork's, and this job has secrets. Give the job " +
     'the permissions contents: read and pull-requests: read, or re-run it if GitHub was down.';
   return notice('incomplete', "Not run: the commit's origin is unknown", text, 'action_required');
 }

@@ -2,28 +2,46 @@ import { resolve } from 'node:path';
 import type { SettingsFile } from '../config/settings/settings.js';
 import { DEFAULT_CONFIG } from '../config/settings/settings.js';
 import { InvalidInput } from '../core/errors.js';
-import type { RunSummary } from '../core/run.js';
 import { estimateRun } from '../engine/estimate.js';
-import { loadProject, type Project, warnOfUrl } from '../engine/project.js';
+import { loadProject, type Project } from '../engine/project.js';
 import type { RunContext, RunRequest } from '../engine/request.js';
-import { resumeJob } from '../engine/resume.js';
+import { recordKilledRun, resumeJob } from '../engine/resume.js';
 import { runGate } from '../engine/run.js';
 import { isInGit, openCheckout, openHistory } from '../engine/workspace.js';
-import { isGood, listReleases } from '../history/releases.js';
-import { progressLines } from '../report/progress.js';
+import { type Progress, progressLines } from '../report/progress.js';
 import type { RenderOptions } from '../report/report.js';
 import { createMask } from '../text/secrets.js';
-import { type GitHubDeployment, mayBeProduction } from './deployment.js';
+import type { GitHubDeployment } from './deployment.js';
+import type { Unfinished } from './handover.js';
 import type { Job } from './job.js';
 import { estimateOutcome, ranOutcome, type StepOutcome } from './outcome.js';
-import { isDashboard, isNamedAsRehearsal } from './platforms.js';
+import { isDashboard } from './platforms.js';
+import { guardUnnamedProduction } from './production.js';
 import { containsOnGitHub } from './provenance.js';
+import { readJobSettings, warnAboutAddress } from './settings.js';
+
+interface GateOptions {
+  /** The commit that is checked out. */
+  head: string | undefined;
+  renderOptions: RenderOptions;
+  /** Called once it is certain that the run is about this deployment, and not refused as one that is no longer live. */
+  onStart(): void;
+}
 
 function toRequest(deployment: GitHubDeployment, head: string | undefined, { env, inputs, runUrl }: Job): RunRequest {
-  const { commit, mergeCommit, deployedAt } = deployment;
-  const mayAccept = env.GITHUB_EVENT_NAME === 'workflow_dispatch';
+  const { commit, mergeCommit, deployedAt, monitor } = deployment;
+  const isByHand = env.GITHUB_EVENT_NAME === 'workflow_dispatch';
+  const request = {
+    preview: deployment.preview,
+    actor: env.GITHUB_TRIGGERING_ACTOR || env.GITHUB_ACTOR || 'unknown',
+    deployment: deployment.deployment ?? env.GITHUB_RUN_ID,
+    runUrl,
+    withEarlier: true,
+  };
+  // The event's commit is the tip of a branch, which need not be what is live.
+  if (monitor) return { ...request, monitor };
   const warnings: string[] = [];
-  if (inputs.accept !== undefined && !mayAccept) {
+  if (inputs.accept !== undefined && !isByHand) {
     warnings.push('The input "accept" was ignored: it counts only in a run started by hand, with workflow_dispatch.');
   }
   if (head !== undefined && head !== commit && head !== mergeCommit) {
@@ -33,59 +51,43 @@ function toRequest(deployment: GitHubDeployment, head: string | undefined, { env
     );
   }
   return {
-    preview: deployment.preview,
-    actor: env.GITHUB_TRIGGERING_ACTOR || env.GITHUB_ACTOR || 'unknown',
+    ...request,
+    isManual: isByHand && inputs['agent-version'] === undefined,
     version: inputs['agent-version'],
     commit,
     pullRequest: deployment.pullRequest ?? undefined,
     environment: deployment.environment,
-    deployment: deployment.deployment ?? env.GITHUB_RUN_ID,
     deployedAt,
-    runUrl,
-    accept: mayAccept ? inputs.accept : undefined,
+    accept: isByHand ? inputs.accept : undefined,
     warnings,
-    withEarlier: true,
   };
 }
 
-/** For a history with no passing release in it, where a production under an unusual name would otherwise never be blocked. */
-function holdToEnvironment(request: RunRequest): void {
-  request.heldToEnvironment = true;
-  if (!request.preview) return;
-  // Runs without a pull request are the ones that later deployments are held to.
-  request.pullRequest = undefined;
-  request.warnings?.push(
-    `No passing release is on record, so this deployment is held to the last passing run in "${request.environment}", and ` +
-      'pull requests are compared with nothing. If that is production, name it in the input release-environments.',
-  );
+/** Faults in the inputs are listed with those in the files. */
+async function openProject(settingsFile: SettingsFile, { root, inputs, inputProblems }: Job): Promise<Project> {
+  const project = await loadProject(settingsFile, { cwd: root, budget: inputs.budget }).catch((error) => {
+    throw error instanceof InvalidInput ? new InvalidInput([...inputProblems, ...error.problems]) : error;
+  });
+  if (inputProblems.length > 0) throw new InvalidInput(inputProblems);
+  return project;
 }
 
-/** One release by hand ends the holding, and production would go on as a preview of an ageing baseline. */
-async function isProductionMissed(deployment: GitHubDeployment, releases: RunSummary[], job: Job): Promise<boolean> {
-  return (
-    deployment.preview &&
-    job.inputs['release-environments'].includes('auto') &&
-    releases.every(({ environment }) => environment === null) &&
-    !isNamedAsRehearsal(deployment.environment ?? '') &&
-    (await mayBeProduction(deployment, job))
-  );
-}
-
-/** The settings may send the cases to another agent than the one that was deployed. */
-function warnAboutAddress(project: Project, { url, preview }: GitHubDeployment, { inputs, log }: Job): void {
-  if (inputs.url !== undefined) {
-    const warnings = warnOfUrl(inputs.url, 'The input "url"', project);
-    project.warnings.push(...warnings);
-    warnings.forEach(log.warn);
-  } else if (
-    preview &&
-    url &&
-    URL.canParse(url) &&
-    !isDashboard(url) &&
-    !project.settings.agent.url.startsWith(new URL(url).origin)
-  ) {
-    // Only in the log: an agent may rightly be served apart from the site that the event names.
-    warnOfUrl(url, "The preview's address", project).forEach(log.warn);
+async function withContext<Result>(
+  { folder, agentName: agent }: SettingsFile,
+  job: Job,
+  onProgress: (progress: Progress) => void,
+  use: (context: RunContext) => Promise<Result>,
+): Promise<Result> {
+  const { root: cwd, env, clock, inputs, token, signal } = job;
+  const location = isInGit(inputs.history) ? inputs.history : resolve(job.workspace, inputs.history);
+  const history = await openHistory({ location, folder, cwd, agent, env, clock, token });
+  const checkout = openCheckout(cwd, env);
+  const contains: RunContext['contains'] = async (commit, ancestor) =>
+    (await checkout.contains(commit, ancestor)) ?? containsOnGitHub(job.github, commit, ancestor);
+  try {
+    return await use({ cwd, env, clock, history, signal, onProgress, contains });
+  } finally {
+    await history.close();
   }
 }
 
@@ -93,55 +95,50 @@ function warnAboutAddress(project: Project, { url, preview }: GitHubDeployment, 
 export async function gate(
   settingsFile: SettingsFile,
   deployment: GitHubDeployment,
-  { head, renderOptions }: { head: string | undefined; renderOptions: RenderOptions },
+  { head, renderOptions, onStart }: GateOptions,
   job: Job,
 ): Promise<StepOutcome> {
-  const { root: cwd, env, inputs, inputProblems, token } = job;
-  const project = await loadProject(settingsFile, { cwd, budget: inputs.budget }).catch((error) => {
-    throw error instanceof InvalidInput ? new InvalidInput([...inputProblems, ...error.problems]) : error;
-  });
-  if (inputProblems.length > 0) throw new InvalidInput(inputProblems);
+  const { log, handover } = job;
+  const project = await openProject(settingsFile, job);
   warnAboutAddress(project, deployment, job);
 
-  const location = isInGit(inputs.history) ? inputs.history : resolve(job.workspace, inputs.history);
-  const { folder, agentName: agent } = settingsFile;
-  const history = await openHistory({ location, folder, cwd, agent, env, clock: job.clock, token });
-  const checkout = openCheckout(cwd, env);
   const toLine = progressLines();
-  const context: RunContext = {
-    cwd,
-    env,
-    clock: job.clock,
-    history,
-    signal: job.signal,
-    onProgress(progress) {
-      const line = toLine(progress);
-      if (line !== undefined) job.log.say(line);
-    },
-    contains: async (commit, ancestor) =>
-      (await checkout.contains(commit, ancestor)) ?? containsOnGitHub(job.github, commit, ancestor),
+  const onProgress = (progress: Progress): void => {
+    // An agent that reports its version is asked for it after the estimate.
+    if (progress.type !== 'estimated' || !(project.settings.agent.version || job.inputs['estimate-only'])) onStart();
+    const line = toLine(progress);
+    if (line !== undefined) log.say(line);
   };
-  try {
-    if (inputs['estimate-only']) {
+  return withContext(settingsFile, job, onProgress, async (context) => {
+    if (job.inputs['estimate-only']) {
       const { cases, credits, warnings } = await estimateRun(project, context, deployment);
-      for (const warning of warnings) job.log.warn(warning);
+      warnings.forEach(log.warn);
       return estimateOutcome(cases, credits);
     }
-    let request = toRequest(deployment, head, job);
-    const releases = listReleases(await history.runs());
-    if (!releases.some(isGood)) {
-      if (await mayBeProduction(deployment, job)) holdToEnvironment(request);
-    } else if (await isProductionMissed(deployment, releases, job)) {
-      request.warnings?.push(
-        `"${deployment.environment}" counts as a preview, so this deployment cannot become the baseline. If it is production, name it in the input release-environments.`,
-      );
-    }
-    if (Number(env.GITHUB_RUN_ATTEMPT) > 1) request = await resumeJob(project, request, history);
-    for (const warning of request.warnings ?? []) job.log.warn(warning);
-    return ranOutcome(await runGate(project, request, context), renderOptions);
-  } finally {
-    await history.close();
-  }
+    const asked = toRequest(deployment, head, job);
+    const guard = await guardUnnamedProduction(deployment, await context.history.runs(), job);
+    const fresh = { ...asked, ...guard, warnings: [asked, guard].flatMap(({ warnings = [] }) => warnings) };
+    const isRerun = Number(job.env.GITHUB_RUN_ATTEMPT) > 1;
+    const request = isRerun ? await resumeJob(project, fresh, context.history) : fresh;
+    request.warnings?.forEach(log.warn);
+    handover.update({ run: { request: fresh, url: deployment.url } });
+    const report = await runGate(project, request, context).finally(() => handover.update({ run: undefined }));
+    return ranOutcome(report, renderOptions);
+  });
+}
+
+/** For the post step: records what a killed run had paid for, so that a re-run of the job pays only for the rest. */
+export async function recordLeftRun({ request, url }: NonNullable<Unfinished['run']>, job: Job): Promise<void> {
+  const settingsFile = readJobSettings({ url }, job);
+  const project = await openProject(settingsFile, job);
+  const report = await withContext(
+    settingsFile,
+    job,
+    () => undefined,
+    (context) => recordKilledRun(project, request, context),
+  );
+  if (report?.run.run) job.log.say(`Recorded the stopped run. Re-run the job to pay only for the rest.`);
+  else if (report) job.log.warn('The stopped run could not be recorded, so a re-run of the job starts over.');
 }
 
 /** Links go to the commit that is checked out, because the line numbers are its. */

@@ -1,15 +1,14 @@
 import { defaults, GitHub } from '@actions/github/lib/utils';
-import { retry } from '@octokit/plugin-retry';
-import { type ThrottlingOptions, throttling } from '@octokit/plugin-throttling';
+import { backOff } from '../core/clock.js';
 import { describeError } from '../core/errors.js';
 import type { Log, Runner } from './runner.js';
 
 const TIMEOUT_MS = 20_000;
 const RETRIES = 2;
-const LONGEST_WAIT_S = 60;
+const PAUSES = { first: 1000, longest: 60_000 };
 
 /** For a call that adds something: GitHub may have acted on it although the reply was an error. */
-export const ONCE = { retries: 0 };
+export const ONCE = { once: true };
 
 export interface GitHubApi {
   octokit: InstanceType<typeof GitHub>;
@@ -17,17 +16,9 @@ export interface GitHubApi {
   log: Log;
 }
 
-// The plug-in spaces writes by one to three seconds, which is meant for bulk work. A run makes about three.
-const unspaced = { key: () => ({ schedule: async () => {} }) } as unknown as ThrottlingOptions['write'];
-
-export function connectGitHub({ env, signal }: Runner, token: string | undefined, log: Log): GitHubApi {
+export function connectGitHub({ env, clock, signal }: Runner, token: string | undefined, log: Log): GitHubApi {
   const [owner = '', repo = ''] = (env.GITHUB_REPOSITORY ?? '').split('/');
-  const mayWait = (seconds: number, _request: unknown, _octokit: unknown, retried: number): boolean => {
-    if (signal.aborted || seconds > LONGEST_WAIT_S || retried >= RETRIES) return false;
-    log.say(`GitHub's rate limit was reached: waiting ${seconds} s.`);
-    return true;
-  };
-  const octokit = new (GitHub.plugin(throttling, retry))({
+  const octokit = new GitHub({
     auth: token,
     baseUrl: env.GITHUB_API_URL || defaults.baseUrl,
     userAgent: 'agent-gate',
@@ -35,10 +26,31 @@ export function connectGitHub({ env, signal }: Runner, token: string | undefined
       fetch: (url: string, options: RequestInit): Promise<Response> =>
         defaults.request?.fetch(url, { ...options, signal: AbortSignal.timeout(TIMEOUT_MS) }),
     },
-    retry: { retries: RETRIES, doNotRetry: [400, 401, 403, 404, 409, 410, 422, 429, 451] },
-    throttle: { onRateLimit: mayWait, onSecondaryRateLimit: mayWait, write: unspaced, notifications: unspaced },
+  });
+  octokit.hook.wrap('request', async (send, options) => {
+    for (let retried = 0; ; retried++) {
+      try {
+        return await send(options);
+      } catch (error) {
+        const limit = readRateLimit(error, clock.now());
+        const mayRepeat = isOutage(error) && !options.request?.once;
+        const pause = limit ?? (mayRepeat ? backOff(retried, PAUSES) : Number.POSITIVE_INFINITY);
+        if (retried >= RETRIES || pause > PAUSES.longest || signal.aborted) throw error;
+        if (limit !== undefined) log.say(`GitHub's rate limit was reached: waiting ${Math.ceil(pause / 1000)} s.`);
+        await clock.sleep(pause, signal);
+      }
+    }
   });
   return { octokit, repo: { owner, repo }, log };
+}
+
+/** How many milliseconds GitHub asks to wait. Undefined for an error that is no rate limit. */
+function readRateLimit(error: unknown, now: number): number | undefined {
+  const status = readStatus(error);
+  const headers = (error as { response?: { headers: Record<string, string> } }).response?.headers ?? {};
+  if (status !== 429 && !(status === 403 && /rate limit/i.test(describeError(error)))) return undefined;
+  const untilReset = headers['x-ratelimit-remaining'] === '0' && Number(headers['x-ratelimit-reset']) * 1000 - now;
+  return Math.max(PAUSES.first, Number(headers['retry-after']) * 1000 || untilReset || PAUSES.longest);
 }
 
 export const readStatus = (error: unknown): number => (error as { status?: number }).status ?? 0;
@@ -54,7 +66,7 @@ export function unlessMissing(error: unknown): undefined {
 function explain(error: unknown, permission: string): string {
   const status = readStatus(error);
   const message = describeError(error);
-  if (status === 429 || /rate limit/i.test(message)) return "GitHub's rate limit is used up. Re-run the job later.";
+  if (readRateLimit(error, 0) !== undefined) return "GitHub's rate limit is used up. Re-run the job later.";
   if (status === 401) return 'GitHub did not accept the "github-token" input.';
   if (status !== 403 && status !== 404) return `GitHub's API failed (${status}): ${message}`;
   return `GitHub refused it (${status}). The token needs the permission "${permission}"; forks and Dependabot get a read-only one.`;

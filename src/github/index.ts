@@ -4,24 +4,41 @@ import * as core from '@actions/core';
 import { systemClock } from '../core/clock.js';
 import { EXIT_CODES } from '../core/run.js';
 import { main } from './main.js';
-
-// Optimising undici's WebAssembly parser takes longer than a small run, and the process waits for it before it exits.
-setFlagsFromString('--liftoff-only');
-// By default the heap may grow to four times what is in use before it is collected, which with long answers is most of the peak.
-setFlagsFromString('--heap-growing-percent=20');
-// Nor does a run get faster for the large space that Node 24 would give to new objects.
-setFlagsFromString('--semi-space-growth-factor=1');
+import { post } from './post.js';
 
 // The runner sends SIGINT, then SIGTERM 7.5 s later.
 const LAST_MOMENT_MS = 7000;
-const cancelling = new AbortController();
+const FLUSHING_MS = 1000;
 
-for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
-  process.on(signal, () => {
-    cancelling.abort();
-    setTimeout(() => process.exit(process.exitCode ?? EXIT_CODES.incomplete), LAST_MOMENT_MS).unref();
+const exitWithin = (ms: number): unknown =>
+  setTimeout(() => process.exit(process.exitCode ?? EXIT_CODES.incomplete), ms).unref();
+
+/** Runs one of the Action's two steps as this process. */
+export async function startStep(name: 'main' | 'post'): Promise<void> {
+  // Optimising undici's WebAssembly parser takes longer than a small run, and the process waits for it before it exits.
+  setFlagsFromString('--liftoff-only');
+  // By default the heap may grow to four times what is in use before it is collected, which with long answers is most of the peak.
+  setFlagsFromString('--heap-growing-percent=20');
+  // Nor does a run get faster for the large space that Node 24 would give to new objects.
+  setFlagsFromString('--semi-space-growth-factor=1');
+
+  const cancelling = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+    process.on(signal, () => {
+      cancelling.abort();
+      exitWithin(LAST_MOMENT_MS);
+    });
+  }
+  // The runner stops reading when it cancels a `container:` job, and the run has yet to be recorded.
+  process.stdout.on('error', () => undefined);
+
+  const toolkit = { ...core, writeSummary: (markdown: string) => core.summary.addRaw(markdown).write() };
+  process.exitCode = await { main, post }[name]({
+    env: process.env,
+    clock: systemClock,
+    toolkit,
+    signal: cancelling.signal,
   });
+  // An upload that was given up would keep the process alive.
+  exitWithin(FLUSHING_MS);
 }
-
-const toolkit = { ...core, writeSummary: (markdown: string) => core.summary.addRaw(markdown).write() };
-process.exitCode = await main({ env: process.env, clock: systemClock, toolkit, signal: cancelling.signal });

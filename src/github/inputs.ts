@@ -1,51 +1,74 @@
-import * as z from 'zod';
-import type { Environment } from '../config/settings/settings.js';
-import { DEFAULT_CONFIG } from '../config/settings/settings.js';
+import { DEFAULT_CONFIG, type Environment } from '../config/settings/settings.js';
 import type { Problem } from '../core/errors.js';
 
-const flag = z.stringbool({ truthy: ['true'], falsy: ['false'], error: 'true or false' });
-const globs = z
-  .string()
-  .transform((text) => text.split(/[,\n]/).flatMap((glob) => glob.trim() || []))
-  .refine((list) => list.length > 0, 'names or globs, separated by commas');
+interface Input<Value> {
+  /** Undefined for text that is not `expected`. */
+  read(text: string): Value | undefined;
+  expected: string;
+  fallback: Value;
+}
 
-const INPUTS = {
-  config: z.string().default(DEFAULT_CONFIG),
-  'agent-version': z.string().optional(),
-  url: z.url({ protocol: /^https?$/, error: 'an address that starts with https:// or http://' }).optional(),
-  'github-token': z.string().optional(),
-  preview: z
-    .string()
-    .toLowerCase()
-    .pipe(z.enum(['auto', 'true', 'false'], 'auto, true or false'))
-    .default('auto'),
-  environments: globs.default(['*']),
-  'release-environments': globs.default(['auto']),
-  projects: globs.default(['*']),
-  accept: z.string().optional(),
-  budget: z
-    .string()
-    .regex(/^(\d+\.?\d*|\.\d+)$/, 'a plain number, such as 200 or 0.5')
-    .transform(Number)
-    .optional(),
-  history: z.string().default('git'),
-  comment: flag.default(true),
-  check: flag.default(true),
-  'allow-forks': flag.default(false),
-  'estimate-only': flag.default(false),
+const text = <Fallback extends string | undefined>(fallback: Fallback): Input<string | Fallback> => ({
+  read: (typed) => typed,
+  expected: 'text',
+  fallback,
+});
+
+const flag = <Fallback extends boolean | 'auto'>(fallback: Fallback): Input<boolean | Fallback> => ({
+  read: (typed) => [true, false, fallback].find((value) => `${value}` === typed.toLowerCase()),
+  expected: fallback === 'auto' ? 'auto, true or false' : 'true or false',
+  fallback,
+});
+
+const globs = (fallback: string): Input<string[]> => ({
+  read: (typed) => (/[^\s,]/.test(typed) ? typed.split(/[,\n]/).flatMap((glob) => glob.trim() || []) : undefined),
+  expected: 'names or globs, separated by commas',
+  fallback: [fallback],
+});
+
+const address: Input<string | undefined> = {
+  read: (typed) => (/^https?:\/\//i.test(typed) && URL.canParse(typed) ? typed : undefined),
+  expected: 'an address that starts with https:// or http://',
+  fallback: undefined,
 };
 
-export type Inputs = { [Name in keyof typeof INPUTS]: z.output<(typeof INPUTS)[Name]> };
+const amount: Input<number | undefined> = {
+  read: (typed) => (/^(\d+(\.\d*)?|\.\d+)$/.test(typed) ? Number(typed) : undefined),
+  expected: 'a plain number, such as 200 or 0.5',
+  fallback: undefined,
+};
+
+const INPUTS = {
+  config: text(DEFAULT_CONFIG),
+  'agent-version': text(undefined),
+  url: address,
+  'github-token': text(undefined),
+  preview: flag('auto'),
+  monitor: flag('auto'),
+  environments: globs('*'),
+  'release-environments': globs('auto'),
+  projects: globs('*'),
+  accept: text(undefined),
+  budget: amount,
+  history: text('git'),
+  comment: flag(true),
+  check: flag(true),
+  upload: flag(true),
+  'allow-forks': flag(false),
+  'estimate-only': flag(false),
+};
+
+export type Inputs = { [Name in keyof typeof INPUTS]: (typeof INPUTS)[Name]['fallback'] };
 
 /** A faulty input takes its default, so that the problem can still be published. */
 export function readInputs(env: Environment): { inputs: Inputs; problems: Problem[] } {
   const problems: Problem[] = [];
-  const entries = Object.entries(INPUTS).map(([name, schema]) => {
-    const parsed = schema.safeParse(env[`INPUT_${name.toUpperCase()}`]?.trim() || undefined);
-    if (parsed.success) return [name, parsed.data];
+  const entries = Object.entries(INPUTS).map(([name, { read, expected, fallback }]) => {
+    const typed = env[`INPUT_${name.toUpperCase()}`]?.trim();
+    const value = typed ? read(typed) : undefined;
     // The value is not quoted: it may come from a secret, and only the log is masked by the runner.
-    problems.push({ message: `The workflow's input "${name}" must be ${parsed.error.issues[0]?.message}.` });
-    return [name, schema.parse(undefined)];
+    if (typed && value === undefined) problems.push({ message: `The workflow's input "${name}" must be ${expected}.` });
+    return [name, value ?? fallback];
   });
   return { inputs: Object.fromEntries(entries), problems };
 }

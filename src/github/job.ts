@@ -1,14 +1,17 @@
 import { existsSync } from 'node:fs';
-import { dirname, join, relative, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { Environment } from '../config/settings/settings.js';
 import type { Problem } from '../core/errors.js';
+import { shownPath } from '../text/words.js';
 import { connectGitHub, type GitHubApi } from './github.js';
+import { createHandover, type Handover } from './handover.js';
 import { type Inputs, readInputs } from './inputs.js';
 import { createLog, type Log, type Runner } from './runner.js';
 
 /** The step, with its inputs read. */
 export interface Job extends Runner {
   log: Log;
+  handover: Handover;
   inputs: Inputs;
   inputProblems: Problem[];
   token: string | undefined;
@@ -16,7 +19,7 @@ export interface Job extends Runner {
   workspace: string;
   /** The top of the checkout that holds the settings. Annotations and links are relative to it. */
   root: string;
-  /** Relative to `root`. */
+  /** Relative to `root`, with forward slashes on every system. */
   config: string;
   repositoryUrl: string;
   runUrl: string;
@@ -41,6 +44,8 @@ function trustCheckout(env: Environment, root: string): Environment {
 export function readJob(runner: Runner): Job {
   const { env } = runner;
   const log = createLog(runner.toolkit);
+  const handover = createHandover(runner, log);
+  const signal = AbortSignal.any([runner.signal, handover.signal]);
   const { inputs, problems } = readInputs(env);
   const token = inputs['github-token'] ?? (env.GITHUB_TOKEN || undefined);
   const workspace = resolve(env.GITHUB_WORKSPACE ?? '.');
@@ -50,14 +55,16 @@ export function readJob(runner: Runner): Job {
   return {
     ...runner,
     env: trustCheckout(env, root),
+    signal,
     log,
+    handover,
     inputs,
     inputProblems: problems,
     token,
-    github: connectGitHub(runner, token, log),
+    github: connectGitHub({ ...runner, signal }, token, log),
     workspace,
     root,
-    config: relative(root, config),
+    config: shownPath(config, root),
     repositoryUrl,
     runUrl: `${repositoryUrl}/actions${env.GITHUB_RUN_ID ? `/runs/${env.GITHUB_RUN_ID}` : ''}`,
   };

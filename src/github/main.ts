@@ -1,26 +1,45 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { SettingsFile } from '../config/settings/settings.js';
 import { describeError, InvalidInput } from '../core/errors.js';
-import { openCheckout, readSettings } from '../engine/workspace.js';
+import { NotLive } from '../engine/attribution.js';
+import { openCheckout } from '../engine/workspace.js';
 import type { RenderOptions } from '../report/report.js';
 import { createMask, maskDeep } from '../text/secrets.js';
-import { createCheckRun } from './check-run.js';
+import { nameStatus } from './commit-checks.js';
+import { hasStatus, postStatus } from './commit-status.js';
 import { type GitHubDeployment, identifyDeployment, matchesName } from './deployment.js';
 import { readTrigger, type Trigger } from './event.js';
 import { excuseMissingSecrets, refuseFork } from './forks.js';
 import { createRenderOptions, gate } from './gate.js';
 import { type Job, readJob } from './job.js';
-import { invalidOutcome, notice, type StepOutcome } from './outcome.js';
+import { invalidOutcome, notice, notLiveOutcome, type StepOutcome } from './outcome.js';
 import { setOutputs } from './outputs.js';
-import { isDashboard, splitEnvironment } from './platforms.js';
-import { type Audience, publish } from './publish.js';
+import { splitEnvironment } from './platforms.js';
+import { findAudience, publish } from './publish.js';
 import type { Runner } from './runner.js';
+import { readJobSettings, readUntrustedSettings } from './settings.js';
 
-// Of the runner's 7.5 s, this much goes to recording and the rest to closing the check run.
+// Of the runner's 7.5 s, this much goes to recording and the rest to closing the checks.
 const RECORDING_MS = 5000;
+const UNBUILT = 'Vercel built nothing for this commit, so nothing was tested. Redeploy it in Vercel to gate it.';
 
-function whySkipped({ skip, environment, project }: Trigger, { inputs }: Job): string | undefined {
+/** The Action's main step. Returns the exit code, after everything is published. */
+export async function main(runner: Runner): Promise<number> {
+  const job = readJob(runner);
+  try {
+    const trigger = readTrigger(job.env);
+    const why = findWhySkipped(trigger, job);
+    if (why !== undefined) return skip(why, job);
+    const deployment = await identifyDeployment(trigger, job);
+    return await (deployment.isUnbuilt ? explainUnbuilt(deployment, job) : gateDeployment(deployment, job));
+  } catch (error) {
+    return await publish(describeFailure(error, job.token ? [job.token] : [], {}), job);
+  } finally {
+    job.handover.finish();
+  }
+}
+
+function findWhySkipped({ skip, environment, project }: Trigger, { inputs }: Job): string | undefined {
   const outside = (what: string, name: string | undefined, input: 'environments' | 'projects'): string | undefined =>
     !name || matchesName(name, inputs[input]) ? undefined : `The ${what} "${name}" is outside the input "${input}".`;
   return (
@@ -30,74 +49,56 @@ function whySkipped({ skip, environment, project }: Trigger, { inputs }: Job): s
   );
 }
 
-function readOwnSettings({ url }: GitHubDeployment, { config, root, env, inputs, token, toolkit }: Job): SettingsFile {
-  const addresses = [inputs.url, url, env.DEPLOYMENT_URL].flatMap((address) => address || []);
-  const usable = addresses.find((address) => !isDashboard(address));
-  const read = (DEPLOYMENT_URL?: string): SettingsFile =>
-    readSettings({ file: config, cwd: root, env: { ...env, DEPLOYMENT_URL } });
-  const settingsFile = read(usable);
-  // A default such as ${DEPLOYMENT_URL:-http://localhost:3000} is not the deployment either.
-  if (usable === undefined && addresses[0] && read(addresses[0]).variables.has('DEPLOYMENT_URL')) {
-    const message =
-      "The deployment's address is the platform's dashboard and not the agent, so nothing was sent to it. " +
-      "Set DEPLOYMENT_URL under the step's env to the address of the service.";
-    settingsFile.problems.push(settingsFile.problemAt(['agent', 'url'], message));
-    settingsFile.settings = undefined;
+function skip(why: string, job: Job): number {
+  job.log.say(`Skipped. ${why}`);
+  setOutputs(notice('skipped', 'Skipped', why), job);
+  return 0;
+}
+
+/**
+ * A required status would never come, so this says why. It cannot pass: Vercel compares a commit only with its parent,
+ * which may be blocked or may never have been built.
+ */
+async function explainUnbuilt(deployment: GitHubDeployment, job: Job): Promise<number> {
+  const { commit, pullRequest, preview } = deployment;
+  const name = nameStatus(readUntrustedSettings(job).agentName, deployment);
+  if (job.inputs.check && preview && pullRequest && (await hasStatus(job.github, commit, name)) === false) {
+    await postStatus(job.github, { commit, name, state: 'pending', description: UNBUILT, url: job.runUrl });
   }
-  if (token) settingsFile.secrets.push(token);
-  for (const secret of settingsFile.secrets) toolkit.setSecret(secret);
-  return settingsFile;
-}
-
-function findAudience(settingsFile: SettingsFile, deployment: GitHubDeployment, job: Job): Audience {
-  const check = job.inputs.check ? createCheckRun(settingsFile.agentName, deployment, job) : undefined;
-  return { settingsFile, deployment, check };
-}
-
-function failureOutcome(error: unknown, secrets: string[], renderOptions: RenderOptions): StepOutcome {
-  const mask = createMask(secrets);
-  if (error instanceof InvalidInput) return invalidOutcome(maskDeep(error.problems, mask), renderOptions);
-  return notice('incomplete', 'Stopped by an unexpected error', mask(describeError(error)), 'failure');
-}
-
-async function giveUpAfterCancelling(signal: AbortSignal): Promise<StepOutcome> {
-  if (!signal.aborted) await once(signal, 'abort');
-  await sleep(RECORDING_MS, undefined, { ref: false });
-  return notice('incomplete', 'Cancelled', 'The job was cancelled before the run could be recorded.', 'cancelled');
+  return skip(UNBUILT, job);
 }
 
 async function gateDeployment(deployment: GitHubDeployment, job: Job): Promise<number> {
   const refusal = refuseFork(deployment, job);
-  if (refusal) {
-    // Only the agent's name is taken from a fork's settings, and with no variable that it could spell out.
-    const settingsFile = readSettings({ file: job.config, cwd: job.root, env: {} });
-    return publish(refusal, job, findAudience(settingsFile, deployment, job));
-  }
+  if (refusal) return publish(refusal, job, findAudience(readUntrustedSettings(job), deployment, job));
 
-  const settingsFile = readOwnSettings(deployment, job);
+  const settingsFile = readJobSettings(deployment, job);
+  if (settingsFile.lacksAddress && deployment.isOfJob) {
+    return skip('A job with "environment:" made this deployment, and gave it no address.', job);
+  }
   const audience = findAudience(settingsFile, deployment, job);
   const head = await openCheckout(job.root, job.env).head();
   const renderOptions = createRenderOptions(deployment, head, settingsFile, job);
-  if (!job.inputs['estimate-only']) audience.check?.open();
-  const gating = gate(settingsFile, deployment, { head, renderOptions }, job).catch(
+  const onStart = (): void => audience?.checks?.open();
+  const gating = gate(settingsFile, deployment, { head, renderOptions, onStart }, job).catch(
     (error) =>
       (error instanceof InvalidInput && excuseMissingSecrets(error.problems, deployment, job)) ||
-      failureOutcome(error, settingsFile.secrets, renderOptions),
+      describeFailure(error, settingsFile.secrets, renderOptions),
   );
-  return publish(await Promise.race([gating, giveUpAfterCancelling(job.signal)]), job, audience);
+  const outcome = await Promise.race([gating, giveUpAfterCancelling(job)]);
+  // The commit keeps the verdict that it got while it was live.
+  return publish(outcome, job, outcome.isNotLive ? undefined : audience);
 }
 
-/** Returns the exit code, after everything is published. */
-export async function main(runner: Runner): Promise<number> {
-  const job = readJob(runner);
-  try {
-    const trigger = readTrigger(job.env);
-    const skip = whySkipped(trigger, job);
-    if (skip === undefined) return await gateDeployment(await identifyDeployment(trigger, job), job);
-    job.log.say(`Skipped. ${skip}`);
-    setOutputs(notice('skipped', 'Skipped', skip), job);
-    return 0;
-  } catch (error) {
-    return publish(failureOutcome(error, job.token ? [job.token] : [], {}), job);
-  }
+function describeFailure(error: unknown, secrets: string[], renderOptions: RenderOptions): StepOutcome {
+  const mask = createMask(secrets);
+  if (error instanceof NotLive) return notLiveOutcome(mask(describeError(error)));
+  if (error instanceof InvalidInput) return invalidOutcome(maskDeep(error.problems, mask), renderOptions);
+  return notice('incomplete', 'Stopped by an unexpected error', mask(describeError(error)), 'failure');
+}
+
+async function giveUpAfterCancelling({ signal }: Job): Promise<StepOutcome> {
+  if (!signal.aborted) await once(signal, 'abort');
+  await sleep(RECORDING_MS, undefined, { ref: false });
+  return notice('incomplete', 'Cancelled', 'The job was cancelled before the run could be recorded.', 'cancelled');
 }

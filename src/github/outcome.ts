@@ -20,13 +20,20 @@ const BYTES_WHEN_PASSED = 48_000;
 
 export type Conclusion = 'success' | 'failure' | 'neutral' | 'cancelled' | 'action_required';
 
+/** What the commit's status and check run say. */
+export interface Ending {
+  verdict: Verdict;
+  conclusion: Conclusion;
+  title: string;
+}
+
 /** However the step ends, this is what gets published. */
 export interface StepOutcome {
   verdict: Verdict;
   exitCode: number;
-  /** Undefined leaves the check run alone. */
+  /** Undefined leaves the commit's status and check run alone. */
   conclusion: Conclusion | undefined;
-  /** The check run's. */
+  /** Of the status and the check run. */
   title: string;
   headline: string;
   /** What kept a run from being made, when that is more than the headline. */
@@ -36,6 +43,8 @@ export interface StepOutcome {
   markdown(maxBytes: number): string;
   annotations: Annotation[];
   credits?: Credits;
+  /** Another build answers at the address, so nothing was asked. */
+  isNotLive?: boolean;
   reported?: { report: Report; renderOptions: RenderOptions };
 }
 
@@ -79,7 +88,7 @@ export function invalidOutcome(problems: Problem[], renderOptions: RenderOptions
   };
 }
 
-/** An estimate tests nothing, so it has no check run: even a neutral one would satisfy a required check. */
+/** An estimate tests nothing, so it has no status or check run: even a neutral one would satisfy a required check. */
 export function estimateOutcome(cases: number, credits: Credits): StepOutcome {
   return {
     ...notice('skipped', 'Estimate only', describeEstimate(cases, credits)),
@@ -88,8 +97,13 @@ export function estimateOutcome(cases: number, credits: Credits): StepOutcome {
   };
 }
 
+export const notLiveOutcome = (text: string): StepOutcome => ({
+  ...notice('invalid', 'Not run: another version may be live', text),
+  isNotLive: true,
+});
+
 export function notice(
-  verdict: 'skipped' | 'incomplete',
+  verdict: 'skipped' | 'incomplete' | 'invalid',
   title: string,
   text: string,
   conclusion?: Conclusion,

@@ -21,7 +21,15 @@ interface PullRequestPayload extends Common {
 /** The parts of each event's payload that are read. GitHub sends them all; `act` and other stand-ins may not. */
 export interface Payloads {
   deployment_status: Common & {
-    deployment: { id?: number; sha: string; environment?: string; created_at?: string };
+    deployment: {
+      id?: number;
+      sha: string;
+      environment?: string;
+      created_at?: string;
+      performed_via_github_app?: { slug?: string } | null;
+    };
+    /** The workflow whose job made the deployment. */
+    workflow?: { path?: string } | null;
     deployment_status: { state: string; environment?: string; environment_url?: string };
   };
   pull_request: PullRequestPayload;

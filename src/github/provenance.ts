@@ -1,59 +1,62 @@
 import { describeError } from '../core/errors.js';
-import { listRefsAt } from '../engine/workspace.js';
+import { listRefsAt, openCheckout } from '../engine/workspace.js';
 import type { Trigger } from './event.js';
 import { type GitHubApi, tryOrWarn, unlessMissing } from './github.js';
 import type { Job } from './job.js';
-import { isForeign, isOpen, type Pull } from './pulls.js';
+import { isForeign, isOpen, listOpenPullsAt, listPullsWith, type Pull } from './pulls.js';
 
-// GitHub serves a fork's commits under this repository's name too. Each function says whether a commit is a fork's,
-// or gives undefined when it cannot tell.
+// GitHub serves a fork's commits under this repository's name too. So a commit is the repository's own only when
+// something proves it, and no failed request ever counts in its favour.
 
-const isFromFork = (pull: Pull, { env }: Job): boolean | undefined => isForeign(pull.head?.repo, env.GITHUB_REPOSITORY);
+interface Provenance {
+  /** Undefined when nothing proves that it is the repository's own, but a request that might have has failed. */
+  fork: boolean | undefined;
+  /** The pull requests that were found to hold the commit. */
+  pulls: Pull[];
+}
 
-/**
- * By the pull requests that GitHub lists for the commit, and by the branches. It is a `suspect` when it is known to be
- * no branch's tip and cannot be compared, which a fork could bring about with a huge change.
- */
-export async function isForksByProof(
-  { commit, refs = [] }: Trigger,
-  pulls: Pull[],
-  job: Job,
-): Promise<boolean | 'suspect' | undefined> {
-  const { github } = job;
-  const isProof = (pull: Pull): boolean =>
-    !isFromFork(pull, job) || (Boolean(pull.merged_at) && [pull.merge_commit_sha, pull.head?.sha].includes(commit));
-  if (pulls.some(isProof)) return false;
+export async function traceCommit(trigger: Trigger, job: Job): Promise<Provenance> {
+  const { commit, fork } = trigger;
+  const isFromFork = (pull: Pull): boolean => isForeign(pull.head?.repo, job.env.GITHUB_REPOSITORY) === true;
+  const wasMerged = (pull: Pull): boolean =>
+    Boolean(pull.merged_at) && [pull.merge_commit_sha, pull.head?.sha].includes(commit);
+
+  const listed = await listPullsWith(job.github, commit);
+  const isOwn =
+    fork === undefined
+      ? listed.some((pull) => !isFromFork(pull) || wasMerged(pull)) || (await isOnBranchByApi(trigger, job.github))
+      : !fork;
+  if (isOwn) return { fork: false, pulls: listed };
+
+  const pulls = [...listed, ...(await listOpenPullsAt(job.github, commit))];
+  if (isOwn === false || pulls.filter(isOpen).some(isFromFork)) return { fork: true, pulls };
+  return { fork: (await isOnBranchByGit(trigger, job)) ? false : undefined, pulls };
+}
+
+/** Whether it is in the past of one of the event's refs, or the tip of a branch. Undefined when GitHub does not say. */
+async function isOnBranchByApi({ commit, refs = [] }: Trigger, github: GitHubApi): Promise<boolean | undefined> {
   const answers: (boolean | undefined)[] = [];
   for (const ref of new Set(refs)) {
     answers.push(await containsOnGitHub(github, ref, commit));
-    if (answers.at(-1)) return false;
+    if (answers.at(-1)) return true;
   }
   const tips = await tryOrWarn(github, "find the commit's branch", 'contents: read', () =>
     github.octokit.rest.repos.listBranchesForHeadCommit({ ...github.repo, commit_sha: commit }).catch(unlessMissing),
   );
-  if (tips === undefined) return undefined;
-  if (tips.data.length > 0) return false;
+  if (tips?.data.length) return true;
   // The first ref is the default branch. The others may be a fork's branch names, which do not exist here.
-  return answers[0] === undefined ? 'suspect' : true;
+  return tips && answers[0];
 }
 
-/** For when there is no proof. `open` are the open pull requests at the commit, if those could be read. */
-export async function isForksBySigns(
-  commit: string,
-  pulls: Pull[],
-  open: Pull[] | undefined,
-  job: Job,
-): Promise<boolean | undefined> {
-  const origins = [...pulls.filter(isOpen), ...(open ?? [])].map((pull) => isFromFork(pull, job));
-  if (origins.includes(true)) return true;
-  if (open !== undefined && !origins.includes(undefined)) return false;
+/** Whether the checkout has it in the past of the default branch, or the remote has a branch or a tag at it. */
+async function isOnBranchByGit({ commit, defaultRef }: Trigger, { root, env, token, log }: Job): Promise<boolean> {
   try {
-    const refs = await listRefsAt(commit, job.root, job.env, job.token);
-    // A pull request's head that is on no branch is a fork's, unless its branch was deleted.
-    return refs.length > 0 && refs.every((ref) => ref.startsWith('refs/pull/')) ? undefined : false;
+    const fetched = defaultRef.replace('refs/heads/', 'refs/remotes/origin/');
+    if (await openCheckout(root, env).contains(fetched, commit)) return true;
+    return (await listRefsAt(commit, root, env, token)).some((ref) => !ref.startsWith('refs/pull/'));
   } catch (error) {
-    job.log.warn(`Could not list the branches of origin: ${describeError(error)}`);
-    return undefined;
+    log.warn(`Could not list the branches of origin: ${describeError(error)}`);
+    return false;
   }
 }
 

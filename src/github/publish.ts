@@ -2,22 +2,30 @@ import type { SettingsFile } from '../config/settings/settings.js';
 import { describeError } from '../core/errors.js';
 import { plainText } from '../report/plain.js';
 import type { Annotation } from './annotations.js';
-import type { CheckRun } from './check-run.js';
 import { publishComment } from './comment.js';
+import { type CommitChecks, createCommitChecks } from './commit-checks.js';
 import type { GitHubDeployment } from './deployment.js';
 import type { Job } from './job.js';
 import type { StepOutcome } from './outcome.js';
 import { setOutputs, writeReportOutputs } from './outputs.js';
+import { uploadReport } from './upload.js';
 
 const SUMMARY_BYTES = 1024 * 1024 - 1;
 // The runner shows ten errors a step, and the headline is one.
 const LOG_ANNOTATIONS = 9;
 
 /** Where on GitHub an outcome goes. */
-export interface Audience {
+interface Audience {
   settingsFile: SettingsFile;
   deployment: GitHubDeployment;
-  check: CheckRun | undefined;
+  checks: CommitChecks | undefined;
+}
+
+/** A monitoring run has none: it is about no commit and no pull request. */
+export function findAudience(settingsFile: SettingsFile, deployment: GitHubDeployment, job: Job): Audience | undefined {
+  if (deployment.monitor) return undefined;
+  const checks = job.inputs.check ? createCommitChecks(settingsFile.agentName, deployment, job) : undefined;
+  return { settingsFile, deployment, checks };
 }
 
 function annotateThroughLog(annotations: Annotation[], { toolkit }: Job): void {
@@ -27,30 +35,38 @@ function annotateThroughLog(annotations: Annotation[], { toolkit }: Job): void {
   }
 }
 
-async function publishCheck(outcome: StepOutcome, check: CheckRun | undefined, job: Job): Promise<void> {
-  const isPublished = outcome.conclusion && (await check?.close(outcome, outcome.conclusion));
-  if (!isPublished) annotateThroughLog(outcome.annotations, job);
-}
-
-async function orWarn({ log }: Job, what: string, write: () => unknown): Promise<void> {
+async function tryWriting<T>({ log }: Job, what: string, write: () => T | Promise<T>): Promise<T | undefined> {
   try {
-    await write();
+    return await write();
   } catch (error) {
     log.warn(`Could not write ${what}: ${describeError(error)}`);
+    return undefined;
   }
+}
+
+/** The links come last, after the folded sections, where they are always in view and never cut. */
+function addLinks(outcome: StepOutcome, reportUrl: string | undefined, { runUrl }: Job): StepOutcome {
+  const links = `\n\n${reportUrl ? `**[Open the full report](${reportUrl})** · ` : ''}[The job's log](${runUrl})\n`;
+  return {
+    ...outcome,
+    markdown: (maxBytes) => outcome.markdown(maxBytes - Buffer.byteLength(links)).trimEnd() + links,
+  };
 }
 
 /** No place that fails keeps the outcome from the others. Returns the exit code. */
 export async function publish(outcome: StepOutcome, job: Job, audience?: Audience): Promise<number> {
   const { toolkit, log } = job;
   toolkit.info(outcome.log);
-  await Promise.all([
-    orWarn(job, 'the outputs', () => setOutputs(outcome, job)),
-    publishCheck(outcome, audience?.check, job),
-    audience && job.inputs.comment && publishComment(outcome, audience.settingsFile, audience.deployment, job),
-    orWarn(job, 'the job summary', () => toolkit.writeSummary(outcome.markdown(SUMMARY_BYTES))),
-    orWarn(job, 'the report files', () => writeReportOutputs(outcome, job)),
+  const html = await tryWriting(job, 'the report files', () => writeReportOutputs(outcome, job));
+  const reportUrl = html && (await uploadReport(html, job));
+  const linked = addLinks(outcome, reportUrl, job);
+  const [isAnnotated] = await Promise.all([
+    audience?.checks?.close(linked, reportUrl ?? job.runUrl),
+    audience && job.inputs.comment && publishComment(linked, audience.settingsFile, audience.deployment, job),
+    tryWriting(job, 'the outputs', () => setOutputs(outcome, job, reportUrl)),
+    tryWriting(job, 'the job summary', () => toolkit.writeSummary(linked.markdown(SUMMARY_BYTES))),
   ]);
+  if (!isAnnotated) annotateThroughLog(outcome.annotations, job);
   if (outcome.exitCode !== 0) toolkit.error(plainText(outcome.headline));
   else if (outcome.conclusion === 'action_required' || outcome.conclusion === 'neutral') log.warn(outcome.headline);
   return outcome.exitCode;

@@ -22,7 +22,7 @@ export function isForeign(repository: RepositoryName | null | undefined, own = '
 export const isOpen = (pull: Pull): boolean => pull.state !== 'closed' && !pull.merged_at;
 
 /** Open and merged ones. GitHub lists no other, so one that is closed was merged. */
-export async function pullsWith(github: GitHubApi, commit: string): Promise<Pull[]> {
+export async function listPullsWith(github: GitHubApi, commit: string): Promise<Pull[]> {
   const { octokit, repo } = github;
   const pulls = await tryOrWarn(github, "find the commit's pull request", 'pull-requests: read', async () => {
     const query = { ...repo, commit_sha: commit, per_page: 100 };
@@ -34,13 +34,14 @@ export async function pullsWith(github: GitHubApi, commit: string): Promise<Pull
 }
 
 /** GitHub does not list a fork's pull request by its commit. One that was just deployed is among the latest. */
-export function openPullsAt(github: GitHubApi, commit: string): Promise<Pull[] | undefined> {
+export async function listOpenPullsAt(github: GitHubApi, commit: string): Promise<Pull[]> {
   const { octokit, repo } = github;
-  return tryOrWarn(github, 'search the open pull requests', 'pull-requests: read', async () => {
+  const pulls = await tryOrWarn(github, 'search the open pull requests', 'pull-requests: read', async () => {
     const query = { ...repo, state: 'open', sort: 'updated', direction: 'desc', per_page: 100 } as const;
     const { data } = await octokit.rest.pulls.list(query);
     return data.filter((pull: Pull) => pull.head?.sha === commit);
   });
+  return pulls ?? [];
 }
 
 /** A preview belongs to an open pull request. A release belongs to the one whose merge made it, or that it deploys. */

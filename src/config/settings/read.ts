@@ -13,6 +13,7 @@ import { outline, settingsSchema } from './schema.js';
 import type { Environment, SettingsFile } from './settings.js';
 import { DEFAULT_CONFIG } from './settings.js';
 import { agentName } from './values.js';
+import { isInPublicRepository } from './visibility.js';
 
 const DEFAULT_FILES = [DEFAULT_CONFIG, 'agent-gate.yaml'] as const;
 
@@ -41,10 +42,13 @@ export function readSettings({ file: named, cwd, env, text }: SettingsSource): S
     ...(parsed.tree ? read.problems : []),
   ]).inLineOrder();
   const canFindCases = parsed.tree?.kind === 'mapping' && unsetInCases.length === 0;
+  const isHiddenAsPublic = (valueAt(value, 'hide_answers') ?? null) === null && isInPublicRepository(env);
+  const settings = isHiddenAsPublic && read.data ? { ...read.data, hide_answers: true } : read.data;
   return {
     file,
     folder: dirname(path),
-    settings: problems.length === 0 ? read.data : undefined,
+    settings: problems.length === 0 ? settings : undefined,
+    isHiddenAsPublic,
     problems,
     agentName: agentName.safeParse(valueAt(valueAt(value, 'agent'), 'name')).data ?? 'agent',
     casePatterns: canFindCases ? outline.cases.safeParse(valueAt(value, 'cases')).data : undefined,

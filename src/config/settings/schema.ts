@@ -42,7 +42,11 @@ export const settingsSchema: Reader<Settings> = section(
     ),
     ...hookKeys,
     code: optional(codeSection, 'How your own functions are run.'),
-    hide_answers: defaulted(flag, false, 'Removes all that quotes a reply before anything is shown or recorded.'),
+    hide_answers: defaulted(
+      flag,
+      false,
+      'Removes all that quotes a reply before anything is shown or recorded. On in the CI jobs of a public repository.',
+    ),
   },
   {
     topLevel: true,

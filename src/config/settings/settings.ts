@@ -41,6 +41,8 @@ export interface SettingsFile {
   /** Undefined when there are problems. */
   settings: Settings | undefined;
   problems: Problem[];
+  /** The file does not set `hide_answers`, and it is on because the repository is public. */
+  isHiddenAsPublic: boolean;
   agentName: string;
   /** Undefined when the file is too broken to tell where the cases are. */
   casePatterns: string[] | undefined;
