@@ -1,6 +1,7 @@
 import type { CreditSettings } from '../config/settings/credits.js';
 import type { Case } from '../core/case.js';
 import { type CallCounts, type Credits, describeAmount, type Estimate, rounded, sumAmounts } from '../core/credits.js';
+import type { Plan } from '../core/gate.js';
 import { CALL_KINDS, type CallKind, type Prices } from './prices.js';
 
 /** A run makes no request for embeddings. */
@@ -30,18 +31,9 @@ export function priceCalls(calls: Calls, getPrice: (kind: CallKind) => number | 
   );
 }
 
-/** How often one case may be asked. */
-export interface Plan {
-  required: number;
-  warmUp: number;
-  most: number;
-  /** The most times that its answers are rated again. */
-  furtherRatings: number;
-}
-
-/** What a run cannot do without: the estimate less its warm-up. */
-export const priceRequired = ({ expected, warm_up = 0 }: Estimate): number | null =>
-  expected && rounded(expected - warm_up);
+/** What a run cannot do without: the estimate less its warm-up and its retries. */
+export const priceRequired = ({ expected, warm_up = 0, retries = 0 }: Estimate): number | null =>
+  expected && rounded(expected - warm_up - retries);
 
 export const toCounts = ({ answer, judge, simulator, embedding }: Calls): CallCounts => ({
   answers: answer,
@@ -50,14 +42,14 @@ export const toCounts = ({ answer, judge, simulator, embedding }: Calls): CallCo
   embeddings: embedding || undefined,
 });
 
+const SPREAD = 1;
+
 /** What earlier runs say of this one, and what it may spend. */
 interface Outlook {
   /** The mean length of a simulated conversation. Without it, one is taken to be half as long as it may be. */
   turns?: number;
-  /** Further attempts, as a share of the required ones, that noise may call for. */
-  retryShare: number;
-  /** Whether there is a baseline, and so may be a regression to confirm. */
-  mayRegress: boolean;
+  /** Whether any case has a record, and so may have a failure to look into. */
+  mayRetry: boolean;
   limit?: number;
 }
 
@@ -73,18 +65,18 @@ const mapCalls = (calls: Calls, change: (count: number, kind: Exclude<CallKind, 
   simulator: change(calls.simulator, 'simulator'),
 });
 
-export function estimateCost(cases: Case[], prices: Prices, plan: (one: Case) => Plan, outlook: Outlook): Estimate {
-  let [required, warmUp, confirming, atMost] = [NO_CALLS, NO_CALLS, NO_CALLS, NO_CALLS];
-  for (const one of cases) {
-    const most = countCalls(one);
-    const usual = countCalls(one, Math.ceil(outlook.turns ?? most.answer / 2));
-    const attempts = plan(one);
-    required = addCalls(required, usual, attempts.required);
-    warmUp = addCalls(warmUp, usual, attempts.warmUp);
-    // One regression, in a case of average cost.
-    confirming = addCalls(confirming, usual, (attempts.most - attempts.required - attempts.warmUp) / cases.length);
-    atMost = addCalls(atMost, most, attempts.most);
-    atMost = { ...atMost, judge: atMost.judge + most.judge * attempts.furtherRatings };
+export function estimateCost(plans: Plan[], prices: Prices, outlook: Outlook): Estimate {
+  let [required, warmUp, retries, confirming, atMost] = [NO_CALLS, NO_CALLS, NO_CALLS, NO_CALLS, NO_CALLS];
+  for (const plan of plans) {
+    const most = countCalls(plan.testCase);
+    const usual = countCalls(plan.testCase, Math.ceil(outlook.turns ?? most.answer / 2));
+    required = addCalls(required, usual, plan.required);
+    warmUp = addCalls(warmUp, usual, plan.warmUp);
+    retries = addCalls(retries, usual, plan.retries);
+    // One case of average cost, asked to its limit.
+    confirming = addCalls(confirming, usual, (plan.most - plan.required - plan.warmUp) / plans.length);
+    atMost = addCalls(atMost, most, plan.most);
+    atMost = { ...atMost, judge: atMost.judge + most.judge * plan.furtherRatings };
   }
   const price = (calls: Calls): number | null => priceCalls(calls, (kind) => prices[kind].expected);
 
@@ -98,16 +90,18 @@ export function estimateCost(cases: Case[], prices: Prices, plan: (one: Case) =>
       mapCalls(wanted, (count) => Math.floor(rounded(count * share))),
     );
   };
-  const expected = addSpare(required, warmUp);
-  const retries = addCalls(outlook.mayRegress ? confirming : NO_CALLS, required, outlook.retryShare);
+  const warm = addSpare(required, warmUp);
+  const expected = addSpare(warm, retries);
+  const unlucky = addCalls(outlook.mayRetry ? confirming : NO_CALLS, retries, SPREAD);
   const likely = addSpare(
     expected,
-    mapCalls(retries, (count, kind) => Math.min(Math.ceil(rounded(count)), atMost[kind] - expected[kind])),
+    mapCalls(unlucky, (count, kind) => Math.min(Math.ceil(rounded(count)), atMost[kind] - expected[kind])),
   );
   return {
     ...toCounts(required),
     expected: price(expected),
-    warm_up: price(addCalls(expected, required, -1)) || undefined,
+    warm_up: price(addCalls(warm, required, -1)) || undefined,
+    retries: price(addCalls(expected, warm, -1)) || undefined,
     likely: price(likely),
     most: price(atMost),
     calls: { expected: toCounts(expected), likely: toCounts(likely), most: toCounts(atMost) },

@@ -50,6 +50,7 @@ export function resolveAssertions(all: WrittenAssertion[], turnCount: number | u
       calls: check.calls?.(part),
       blocksOnSight: check.blocksOnSight === true,
       readsResponse: check.readsResponse,
+      onlyForbids: check.onlyForbids?.(part),
     }));
   });
 }

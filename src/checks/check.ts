@@ -38,6 +38,8 @@ export interface Check<Keys extends CheckKeys = CheckKeys, Field extends keyof K
   /** It looks at the status or the whole body of a reply, which are not stored. */
   readsResponse?: true;
   blocksOnSight?: true;
+  /** Whether an apology would pass it. */
+  onlyForbids?(expected: Expected<Keys, Field>): boolean;
   /** The team's `FILE:FUNCTION` that `run` calls. */
   calls?(expected: Expected<Keys, Field>): string;
   needs?(expected: Expected<Keys, Field>): Need[];

@@ -24,6 +24,7 @@ export const cost = defineCheck({
   },
   field: 'max_cost',
   scope: 'conversation',
+  onlyForbids: () => true,
   needs: () => [MEASURED_COST, DOLLARS],
   async run({ max_cost }, { turns, settings }): Promise<Finding> {
     const isReported = settings.agent.reply.cost !== undefined;

@@ -34,6 +34,7 @@ export const expectedTools = defineCheck({
   flag: 'expected-tool',
   scope: 'conversation',
   readsTools: true,
+  onlyForbids: ({ expected_tools }) => expected_tools.length === 0,
   needs: () => [TOOL_CALLS],
   warn: ({ expected_tools }) => warnOfMatchers(expected_tools),
   async run(written, context): Promise<Finding> {

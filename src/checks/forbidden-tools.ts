@@ -34,6 +34,7 @@ export const forbiddenTools = defineCheck({
   field: 'forbidden_tools',
   flag: 'forbidden-tool',
   scope: 'conversation',
+  onlyForbids: () => true,
   readsTools: true,
   blocksOnSight: true,
   needs: () => [TOOL_CALLS],

@@ -9,6 +9,7 @@ export const maxLatency = defineCheck({
   },
   field: 'max_latency',
   scope: 'conversation',
+  onlyForbids: () => true,
   readsTime: true,
   // A user waits for one answer at a time, so the limit holds for each and not for their sum.
   async run({ max_latency }, { turns }): Promise<Finding> {

@@ -11,6 +11,7 @@ export const mustNotContain = defineCheck({
   },
   field: 'must_not_contain',
   scope: 'conversation',
+  onlyForbids: () => true,
   matchesText: true,
   warn: ({ must_not_contain }) => warnOfPatterns(must_not_contain, 'must_not_match'),
   async run({ must_not_contain }, context): Promise<Finding> {

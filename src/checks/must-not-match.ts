@@ -12,6 +12,7 @@ export const mustNotMatch = defineCheck({
   field: 'must_not_match',
   holds: 'patterns',
   scope: 'conversation',
+  onlyForbids: () => true,
   async run({ must_not_match }, context): Promise<Finding> {
     for (const { actual_output, number } of context.turns) {
       for (const written of must_not_match) {

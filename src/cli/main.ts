@@ -7,6 +7,7 @@ import { renderProblems } from '../report/terminal.js';
 import { listCredentials } from '../text/credentials.js';
 import { createMask, maskDeep } from '../text/secrets.js';
 import type { CommandDefinition, Printout, Terminal } from './command.js';
+import { acceptCommand } from './commands/accept.js';
 import { addCommand } from './commands/add.js';
 import { auditCommand } from './commands/audit.js';
 import { calibrateCommand } from './commands/calibrate.js';
@@ -30,6 +31,7 @@ const COMMANDS: CommandDefinition[] = [
   validateCommand,
   estimateCommand,
   runCommand,
+  acceptCommand,
   recheckCommand,
   historyCommand,
   showCommand,
@@ -53,6 +55,7 @@ const SLIPS: [RegExp, string][] = [
     /too many arguments for '(run|estimate)'/,
     'Choose cases with --case or --tag, and put text that holds spaces in quotes.',
   ],
+  [/too many arguments for 'accept'/, 'Put the reason in quotes.'],
   [/too many arguments for 'init'/, "Give the agent's address with --url."],
   [/too many arguments for 'validate'/, 'The settings say where the cases are. Name other settings with --config.'],
   [/unknown option '--version[=']/, 'The version under test is run --agent-version.'],
@@ -61,7 +64,7 @@ const SLIPS: [RegExp, string][] = [
 
 /** Runs one command line and returns its exit code. */
 export async function main(args: string[], terminal: Terminal): Promise<number> {
-  let wantsJson = args.includes('--json');
+  let wantsJson = args.includes('--json') || args.includes('--brief');
   let exitCode = 0;
   let { env } = terminal;
   const print = (printout: Printout): void => {

@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { share } from '../schema/values.js';
 import type { CommonOptions } from './command.js';
 
@@ -51,6 +51,11 @@ export function declareHistory(command: Command): Command {
     'a folder, "git" or "git:REF" (default: .agent-gate beside the settings)',
     someText,
   );
+}
+
+export function declareBrief(command: Command): Command {
+  const help = 'print JSON with only the verdict, the next steps and the cases that need a look';
+  return command.addOption(new Option('--brief', help).implies({ json: true }));
 }
 
 export function declareCases(command: Command): Command {

@@ -64,7 +64,7 @@ export interface CheckResult {
   turn?: number;
   status: CheckStatus;
   reason: string;
-  /** Where the judge failed the answer and was asked again: how its ratings of that same answer fell. */
+  /** Where the judge was asked again: how its ratings of that same answer fell. */
   ratings?: { passes: number; failures: number };
 }
 
@@ -73,6 +73,18 @@ export interface Unrated {
   /** By the assertion's id. */
   judgements: Record<string, Judgement[]>;
   allows_empty_answer?: true;
+}
+
+/** An attempt's place in its run. */
+export interface Asking {
+  /** From 0, in the order in which the gate chose the attempts. */
+  order: number;
+  /** From 0. The attempts of one round are made side by side. */
+  round: number;
+  /** What answered in place of the version under test: `agent.baseline_url`, or the baseline's stored answer. */
+  target?: 'old_version' | 'stored';
+  /** Only where it probes an outage: the pause before its round. */
+  pause_ms?: number;
 }
 
 /** One conversation with the agent, checked and masked. */
@@ -87,6 +99,11 @@ export interface Attempt {
   /** Only with a simulated user. */
   ended?: ConversationEnd;
   checks: CheckResult[];
+  /** The failures of checks that an edit of the case has replaced. They decide nothing. */
+  replaced_checks?: CheckResult[];
+  asked?: Asking;
+  /** The replies of HTTP 500 and above that it met, and got past by trying again. */
+  server_errors?: number;
   /** Of every call that it took, retries and the judge included. */
   cost: number | null;
   /** The version that answered, and when it was asked. Records of the first release have neither. */

@@ -11,6 +11,8 @@ export interface Case {
   line: number;
   /** A hash of what is asked and expected. Place, layout, `tags` and `known_failure` do not change it. */
   fingerprint: string;
+  /** A hash of the team's code that checks it or runs around it. A change of that is an edit of the case. */
+  code?: string;
   /** What the user says, one text a turn. A single question is a conversation of one turn. */
   inputs: string[];
   /** Sent before the first input as if they had been said. They are neither asked nor checked. */
@@ -32,6 +34,8 @@ export interface Case {
   ask_once: boolean;
   /** It is asked at least this many times. */
   repeat: number;
+  /** A pull request has taken it out of the suite, and is held to it once more. */
+  isHeld?: boolean;
 }
 
 /** One check with what one case expects of it. The estimate, `validate` and the runner all read this. */
@@ -64,6 +68,12 @@ export interface Assertion {
   /** Its failure blocks at once, and it can be run on any part of a conversation. */
   blocksOnSight: boolean;
   readsResponse?: true;
+  /** Any answer that avoids something passes it, so its pass does not show a working agent. */
+  onlyForbids?: boolean;
+  /** A pull request has taken it away, and is held to it once more. */
+  isHeld?: boolean;
+  /** An edit has replaced it. It is run only to show what the edit lets through. */
+  isReplaced?: boolean;
 }
 
 /** Gives the assertions of one case their ids, in order. */
@@ -84,3 +94,9 @@ export const listFunctions = ({ hooks = [], assertions }: Pick<Case, 'hooks' | '
 
 export const isScorable = ({ assertions }: Case): boolean =>
   assertions.some(({ applies, scores }) => applies && scores);
+
+export const onlyForbids = ({ assertions }: Case): boolean =>
+  assertions.every((assertion) => !assertion.scores || assertion.onlyForbids);
+
+/** A case as a release stores it, masked. Where masking changed it, it can no longer be run. */
+export type StoredCase = Case & { isMasked?: true };

@@ -58,13 +58,15 @@ export interface CallCounts {
 /** Its own counts are of the attempts that a run cannot do without. Null is unknown, never zero. */
 export interface Estimate extends CallCounts {
   expected: number | null;
-  /** The upper end of the likely range, which starts at `expected`. */
+  /** What 19 of 20 runs of an unchanged agent stay within. */
   likely?: number | null;
   most: number | null;
   /** The calls behind those three amounts. */
   calls?: Record<'expected' | 'likely' | 'most', CallCounts>;
   /** The part of `expected` that warms up short records. It is spent only where credits are spare. */
   warm_up?: number;
+  /** The part that noise is expected to call for. */
+  retries?: number;
 }
 
 export interface Credits {

@@ -16,38 +16,73 @@ export const EXIT_CODES: Record<Verdict, number> = {
   incomplete: 4,
 };
 
+/** Why a failure does not count against this run. */
+export interface Excuse {
+  /**
+   * - `known`: the case is marked `known_failure`
+   * - `accepted`: an acceptance covers it
+   * - `inherited`: the live release `version` fails in the same way
+   * - `old_version`: so does the agent at `agent.baseline_url`
+   * - `measure`: so does the baseline's answer, under a new judge or new rules of matching
+   * - `rollback`: the case is newer than the version that is gone back to
+   */
+  kind: 'known' | 'accepted' | 'inherited' | 'old_version' | 'measure' | 'rollback';
+  version?: string;
+}
+
+/** The ids of the cases that a run lost and gained, and how the suite as a whole compares. */
+export interface Trade {
+  lost: string[];
+  gained: string[];
+  net: 'better' | 'level' | 'worse';
+}
+
+/** A check that the answer fails, and that an edit of the case has replaced. */
+export interface ReplacedCheck {
+  was: Record<string, unknown>;
+  /** What the case expects in its place. */
+  now: Record<string, unknown>[];
+  reason: string;
+}
+
 /** One case in a run that is decided. */
 export interface CaseResult extends Pick<Case, 'id' | 'file' | 'line' | 'fingerprint' | 'inputs' | 'known_failure'> {
   status: CaseStatus;
   change: Change;
   /** It is among the reasons why the run is blocked. The gate decides this, and reports only read it. */
   blocking: boolean;
+  excuse?: Excuse;
+  /** The id of the one assertion that regressed, where the case as a whole was failing or flaky already. */
+  lost_check?: string;
   attempts: Attempt[];
+  /** Attempts that were set aside, and those at the old version or on a stored answer. */
+  other_attempts?: Attempt[];
   /** The attempt that stands for the case: the first that agrees with its status, or a bare one. */
   shown: Attempt;
   /** Why the case did not pass, in one text; for a flaky case that passed, why an attempt failed. */
   reason?: string;
   edited: boolean;
+  replaced?: ReplacedCheck[];
+  /** The pull request took it, or one of the checks that it fails, out of the suite. */
+  held?: true;
+  /** Its answer differs from the baseline's by more than its answers usually do. */
+  answer_changed?: true;
   /** Absent when the case has none. */
   tags?: string[];
   /** The outcome that it was compared with. Absent for a new case. */
   was?: Outcome;
   /** For a case with no outcome of its own in this run: the version that `was` comes from. */
   was_on?: string;
-  /** The baseline's answers, for a case that regressed, was fixed or is flaky. The last goes with the last turn. */
+  /** The baseline's answers, for a case whose outcome, checks or answer changed. The last goes with the last turn. */
   before?: Answer[];
   critical?: true;
   called_forbidden_tool?: true;
-  /** The live release that already has this regression, which therefore does not block this preview. */
-  inherited_from?: string;
-  /** In a rollback: added or edited after the version that is gone back to, so only reported. */
-  newer?: true;
   /** It changed, but confirming ended before the change was clear. */
   unconfirmed?: true;
   /** Its pass history: attempts in recent passing releases and in this run, oldest first; `p` passed, `f` failed. */
   track: string;
-  /** All its attempts in releases, as the next run takes them. Records of the first release have only `track`. */
-  record?: Tally;
+  /** All its attempts in releases, but for those in `doubt`. */
+  record: Tally;
   /** For a case that changed or is flaky: the record that this run held it to. */
   record_before?: Tally;
   doubt?: Doubt;
@@ -55,8 +90,8 @@ export interface CaseResult extends Pick<Case, 'id' | 'file' | 'line' | 'fingerp
   blocked_since?: string;
   /** How many attempts an outage or a cold start spoilt. */
   set_aside?: number;
-  /** How it did at `agent.baseline_url`. What fails there too is excused in a preview. */
-  old_version?: Tally & { fails_too: boolean; excused: boolean };
+  /** How it did at `agent.baseline_url`. */
+  old_version?: Tally & { fails_too: boolean };
 }
 
 export interface Measures {
@@ -65,6 +100,10 @@ export interface Measures {
   cost: number | null;
   /** The median of the first attempts. */
   latency_ms: number | null;
+  /** The answered attempts that met no server error, and those that did. */
+  served?: Tally;
+  server_errors?: number;
+  set_aside?: number;
 }
 
 export interface Score {
@@ -79,6 +118,9 @@ export interface Score {
 export type Cause =
   | 'regression'
   | 'broad_drop'
+  | 'trade'
+  | 'error_increase'
+  | 'taken_away'
   | 'critical'
   | 'forbidden_tool'
   | 'min_score'
@@ -140,8 +182,23 @@ export interface RunSummary extends Deployment {
   regressions: number;
   fixes: number;
   credits: Credits;
-  /** The reason given with `--accept`, when that let this run through. `reasons` then holds what was accepted. */
+  /** The reason of the acceptance that let this run through. `reasons` then holds what was accepted. */
   accepted: string | null;
+  /** Who gave it, where that is not the actor. */
+  accepted_by?: string;
+  /** Ids of the acceptance files that were in force. A release that passes uses them up. */
+  acceptances?: string[];
+  /** What the history keeps for it besides its own file. A run of format 1 has nothing. */
+  files?: RunFiles;
+}
+
+/** Names of files in the history. */
+export interface RunFiles {
+  /** The cases that did not fit into the run's own file. */
+  cases?: string[];
+  states?: string[];
+  /** Releases with the same `key` share these files. */
+  suite?: { key: string; files: string[] };
 }
 
 export interface VersionScore {
@@ -150,7 +207,7 @@ export interface VersionScore {
   score: Score;
 }
 
-/** One run, whole. `record.ts` encodes it for the history and for `--json`. */
+/** One run, whole. */
 export interface Run extends RunSummary {
   agent: string;
   exit_code: number;
@@ -160,6 +217,10 @@ export interface Run extends RunSummary {
   score_line: string;
   baseline: string | null;
   baseline_run: number | null;
+  baseline_score?: Score;
+  trade?: Trade;
+  /** Which rules of text matching it was checked by. Absent for the first. */
+  matching?: number;
   /** For a blocked release, the best version to go back to. */
   rollback_to: VersionScore | null;
   /** Set for a rollback: the cases that pass on the release that it replaces and not on this one. */
@@ -197,10 +258,11 @@ export interface CaseAcrossRuns {
 export function summarizeRun(whole: Run): RunSummary {
   const { run, version, kind, whole_suite, complete, verdict, score, measures, recovered, regressions, fixes } = whole;
   const { credits, commit, pull_request, environment, deployment, deployed_at, started_at, actor, accepted } = whole;
+  const { address, accepted_by, acceptances, files } = whole;
   const reasons = whole.reasons.map(({ cause, text }) => ({ cause, text }));
   return {
     ...{ run, version, kind, whole_suite, complete, verdict, reasons, score, measures, recovered, regressions, fixes },
-    address: whole.address,
+    ...{ address, accepted_by, acceptances, files },
     ...{ credits, commit, pull_request, environment, deployment, deployed_at, started_at, actor, accepted },
   };
 }
@@ -209,12 +271,14 @@ export const hasCause = ({ reasons }: Pick<RunSummary, 'reasons'>, cause: Cause)
   reasons.some((reason) => reason.cause === cause);
 
 /** A regression that this run answers for. */
-export const isOwnRegression = (result: CaseResult): boolean =>
-  result.change === 'regressed' && !isExcused(result) && !result.inherited_from;
+export const isOwnRegression = ({ change, excuse }: Pick<CaseResult, 'change' | 'excuse'>): boolean =>
+  change === 'regressed' && !excuse;
 
-/** Its failure is expected, or known not to be this change's. */
-export const isExcused = ({ known_failure, newer, old_version }: CaseResult): boolean =>
-  known_failure !== undefined || newer === true || old_version?.excused === true;
+/** It is blocked for cases that it lost, but it gained others and is no worse as a whole. */
+export const isTrade = ({ verdict, reasons: [first], trade }: Run): boolean =>
+  verdict === 'blocked' &&
+  (first?.cause === 'trade' ||
+    (first?.cause === 'regression' && trade !== undefined && trade.gained.length > 0 && trade.net !== 'worse'));
 
 export const lacksAnswers = ({ answers_hidden, pruned }: Pick<Run, 'answers_hidden' | 'pruned'>): boolean =>
   answers_hidden || pruned === true;
@@ -222,16 +286,15 @@ export const lacksAnswers = ({ answers_hidden, pruned }: Pick<Run, 'answers_hidd
 /** A case of an earlier run is compared by its shown answer alone, and the others are most of its size. */
 export function dropOtherAnswers(result: CaseResult): CaseResult {
   const attempts = result.attempts.map((each) => (each === result.shown ? each : { ...each, turns: [], checks: [] }));
-  return { ...result, attempts, before: undefined };
+  return { ...result, attempts, other_attempts: undefined, before: undefined };
 }
 
 /** Of every attempt at a case. */
 export const sumCost = ({ attempts }: CaseResult): number | null => sumAmounts(attempts.map(({ cost }) => cost));
 
-/** The first release kept only recent attempts. A long row of failures among them was a break, and what follows is its fix. */
-export function readRecord({ record, track }: CaseResult): Tally {
-  if (record) return record;
-  const attempts = track.split(/f{6,}/).at(-1) || track;
-  const passes = attempts.replaceAll('f', '').length;
-  return { passes, failures: attempts.length - passes };
+/** Applies `change` to each of a case's attempts. */
+export function mapAttempts(result: CaseResult, change: (attempt: Attempt) => Attempt): CaseResult {
+  const shown = change(result.shown);
+  const attempts = result.attempts.map((attempt) => (attempt === result.shown ? shown : change(attempt)));
+  return { ...result, shown, attempts, other_attempts: result.other_attempts?.map(change) };
 }

@@ -4,6 +4,7 @@ import type { Doubt, Tally } from './tally.js';
 export interface CaseState {
   /** Of the case as it was written when this record began. */
   fingerprint: string;
+  code?: string;
   /** The latest release that added to the record. */
   version: string;
   /** The attempts that are older than `recent`. */
@@ -18,6 +19,8 @@ export interface CaseState {
   known?: string[];
   /** How many of its answers the judge rated both ways. */
   split_ratings?: number;
+  /** From 0 to 1: how alike its least alike answers from one build were. Absent until it has given two. */
+  likeness?: number;
   loss?: Loss;
 }
 

@@ -37,3 +37,12 @@ export const describeShare = (share: number): string => `${Number((share * 100).
 
 /** Rounded down, so that one failure never reads as 100%. */
 export const describePassRate = (tally: Tally): string => `${Math.floor((100 * tally.passes) / sizeTally(tally))}%`;
+
+/** Outcomes in order, with `p` for a pass and `f` for a failure. */
+export const writeTrack = (attempts: Pick<Attempt, 'status'>[]): string =>
+  attempts.map(({ status }) => (status === 'passed' ? 'p' : status === 'failed' ? 'f' : '')).join('');
+
+export function countTrack(track: string): Tally {
+  const passes = track.replaceAll('f', '').length;
+  return { passes, failures: track.length - passes };
+}

@@ -73,7 +73,7 @@ function ignoringTeardownValues({ hooks = [] }: Case, callHook: CallFunction): C
 
 async function askAndCheck(planned: Case, fixture: Fixture, options: AttemptOptions): Promise<Asked> {
   const { version, redaction, meters, setup } = options;
-  const started_at = new Date().toISOString();
+  const started_at = new Date(options.limiter.clock.now()).toISOString();
   const user = new User(planned, { meter: meters.simulator, mask: redaction.mask, ...options });
   const transcript = await holdConversation(planned, { user, fixture, meter: meters.answer, ...options });
   const { turns, abandoned, ended, fault } = transcript;
@@ -95,6 +95,7 @@ async function askAndCheck(planned: Case, fixture: Fixture, options: AttemptOpti
     ended,
     version,
     started_at,
+    server_errors: transcript.serverErrors || undefined,
     saw_tool_call: [turns, ...abandoned].flat().some(({ tools_called }) => tools_called?.length) || undefined,
   };
   if (fault) {

@@ -45,6 +45,8 @@ export function withKnownCommit<Placed extends Named>(placed: Placed, request: R
   return known ? { ...placed, commit: known.commit } : placed;
 }
 
+export const isInJob = (project: Project): boolean => hashAddress(project) === null;
+
 /** Null for an agent that runs in the job, which is always the build that is checked out. */
 function hashAddress({ settings: { agent }, settingsFile }: Project): string | null {
   const url =
@@ -101,7 +103,9 @@ export const refuseReplaced = (version: string, successor: RunSummary): NotLive 
 /** For a build that was replaced while it was being asked. `askedUntil` is when its last attempt began. */
 export function findOvertaking(placed: Deployment, askedUntil: string, runs: RunSummary[]): Reason[] {
   const earlyEnough = runs.filter(({ deployed_at }) => deployed_at <= askedUntil);
-  const successor = findSuccessor(placed, earlyEnough);
+  const since =
+    placed.kind === 'monitor' ? { ...placed, kind: 'release' as const, deployed_at: placed.started_at } : placed;
+  const successor = findSuccessor(since, earlyEnough);
   if (!successor) return [];
   const text = `${successor.version} was deployed to the same address during the run, so nobody can tell which build answered.`;
   return [{ cause: 'version_mismatch', text }];

@@ -4,12 +4,12 @@ import type { Attempt, CaseStatus, CheckResult, CheckStatus, Turn, Unrated } fro
 import type { Assertion } from '../core/case.js';
 import type { Meter } from '../core/credits.js';
 import { Fault } from '../core/errors.js';
+import type { Rerating } from '../core/gate.js';
 import type { Judge, Judgement } from '../core/judge.js';
+import { addTallies, countOutcomes } from '../core/tally.js';
+import { needsAnotherRating } from '../gate/ratings.js';
 import { isBlank } from '../text/matching.js';
 import type { Redaction } from './redaction.js';
-
-/** An answer is rated at most this often for one assertion. Two that agree decide. */
-export const MOST_RATINGS = 3;
 
 export interface CheckingOptions extends Pick<CheckServices, 'prior' | 'code'> {
   setup: Setup;
@@ -17,8 +17,7 @@ export interface CheckingOptions extends Pick<CheckServices, 'prior' | 'code'> {
   judge?: Judge;
   meter: Meter;
   signal: AbortSignal;
-  /** Whether an answer that only the judge fails is rated again, before a new one is bought. */
-  ratesAgain?: boolean;
+  ratesAgain?: Rerating;
   /** Replaces a finding before it counts. */
   adjust?(assertion: Assertion, finding: Finding): Finding;
 }
@@ -56,9 +55,17 @@ export class Checking {
   async runJudged(turns: Turn[], save?: () => void): Promise<void> {
     const judged = this.#assertions.filter(isJudged);
     for (const assertion of judged) await this.#run(assertion, turns, save);
-    const failed = this.#assertions.filter(({ id }) => this.#results.get(id)?.status === 'failed');
-    const isOnlyJudge = failed.every(({ id }) => this.#used.has(id));
-    for (const assertion of this.#options.ratesAgain && !this.fault && isOnlyJudge ? failed : []) {
+    const { ratesAgain } = this.#options;
+    const own = this.#assertions.filter(({ isReplaced }) => !isReplaced);
+    const listWith = (status: CheckStatus): Assertion[] =>
+      own.filter(({ id }) => this.#results.get(id)?.status === status);
+    const [failed, passed] = [listWith('failed'), listWith('passed')];
+    // No rating can save an answer that another check fails.
+    if (!ratesAgain || this.fault || !failed.every(({ id }) => this.#used.has(id))) return;
+    for (const assertion of [
+      ...failed,
+      ...(ratesAgain === 'all' ? passed.filter(({ id }) => this.#used.has(id)) : []),
+    ]) {
       if ((await this.#rateAgain(assertion, turns, save)) === 'failed') break;
     }
   }
@@ -83,9 +90,15 @@ export class Checking {
   }
 
   /** `fault` is what ended the conversation or the checking, if anything did. */
-  conclude(turns: Turn[], fault = this.fault): Pick<Attempt, 'status' | 'reason' | 'checks' | 'called_forbidden_tool'> {
+  conclude(
+    turns: Turn[],
+    fault = this.fault,
+  ): Pick<Attempt, 'status' | 'reason' | 'checks' | 'replaced_checks' | 'called_forbidden_tool'> {
     const position = ({ id }: CheckResult): number => this.#assertions.findIndex((one) => one.id === id);
-    const checks = [...this.#results.values()].sort((a, b) => position(a) - position(b));
+    const results = [...this.#results.values()].sort((a, b) => position(a) - position(b));
+    const isReplaced = (result: CheckResult): boolean => this.#assertions[position(result)]?.isReplaced === true;
+    const checks = results.filter((result) => !isReplaced(result));
+    const replaced = results.filter((result) => result.status === 'failed' && isReplaced(result));
     const has = (status: CheckStatus, key: 'scores' | 'blocksOnSight'): boolean =>
       this.#assertions.some((one) => one[key] && this.#results.get(one.id)?.status === status);
     const isSilent = !this.#allowsEmptyAnswer && turns.every(isEmpty);
@@ -94,6 +107,7 @@ export class Checking {
       status,
       reason: explainStatus(status, checks),
       checks,
+      replaced_checks: replaced.length > 0 ? replaced : undefined,
       called_forbidden_tool: has('failed', 'blocksOnSight') || undefined,
     };
   }
@@ -108,16 +122,20 @@ export class Checking {
     }
   }
 
-  /** Where no further rating can be had, the first stands. */
+  /** The outcome that most ratings give stands. Where no further rating can be had, those so far decide. */
   async #rateAgain(assertion: Assertion, turns: Turn[], save?: () => void): Promise<CheckStatus> {
-    const ratings = { passes: 0, failures: 1 };
     const getResult = (): CheckResult => this.#results.get(assertion.id) as CheckResult;
+    let ratings = countOutcomes([getResult() as Pick<Attempt, 'status'>]);
     try {
-      for (let made = 1; made < MOST_RATINGS && ratings.failures < 2; made++) {
+      for (let isRated = true; isRated && needsAnotherRating(ratings); ) {
         this.#options.meter.extend(assertion.judgeCalls);
         const finding = await this.#find(assertion, turns, save);
-        if (finding.status === 'failed') ratings.failures += 1;
-        if (finding.status === 'passed' && ++ratings.passes > 1) this.#keep(assertion, finding);
+        isRated = finding.status === 'passed' || finding.status === 'failed';
+        ratings = addTallies(ratings, countOutcomes([finding as Pick<Attempt, 'status'>]));
+        const lead = ratings.passes - ratings.failures;
+        const majority = lead > 0 ? 'passed' : 'failed';
+        if (lead !== 0 && finding.status === majority && getResult().status !== majority)
+          this.#keep(assertion, finding);
         getResult().ratings = ratings;
       }
     } catch (fault) {

@@ -1,19 +1,27 @@
-import { isSameCommit } from '../core/deployment.js';
-import type { Comparison } from '../core/policy.js';
-import { type Deployment, dropOtherAnswers, type Run, type RunSummary } from '../core/run.js';
-import { againstLatestGood, comparePreview, compareRelease, findEarlierRun, followRenames } from '../gate/baseline.js';
-import type { History } from '../history/history.js';
-import { isGood, isWholeRelease, listReleases } from '../history/releases.js';
+import type { Turn } from '../core/attempt.js';
+import { isSameBuild, isSameCommit } from '../core/deployment.js';
+import type { Comparison, Remembered } from '../core/gate.js';
+import { type Deployment, dropOtherAnswers, lacksAnswers, type Run, type RunSummary } from '../core/run.js';
+import type { CaseStates } from '../core/state.js';
+import { compareMonitoring, comparePreview, compareRelease, findEarlierRun, type Standards } from '../gate/baseline.js';
+import { findHeldOutcome } from '../gate/gate.js';
+import { hasResults, isGood, isWholeRelease, listReleases } from '../history/releases.js';
+import { followRenames, renameStates } from '../history/renames.js';
+import { MATCHING_VERSION } from '../text/matching.js';
 import type { Project } from './project.js';
-import type { Redaction } from './redaction.js';
+import { Redaction } from './redaction.js';
 import type { RunContext, RunRequest } from './request.js';
+import { hasJudgeChanged } from './rules.js';
 
 /** Each question may be a request to GitHub, so after this many releases the rest are searched by halves. */
 const ASKED_IN_TURN = 10;
 
-type Labelled = Deployment & Pick<Run, 'version' | 'resumes'> & Pick<RunRequest, 'heldToEnvironment'>;
+export type Labelled = Deployment & Pick<Run, 'version' | 'resumes'> & Pick<RunRequest, 'heldToEnvironment'>;
+type Context = Pick<RunContext, 'history' | 'contains'>;
 
 export interface LoadedComparison extends Comparison {
+  /** The release that `states` are from. */
+  latest?: Run;
   /** The cases that the audit log last saw. Absent unless this run is the newest release. */
   audited?: Run['cases'];
 }
@@ -21,54 +29,77 @@ export interface LoadedComparison extends Comparison {
 /** Loads every earlier run that this one needs, so that an unreadable one is found before anything is spent. */
 export async function loadComparison(
   deployment: Labelled,
-  { cases }: Project,
-  context: RunContext,
-  redaction: Redaction,
+  project: Project,
+  context: Context,
 ): Promise<LoadedComparison> {
-  const runs = await context.history.runs();
+  const { history } = context;
+  const runs = await history.runs();
   const releases = listReleases(runs);
   // A resumed run holds the attempts of those that it goes on from, which must not count twice.
   const others = runs.filter(({ run }) => !deployment.resumes?.includes(run));
   const rerunOf = findEarlierRun(deployment, others);
-  const { baseline, since, inheritsFrom, replaces } = await chooseComparison(deployment, others, context);
+  const { baseline, latest, late, since, inheritsFrom, replaces } = await chooseStandards(deployment, others, context);
   const isNewest =
     isWholeRelease(deployment) && releases.every(({ deployed_at }) => deployed_at <= deployment.deployed_at);
   const previous = isNewest ? releases.at(-1) : undefined;
-  const wanted = [baseline, replaces, previous, rerunOf, ...since, ...inheritsFrom].flatMap((one) => one?.run ?? []);
-  const records = await context.history.load([...new Set(wanted)], dropOtherAnswers);
+  const wanted = [baseline, latest, replaces, previous, rerunOf, ...since, ...inheritsFrom];
+  const records = await history.load([...new Set(wanted.flatMap((one) => one?.run ?? []))], dropOtherAnswers);
 
-  const stored = (summary?: RunSummary): Run[] => records.filter(({ run }) => run === summary?.run);
-  const comparable = (summary?: RunSummary): Run[] =>
-    stored(summary).map((record) => followRenames(redaction.earlierRun(record), cases));
+  const redaction = new Redaction(project.settingsFile);
+  const renamed = records.map((record) => followRenames(redaction.earlierRun(record), project.cases));
+  const find = (summary?: RunSummary): Run | undefined => renamed.find(({ run }) => run === summary?.run);
+  const remember = async (summary: RunSummary): Promise<Remembered> => ({
+    run: find(summary) as Run,
+    states: renameStates(await history.loadStates(summary), project.cases),
+  });
+  const newest = latest && (await remember(latest));
+  const states = { ...newest?.states };
+  for (const release of late) addFixes(states, await remember(release));
+  const own = find(baseline);
   return {
-    baseline: comparable(baseline)[0],
-    replaces: comparable(replaces)[0],
-    since: since.flatMap(comparable),
-    rerunOf: comparable(rerunOf)[0],
-    recovered: listRecovered(others, inheritsFrom),
-    inheritsFrom: inheritsFrom.flatMap(comparable),
-    audited: isNewest ? stored(previous).flatMap((record) => record.cases) : undefined,
+    states,
+    baseline: own,
+    latest: newest?.run,
+    answers: findAnswers(
+      [baseline, ...since].flatMap((one) => find(one) ?? []),
+      states,
+    ),
+    replaces: find(replaces),
+    rerunOf: rerunOf && (rerunOf === latest ? newest : await remember(rerunOf)),
+    inheritsFrom: await Promise.all(inheritsFrom.map(remember)),
+    changed: { judge: hasJudgeChanged(project, own), matching: own && own.matching !== MATCHING_VERSION },
+    audited: isNewest ? (records.find(({ run }) => run === previous?.run)?.cases ?? []) : undefined,
   };
 }
 
-/** What the next release will be compared with, as far as its estimate needs it. */
-export async function loadNextComparison({ cases }: Project, history: History): Promise<Comparison> {
-  const { baseline, since } = againstLatestGood(listReleases(await history.runs()));
-  const records = await history.load(
-    [baseline ?? [], since].flat().map(({ run }) => run),
-    dropOtherAnswers,
-  );
-  const renamed = records.map((record) => followRenames(record, cases));
-  return { baseline: baseline && renamed.shift(), since: renamed, inheritsFrom: [] };
+/** A fix has to last, although the release after it was recorded first and knew nothing of it. */
+function addFixes(states: CaseStates, late: Remembered): void {
+  for (const { id, change, unconfirmed } of late.run.cases) {
+    const [fixed, known] = [late.states[id], states[id]];
+    if (change === 'fixed' && !unconfirmed && fixed && known && findHeldOutcome(known) === 'failed') states[id] = fixed;
+  }
 }
 
-async function chooseComparison(
-  deployment: Labelled,
-  runs: RunSummary[],
-  context: RunContext,
-): Promise<Comparison<RunSummary>> {
+/** For each case, the latest conversation that went as its state says. */
+function findAnswers(releases: Run[], states: CaseStates): Map<string, Turn[]> {
+  const answers = new Map<string, Turn[]>();
+  for (const release of releases.filter((one) => !lacksAnswers(one))) {
+    for (const { id, status, change, shown } of release.cases) {
+      const state = Object.hasOwn(states, id) ? states[id] : undefined;
+      const isTypical = state && status === findHeldOutcome(state) && shown.turns.length > 0;
+      if (isTypical && (!answers.has(id) || change === 'fixed')) answers.set(id, shown.turns);
+    }
+  }
+  return answers;
+}
+
+async function chooseStandards(deployment: Labelled, runs: RunSummary[], context: Context): Promise<Standards> {
   const { kind, commit, heldToEnvironment } = deployment;
   const releases = listReleases(heldToEnvironment ? promoteEnvironment(deployment, runs) : runs);
+  if (kind === 'monitor') {
+    const live = releases.findLast((release) => hasResults(release) && isSameBuild(release, deployment));
+    return compareMonitoring(live as RunSummary, releases);
+  }
   if (kind === 'release' || heldToEnvironment) {
     return compareRelease(
       deployment,
@@ -94,7 +125,7 @@ function promoteEnvironment({ environment, kind }: Deployment, runs: RunSummary[
 }
 
 /** The releases up to the newest that the commit contains. One about which nothing can be found out counts as contained. */
-async function containedIn(commit: string | null, releases: RunSummary[], context: RunContext): Promise<RunSummary[]> {
+async function containedIn(commit: string | null, releases: RunSummary[], context: Context): Promise<RunSummary[]> {
   if (commit === null) return releases;
   const candidates = releases
     .filter((release) => isGood(release) || release.verdict === 'blocked' || release.fixes > 0)
@@ -112,13 +143,4 @@ async function containedIn(commit: string | null, releases: RunSummary[], contex
     else newest = asked + 1;
   }
   return releases.slice(0, releases.indexOf(candidates[newest] as RunSummary) + 1);
-}
-
-/** A pass in a later release does not count: that may hold a fix which the branch lacks. */
-function listRecovered(runs: RunSummary[], blocked: RunSummary[]): string[] {
-  return runs
-    .filter(({ run, kind, version }) =>
-      blocked.every((release) => run > release.run && (kind === 'preview' || version === release.version)),
-    )
-    .flatMap(({ recovered = [] }) => recovered);
 }

@@ -32,6 +32,8 @@ interface Transcript {
   /** The conversation as it stood at each fault, the broken reply included. A forbidden call in one still counts. */
   abandoned: Turn[][];
   fault?: Fault;
+  /** The replies of HTTP 500 and above. */
+  serverErrors: number;
   /** Only with a simulated user. */
   ended?: ConversationEnd;
 }
@@ -46,6 +48,7 @@ export async function holdConversation(testCase: Case, options: ConversationOpti
   const abandoned: Turn[][] = [];
   let conversation: Conversation;
   let turns: Turn[] = [];
+  let serverErrors = 0;
   const getMessage = (): UserMessage => user.getMessage(turns.length);
 
   async function open(): Promise<void> {
@@ -72,7 +75,8 @@ export async function holdConversation(testCase: Case, options: ConversationOpti
     meter,
     signal,
     findDelay(fault) {
-      const { partial, cause, sent = true } = fault.details;
+      const { partial, cause, sent = true, status = 0 } = fault.details;
+      if (status >= 500 && cause !== 'rate_limit') serverErrors += 1;
       abandoned.push(partial ? [...turns, { ...getMessage(), ...partial, latency_ms: 0, cost: null }] : [...turns]);
       // A model rambles now and then. Where no answer has ever fitted its limit, another try would not either.
       if (cause === 'token_limit' && !options.wasAnswered) return undefined;
@@ -102,13 +106,19 @@ export async function holdConversation(testCase: Case, options: ConversationOpti
       turns.push({ ...getMessage(), ...reply, cost: meter.charge(billing), reported_cost: billing.cost });
       endOnFault = 'simulator_error';
     }
-    return { turns, abandoned, ended: user.ended };
+    return { turns, abandoned, serverErrors, ended: user.ended };
   } catch (fault) {
     if (!(fault instanceof Fault)) throw fault;
     // No retry saw the simulator's fault, so the turns before it are not on the list yet.
     if (endOnFault === 'simulator_error') abandoned.push(turns);
     const isInterrupted = fault.kind === 'cancelled' || fault.kind === 'no_credit';
-    return { turns, abandoned, fault, ended: simulated_user && (isInterrupted ? 'interrupted' : endOnFault) };
+    return {
+      turns,
+      abandoned,
+      serverErrors,
+      fault,
+      ended: simulated_user && (isInterrupted ? 'interrupted' : endOnFault),
+    };
   }
 }
 

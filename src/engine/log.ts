@@ -11,7 +11,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { pid } from 'node:process';
-import type { Attempt } from '../core/attempt.js';
+import type { Asking, Attempt } from '../core/attempt.js';
 import type { Case } from '../core/case.js';
 import { InvalidInput } from '../core/errors.js';
 import { parseJson } from '../core/json.js';
@@ -24,7 +24,6 @@ import { isRunning } from '../io/process/program.js';
 
 export interface LogEntry extends Pick<Case, 'id' | 'fingerprint'> {
   attempt: Attempt;
-  ofOldVersion?: boolean;
 }
 
 /** The first line. */
@@ -86,13 +85,21 @@ export function removeLog(file: string): void {
   }
 }
 
-type Save = (attempt: Attempt) => void;
+/** One attempt's place in the log. */
+interface OpenEntry {
+  /** Writes the attempt as it stands. */
+  save(unfinished: Attempt): void;
+  finish(attempt: Attempt): void;
+}
+
+type Unrated = LogEntry & { entry: OpenEntry };
 
 export class AttemptLog {
+  readonly attempts: LogEntry[] = [];
+  /** Resumed attempts that the judge has yet to finish. */
+  readonly unrated: Unrated[] = [];
   /** When the last attempt that this run made began. */
   lastAskedAt = '';
-  /** Resumed attempts that the judge has yet to finish. */
-  readonly unrated: (LogEntry & { save: Save })[] = [];
   readonly #onFailure: (error: unknown) => void;
   #held: ReturnType<typeof hold> | undefined;
   #count = 0;
@@ -112,30 +119,35 @@ export class AttemptLog {
 
   /** Starts with what a stopped run had, whose own log is then no longer needed. */
   takeOver(entries: LogEntry[], file?: string): void {
-    for (const entry of entries) {
-      const save = this.begin(entry);
-      save(entry.attempt);
-      if (entry.attempt.unrated && !entry.attempt.called_forbidden_tool) this.unrated.push({ ...entry, save });
+    for (const resumed of entries) {
+      const entry = this.begin(resumed);
+      const isWaiting = resumed.attempt.unrated && !resumed.attempt.called_forbidden_tool;
+      entry[isWaiting ? 'save' : 'finish'](resumed.attempt);
+      if (isWaiting) this.unrated.push({ ...resumed, entry });
     }
     if (file !== undefined && this.#held && this.#isWhole) removeLog(file);
   }
 
-  takeUnrated(id: string, ofOldVersion = false): (LogEntry & { save: Save }) | undefined {
-    const index = this.unrated.findIndex((entry) => entry.id === id && (entry.ofOldVersion ?? false) === ofOldVersion);
+  takeUnrated(id: string, target: Asking['target']): Unrated | undefined {
+    const index = this.unrated.findIndex((one) => one.id === id && one.attempt.asked?.target === target);
     return index < 0 ? undefined : this.unrated.splice(index, 1)[0];
   }
 
-  /** Gives an attempt its place, and returns the function that writes it each time that it has grown. */
-  begin({ id, fingerprint, ofOldVersion }: Omit<LogEntry, 'attempt'>): Save {
+  begin({ id, fingerprint }: Omit<LogEntry, 'attempt'>): OpenEntry {
     const number = this.#count++;
     let written: Attempt['turns'] | undefined;
-    return (attempt) => {
+    const save = (attempt: Attempt): void => {
       const news = attempt.turns === written ? { ...attempt, turns: undefined } : attempt;
       written = attempt.turns;
       this.#hasAttempts = true;
       if ((attempt.started_at ?? '') > this.lastAskedAt) this.lastAskedAt = attempt.started_at ?? '';
-      this.#write({ number, id, fingerprint, ofOldVersion, attempt: news } satisfies Line);
+      this.#write({ number, id, fingerprint, attempt: news } satisfies Line);
     };
+    const finish = (attempt: Attempt): void => {
+      save(attempt);
+      this.attempts.push({ id, fingerprint, attempt });
+    };
+    return { save, finish };
   }
 
   /** The log of a run that is not recorded stays, for a later run to resume. */
@@ -185,6 +197,10 @@ export async function removeOutdatedLogs(folder: string, { kind, started_at }: D
   for (const { file, head } of await readLeftLogs(folder)) {
     if (head.kind === kind && head.started_at < started_at) removeLog(file);
   }
+}
+
+export async function removeLogsWith(folder: string, isCase: (id: string) => boolean): Promise<void> {
+  for (const { file, entries } of await readLeftLogs(folder)) if (entries.some(({ id }) => isCase(id))) removeLog(file);
 }
 
 const CLAIM_TRIES = 5;

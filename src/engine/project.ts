@@ -1,4 +1,5 @@
 import type { Setup } from '../checks/check.js';
+import { readAcceptances } from '../config/acceptances.js';
 import { type Suggestion, suggestFields } from '../config/cases/assertions.js';
 import { resolveSuite } from '../config/cases/hooks.js';
 import type { CaseDefinition } from '../config/cases/identity.js';
@@ -8,6 +9,7 @@ import { readCodeFiles } from '../config/code-files.js';
 import { readExamples } from '../config/labelled.js';
 import type { Settings, SettingsFile, SettingsPath } from '../config/settings/settings.js';
 import { HIDDEN_AS_PUBLIC } from '../config/settings/visibility.js';
+import type { Acceptance } from '../core/acceptance.js';
 import { type Case, isScorable } from '../core/case.js';
 import { describeProblem, InvalidInput, type Problem } from '../core/errors.js';
 import type { LabelledAnswer } from '../schema/labelled.js';
@@ -23,6 +25,7 @@ export interface Project {
   cases: Case[];
   /** The rows of `judge.examples`. */
   examples: LabelledAnswer[];
+  acceptances: Acceptance[];
   /** By its path, a hash of each file with a check, a setup or a teardown of the whole suite. */
   codeHashes: Map<string, string>;
   /** False when a selection leaves cases out. */
@@ -69,7 +72,8 @@ export async function loadProject(settingsFile: SettingsFile, options: ProjectOp
   const problems = [...suite.problems, ...all.problems, ...(await findBudgetProblems(settings, settingsFile, cases))];
   const { examples, problems: inExamples } = await readExamples(settingsFile, options.cwd);
   const code = readCodeFiles(all.cases, settings, settingsFile);
-  problems.push(...inSchemas, ...inExamples, ...code.problems);
+  const { acceptances, problems: inAcceptances } = readAcceptances(settingsFile, options.cwd);
+  problems.push(...inSchemas, ...inExamples, ...code.problems, ...inAcceptances);
   if (problems.length === 0) problems.push(...unmatched);
   if (problems.length === 0) problems.push(...findNothingToScore(cases));
   if (problems.length > 0) throw new InvalidInput(problems);
@@ -81,6 +85,7 @@ export async function loadProject(settingsFile: SettingsFile, options: ProjectOp
     settings,
     cases,
     examples,
+    acceptances,
     codeHashes: code.hashes,
     agentHash: code.agentHash,
     judgeHash: code.judgeHash,

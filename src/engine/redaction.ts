@@ -5,7 +5,7 @@ import { WITHHELD_ANSWER } from '../core/attempt.js';
 import type { Case } from '../core/case.js';
 import type { Fault } from '../core/errors.js';
 import type { JudgeRequest } from '../core/judge.js';
-import type { Run } from '../core/run.js';
+import { mapAttempts, type Run } from '../core/run.js';
 import { MASKED, type Mask, maskDeep, Secrets } from '../text/secrets.js';
 
 const QUOTED_CHARACTERS = 200;
@@ -106,13 +106,14 @@ export class Redaction {
       ...attempt,
       reason: attempt.reason && HIDDEN_REASON,
       checks: attempt.checks.map((check) => ({ ...check, reason: HIDDEN_REASON })),
+      replaced_checks: undefined,
       turns: attempt.turns.map((turn) => this.turn(turn)),
     });
-    const cases = run.cases.map((result) => {
-      const shown = hide(result.shown);
-      const attempts = result.attempts.map((attempt) => (attempt === result.shown ? shown : hide(attempt)));
-      const inputs = result.inputs.map((input, index) => shown.turns[index]?.input ?? input);
-      return { ...result, inputs, attempts, shown, before: undefined, reason: result.reason && HIDDEN_REASON };
+    const cases = run.cases.map((stored) => {
+      const result = mapAttempts(stored, hide);
+      const inputs = result.inputs.map((input, index) => result.shown.turns[index]?.input ?? input);
+      const replaced = result.replaced?.map((check) => ({ ...check, reason: HIDDEN_REASON }));
+      return { ...result, inputs, replaced, before: undefined, reason: result.reason && HIDDEN_REASON };
     });
     return { ...run, answers_hidden: true, cases };
   }

@@ -78,7 +78,7 @@ export function checkAcceptance({ wholeSuite }: Project, { accept, preview }: Ru
   if (accept.trim() === '') throw new InvalidInput('Accepting a run needs a reason, which goes on the record.');
   if (preview) {
     throw new InvalidInput(
-      'A preview cannot be accepted. Mark the case known_failure in the pull request, where it is reviewed.',
+      'A preview cannot be accepted with --accept. Run agent-gate accept REASON, and commit the file that it writes.',
     );
   }
   if (!wholeSuite) throw new InvalidInput('Only a run of the whole suite can be accepted. Leave out --case and --tag.');

@@ -1,3 +1,4 @@
+import { backOff } from '../core/clock.js';
 import { type Build, isSameCommit, isSameDeployment } from '../core/deployment.js';
 import { InvalidInput } from '../core/errors.js';
 import { hasCause, type Run, type RunSummary } from '../core/run.js';
@@ -61,7 +62,9 @@ async function findStopped(isWanted: Wanted, history: History): Promise<Stopped 
     resumes: [...(run.resumes ?? []), run.run],
     ids: run.cases.map(({ id }) => id),
     entries: cases
-      .flatMap(({ id, fingerprint, attempts }) => attempts.map((attempt) => ({ id, fingerprint, attempt })))
+      .flatMap(({ id, fingerprint, attempts, other_attempts = [] }) =>
+        [...attempts, ...other_attempts].map((attempt) => ({ id, fingerprint, attempt })),
+      )
       .sort((a, b) => (a.attempt.started_at ?? '').localeCompare(b.attempt.started_at ?? '')),
     summary,
     isPruned: run.pruned,
@@ -140,7 +143,8 @@ function restore(stopped: Stopped, suite: Project, request: RunRequest): { proje
 }
 
 async function resumeAlone(context: RunContext, resume: () => Promise<Report>): Promise<Report> {
-  const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, 10 + Math.random() * 40));
+  const pause = (tries: number): Promise<unknown> =>
+    context.clock.sleep(backOff(tries, { first: 10, longest: 80, jitter: true }));
   return whileResuming(await context.history.findLogFolder(), pause, resume);
 }
 

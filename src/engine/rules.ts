@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { omitSignIn } from '../config/settings/connection.js';
+import type { GateSettings } from '../config/settings/gate.js';
 import type { JudgeSettings } from '../config/settings/models.js';
 import type { Rule, Rules } from '../core/rules.js';
 import type { Run } from '../core/run.js';
@@ -76,6 +77,14 @@ export function listRules({ settings, examples, hasSimulatedUser, codeHashes, ju
     ...Object.fromEntries([...codeHashes].map(([file, hash]) => [`the code in ${file}`, asWritten(hash)])),
   };
   return Object.fromEntries(Object.entries(rules).filter((entry): entry is [string, Rule] => entry[1] !== undefined));
+}
+
+/** The gate's settings, with one of `listRules` as it was. A rule that cases carry is held through those. */
+export function restoreRule(gate: GateSettings, name: string, enforced: Rules): GateSettings {
+  const [key, { value }] = [name.replace(/^gate\./, ''), enforced[name] as Rule];
+  if (key === name || key === 'forbidden_tools') return gate;
+  const isFlag = typeof gate[key as keyof GateSettings] === 'boolean';
+  return { ...gate, [key]: key === 'fail_on' ? FAIL_ON[Number(value)] : isFlag ? value === 1 : value };
 }
 
 export function hasJudgeChanged(project: Project, baseline: Run | undefined): boolean {

@@ -1,8 +1,8 @@
 import type { SettingsFile } from '../config/settings/settings.js';
 import { InvalidInput } from '../core/errors.js';
 import type { CaseAcrossRuns, Run, RunSummary } from '../core/run.js';
-import { followRenames } from '../gate/baseline.js';
 import type { History } from '../history/history.js';
+import { followRenames } from '../history/renames.js';
 import { findUnknownIds, matchIds } from './selection.js';
 import { loadRun } from './stored.js';
 

@@ -1,201 +1,211 @@
-import type { GateSettings } from '../config/settings/gate.js';
-import { type CaseStatus, isOutcome } from '../core/attempt.js';
-import { type Case, isScorable } from '../core/case.js';
-import type { CaseRun } from '../core/policy.js';
-import type { Change } from '../core/run.js';
-import { addTallies, countOutcomes, sizeTally, type Tally } from '../core/tally.js';
-import type { Belief } from './evidence.js';
+import { type Attempt, type CaseStatus, isOutcome } from '../core/attempt.js';
+import { isScorable } from '../core/case.js';
+import type { Change, Excuse } from '../core/run.js';
+import { addTallies, countOutcomes, type Tally } from '../core/tally.js';
+import type { Evidence, Past } from './evidence.js';
+import { type Cover, findExcuse, listCovers, listFailedChecks } from './excuses.js';
+import { type Gate, SEVERAL, WARM_ATTEMPTS } from './gate.js';
+import { type CaseLog, canAsk, countLeft } from './log.js';
 
-/** A record this long tells a break from bad luck. */
-const WARM_ATTEMPTS = 5;
-/** A record with a failure in it is not on the floor, so it takes more passes to do the same. */
-const PASSES_AFTER_A_FAILURE = 8;
-/** Evidence below these odds is not worth another attempt, nor carrying to the next run. */
-export const WORTH_ASKING = 2.5;
-const ODDS_OF_A_FIX = 10;
-const ODDS_OF_A_RECOVERY = 100;
-const SHARE_THAT_CLEARS = 1 / 3;
-/** When credits or errors end the asking, this many failures and no pass are "every attempt". */
-const FEWEST_FOR_THE_FLOOR = 6;
-/** Each error has had its retries, so this many in a row end a case's asking. */
-const ERRORS_THAT_END_ASKING = 2;
+/** The parts of `gate.false_blocks` that go to single cases and to the suite. The rest is a margin for lucky records. */
+export const SHARES = { cases: 0.4, suite: 0.25 };
+/** An answer is bought when the odds of a drop, times what it would tell in nats, are above this. */
+export const PRICE_OF_AN_ANSWER = 1.5;
+/** Where a loss has been proved before, these odds confirm it and their inverse clears it. */
+export const DECISIVE_ODDS = 100;
 
-/** What the policy holds fixed for one case throughout a run. */
-export interface Standard {
-  gate: GateSettings;
-  /** From its record. */
-  belief: Belief;
-  /** From its record and its doubt together: what to expect, unless it broke in this very run. */
-  beliefLately: Belief;
-  /** The odds at which a drop is proved. */
-  threshold: number;
-  isRelease: boolean;
+/** Where the test for a drop stands, for a whole case or for one of its assertions. */
+interface Test {
+  /** The assertion's id. */
+  guard?: string;
+  now: Tally;
+  evidence: Evidence;
+  isProved: boolean;
+  /** While it is undecided: the attempts to make side by side, and whether their failing would prove it. */
+  open?: { attempts: number; mayProve: boolean };
 }
 
 /** Where a case stands after its attempts so far. */
-export interface Assessment {
+export interface Assessment extends CaseLog {
+  now: Tally;
   status: CaseStatus;
   change: Change;
+  excuse?: Excuse;
   /** The change is neither proved nor ruled out. */
-  unconfirmed?: boolean;
-  /** The evidence of a drop, doubt from earlier runs included. */
-  odds: number;
-  /** Further attempts that are worth making side by side, and what for. */
-  wants?: {
-    attempts: number;
-    to: 'test a drop' | 'settle the score' | 'confirm a fix' | 'warm up';
-    mayProve?: boolean;
-  };
+  isUnconfirmed?: boolean;
+  /** One failure decides: it is critical, or it called a forbidden tool. */
+  blocksOnSight?: 'critical' | 'forbidden';
+  /** The one that comes nearest to proving a drop. */
+  test?: Test;
+  /** Further attempts that would settle its score, or confirm its fix. */
+  wants?: { attempts: number; to: 'score' | 'fix' };
 }
 
-export const limitAttempts = ({ ask_once, repeat }: Case, gate: GateSettings): number =>
-  ask_once ? 1 : Math.max(repeat, gate.max_attempts);
-
-export const countAttemptsLeft = ({ testCase, attempts, setAside }: CaseRun, gate: GateSettings): number =>
-  limitAttempts(testCase, gate) - attempts.length - setAside.length;
-
-export const canAsk = (caseRun: CaseRun, gate: GateSettings): boolean =>
-  countAttemptsLeft(caseRun, gate) > 0 &&
-  caseRun.attempts.slice(-ERRORS_THAT_END_ASKING).some(({ status }) => isOutcome(status));
-
-/** Whether a failure of this case can be laid at this run's door. */
-export const isAnswerable = ({ testCase, baseline }: CaseRun): boolean =>
-  testCase.known_failure === undefined && baseline.inheritedFrom === undefined && !baseline.newer;
-
-/** An edited case starts a new record, and is held to the one pass that it had as it was. */
-export const findPast = ({ baseline }: CaseRun): Tally =>
-  baseline.edited && baseline.was === 'passed' && sizeTally(baseline.record) === 0
-    ? { passes: 1, failures: 0 }
-    : baseline.record;
-
-/** The attempts that a release adds to a case that passes, to bring its record up to `WARM_ATTEMPTS`. */
-export function countWarmUp(
-  { testCase, baseline }: Pick<CaseRun, 'testCase' | 'baseline'>,
-  made: number,
-  gate: GateSettings,
-): number {
-  if (!gate.confirm_new || testCase.critical) return 0;
-  const wanted = WARM_ATTEMPTS - sizeTally(addTallies(baseline.record, baseline.doubt));
-  return Math.max(0, Math.min(wanted, limitAttempts(testCase, gate)) - made);
-}
-
-/** `isFinal` says that no more attempts will be made. */
-export function assessCase(caseRun: CaseRun, standard: Standard, isFinal: boolean): Assessment {
-  const assessment = weighAttempts(caseRun, standard, isFinal);
-  const { gate, isRelease } = standard;
-  if (!isOutcome(assessment.status) || !canAsk(caseRun, gate)) return { ...assessment, wants: undefined };
-  const passes = caseRun.baseline.record.passes + countOutcomes(caseRun.attempts).passes;
-  const warmUp =
-    isRelease && passes > 0 && assessment.change !== 'regressed'
-      ? countWarmUp(caseRun, caseRun.attempts.length, gate)
-      : 0;
-  const wants = assessment.wants ?? (warmUp > 0 ? { attempts: warmUp, to: 'warm up' } : undefined);
-  return {
-    ...assessment,
-    wants: wants && { ...wants, attempts: Math.min(wants.attempts, countAttemptsLeft(caseRun, gate)) },
-  };
-}
-
-function weighAttempts(caseRun: CaseRun, standard: Standard, isFinal: boolean): Assessment {
-  const { testCase, baseline, attempts, setAside } = caseRun;
-  const { was } = baseline;
+export function assessCase(gate: Gate, log: CaseLog, isDeclineAccepted: boolean): Assessment {
+  const { subject, attempts, setAside, onOldVersion, onStoredAnswer } = log;
   const now = countOutcomes(attempts);
-  const unchanged = was === undefined ? 'new' : 'unchanged';
-  if (attempts.some((one) => one.called_forbidden_tool) || (testCase.critical && now.failures > 0)) {
-    return {
-      status: 'failed',
-      change: was === 'passed' ? 'regressed' : was && now.passes > 0 ? 'flaky' : unchanged,
-      odds: 0,
-    };
-  }
+  const change = subject.was === undefined ? 'new' : 'unchanged';
+  const base: Assessment = { subject, attempts, setAside, onOldVersion, onStoredAnswer, now, status: 'failed', change };
+  const covers = now.failures > 0 ? listCovers(gate, log, isDeclineAccepted) : subject.covers;
+  const failed = now.failures > 0 ? listFailedChecks(attempts) : [];
+  return Object.assign(
+    base,
+    assessOnSight(base, covers, failed) ??
+      assessGap(base, covers) ??
+      assessOutcomes(gate, base, covers, failed, isDeclineAccepted),
+  );
+}
+
+type Finding = Partial<Assessment>;
+
+function assessOnSight({ subject, attempts, now }: Assessment, covers: Cover[], failed: string[]): Finding | undefined {
+  const { testCase, was } = subject;
+  const isForbidden = attempts.some((attempt) => attempt.called_forbidden_tool);
+  if (!isForbidden && !(testCase.critical && now.failures > 0)) return undefined;
+  const isBan = (check: string): boolean =>
+    testCase.assertions.some(({ id, blocksOnSight }) => blocksOnSight && id === check);
+  const owed = failed.map((check) => {
+    const as = isBan(check) ? 'forbidden' : testCase.critical ? 'critical' : undefined;
+    return { as, excuse: findExcuse(covers, check, as) } as const;
+  });
+  const own = owed.filter(({ excuse }) => !excuse);
+  // Where only an ordinary check is left uncovered, it takes the usual test.
+  if (own.length > 0 && own.every(({ as }) => as === undefined)) return undefined;
+  const isRegression = was === 'passed' && !failed.every((check) => findExcuse(covers, check)?.kind === 'measure');
+  return {
+    change: isRegression ? 'regressed' : was === undefined ? 'new' : now.passes > 0 ? 'flaky' : 'unchanged',
+    excuse: own.length === 0 ? owed[0]?.excuse : undefined,
+    blocksOnSight: own.length === 0 ? undefined : own.some(({ as }) => as === 'forbidden') ? 'forbidden' : 'critical',
+  };
+}
+
+/** For a case that lacks an outcome in an attempt that it must have. */
+function assessGap({ subject: { testCase }, attempts, setAside }: Assessment, covers: Cover[]): Finding | undefined {
   const unasked = setAside.length > 0 ? 'error' : isScorable(testCase) ? 'not_run' : 'unscored';
   const required = attempts.slice(0, testCase.critical ? testCase.repeat : 1);
-  const gap = attempts.length === 0 ? unasked : required.find(({ status }) => !isOutcome(status))?.status;
-  if (gap) return { status: gap, change: unchanged, odds: 0 };
-  if (was === undefined) return assessNewCase(now, standard);
-  return was === 'passed' ? assessDrop(caseRun, now, standard, isFinal) : assessFix(caseRun, now, standard);
+  const status = attempts.length === 0 ? unasked : required.find((attempt) => !isOutcome(attempt.status))?.status;
+  return status && { status, excuse: findExcuse(covers, '', 'error') };
+}
+
+function assessOutcomes(gate: Gate, own: Assessment, covers: Cover[], failed: string[], mustBeTotal: boolean): Finding {
+  const { subject, now } = own;
+  const excuse = failed.map((check) => findExcuse(covers, check)).find(Boolean);
+  if (subject.was === undefined) return { ...assessNewCase(gate, now), excuse };
+
+  const uncovered = failed.filter((check) => !findExcuse(covers, check));
+  const isWholeTested = subject.was === 'passed' && !excuse && (now.failures > 0 || covers.length === 0);
+  const tests = listGuards(own, uncovered, isWholeTested).map(({ guard, record, now: seen }) =>
+    testForDrop(gate, own, { guard, past: gate.recall(record), now: seen, mustBeTotal }),
+  );
+  if (isWholeTested) tests.unshift(testForDrop(gate, own, { past: subject.past, now, mustBeTotal }));
+  const isSuspected = (test: Test): boolean => test.open !== undefined && test.now.passes === 0;
+  const test =
+    tests.find(({ isProved }) => isProved) ?? tests.find(isSuspected) ?? tests.find(({ open }) => open) ?? tests[0];
+  if (test && (test.isProved || isSuspected(test))) return { change: 'regressed', test, isUnconfirmed: !test.isProved };
+  if (subject.was === 'failed') return { ...assessFix(own), test, excuse };
+
+  if (now.passes > 0) return { status: 'passed', change: now.failures > 0 ? 'flaky' : 'unchanged', test, excuse };
+  if (excuse) return { change: excuse.kind === 'measure' ? 'unchanged' : 'regressed', test, excuse };
+  const { fail_on, min_score } = gate.settings.gate;
+  const isScoreAtStake = (fail_on === 'any' || min_score !== undefined) && countLeft(own) > 0;
+  return { change: 'flaky', test, ...(isScoreAtStake && { isUnconfirmed: true, wants: { attempts: 1, to: 'score' } }) };
+}
+
+/** The assertions that are tested on their own: those that no test of the whole case would do justice to. */
+function listGuards(
+  { subject: { state, isEdited, was, past, block }, attempts }: Assessment,
+  uncovered: string[],
+  isWholeTested: boolean,
+): { guard: string; record: Tally; now: Tally }[] {
+  const doubted = block?.guard ?? (state?.loss?.proved && state.loss.guard);
+  return [...new Set(doubted ? [...uncovered, doubted] : uncovered)].flatMap((guard) => {
+    const known = state && !isEdited && Object.hasOwn(state.checks, guard) ? state.checks[guard] : undefined;
+    const [passes, failures] = known ?? [was === 'passed' ? 1 : 0, 0];
+    const isSteadier = known !== undefined && failures < past.total.failures;
+    const results = attempts.map(({ checks }) => checks.find(({ id }) => id === guard)?.status);
+    const count = (outcome: string): number => results.filter((status) => status === outcome).length;
+    const now = { passes: count('passed'), failures: count('failed') };
+    const isTested = passes > failures && (isSteadier || !isWholeTested) && now.passes + now.failures > 0;
+    return isTested ? { guard, record: { passes, failures }, now } : [];
+  });
+}
+
+interface Series {
+  guard?: string;
+  past: Past;
+  now: Tally;
+  /** A decline is accepted, so only failing every attempt proves a loss. */
+  mustBeTotal: boolean;
+}
+
+/** The one test for a drop. */
+function testForDrop(gate: Gate, log: CaseLog, { guard, past, now, mustBeTotal }: Series): Test {
+  const { state, block, testCase } = log.subject;
+  const left = countLeft(log);
+  const isRerun = block !== undefined && block.guard === guard;
+  const wasLost = state?.loss?.proved === true && state.loss.guard === guard;
+  // The assertions of a case share one case's part of the allowed false blocks.
+  const stakes = guard === undefined ? gate.stakes : (gate.stakes + past.stake) * testCase.assertions.length;
+  const threshold = stakes / (SHARES.cases * gate.settings.gate.false_blocks);
+  const isTotalBreak = past.total.failures === 0 && now.passes === 0;
+  const proves = (seen: Tally): boolean => {
+    const { strength, odds } = past.weigh(seen);
+    return seen.failures > 0 && (strength >= threshold || (isRerun && odds >= DECISIVE_ODDS));
+  };
+
+  const evidence = past.weigh(now);
+  const isBlockInForce = isRerun && evidence.odds > 1 / DECISIVE_ODDS;
+  const test: Test = { guard, now, evidence, isProved: proves(now) };
+  if (left <= 0) {
+    const isStillBroken = wasLost && evidence.oddsOfBreak ** 2 >= DECISIVE_ODDS;
+    const hasOnlyFailed = isTotalBreak && 2 * now.failures > log.attempts.length;
+    test.isProved ||= hasOnlyFailed || isStillBroken || (isBlockInForce && now.failures > 0);
+    return test;
+  }
+  if (test.isProved && !(mustBeTotal && now.passes === 0)) return test;
+
+  const isWorthAsking = (evidence.worth * gate.subjects.length) / stakes > PRICE_OF_AN_ANSWER;
+  const mayStillBeBroken = wasLost && evidence.oddsOfBreak > 1 / DECISIVE_ODDS;
+  if (!(isWorthAsking || isTotalBreak || isBlockInForce || mayStillBeBroken)) return test;
+  const provesAfter = (failures: number): boolean => proves(addTallies(now, { passes: 0, failures }));
+  // The more failures in a row, the less is wasted by asking side by side.
+  const most = Math.min(left, now.passes > 0 ? 1 : 2 * now.failures);
+  let attempts = test.isProved ? most : 1;
+  while (attempts < most && !provesAfter(attempts)) attempts += 1;
+  if (now.failures === 1 && !isTotalBreak) attempts = 1;
+  return { ...test, isProved: false, open: { attempts, mayProve: attempts === left || provesAfter(attempts) } };
 }
 
 /** The majority decides. Under `fail_on: new` a failure blocks, so it has to be a majority of `WARM_ATTEMPTS`. */
-function assessNewCase({ passes, failures }: Tally, { gate }: Standard): Assessment {
-  const lacking =
-    gate.fail_on === 'new' && failures > 0 ? Math.ceil(WARM_ATTEMPTS / 2) - Math.max(passes, failures) : 0;
-  const wants = lacking > 0 ? ({ attempts: lacking, to: 'settle the score' } as const) : undefined;
-  return { status: passes >= failures ? 'passed' : 'failed', change: 'new', odds: 0, wants };
+function assessNewCase({ settings }: Gate, { passes, failures }: Tally): Finding {
+  const isAtStake = settings.gate.fail_on === 'new' && failures > 0;
+  const attempts = Math.ceil(WARM_ATTEMPTS / 2) - Math.max(passes, failures);
+  const wants = isAtStake && attempts > 0 ? ({ attempts, to: 'score' } as const) : undefined;
+  return { status: passes >= failures ? 'passed' : 'failed', wants };
 }
 
-function assessDrop(caseRun: CaseRun, now: Tally, standard: Standard, isFinal: boolean): Assessment {
-  const { gate, belief, beliefLately, threshold } = standard;
-  const { doubt, block, inheritedFrom } = caseRun.baseline;
-  const status = now.passes > 0 ? 'passed' : 'failed';
-  const left = countAttemptsLeft(caseRun, gate);
-  const weigh = (more: number): number => {
-    const ahead = addTallies(now, { passes: 0, failures: more });
-    return Math.max(beliefLately.weighBreak(ahead), doubt ? belief.weighBreak(addTallies(doubt, ahead)) : 0);
-  };
-  const odds = weigh(0);
-  const regressed: Assessment = { status: 'failed', change: 'regressed', odds };
-  const unproved: Assessment = { status, change: now.failures > 0 ? 'flaky' : 'unchanged', odds };
-  if (!isAnswerable(caseRun) && (status === 'failed' || inheritedFrom === undefined))
-    return status === 'failed' ? regressed : unproved;
-
-  const isOnTheFloor = addTallies(findPast(caseRun), doubt).failures === 0 && now.passes === 0;
-  const isEveryAttempt =
-    left <= 0 ? now.failures * 2 > caseRun.attempts.length : isFinal && now.failures >= FEWEST_FOR_THE_FLOOR;
-  if ((odds >= threshold && now.failures > 0) || (isOnTheFloor && isEveryAttempt)) return regressed;
-
-  const toProve =
-    odds >= WORTH_ASKING || block
-      ? Array.from({ length: Math.max(0, left) }, (_, index) => index + 1).find((more) => weigh(more) >= threshold)
-      : undefined;
-  const ask = (attempts: number): Assessment['wants'] => ({
-    attempts,
-    to: 'test a drop',
-    mayProve: attempts >= (toProve ?? left),
-  });
-  const suspected: Assessment = { ...regressed, unconfirmed: true };
-  if (block && !isOnTheFloor) {
-    if (belief.weighBreak(now) <= 1 / ODDS_OF_A_RECOVERY || (left <= 0 && now.failures === 0)) return unproved;
-    // A new deployment need not be as good as the record, which may have been lucky. It must pass a fair share.
-    const staysBlocked =
-      block.isSameDeployment || now.passes < SHARE_THAT_CLEARS * (sizeTally(now) + Math.max(0, left));
-    if (left <= 0 || !(staysBlocked || toProve)) return staysBlocked ? regressed : unproved;
-    return { ...(now.failures > 0 || !isFinal || block.isSameDeployment ? suspected : unproved), wants: ask(2) };
-  }
-  if (isOnTheFloor || toProve !== undefined) {
-    // The more failures in a row, the less is wasted by asking side by side.
-    const wants = ask(now.passes > 0 ? 1 : Math.min(toProve ?? left, now.failures * (isOnTheFloor ? 2 : 1)));
-    return { ...(status === 'failed' ? suspected : unproved), wants };
-  }
-  const isScoreAtStake = status === 'failed' && (gate.fail_on === 'any' || gate.min_score !== undefined);
-  return isScoreAtStake
-    ? { ...unproved, unconfirmed: left > 0, wants: { attempts: 1, to: 'settle the score' } }
-    : unproved;
-}
-
-function assessFix(caseRun: CaseRun, now: Tally, { gate, belief }: Standard): Assessment {
-  if (now.passes === 0) return { status: 'failed', change: 'unchanged', odds: 0 };
-  const { record } = caseRun.baseline;
-  const left = countAttemptsLeft(caseRun, gate);
+/** A fix takes `WARM_ATTEMPTS` passes, and `SEVERAL` more to make up for one stumble. */
+function assessFix(own: Assessment): Finding {
+  const { passes, failures } = own.now;
+  if (passes === 0) return {};
+  const { total } = own.subject.past;
+  const lacking = WARM_ATTEMPTS + SEVERAL * failures - passes;
   // A case that passes a third of the time would look fixed too often.
-  const odds = record.failures > 2 * record.passes || sizeTally(record) === 0 ? belief.weighFix(now) : 0;
-  const fixed: Assessment = { status: 'passed', change: 'fixed', odds: 0 };
-  const enough = now.failures > 0 ? PASSES_AFTER_A_FAILURE : WARM_ATTEMPTS;
-  const isProved = now.passes >= enough && (odds >= ODDS_OF_A_FIX || sizeTally(addTallies(record, now)) === now.passes);
-  if (isProved || (left <= 0 && now.failures === 0 && odds > 0)) return fixed;
-  if (left > 0 && (odds >= WORTH_ASKING || (odds > 0 && now.failures === 0))) {
-    return { ...fixed, unconfirmed: true, wants: { attempts: now.passes > 1 ? 2 : 1, to: 'confirm a fix' } };
-  }
-  return { status: now.passes > now.failures ? 'passed' : 'failed', change: 'flaky', odds: 0 };
+  const mayBeFixed = total.failures > 2 * total.passes && failures < Math.min(2, passes);
+  const fixed: Finding = { status: 'passed', change: 'fixed' };
+  if (mayBeFixed && (lacking <= 0 || (countLeft(own) <= 0 && failures === 0))) return fixed;
+  if (mayBeFixed && countLeft(own) > 0)
+    return { ...fixed, isUnconfirmed: true, wants: { attempts: Math.min(lacking, passes), to: 'fix' } };
+  return { status: passes > failures ? 'passed' : 'failed', change: 'flaky' };
 }
 
-export interface Assessed extends Assessment {
-  caseRun: CaseRun;
-  /** It takes doubt as part of the record, which would otherwise flatter the suite. */
-  belief: Belief;
-  now: Tally;
-  failsOnOldVersion: boolean;
-}
+export const isProvedLoss = ({ test, blocksOnSight }: Assessment): boolean =>
+  test?.isProved === true || blocksOnSight !== undefined;
 
-export const countOnOldVersion = ({ ask_once }: Case, gate: GateSettings): number =>
-  ask_once ? 0 : Math.min(WARM_ATTEMPTS, gate.max_attempts);
+/** An earlier run of this build was blocked by it, and it has not yet shown that it is well. */
+export const isStillBlocked = (one: Assessment): boolean =>
+  one.subject.block !== undefined && one.test?.open !== undefined && one.test.evidence.odds > 1 / DECISIVE_ODDS;
+
+export const hasPassedACheck = ({ checks }: Attempt): boolean => checks.some(({ status }) => status === 'passed');
+
+export const isAskable = (one: Assessment): boolean => isOutcome(one.status) && canAsk(one) && !one.blocksOnSight;

@@ -1,235 +1,179 @@
-import type { GateSettings } from '../config/settings/gate.js';
-import { type Attempt, createBareAttempt, isOutcome, sumLatency } from '../core/attempt.js';
-import type { CaseRun, Comparison, Decision } from '../core/policy.js';
-import { type CaseResult, isOwnRegression, type Reason, type Run, type Verdict } from '../core/run.js';
-import { addTallies, countOutcomes, sizeTally, type Tally } from '../core/tally.js';
+import type { Attempt, Turn } from '../core/attempt.js';
+import { createBareAttempt, isOutcome } from '../core/attempt.js';
+import { type Case, isScorable } from '../core/case.js';
+import type { Decision, Ending, LoggedAttempt } from '../core/gate.js';
+import type { ReplacedCheck } from '../core/run.js';
+import { type CaseResult, isOwnRegression, type Run, type Trade } from '../core/run.js';
+import type { CaseState } from '../core/state.js';
+import { countOutcomes, sizeTally, writeTrack } from '../core/tally.js';
 import { countScore } from '../history/releases.js';
-import { counted } from '../text/words.js';
-import { type Assessed, WORTH_ASKING } from './assessment.js';
-import { foldReleases } from './baseline.js';
-import type { BroadDrop } from './broad-drop.js';
+import { measureLikeness } from '../text/similarity.js';
+import type { Assessment } from './assessment.js';
+import { failsOnOldVersion, listFailedChecks } from './excuses.js';
+import { findHeldOutcome, type Gate, sumSettled } from './gate.js';
 import { compareMeasures, measureRun } from './measures.js';
-import { type DecisionInput, reachVerdict } from './verdict.js';
+import { listNotices } from './notices.js';
+import { findLikeness, updateStates } from './states.js';
+import { assessRun, type Standing } from './suite.js';
+import { listIds, reachVerdict } from './verdict.js';
 
-const REMEMBERED_ATTEMPTS = 30;
-/** A broad drop that is this likely is worth a warning, although it is not proved. */
-const ODDS_WORTH_A_WARNING = 10;
-/** A repeat that takes under this share of the first attempt's time, with the same words, was probably not computed. */
-const CACHED = { share: 0.25, leastFirstMs: 40, repeats: 2 };
+/** Answers that vary at all vary by this much more, now and then, than they have been seen to. */
+const LIKENESS_MARGIN = 0.15;
+const UNSCORED = { status: 'unscored', change: 'unchanged', excuse: undefined } as const;
 
-/** Turns the assessments into a run's results, its verdict, and the records that the next run starts from. */
-export function decide(assessed: Assessed[], drop: BroadDrop, input: DecisionInput, gate: GateSettings): Decision {
-  const { comparison, wholeSuite } = input;
-  const { baseline, replaces } = comparison;
-  const caseRuns = assessed.map(({ caseRun }) => caseRun);
-  const dropped = new Set(drop.holds ? drop.stumbled : []);
-  const isDropOwn = drop.holds && drop.inheritedFrom === undefined && !(drop.isOnOldVersionToo && input.isPreview);
-  const found = assessed.map((one) => {
-    const isDropped = dropped.has(one);
-    const failsOnOldVersion = one.failsOnOldVersion || (isDropped && drop.isOnOldVersionToo);
-    return toResult({ ...one, failsOnOldVersion, status: isDropped && isDropOwn ? 'failed' : one.status }, input);
+/** The verdict on a log, with each case's result and what is to be remembered. */
+export function decide(gate: Gate, log: LoggedAttempt[], ending: Ending): Decision {
+  const { baseline, replaces } = gate.comparison;
+  const standing = assessRun(gate, log);
+  const { drop } = standing;
+  const trade = findTrade(standing);
+  const measured = compareMeasures(gate, standing.cases);
+  const { blocking, isAccepted, ...ruling } = reachVerdict(gate, standing, ending, trade, measured.grounds);
+  const states = updateStates(gate, standing, { verdict: ruling.verdict, isAccepted });
+
+  const [after, dropped] = [new Map(Object.entries(states)), new Set(drop.isProved ? drop.stumbled : [])];
+  const results = standing.cases.flatMap((one) => {
+    const { id, isHeld, assertions } = one.subject.testCase;
+    if (isHeld && !blocking.has(id)) return [];
+    const failsThereToo = failsOnOldVersion(one) || (dropped.has(one) && drop.isOnOldVersionToo);
+    // The cases of a broad drop count as failed, so that the score shows it.
+    const isDropped = dropped.has(one) && drop.blocks && trade.net === 'worse';
+    const result = toResult(gate, isDropped ? { ...one, status: 'failed' } : one, after.get(id), failsThereToo);
+    // Checks that are only held once more give a case no score.
+    const isUnscored = !blocking.has(id) && assertions.every((each) => !each.scores || each.isHeld);
+    return Object.assign(
+      result,
+      { blocking: blocking.has(id) },
+      isUnscored && isScorable(one.subject.testCase) && UNSCORED,
+    );
   });
-  const isSettled = isDropOwn || found.some((result) => isOwnRegression(result) && !result.unconfirmed);
-  const results = isSettled ? found.map(creditPasses) : found;
-  const measured = compareMeasures(caseRuns, input, gate);
-  const ofSuite = [...(isDropOwn ? [explainDrop(drop)] : []), ...measured.reasons];
-  const { cases: ruled, ...verdict } = reachVerdict(input, results, ofSuite, gate);
-  const outcome = { verdict: verdict.verdict, version: input.label, isDropped: isDropOwn };
-  const cases = ruled.map((result, index) =>
-    Object.assign(result, updateRecord(assessed[index] as Assessed, result, outcome)),
-  );
-  const recovered = assessed.filter(
-    ({ caseRun: { baseline }, status, unconfirmed, odds }) =>
-      baseline.block && status === 'passed' && !unconfirmed && odds < 1,
+  const removed = new Set(gate.cases.flatMap(({ id, isHeld }) => (isHeld ? id : [])));
+  const own = results.filter(({ id }) => !removed.has(id));
+  const recovered = standing.cases.filter(
+    ({ subject, status }) =>
+      status === 'passed' && (subject.block ?? subject.state?.loss)?.proved && !after.get(subject.testCase.id)?.loss,
   );
   return {
-    ...verdict,
-    score: countScore(cases),
-    measures: measureRun(cases),
-    regressions: cases.filter(isOwnRegression).length,
-    fixes: cases.filter(({ change }) => change === 'fixed').length,
-    recovered: recovered.length > 0 ? recovered.map(({ caseRun }) => caseRun.testCase.id) : undefined,
+    ...ruling,
+    score: countScore(own),
+    measures: measureRun(own),
+    trade: trade.lost.length + trade.gained.length > 0 || trade.net !== 'level' ? trade : undefined,
+    regressions: results.filter(isOwnRegression).length,
+    fixes: results.filter(({ change }) => change === 'fixed').length,
+    recovered: recovered.length > 0 ? listIds(recovered) : undefined,
     baseline: baseline?.version ?? null,
     baseline_run: baseline?.run ?? null,
-    rollback: replaces ? { from: replaces.version, loses: findLost(replaces, cases, wholeSuite) } : null,
-    ...(wholeSuite ? findRemoved(comparison, cases) : { removed: [], removed_passing: [] }),
-    warnings: [
-      ...warnOfDrop(drop, isDropOwn),
-      ...measured.warnings,
-      ...warnOfLiveFailures(cases, comparison),
-      ...warnOfCache(caseRuns),
-      ...warnOfBlindSpots(caseRuns, cases),
-    ],
-    cases,
+    baseline_score: baseline?.score,
+    rollback: replaces ? { from: replaces.version, loses: findLost(replaces, own, gate.whole_suite) } : null,
+    ...findRemoved(gate),
+    notices: [...listNotices(gate, standing, ruling.complete ? ending.stop : undefined), ...measured.notices],
+    cases: results,
+    states,
   };
 }
 
-/**
- * A case that blocked this deployment is suspected until its recovery is confirmed, and a run that others block stops
- * short of that. One that has only passed is then no regression of this run, although its block is kept.
- */
-function creditPasses(result: CaseResult): CaseResult {
-  const [first] = result.attempts;
-  const hasFailed = result.attempts.some(({ status }) => status === 'failed');
-  if (result.change !== 'regressed' || !result.unconfirmed || hasFailed || first?.status !== 'passed') return result;
-  return {
-    ...result,
-    status: 'passed',
-    change: 'unchanged',
-    shown: first,
-    before: undefined,
-    record_before: undefined,
-  };
+/** A drop that is proved of the whole suite, with nothing gained, is worse whatever its first attempts say. */
+function findTrade({ cases, drop, net }: Standing): Trade {
+  const lost = cases.filter(
+    ({ change, excuse }) => change === 'regressed' && (excuse?.kind ?? 'accepted') === 'accepted',
+  );
+  const gained = cases.filter(({ change, subject }) => change === 'fixed' && !subject.isEdited);
+  return { lost: listIds(lost), gained: listIds(gained), net: drop.isProved && gained.length === 0 ? 'worse' : net };
 }
 
-function describeDrop({ passing, stumbled }: BroadDrop): string {
-  const rate = (tallies: Tally[]): string =>
-    `${Math.round((100 * tallies.reduce((sum, one) => sum + one.passes / (sizeTally(one) || 1), 0)) / tallies.length)}%`;
-  const [before, now] = [passing.map(({ caseRun }) => caseRun.baseline.record), passing.map((one) => one.now)];
-  return `${stumbled.length} of the ${passing.length} cases that usually pass failed an attempt, and their pass rate fell from ${rate(before)} to ${rate(now)}`;
-}
-
-const explainDrop = (drop: BroadDrop): Reason => ({
-  cause: 'broad_drop',
-  text: `A broad drop: ${describeDrop(drop)}.`,
-  cases: drop.stumbled.map(({ caseRun }) => caseRun.testCase.id),
-});
-
-function warnOfDrop(drop: BroadDrop, isOwn: boolean): string[] {
-  if (drop.holds && drop.inheritedFrom)
-    return [`A broad drop is inherited from ${drop.inheritedFrom}, so it does not block this preview.`];
-  if (drop.isOnOldVersionToo)
-    return [`The old version shows the ${isOwn ? 'same' : 'same broad'} drop, so its cause is not this change.`];
-  return !drop.holds && drop.odds >= ODDS_WORTH_A_WARNING
-    ? [`The suite may have dropped, which is not proved: ${describeDrop(drop)}.`]
-    : [];
-}
-
-function toResult(
-  { caseRun, status, change, unconfirmed, failsOnOldVersion }: Assessed,
-  { comparison, isPreview }: DecisionInput,
-): CaseResult {
-  const { testCase, baseline, attempts, setAside, onOldVersion } = caseRun;
-  const { id, file, line, fingerprint, known_failure } = testCase;
+function toResult(gate: Gate, one: Assessment, after: CaseState | undefined, failsThereToo: boolean): CaseResult {
+  const { subject, attempts, setAside, onOldVersion, onStoredAnswer, status, change, test } = one;
+  const { testCase, state, was, isEdited } = subject;
+  const guard = change === 'regressed' ? test?.guard : undefined;
   const forbidden = attempts.find((attempt) => attempt.called_forbidden_tool);
   const unasked = setAside.length > 0 ? 'It was asked during an outage, and may not be asked again.' : undefined;
   const shown = forbidden ??
+    attempts.find(({ checks }) => checks.some((check) => check.id === guard && check.status === 'failed')) ??
     attempts.find((attempt) => attempt.status === status) ?? { ...createBareAttempt(status), reason: unasked };
   const hasChanged = change === 'regressed' || change === 'fixed' || change === 'flaky';
-  const outcomes = attempts.map((one) => (one.status === 'passed' ? 'p' : one.status === 'failed' ? 'f' : '')).join('');
-  const history = change === 'fixed' && !baseline.passHistory.includes('p') ? '' : baseline.passHistory;
+  const before = state && !isEdited ? state : undefined;
+  const now = after?.fingerprint === testCase.fingerprint ? after : before;
+  const isRecorded = now !== undefined && now.recent !== before?.recent;
+  const others = [...setAside, ...onOldVersion, ...onStoredAnswer];
+  const recordBefore = hasChanged && before ? sumSettled(before) : undefined;
+  const answers = gate.comparison.answers.get(testCase.id);
+  const isAnswerChanged = hasAnswerChanged(one, shown, answers);
+  const failed = listFailedChecks(attempts);
+  const isHeld = testCase.isHeld || testCase.assertions.some((each) => each.isHeld && failed.includes(each.id));
   return {
-    id,
-    file,
-    line,
+    id: testCase.id,
+    file: testCase.file,
+    line: testCase.line,
+    fingerprint: testCase.fingerprint,
     status,
     change,
     blocking: false,
-    edited: baseline.edited,
+    excuse: status === 'passed' ? undefined : one.excuse,
+    lost_check: guard,
+    unconfirmed: one.isUnconfirmed || undefined,
+    edited: isEdited,
+    replaced: status === 'passed' ? listReplaced(testCase, shown) : undefined,
+    held: isHeld || undefined,
+    answer_changed: isAnswerChanged || undefined,
     tags: testCase.tags.length > 0 ? testCase.tags : undefined,
+    critical: testCase.critical || undefined,
+    known_failure: testCase.known_failure,
+    called_forbidden_tool: forbidden && true,
     attempts,
+    other_attempts: others.length > 0 ? others : undefined,
+    set_aside: setAside.length || undefined,
+    old_version:
+      onOldVersion.length > 0 || failsThereToo
+        ? { ...countOutcomes(onOldVersion), fails_too: failsThereToo }
+        : undefined,
     shown,
     inputs: [...shown.turns.map(({ input }) => input), ...testCase.inputs.slice(shown.turns.length)],
-    reason: shown.reason ?? (change === 'flaky' ? attempts.find((one) => one.status === 'failed')?.reason : undefined),
-    was: baseline.was,
-    was_on:
-      baseline.was && (!isOutcome(status) || baseline.version !== comparison.baseline?.version)
-        ? baseline.version
-        : undefined,
-    before: hasChanged && baseline.answers?.length ? baseline.answers : undefined,
-    record_before: hasChanged && sizeTally(baseline.record) > 0 ? baseline.record : undefined,
-    critical: testCase.critical || undefined,
-    known_failure,
-    called_forbidden_tool: forbidden && true,
-    inherited_from: change === 'regressed' ? baseline.inheritedFrom : undefined,
-    old_version:
-      onOldVersion.length > 0 || failsOnOldVersion
-        ? { ...countOutcomes(onOldVersion), fails_too: failsOnOldVersion, excused: failsOnOldVersion && isPreview }
-        : undefined,
-    newer: baseline.newer || undefined,
-    unconfirmed: unconfirmed || undefined,
-    set_aside: setAside.length || undefined,
-    fingerprint,
-    track: `${history}${outcomes}`.slice(-REMEMBERED_ATTEMPTS),
+    reason:
+      shown.reason ?? (change === 'flaky' ? attempts.find((each) => each.status === 'failed')?.reason : undefined),
+    was,
+    was_on: !isOutcome(status) || state?.version !== gate.comparison.baseline?.version ? state?.version : undefined,
+    before: (hasChanged || isEdited || isAnswerChanged ? answers : undefined)?.map(
+      ({ actual_output, tools_called, retrieval_context }) => ({ actual_output, tools_called, retrieval_context }),
+    ),
+    track: `${now?.recent.join('') ?? ''}${isRecorded ? '' : writeTrack(attempts)}`,
+    record: now ? sumSettled(now) : { passes: 0, failures: 0 },
+    record_before: recordBefore && sizeTally(recordBefore) > 0 ? recordBefore : undefined,
+    doubt: now?.doubt,
+    blocked_since: after?.loss?.proved && after.loss.since,
   };
 }
 
-/** What the next run is to know of a case. Attempts in a blocked run say nothing of how it usually does. */
-function updateRecord(
-  { caseRun: { baseline }, now, odds }: Assessed,
-  { status, change, unconfirmed, blocking }: CaseResult,
-  run: { verdict: Verdict; version: string; isDropped: boolean },
-): Pick<CaseResult, 'record' | 'doubt' | 'blocked_since'> {
-  const { record, doubt, block } = baseline;
-  const kept = { record, doubt, blocked_since: block?.since };
-  if (!isOutcome(status)) return kept;
-  if (change === 'fixed') return unconfirmed ? kept : { record: now };
-  if (run.verdict === 'passed' && (change === 'regressed' || run.isDropped)) return { record: now };
-  if (change === 'regressed' && !unconfirmed)
-    return { ...kept, blocked_since: block?.since ?? (blocking ? run.version : undefined) };
-  if ((change === 'regressed' || (unconfirmed && block)) && run.verdict === 'blocked') return kept;
-  if (run.verdict === 'blocked')
-    return { record: sizeTally(record) === 0 && status === 'passed' ? now : record, doubt };
-  const latest = addTallies(now, doubt);
-  if (odds < WORTH_ASKING || sizeTally(record) === 0) return { record: addTallies(record, latest) };
-  return {
-    record,
-    doubt: { ...latest, since: doubt?.since ?? block?.since ?? run.version },
-    blocked_since: unconfirmed ? block?.since : undefined,
-  };
+function hasAnswerChanged({ subject, attempts }: Assessment, shown: Attempt, before: Turn[] | undefined): boolean {
+  const [was, now] = [before?.at(-1), shown.turns.at(-1)];
+  if (!was?.actual_output || !now?.actual_output || was.input !== now.input) return false;
+  const likeness = measureLikeness(was.actual_output, now.actual_output);
+  const usual = likeness < 1 ? findLikeness(attempts, subject.state?.likeness) : undefined;
+  return usual !== undefined && likeness < (usual === 1 ? 1 : usual - LIKENESS_MARGIN);
 }
 
-/** A preview answers for a failure that the live release did not confirm, and its author should know of that. */
-function warnOfLiveFailures(cases: CaseResult[], { inheritsFrom: [live] }: Comparison): string[] {
-  const failed = new Set(live?.cases.filter(({ status }) => status === 'failed').map(({ id }) => id));
-  const shared = cases.filter((result) => result.blocking && isOwnRegression(result) && failed.has(result.id)).length;
-  if (shared === 0) return [];
-  return [
-    `${counted(shared, 'blocking case')} also failed on ${live?.version}, unconfirmed or with a pass since, so the cause may not be this change. agent.baseline_url would tell.`,
-  ];
-}
-
-function warnOfCache(cases: CaseRun[]): string[] {
-  const cached = cases.filter(({ attempts: [first, ...repeats] }) => {
-    const time = (first && sumLatency(first)) ?? 0;
-    const isCopy = (one: Attempt): boolean =>
-      one.turns.at(-1)?.actual_output === first?.turns.at(-1)?.actual_output &&
-      (sumLatency(one) ?? time) < time * CACHED.share;
-    return time >= CACHED.leastFirstMs && repeats.length >= CACHED.repeats && repeats.every(isCopy);
+function listReplaced({ assertions }: Case, { replaced_checks }: Attempt): ReplacedCheck[] | undefined {
+  return replaced_checks?.map(({ id, name, reason }) => {
+    const present = assertions.filter((one) => !one.isReplaced && !one.isHeld && one.scores);
+    const successors = present.filter((one) => one.name === name);
+    return {
+      was: assertions.find((one) => one.id === id)?.expected ?? {},
+      now: (successors.length > 0 ? successors : present).map(({ expected }) => expected),
+      reason,
+    };
   });
-  // The first replies of any run are slow, so a few quick repeats among many are no sign.
-  const repeated = cases.filter(({ attempts }) => attempts.length > CACHED.repeats);
-  if (cached.length === 0 || cached.length * 2 < repeated.length) return [];
-  return [
-    `Repeats of ${counted(cached.length, 'case')} look cached: the same answer in a fraction of the time, which is no new evidence. Put {{attempt}} in agent.body or agent.headers to get past the cache.`,
-  ];
 }
 
-function findRemoved(comparison: Comparison, cases: CaseResult[]): Pick<Run, 'removed' | 'removed_passing'> {
-  const present = new Set(cases.map(({ id }) => id));
-  const removed = [...foldReleases(comparison).values()].filter(({ id }) => !present.has(id));
-  return {
-    removed: removed.map(({ id }) => id),
-    removed_passing: removed.filter(({ held }) => held.was === 'passed').map(({ id }) => id),
-  };
+function findRemoved({ whole_suite, cases, comparison }: Gate): Pick<Run, 'removed' | 'removed_passing'> {
+  const present = new Set(cases.flatMap(({ id, isHeld }) => (isHeld ? [] : id)));
+  const states = new Map(Object.entries(comparison.states));
+  const known = new Set([...(comparison.baseline?.cases ?? []).map(({ id }) => id), ...states.keys()]);
+  const removed = whole_suite ? [...known].filter((id) => !present.has(id)) : [];
+  const hasPassed = (state?: CaseState): boolean => state !== undefined && findHeldOutcome(state) === 'passed';
+  return { removed, removed_passing: removed.filter((id) => hasPassed(states.get(id))) };
 }
 
 function findLost(replaced: Run, cases: CaseResult[], wholeSuite: boolean): string[] {
   const statuses = new Map(cases.map(({ id, status }) => [id, status]));
   const isLost = (id: string): boolean => statuses.get(id) === 'failed' || (wholeSuite && !statuses.has(id));
   return replaced.cases.filter(({ id, status }) => status === 'passed' && isLost(id)).map(({ id }) => id);
-}
-
-function warnOfBlindSpots(caseRuns: CaseRun[], cases: CaseResult[]): string[] {
-  const unguarded = cases.filter(({ status, was }) => status === 'unscored' && was === 'passed').length;
-  const answered = caseRuns.filter(({ attempts }) => attempts.some(({ turns }) => turns.length > 0));
-  const areToolChecksBlind =
-    answered.some(({ testCase }) => testCase.assertions.some(({ readsTools }) => readsTools)) &&
-    !answered.some(({ attempts }) => attempts.some(({ saw_tool_call }) => saw_tool_call));
-  return [
-    unguarded > 0 &&
-      `${counted(unguarded, 'case')} that passed before can no longer be scored, so a regression there would go unseen.`,
-    areToolChecksBlind &&
-      'No reply showed a tool call, so the tool checks may be blind. Check that the agent reports its calls.',
-  ].filter((warning) => warning !== false);
 }

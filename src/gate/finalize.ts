@@ -14,15 +14,20 @@ export function finalizeRun(draft: DraftRun, runs: RunSummary[]): Omit<Run, 'run
   const live = releases.at(-1);
   const blocking = draft.cases.filter((result) => result.blocking);
   const failsThereToo = blocking.length > 0 && blocking.every(({ old_version }) => old_version?.fails_too);
-  const target =
-    live === self && self.verdict === 'blocked' && !failsThereToo ? findRollbackTarget(releases) : undefined;
+  // What changed under a live version is not mended by going back, unless the old version is seen to be well.
+  const isOldWell = blocking.some(({ old_version }) => old_version?.passes && !old_version.fails_too);
+  const mayGoBack = self.kind === 'monitor' ? isOldWell : live === self && !failsThereToo;
+  const target = mayGoBack && self.verdict === 'blocked' ? findRollbackTarget(releases, self) : undefined;
   const blockedRuns = runs.filter(
-    (run) => run.version === version && run.verdict === 'blocked' && (run.kind === 'release' || isSameBuild(run, self)),
+    (run) => run.kind === self.kind && run.verdict === 'blocked' && isSameBuild(run, self),
   );
   return {
     ...draft,
     version,
-    score_line: renderScoreLine(self, listVersions(runs)),
+    score_line: renderScoreLine(
+      self.kind === 'monitor' ? { ...self, version: `${version} now` } : self,
+      listVersions(runs),
+    ),
     rollback_to: target ? { version: target.version, commit: target.commit, score: target.score } : null,
     warnings: [
       ...draft.warnings,

@@ -1,133 +1,98 @@
-import type { GateSettings } from '../config/settings/gate.js';
-import type { Answer, Attempt } from '../core/attempt.js';
-import type { CaseRun } from '../core/policy.js';
-import { canAsk } from './assessment.js';
+import { onlyForbids } from '../core/case.js';
+import { sum } from './evidence.js';
+import { type Gate, SEVERAL, type Subject } from './gate.js';
+import type { Entry } from './log.js';
+import { isOverLimit } from './measures.js';
 
-// An agent whose provider is down often answers HTTP 200 with an apology. Such attempts fail together, so they are one
-// piece of evidence and not many.
+// An agent whose provider is down often answers HTTP 200 with an apology. There is one rule for that. A stretch of
+// failures with no pass between them, too long for luck, was an outage if those cases pass when they are asked again and
+// fresh questions pass too. Its attempts are then set aside.
 
-const SAME_ANSWERS = 3;
-const FEWEST_IN_A_ROW = 4;
-/** A model words each apology anew. Luck hardly ever fails this many stable cases one after the other. */
-const STABLE_CASES_IN_A_ROW = 6;
-/** An answer that keeps coming back between passes is how this agent fails, and no outage. */
-const MOST_STRETCHES = 2;
-/** Unless it is nearly all there is for a while: requests overtake each other, so an outage has ragged edges. */
-const LEAST_DENSITY = 2 / 3;
+/** A stretch that luck would bring about in more than this share of runs is left to count. */
+const MAX_CHANCE_OF_LUCK = 0.01;
 
-/** An attempt with its case. A run's are listed in the order in which they began. */
-export interface Logged {
-  caseRun: CaseRun;
-  attempt: Attempt;
-}
-
-/** Stable cases that have only passed in this run, and so show whether the agent is well. */
-export const listControls = (cases: CaseRun[], gate: GateSettings): CaseRun[] =>
-  listPassing(cases.filter(isStable), gate);
-
-/** Cases that have only passed in this run and may be asked again, the least asked first. */
-export const listPassing = (cases: CaseRun[], gate: GateSettings): CaseRun[] =>
-  cases
-    .filter((caseRun) => !caseRun.testCase.critical && canAsk(caseRun, gate))
-    .filter(({ attempts }) => attempts.every(({ status }) => status === 'passed'))
-    .sort((a, b) => a.attempts.length - b.attempts.length);
-
-const isStable = ({ baseline }: CaseRun): boolean => baseline.was === 'passed' && baseline.record.failures === 0;
-
-/** Without what differs from one apology to the next, such as a request's id. */
-const readAnswer = (turns: Answer[]): string => (turns.at(-1)?.actual_output ?? '').replace(/\S*\d\S*/g, '0');
-
-/**
- * Finds the attempts that give the same answer as one of `failures`, where their case used to give another. An apology
- * passes a case that only forbids something, and such a pass does not show that the agent is well.
- */
-export function matchApologies(failures: Logged[]): (asked: Logged) => boolean {
-  const apologies = new Set(failures.map(({ attempt }) => readAnswer(attempt.turns)));
-  return ({ caseRun: { baseline }, attempt }) => {
-    const answer = readAnswer(attempt.turns);
-    return apologies.has(answer) && baseline.answers !== undefined && readAnswer(baseline.answers) !== answer;
+export interface Outages {
+  spoilt: Set<Entry>;
+  /** The time that the run has paused for. */
+  waitedMs: number;
+  /** A stretch that is not yet decided, with the cases whose failure in it was a surprise. */
+  open?: {
+    cases: Subject[];
+    /** Nothing has passed since it began. */
+    isOngoing: boolean;
+    isProbed: boolean;
   };
 }
 
-/** Failures with no pass between them. */
-interface Stretch {
-  failures: Logged[];
-  /** The stable cases among them that had only passed until then. */
-  relapsed: Set<CaseRun>;
-  /** The stable cases among them that had not failed until then. */
-  stumbled: Set<CaseRun>;
-}
+const isExpectedToPass = ({ was, covers }: Subject): boolean => was !== 'failed' && covers.length === 0;
 
-function listStretches(log: Logged[], isJudged: (attempt: Attempt) => boolean): Stretch[] {
-  const hasOnlyPassed = new Map<CaseRun, boolean>();
-  const stretches: Stretch[] = [];
-  let open: Stretch | undefined;
-  for (const asked of log) {
-    const { caseRun, attempt } = asked;
-    if (attempt.status === 'passed') {
-      hasOnlyPassed.set(caseRun, hasOnlyPassed.get(caseRun) ?? true);
-      open = undefined;
-    } else if (attempt.status === 'failed' && !attempt.called_forbidden_tool) {
-      if (!isJudged(attempt)) {
-        open ??= stretches[stretches.push({ failures: [], relapsed: new Set(), stumbled: new Set() }) - 1] as Stretch;
-        open.failures.push(asked);
-        if (isStable(caseRun) && hasOnlyPassed.get(caseRun)) open.relapsed.add(caseRun);
-        if (isStable(caseRun) && hasOnlyPassed.get(caseRun) !== false) open.stumbled.add(caseRun);
-      }
-      hasOnlyPassed.set(caseRun, false);
-    }
+/** An apology passes a case that only forbids something, so such a pass does not show that the agent is well. */
+export const showsHealth = ({ subject, attempt }: Entry): boolean =>
+  attempt.status === 'passed' && !onlyForbids(subject.testCase);
+
+const isFailure = ({ attempt }: Entry): boolean => attempt.status === 'failed' && !attempt.called_forbidden_tool;
+
+export function findOutages(gate: Gate, entries: Entry[]): Outages {
+  const pauses = new Map(entries.map(({ attempt: { asked } }) => [asked?.round, asked?.pause_ms ?? 0]));
+  const outages: Outages = { spoilt: new Set(), waitedMs: sum([...pauses.values()], Number) };
+  const firsts = new Map<Subject, Entry>();
+  for (const entry of entries) if (!firsts.has(entry.subject)) firsts.set(entry.subject, entry);
+  const isFresh = (entry: Entry): boolean => firsts.get(entry.subject) === entry && isExpectedToPass(entry.subject);
+  const fresh = entries.filter(isFresh);
+  const freshFailures = fresh.filter(isFailure).length;
+  const fewest = Math.max(2, Math.min(SEVERAL, gate.subjects.filter(isExpectedToPass).length));
+
+  /** Luck is judged by the cases' records, or by the rest of this run where that went worse. */
+  function isBeyondLuck(cases: Subject[], stretch: Entry[]): boolean {
+    const within = stretch.filter(isFresh).length;
+    const elsewhere = (freshFailures - within) / (fresh.length - within + 1);
+    const logChance = sum(cases, ({ was, past }) => Math.log(Math.max(elsewhere, was ? 1 - past.rate : 0.2)));
+    return cases.length >= fewest && Math.exp(logChance) * gate.subjects.length <= MAX_CHANCE_OF_LUCK;
   }
-  return stretches;
-}
 
-interface OutageSearch {
-  /** Marks the failures that were looked into already. */
-  isJudged(attempt: Attempt): boolean;
-  /** The cases whose failure is a surprise. */
-  shouldPass(caseRun: CaseRun): boolean;
-  /** A selection is often made of the very cases that fail. */
-  wholeSuite: boolean;
-}
-
-/** The failures that look like an outage, if any do. */
-export function findOutage(all: Logged[], { isJudged, shouldPass, wholeSuite }: OutageSearch): Logged[] {
-  const isApology = matchApologies(all.filter(({ attempt }) => attempt.status === 'failed'));
-  const log = all.filter((asked) => asked.attempt.status !== 'passed' || !isApology(asked));
-  const countQuestions = (some: Logged[]): number =>
-    new Set(some.flatMap(({ caseRun }) => (shouldPass(caseRun) ? caseRun.testCase.inputs.join('\n') : []))).size;
-  const stretches = listStretches(log, isJudged);
-  const relapse = stretches.find(({ failures, relapsed }) => relapsed.size > 1 && failures.length >= FEWEST_IN_A_ROW);
-  if (relapse) return relapse.failures;
-
-  const byAnswer = new Map<string, Logged[]>();
-  for (const asked of stretches.flatMap(({ failures }) => failures)) {
-    const answer = readAnswer(asked.attempt.turns);
-    byAnswer
-      .set(answer, byAnswer.get(answer) ?? [])
-      .get(answer)
-      ?.push(asked);
+  const hasFailed = new Set<Subject>();
+  let stretch: Entry[] = [];
+  for (let end = 0; end <= entries.length; end++) {
+    const entry = entries[end];
+    if (entry && isFailure(entry)) stretch.push(entry);
+    if (stretch.length === 0 || (entry && !showsHealth(entry))) continue;
+    const failed = new Set(stretch.map(({ subject }) => subject));
+    const cases = [...failed].filter((subject) => isExpectedToPass(subject) && !hasFailed.has(subject));
+    const isProbed = stretch.some(({ attempt }) => attempt.asked?.pause_ms !== undefined);
+    const state = !entry || !isBeyondLuck(cases, stretch) ? 'real' : judge(cases, entries.slice(end), isFresh);
+    if (state === 'undecided' || (!entry && cases.length > 1)) outages.open ??= { cases, isOngoing: !entry, isProbed };
+    if (state === 'outage') for (const one of stretch) outages.spoilt.add(one);
+    else for (const subject of failed) hasFailed.add(subject);
+    stretch = [];
   }
-  const needed = Math.max(2, Math.min(SAME_ANSWERS, countQuestions(log)));
-  const isOutage = (alike: Logged[]): boolean => {
-    if (alike.length < needed || countQuestions(alike) < needed) return false;
-    const span = log.indexOf(alike.at(-1) as Logged) - log.indexOf(alike[0] as Logged) + 1;
-    const members = new Set(alike);
-    const parts = stretches
-      .map(({ failures }) => failures.filter((one) => members.has(one)))
-      .filter((part) => part.length > 0);
-    return (
-      alike.length >= LEAST_DENSITY * span ||
-      (parts.length <= MOST_STRETCHES && parts.some((part) => countQuestions(part) >= needed))
+  return outages;
+}
+
+/** What the attempts after a stretch say of it. An agent that fails each question only the first time has no outage. */
+function judge(cases: Subject[], after: Entry[], isFresh: (entry: Entry) => boolean): 'outage' | 'real' | 'undecided' {
+  const waiting = new Set(cases);
+  const again = after.filter(({ subject }) => waiting.delete(subject)).slice(0, SEVERAL);
+  if (again.length < Math.min(SEVERAL, cases.length)) return 'undecided';
+  const passes = again.filter(({ attempt }) => attempt.status === 'passed');
+  if (2 * passes.length < again.length) return 'real';
+  const fresh = after.slice(after.indexOf(passes[0] as Entry)).filter(isFresh);
+  return fresh.length > 0 && fresh.every(isFailure) ? 'real' : 'outage';
+}
+
+/** The first requests of a run may have had to wake the agent. Those that were wrong only in being slow get another try. */
+export function findColdStart(gate: Gate, entries: Entry[]): Entry[] {
+  const first = entries.slice(0, gate.settings.concurrency).filter(({ attempt }) => attempt.asked?.round === 0);
+  const isTooSlow =
+    gate.settings.gate.max_latency_increase !== undefined &&
+    isOverLimit(
+      'latency_increase',
+      gate,
+      entries.flatMap(({ subject, attempt }) => (attempt.asked?.round === 0 ? { subject, attempts: [attempt] } : [])),
     );
-  };
-  const inARow = stretches.find(({ stumbled }) => wholeSuite && stumbled.size >= STABLE_CASES_IN_A_ROW);
-  return [...byAnswer.values()].find(isOutage) ?? inARow?.failures ?? [];
-}
-
-/** An attempt that was wrong only in taking too long. */
-export function isOnlySlow({ caseRun, attempt }: Logged): boolean {
-  const failed = attempt.checks.filter(({ status }) => status === 'failed');
-  const isTimed = (name: string): boolean =>
-    caseRun.testCase.assertions.some((one) => one.readsTime && one.name === name);
-  return failed.length > 0 && failed.every(({ name }) => isTimed(name));
+  return first.filter(({ subject: { testCase, limit }, attempt: { status, checks } }) => {
+    const isTimed = (id: string): boolean => testCase.assertions.some((one) => one.readsTime && one.id === id);
+    const failed = checks.filter((check) => check.status === 'failed');
+    const isOnlySlow = failed.length > 0 && failed.every(({ id }) => isTimed(id));
+    return limit > testCase.repeat && (isOnlySlow || (isTooSlow && status === 'passed'));
+  });
 }

@@ -1,146 +1,168 @@
-import type { GateSettings } from '../config/settings/gate.js';
 import { isOutcome } from '../core/attempt.js';
-import type { Comparison, Decision, GateInput } from '../core/policy.js';
-import {
-  type CaseResult,
-  type Cause,
-  EXIT_CODES,
-  hasCause,
-  isExcused,
-  isOwnRegression,
-  type Reason,
-} from '../core/run.js';
-import { describeShare } from '../core/tally.js';
-import { counted } from '../text/words.js';
+import { onlyForbids } from '../core/case.js';
+import type { Decision, Ending } from '../core/gate.js';
+import type { Ground } from '../core/reasons.js';
+import { EXIT_CODES, isOwnRegression, type Trade } from '../core/run.js';
+import { isWide } from './acceptance.js';
+import { type Assessment, isProvedLoss, isStillBlocked } from './assessment.js';
+import type { Gate } from './gate.js';
+import { countMissing } from './log.js';
+import { measureDrop, type Standing } from './suite.js';
 
-export type DecisionInput = GateInput & { comparison: Comparison };
+type Ruling = Pick<Decision, 'verdict' | 'exit_code' | 'grounds' | 'complete' | 'accepted'> & {
+  /** Ids of the cases that block the run. */
+  blocking: Set<string>;
+  /** `--accept` let it through. */
+  isAccepted: boolean;
+};
 
-type Ruled = Pick<Decision, 'verdict' | 'exit_code' | 'reasons' | 'complete' | 'accepted' | 'cases'>;
+export const listIds = (cases: Assessment[]): string[] => cases.map(({ subject }) => subject.testCase.id);
+const when = (applies: unknown, ground: Ground): Ground[] => (applies ? [ground] : []);
 
 /** The one place that decides whether a run is blocked, and by which cases. */
-export function reachVerdict(input: DecisionInput, cases: CaseResult[], ofSuite: Reason[], gate: GateSettings): Ruled {
-  const proved = [...findBlockingCases(input, cases), ...ofSuite];
-  const gaps = findGaps(input, cases, proved.length > 0);
+export function reachVerdict(
+  gate: Gate,
+  standing: Standing,
+  ending: Ending,
+  trade: Trade,
+  ofMeasures: Ground[],
+): Ruling {
+  const { accept, acceptances = [], settings } = gate;
+  const acceptedCauses = new Set<string>(acceptances.flatMap(({ causes }) => causes));
+  const isCovered = ({ cause }: Ground): boolean => acceptedCauses.has(cause);
+  const proved = [
+    ...findLosses(standing, trade),
+    ...findTakenAway(gate, standing),
+    ...ofMeasures.filter((ground) => !isCovered(ground)),
+  ];
+  const gaps = findGaps(standing, ending, proved.length > 0);
   const complete = gaps.length === 0;
-  const blocks = [...proved, ...findLowScores(input, cases, gate, complete)];
-  const accepted = complete && blocks.length > 0 ? (input.accept ?? null) : null;
-  const unblocked = complete ? 'passed' : hasCause({ reasons: gaps }, 'no_credits') ? 'no_credits' : 'incomplete';
-  const verdict = blocks.length > 0 && accepted === null ? 'blocked' : unblocked;
-  const blocking = new Set(verdict === 'blocked' ? blocks.flatMap((reason) => reason.cases ?? []) : []);
+  const blocks = [...proved, ...findLowScores(gate, standing, complete)];
+
+  const isAccepted = complete && blocks.length > 0 && accept !== undefined;
+  const isShort = gaps.some((gap) => 'stop' in gap && gap.stop?.cause === 'no_credits');
+  const unblocked = complete ? 'passed' : isShort ? 'no_credits' : 'incomplete';
+  const verdict = blocks.length > 0 && !isAccepted ? 'blocked' : unblocked;
+  const excused = standing.cases.filter(({ excuse, change }) => excuse?.kind === 'accepted' && change === 'regressed');
+  const covered = [...when(excused.length, describeRegressions(excused)), ...ofMeasures.filter(isCovered)];
+  const isInUse =
+    covered.length > 0 ||
+    acceptedCauses.has('taken_away') ||
+    acceptances.some(isWide) ||
+    standing.cases.some(({ excuse, status }) => excuse?.kind === 'accepted' && status === 'failed');
+  const given = [...(isAccepted ? [accept] : []), ...(isInUse ? acceptances.map(({ reason }) => reason) : [])];
   return {
     verdict,
-    exit_code: EXIT_CODES[gate.fail_on === 'never' ? unblocked : verdict],
-    reasons: [...blocks, ...gaps],
+    exit_code: EXIT_CODES[settings.gate.fail_on === 'never' ? unblocked : verdict],
+    grounds: [...blocks, ...gaps, ...(verdict === 'passed' ? covered : [])],
     complete,
-    accepted,
-    cases: cases.map((result) => (blocking.has(result.id) ? { ...result, blocking: true } : result)),
+    accepted: verdict === 'passed' && given.length > 0 ? given.join('; ') : null,
+    isAccepted,
+    blocking: new Set(verdict === 'blocked' ? blocks.flatMap(({ cases }) => cases) : []),
   };
 }
 
-const listIds = (cases: CaseResult[]): string[] => cases.map(({ id }) => id);
-
-function createReason(cause: Cause, cases: CaseResult[], text: string, applies = cases.length > 0): Reason[] {
-  return applies ? [{ cause, text, cases: listIds(cases) }] : [];
+function describeRegressions(cases: Assessment[]): Ground {
+  const whole = cases.filter(({ subject, test }) => subject.was === 'passed' || test?.guard === undefined);
+  const passedOn = [...new Set(whole.flatMap(({ subject }) => subject.state?.version ?? []))];
+  return { cause: 'regression', cases: listIds(cases), passedOn, guarded: cases.length - whole.length };
 }
 
-function findBlockingCases({ comparison }: DecisionInput, cases: CaseResult[]): Reason[] {
-  const forbidden = cases.filter((result) => result.called_forbidden_tool);
+function findLosses({ cases, drop }: Standing, trade: Trade): Ground[] {
+  const forbidden = cases.filter(({ blocksOnSight }) => blocksOnSight === 'forbidden');
+  const critical = cases.filter(({ blocksOnSight, subject }) => blocksOnSight && subject.testCase.critical);
   const regressions = cases.filter(isOwnRegression);
-  const critical = cases.filter((result) => result.critical && result.status === 'failed' && !isExcused(result));
-  const passedOn = new Set(regressions.map(({ was_on }) => was_on ?? comparison.baseline?.version));
-  const fail = regressions.length === 1 ? 'fails' : 'fail';
+  const isProved = regressions.some(isProvedLoss);
+  const isWorse = trade.net === 'worse';
+  const lost = drop.stumbled.filter(({ status }) => status === 'failed');
   return [
-    ...createReason('forbidden_tool', forbidden, `${counted(forbidden.length, 'case')} called a forbidden tool.`),
-    ...createReason(
-      'regression',
-      regressions,
-      `${counted(regressions.length, 'case')} that passed on ${[...passedOn].join(' or ')} now ${fail}.`,
-      regressions.some(({ unconfirmed }) => !unconfirmed),
-    ),
-    ...createReason('critical', critical, `${counted(critical.length, 'critical case')} failed.`),
+    ...when(forbidden.length, { cause: 'forbidden_tool', cases: listIds(forbidden) }),
+    ...when(isProved, describeRegressions(regressions)),
+    ...when(critical.length, { cause: 'critical', cases: listIds(critical) }),
+    ...when(drop.blocks && (isWorse || !isProved), {
+      cause: isWorse ? 'broad_drop' : 'trade',
+      cases: listIds(isWorse || lost.length === 0 ? drop.stumbled : lost),
+      drop: measureDrop(drop),
+    }),
   ];
 }
 
-function findLowScores(
-  { wholeSuite }: DecisionInput,
-  cases: CaseResult[],
-  gate: GateSettings,
-  complete: boolean,
-): Reason[] {
+/** What a pull request takes away has to be seen to find nothing. */
+function findTakenAway({ unrunnable = [], acceptances = [] }: Gate, { cases }: Standing): Ground[] {
+  const inError = cases.filter(({ subject, status }) => subject.testCase.isHeld && status === 'error');
+  const unseen = [...unrunnable, ...listIds(inError)].filter(
+    (id) => !acceptances.some((one) => Object.hasOwn(one.cases, id)),
+  );
+  return when(unseen.length, { cause: 'taken_away', cases: unseen });
+}
+
+function findLowScores(gate: Gate, standing: Standing, complete: boolean): Ground[] {
+  const { fail_on, min_score: minimum = 0 } = gate.settings.gate;
+  const cases = standing.cases.filter(({ subject }) => !subject.testCase.isHeld);
   const scored = cases.filter(({ status }) => status !== 'unscored');
-  const weighed = scored.filter((one) => one.status === 'passed' || !(isExcused(one) || one.inherited_from));
+  const weighed = scored.filter(({ status, excuse }) => status === 'passed' || !excuse);
   // Cases still in doubt count as passing, so that neither noise nor an outage can sink the score.
-  const failures = weighed.filter(({ status, unconfirmed }) => status === 'failed' && !unconfirmed);
-  const atBest = weighed.length - failures.length;
+  const failures = weighed.filter(({ status, isUnconfirmed }) => status === 'failed' && !isUnconfirmed);
   const newFailures = failures.filter(({ change }) => change === 'new');
-  const isUncompared =
-    !wholeSuite && gate.fail_on !== 'any' && gate.fail_on !== 'new' && cases.every(({ was }) => was === undefined);
-  const minimum = gate.min_score ?? 0;
-  const score = [
-    weighed.length < scored.length ? 'Without the excused cases, the score is' : 'The score is',
-    ...(complete && !cases.some(({ unconfirmed }) => unconfirmed) ? [] : ['at best']),
-    `${atBest}/${weighed.length}`,
-  ].join(' ');
+  const [passed, total] = [weighed.length - failures.length, weighed.length];
+  const isFirst = cases.every(({ subject }) => subject.was === undefined);
+  const isUncompared = !gate.whole_suite && isFirst && fail_on !== 'any' && fail_on !== 'new';
+
+  const passing = cases.filter(({ status }) => status === 'passed');
+  const isBan = ({ subject }: Assessment): boolean => onlyForbids(subject.testCase);
+  // Any answer at all passes a ban, so bans alone do not make a baseline.
+  const exceptBans = passing.length > 0 && !gate.comparison.baseline && passing.every(isBan) && !failures.every(isBan);
   return [
-    ...createReason(
-      'min_score',
-      failures,
-      `${score}, under the min_score of ${describeShare(minimum)}.`,
-      atBest < minimum * weighed.length - 1e-9,
-    ),
-    ...createReason(
-      'any_failure',
-      gate.fail_on === 'any' ? failures : [],
-      `${counted(failures.length, 'case')} failed, and fail_on is any.`,
-    ),
-    ...createReason(
-      'new_failure',
-      gate.fail_on === 'new' ? newFailures : [],
-      `${counted(newFailures.length, 'new case')} failed, and fail_on is new.`,
-    ),
-    ...createReason(
-      'any_failure',
-      isUncompared ? failures : [],
-      `${counted(failures.length, 'selected case')} failed, with no baseline to compare with.`,
-    ),
-    ...createReason(
-      'none_passed',
-      cases.filter(({ status }) => status === 'failed'),
-      'No case passed.',
-      complete && wholeSuite && !cases.some(({ status }) => status === 'passed'),
-    ),
+    ...when(passed < minimum * total - 1e-9, {
+      ...{ cause: 'min_score', cases: listIds(failures), passed, total, minimum },
+      omitsExcused: total < scored.length,
+      isAtBest: !complete || cases.some(({ isUnconfirmed }) => isUnconfirmed),
+    }),
+    ...when(failures.length > 0 && (fail_on === 'any' || isUncompared), {
+      cause: 'any_failure',
+      cases: listIds(failures),
+      isUncompared,
+    }),
+    ...when(newFailures.length > 0 && fail_on === 'new', { cause: 'new_failure', cases: listIds(newFailures) }),
+    ...when(complete && gate.whole_suite && (passing.length === 0 || exceptBans), {
+      cause: 'none_passed',
+      cases: listIds(cases.filter(({ status }) => status === 'failed')),
+      exceptBans,
+    }),
   ];
 }
 
-/** What keeps a run from being complete. */
-function findGaps({ interruptions, lateStop }: DecisionInput, cases: CaseResult[], isBlocked: boolean): Reason[] {
-  const regressions = cases.filter(isOwnRegression);
-  const suspected = regressions.filter(({ unconfirmed }) => unconfirmed);
-  const isInDoubt = suspected.length > 0 && !isBlocked;
-  const doubt = `${counted(suspected.length, 'suspected regression')} could not be confirmed or ruled out.`;
-  const ending: Reason = lateStop
-    ? { ...lateStop, text: `${lateStop.text} ${doubt}` }
-    : { cause: 'errors', text: `${doubt} Asking again ended in errors.` };
-  const [first, ...others] = interruptions.length === 0 && isInDoubt ? [ending] : interruptions;
-  const stops = first ? [{ ...first, cases: listIds(suspected) }, ...others] : [];
-  const errors = cases.filter((result) => result.status === 'error' && !isExcused(result));
+/** What keeps a run from being complete. A stop after each case has had its attempts matters only if it leaves a doubt. */
+function findGaps({ cases, drop }: Standing, { stop, interruptions }: Ending, isBlocked: boolean): Ground[] {
+  const suspected = cases.filter((one) => (isOwnRegression(one) && one.isUnconfirmed) || isStillBlocked(one));
+  const lacksAttempts = cases.some(
+    (one) => countMissing(one) > 0 || one.status === 'error' || one.status === 'not_run',
+  );
+  const [first, ...others] = [
+    ...(stop && (lacksAttempts || stop.cause === 'cancelled') ? [stop] : []),
+    ...interruptions,
+  ];
+  const isInDoubt = (suspected.length > 0 || drop.isStillBlocked) && !isBlocked;
+  const stops: Ground[] = first
+    ? [first, ...others].map((each) => ({
+        cause: 'interrupted',
+        stop: each,
+        cases: each === first ? listIds(suspected) : [],
+      }))
+    : when(isInDoubt, { cause: 'in_doubt', stop, cases: listIds(suspected) });
+  const errors = cases.filter(
+    ({ status, excuse, subject }) => status === 'error' && !excuse && !subject.testCase.isHeld,
+  );
   const isAllDown =
-    !cases.some(({ status }) => status === 'passed') && cases.some(({ old_version }) => old_version?.excused);
-  const isExplained = errors.length > 0 || stops.length > 0;
+    !cases.some(({ status }) => status === 'passed') && cases.some(({ excuse }) => excuse?.kind === 'old_version');
+  const isUnexplained = errors.length + stops.length === 0 && !cases.some(({ status }) => isOutcome(status));
   return [
     ...stops,
-    ...createReason(
-      'nothing_checked',
-      [],
-      'No case passed, and the old version fails too, so this change was not tested.',
-      isAllDown && !isBlocked,
-    ),
-    ...createReason('errors', errors, `${counted(errors.length, 'case')} ended in error.`),
-    ...createReason(
-      'nothing_checked',
-      [],
-      'No answer was checked.',
-      !isExplained && !cases.some(({ status }) => isOutcome(status)),
-    ),
+    ...when((isAllDown && !isBlocked) || isUnexplained, {
+      cause: 'nothing_checked',
+      cases: [],
+      oldVersionFailsToo: isAllDown,
+    }),
+    ...when(errors.length, { cause: 'errors', cases: listIds(errors) }),
   ];
 }

@@ -31,7 +31,7 @@ function describeState(result: CaseResult): string {
   if (result.status === 'error') return 'could not be checked';
   if (result.status === 'passed') return 'failed an attempt';
   if (labelCase(result) === 'known failure') return 'is a known failure';
-  if (result.inherited_from) return `already fails on ${result.inherited_from}`;
+  if (result.excuse?.kind === 'inherited') return `already fails on ${result.excuse.version}`;
   return isOwnRegression(result) ? 'regressed' : 'failed';
 }
 

@@ -4,7 +4,7 @@ import type { Inputs } from './inputs.js';
 import type { Job } from './job.js';
 import { isNamedAsProduction } from './platforms.js';
 import { traceCommit } from './provenance.js';
-import { choosePull } from './pulls.js';
+import { choosePull, findBranch } from './pulls.js';
 
 /** A trigger, completed by the inputs and by what GitHub knows. `fork` stays undefined if nobody could tell. */
 export interface GitHubDeployment extends Trigger {
@@ -33,7 +33,8 @@ export async function identifyDeployment(trigger: Trigger, job: Job): Promise<Gi
   const { fork, pulls } = await traceCommit(trigger, job);
   const pull = choosePull(pulls, trigger.commit, preview);
   const { pullRequest = pull?.number, author = pull?.user?.login } = trigger;
-  return { ...known, fork, pullRequest, author };
+  const branch = trigger.branch ?? (pull && findBranch(pull, job.env.GITHUB_REPOSITORY));
+  return { ...known, fork, pullRequest, author, branch };
 }
 
 /** In any letter case. Names such as `Production (eu/web)` are no paths: `*` crosses slashes and brackets are text. */

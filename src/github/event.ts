@@ -3,7 +3,7 @@ import type { Environment } from '../config/settings/settings.js';
 import { InvalidInput } from '../core/errors.js';
 import type { Common, Payloads } from './payloads.js';
 import { readNetlifyContext } from './platforms.js';
-import { isForeign } from './pulls.js';
+import { findBranch, isForeign } from './pulls.js';
 
 /** What an event says about the deployment that it announces. */
 export interface Trigger {
@@ -26,6 +26,8 @@ export interface Trigger {
   /** Null when it belongs to none; undefined when it has to be looked up. */
   pullRequest?: number | null;
   author?: string;
+  /** The pull request's branch, where that is in this repository. */
+  branch?: string;
   /** The pull request's test merge, which is as good a checkout as `commit`. */
   mergeCommit?: string;
   /** Undefined when the event cannot tell whose commit it is. */
@@ -56,6 +58,7 @@ const pullRequest: Reader<'pull_request' | 'pull_request_target'> = ({ action, p
   skip: unless(action !== 'closed' && pull.state !== 'closed', 'The pull request is closed.'),
   pullRequest: pull.number,
   author: pull.user?.login,
+  branch: findBranch(pull, env.GITHUB_REPOSITORY),
   mergeCommit: env.GITHUB_EVENT_NAME === 'pull_request' ? env.GITHUB_SHA : (pull.merge_commit_sha ?? undefined),
   fork: isForeign(pull.head.repo, env.GITHUB_REPOSITORY),
 });

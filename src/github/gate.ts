@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { posix, resolve } from 'node:path';
 import type { SettingsFile } from '../config/settings/settings.js';
 import { DEFAULT_CONFIG } from '../config/settings/settings.js';
 import { InvalidInput } from '../core/errors.js';
@@ -10,7 +10,7 @@ import { runGate } from '../engine/run.js';
 import { isInGit, openCheckout, openHistory } from '../engine/workspace.js';
 import { type Progress, progressLines } from '../report/progress.js';
 import type { RenderOptions } from '../report/report.js';
-import { createMask } from '../text/secrets.js';
+import { createMask, MASKED } from '../text/secrets.js';
 import type { GitHubDeployment } from './deployment.js';
 import type { Unfinished } from './handover.js';
 import type { Job } from './job.js';
@@ -19,6 +19,9 @@ import { isDashboard } from './platforms.js';
 import { guardUnnamedProduction } from './production.js';
 import { containsOnGitHub } from './provenance.js';
 import { readJobSettings, warnAboutAddress } from './settings.js';
+
+/** Servers commonly refuse an address of over 8 KB. */
+const LONGEST_LINK = 7000;
 
 interface GateOptions {
   /** The commit that is checked out. */
@@ -39,7 +42,7 @@ function toRequest(deployment: GitHubDeployment, head: string | undefined, { env
     withEarlier: true,
   };
   // The event's commit is the tip of a branch, which need not be what is live.
-  if (monitor) return { ...request, monitor };
+  if (monitor) return { ...request, monitor, commit: head, version: inputs['agent-version'] };
   const warnings: string[] = [];
   if (inputs.accept !== undefined && !isByHand) {
     warnings.push('The input "accept" was ignored: it counts only in a run started by hand, with workflow_dispatch.');
@@ -143,9 +146,9 @@ export async function recordLeftRun({ request, url }: NonNullable<Unfinished['ru
 
 /** Links go to the commit that is checked out, because the line numbers are its. */
 export function createRenderOptions(
-  { commit, url }: GitHubDeployment,
+  { commit, url, branch }: GitHubDeployment,
   head: string | undefined,
-  { secrets }: SettingsFile,
+  { secrets, variables }: SettingsFile,
   job: Job,
 ): RenderOptions {
   return {
@@ -155,9 +158,20 @@ export function createRenderOptions(
       const view = /\.[ct]sv$/i.test(file) ? '?plain=1' : '';
       return `${job.repositoryUrl}/blob/${head ?? commit}/${path}${view}#L${line}`;
     },
+    linkToNewFile(path, value) {
+      const query = new URLSearchParams({ filename: posix.join(posix.dirname(job.config), path), value });
+      const address =
+        branch && `${job.repositoryUrl}/new/${branch.split('/').map(encodeURIComponent).join('/')}?${query}`;
+      return address && address.length <= LONGEST_LINK ? address : undefined;
+    },
     config: job.config === DEFAULT_CONFIG ? undefined : job.config,
     history: job.inputs.history,
     // The `url` input may come from a secret.
-    url: job.inputs.url === undefined && url && !isDashboard(url) ? createMask(secrets)(url) : undefined,
+    url:
+      job.inputs.url === undefined && url && !isDashboard(url)
+        ? createMask(secrets)(url)
+        : variables.has('DEPLOYMENT_URL')
+          ? MASKED
+          : undefined,
   };
 }

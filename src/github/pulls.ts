@@ -8,7 +8,7 @@ export interface Pull {
   merged_at?: string | null;
   merge_commit_sha?: string | null;
   user?: { login: string } | null;
-  head?: { sha?: string; repo?: RepositoryName | null };
+  head?: { sha?: string; ref?: string; repo?: RepositoryName | null };
   base?: { repo?: RepositoryName };
 }
 
@@ -18,6 +18,9 @@ export function isForeign(repository: RepositoryName | null | undefined, own = '
   const name = repository?.full_name;
   return name === undefined ? repository?.fork : name.toLowerCase() !== own.toLowerCase();
 }
+
+export const findBranch = ({ head }: Pick<Pull, 'head'>, own?: string): string | undefined =>
+  isForeign(head?.repo, own) === false ? head?.ref : undefined;
 
 export const isOpen = (pull: Pull): boolean => pull.state !== 'closed' && !pull.merged_at;
 

@@ -15,11 +15,11 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { InvalidInput } from '../core/errors.js';
-import { encodeAudit, encodeIndex } from './format.js';
 import { requireRoom } from './room.js';
 import {
   type Addition,
   AUDIT,
+  DATA,
   INDEX,
   type Lines,
   RUNS,
@@ -88,14 +88,17 @@ export function folderStore(folder: string, shownAs: string): Store {
     return withDraft(text, (draft) => unless('EEXIST', () => link(draft)) ?? false);
   }
 
-  function add({ run, record, index, audit }: Addition): boolean {
-    mkdirSync(toPath(RUNS), { recursive: true });
-    // These come first because a run file without them means that they were lost.
-    if (!existsSync(toPath(INDEX))) create(INDEX, [encodeIndex([])]);
-    if (!existsSync(toPath(AUDIT))) create(AUDIT, [encodeAudit([])]);
-    return withDraft([index], (indexDraft) =>
-      withDraft([audit], (auditDraft) => {
-        if (!create(runFile(run), record)) return false;
+  function add({ run, files, index, audit }: Addition): boolean {
+    for (const each of [RUNS, DATA]) mkdirSync(toPath(each), { recursive: true });
+    // The run's own file comes last, since the run exists once that does.
+    for (const [file, text] of files) if (file !== runFile(run)) create(file, text);
+    return withDraft(index, (indexDraft) =>
+      withDraft(audit, (auditDraft) => {
+        if (!create(runFile(run), files.get(runFile(run)) ?? [])) {
+          for (const file of files.keys())
+            if (file.startsWith(`${DATA}/${run}-`)) rmSync(toPath(file), { force: true });
+          return false;
+        }
         if (existsSync(toPath(runFile(run + 1)))) return true;
         try {
           renameSync(indexDraft, toPath(INDEX));

@@ -3,6 +3,7 @@ import { InvalidInput } from '../core/errors.js';
 import { writeJsonRows } from '../core/json.js';
 import type { CaseResult, Run, RunSummary } from '../core/run.js';
 import { createTextPool, joinIntoBlocks } from '../text/pieces.js';
+import { migrateCase, migrateRun } from './migration.js';
 import {
   type CaseRecord,
   decodeCase,
@@ -10,11 +11,16 @@ import {
   decodeSummary,
   encodeRun,
   encodeSummary,
-  FORMAT,
   type RunRecord,
   type SummaryRecord,
 } from './record.js';
-import type { Lines } from './store.js';
+import { auditShape, caseShape, indexShape, rowsShape, runShape } from './shapes.js';
+import type { Files, Lines } from './store.js';
+
+/** Of the history's files. */
+const FORMAT = 2;
+/** GitHub warns of a file of 50 MB, and refuses one of 100 MB. */
+const BYTES_A_FILE = 40 * 2 ** 20;
 
 /** A case appears by its id alone, and a rule by its name: no question, criterion, answer or value. */
 export interface AuditEntry {
@@ -49,25 +55,54 @@ type Bytes = Uint8Array | undefined;
 /** Makes a case smaller as soon as it is read, so that what is not wanted of a run is never all in memory. */
 export type Trim = (result: CaseResult) => CaseResult;
 
-const encode = (key: string, rows: object[]): string => [...writeJsonRows({ format: FORMAT }, key, rows)].join('');
+const encode = (head: object, key: string, rows: object[]): Iterable<string> =>
+  joinIntoBlocks(writeJsonRows({ format: FORMAT, ...head }, key, rows));
 
-export const encodeIndex = (runs: RunSummary[]): string => encode('runs', runs.map(encodeSummary));
-export const encodeAudit = (entries: AuditEntry[]): string => encode('entries', entries);
+export const encodeIndex = (runs: RunSummary[]): Iterable<string> => encode({}, 'runs', runs.map(encodeSummary));
+export const encodeAudit = (entries: AuditEntry[]): Iterable<string> => encode({}, 'entries', entries);
+export const encodeRows = (rows: object[]): Iterable<string> => encode({ count: rows.length }, 'rows', rows);
 
-export function encodeRunFile({ record, changes }: StoredRun): Iterable<string> {
-  const { cases, ...head } = encodeRun(record);
-  return joinIntoBlocks(writeJsonRows({ ...head, case_changes: changes }, 'cases', cases));
+/** As many lists as it takes for each to fit a file. */
+export function splitRows<Row>(rows: Row[], measure: (row: Row) => number): Row[][] {
+  const parts: Row[][] = [[]];
+  let bytes = 0;
+  for (const row of rows) {
+    const size = measure(row);
+    if (bytes > 0 && bytes + size > BYTES_A_FILE) {
+      parts.push([]);
+      bytes = 0;
+    }
+    parts.at(-1)?.push(row);
+    bytes += size;
+  }
+  return parts;
 }
 
-const rebuilding = (key: string): string =>
-  `Restore it, or write {"format":${FORMAT},"${key}":[]} in it to have it rebuilt from the run files.`;
-const GIVING_UP_A_RUN = 'Restore it, or give up that run: delete the file, and its line in index.json.';
+/** About as many bytes as the value takes in JSON, found without writing it. */
+export function measureJson(value: unknown): number {
+  if (typeof value === 'string') return Buffer.byteLength(value) + 3;
+  if (typeof value !== 'object' || value === null) return value === undefined ? 0 : 8;
+  let bytes = 2;
+  for (const key in value) bytes += key.length + measureJson((value as Record<string, unknown>)[key]);
+  return bytes;
+}
+
+/** By name, the run's own file and those for the cases that do not fit into it. It sets `files.cases` on the record. */
+export function encodeRunFiles({ record, changes }: StoredRun, own: string, nameMore: (part: number) => string): Files {
+  const { cases, format: _, ...head } = encodeRun(record);
+  const [first = [], ...others] = splitRows(cases, measureJson);
+  const more = others.map((rows, index) => [nameMore(index + 2), encodeRows(rows)] as const);
+  record.files &&= { ...record.files, cases: more.length > 0 ? more.map(([name]) => name) : undefined };
+  return new Map([...more, [own, encode({ ...head, files: record.files, case_changes: changes }, 'cases', first)]]);
+}
+
+const GIVING_UP_A_RUN = 'Restore it, or give up that run: delete its file under runs/, and index.json.';
 
 function damaged(file: string, fault: string, fix: string): InvalidInput {
   return new InvalidInput([{ file, message: `This history file ${fault}. ${fix}` }]);
 }
 
-export const missingRun = (file: string): InvalidInput => damaged(file, 'is missing', GIVING_UP_A_RUN);
+export const missingFile = (file: string): InvalidInput => damaged(file, 'is missing', GIVING_UP_A_RUN);
 
 const versioned = z.object({ format: z.int().check(z.positive()) });
 
@@ -80,134 +115,104 @@ function parse(text: string): unknown {
   }
 }
 
-function decode<Content>(text: string | undefined, shape: z.ZodMiniType, file: string, fix: string): Content {
-  if (text === undefined) throw damaged(file, 'is missing', fix);
-  const content = parse(text);
-  if (content === undefined) throw damaged(file, 'is not valid JSON', fix);
+/** The content, or what is wrong with it. Only a newer format throws. */
+function decode<Content>(bytes: Bytes, shape: z.ZodMiniType, file: string): Content | InvalidInput {
+  // The decoder drops a byte order mark.
+  const content = bytes && parse(new TextDecoder().decode(bytes));
+  if (content === undefined) return damaged(file, 'is not valid JSON', GIVING_UP_A_RUN);
   const version = versioned.safeParse(content);
-  if (version.success && version.data.format > FORMAT) {
-    const fault = `has format ${version.data.format}, and this agent-gate reads format ${FORMAT}`;
-    throw damaged(file, fault, 'Upgrade agent-gate.');
-  }
+  if (version.success) refuseNewer(version.data.format, file);
   const issue = (version.error ?? shape.safeParse(content).error)?.issues[0];
-  if (issue === undefined) return content as Content;
-  throw misshapen(file, issue.path, fix);
+  return issue ? misshapen(file, issue.path) : (content as Content);
 }
 
-const misshapen = (file: string, path: PropertyKey[], fix: string): InvalidInput =>
-  damaged(file, `has the wrong shape at ${z.core.toDotPath(path) || 'its top'}`, fix);
+function refuseNewer(format: number, file: string): void {
+  if (format > FORMAT)
+    throw damaged(file, `has format ${format}, and this agent-gate reads format ${FORMAT}`, 'Upgrade agent-gate.');
+}
 
-const toText = (bytes: Bytes): string | undefined => bytes && new TextDecoder().decode(bytes);
+const misshapen = (file: string, path: PropertyKey[]): InvalidInput =>
+  damaged(file, `has the wrong shape at ${z.core.toDotPath(path) || 'its top'}`, GIVING_UP_A_RUN);
 
+/** Empty for one that is damaged or missing, so that it is rebuilt from the run files. */
 export function decodeIndex(bytes: Bytes, file: string): RunSummary[] {
-  const { runs } = decode<{ runs: SummaryRecord[] }>(toText(bytes), indexShape, file, rebuilding('runs'));
-  const misplaced = runs.find(({ run }, position) => run <= (runs[position - 1]?.run ?? 0));
-  if (misplaced) throw damaged(file, `lists run ${misplaced.run} twice or out of order`, rebuilding('runs'));
-  return runs.map(decodeSummary);
+  const index = decode<{ runs: SummaryRecord[] }>(bytes, indexShape, file);
+  if (index instanceof InvalidInput) return [];
+  const isInOrder = index.runs.every(({ run }, position) => run > (index.runs[position - 1]?.run ?? 0));
+  return isInOrder ? index.runs.map(decodeSummary) : [];
 }
 
+/** The same. */
 export function decodeAudit(bytes: Bytes, file: string): AuditEntry[] {
-  return decode<{ entries: AuditEntry[] }>(toText(bytes), auditShape, file, rebuilding('entries')).entries;
+  const audit = decode<{ entries: AuditEntry[] }>(bytes, auditShape, file);
+  return audit instanceof InvalidInput ? [] : audit.entries;
 }
 
-type RunFile = RunRecord & { case_changes: CaseChange[] };
+/** One of an agent's files, ready to be read. */
+export interface OpenFile {
+  lines: Lines | undefined;
+  /** Its name as a message shows it. */
+  place: string;
+}
 
 /**
- * Takes each case from its own line as the lines arrive. From the first line that is not a whole case, as in a file
- * that someone has reformatted, the rest is read together with the head.
+ * Hands over each row from its own line as the lines arrive, and returns the head. From the first line that is not a
+ * whole row, as in a file that someone has reformatted, the rest is read together with the head.
  */
+async function readRows<Head extends { format: number }>(
+  { lines, place }: OpenFile,
+  [key, shape]: [string, z.ZodMiniType],
+  add: (row: unknown, format: number) => void,
+): Promise<Head> {
+  if (lines === undefined) throw missingFile(place);
+  const rest: string[] = [];
+  let format = 0;
+  for await (const line of lines) {
+    if (rest.length === 0 && line.endsWith(`,"${key}":[`)) format = Number(/^\{"format":(\d+),/.exec(line)?.[1] ?? 0);
+    refuseNewer(format, place);
+    const row = rest.length === 1 && format > 0 ? parse(line.replace(/,$/, '')) : undefined;
+    if (row === undefined) rest.push(line);
+    else add(row, format);
+  }
+  const head = decode<Head & Record<string, unknown[]>>(Buffer.from(rest.join('\n')), shape, place);
+  if (head instanceof InvalidInput) throw head;
+  for (const row of head[key] ?? []) add(row, head.format);
+  return head;
+}
+
+/** Reads a file of `encodeRows`. */
+export async function decodeRows(file: OpenFile, add: (row: unknown, format: number) => void): Promise<void> {
+  let seen = 0;
+  const { count } = await readRows<{ format: number; count: number }>(file, ['rows', rowsShape], (row, format) => {
+    seen += 1;
+    add(row, format);
+  });
+  if (seen !== count) throw damaged(file.place, `holds ${seen} of its ${count} rows`, GIVING_UP_A_RUN);
+}
+
+/** `open` opens the files with the rest of its cases. */
 export async function decodeRunFile(
-  lines: Lines | undefined,
-  file: string,
+  file: OpenFile,
   run: number,
+  open: (name: string) => Promise<OpenFile>,
   trim?: Trim,
 ): Promise<StoredRun> {
-  if (lines === undefined) throw missingRun(file);
   const share = createTextPool();
   const cases: CaseResult[] = [];
-  const add = (row: unknown): void => {
-    const issue = caseResult.safeParse(row).error?.issues[0];
-    if (issue) throw misshapen(file, ['cases', cases.length, ...issue.path], GIVING_UP_A_RUN);
-    const result = decodeCase(row as CaseRecord);
+  const add = (row: unknown, format: number): void => {
+    const issue = caseShape.safeParse(row).error?.issues[0];
+    if (issue) throw misshapen(file.place, ['cases', cases.length, ...issue.path]);
+    const result = decodeCase(format === 1 ? migrateCase(row as CaseRecord) : (row as CaseRecord));
     for (const turn of result.shown.turns) turn.retrieval_context &&= turn.retrieval_context.map(share);
     cases.push(trim ? trim(result) : result);
   };
-
-  const rest: string[] = [];
-  for await (const line of lines) {
-    const isAtCase = rest.length === 1 && rest[0]?.startsWith(`{"format":${FORMAT},`) && rest[0].endsWith(',"cases":[');
-    const row = isAtCase ? parse(line.replace(/,$/, '')) : undefined;
-    if (row === undefined) rest.push(line);
-    else add(row);
-  }
-  // By way of bytes, which drops a byte order mark.
-  const text = toText(Buffer.from(rest.join('\n')));
-  const { case_changes: changes, ...record } = decode<RunFile>(text, runShape, file, GIVING_UP_A_RUN);
-  if (record.run !== run) throw damaged(file, `holds run ${record.run}`, GIVING_UP_A_RUN);
-  for (const row of record.cases) add(row);
-  return { record: decodeRun(record, cases), changes };
+  type Head = RunRecord & { case_changes: CaseChange[] };
+  const { case_changes: changes, ...record } = await readRows<Head>(file, ['cases', runShape], add);
+  if (record.run !== run) throw damaged(file.place, `holds run ${record.run}`, GIVING_UP_A_RUN);
+  for (const name of record.files?.cases ?? []) await decodeRows(await open(name), add);
+  // A case that went missing would count as new, and its regression would pass.
+  const expected = record.score.total + record.score.unscored;
+  if (cases.length < expected)
+    throw damaged(file.place, `holds ${cases.length} of its ${expected} cases`, GIVING_UP_A_RUN);
+  return { record: decodeRun(record.format === 1 ? migrateRun(record, cases) : record, cases), changes };
 }
-
-// What a reader relies on. Other keys may be there, and are kept.
-
-const text = z.string();
-const texts = z.array(text);
-const count = z.number();
-const amount = z.nullable(z.number());
-const runNumber = z.int().check(z.positive());
-const status = z.enum(['passed', 'failed', 'error', 'not_run', 'unscored']);
-
-const summary = z.object({
-  run: runNumber,
-  version: text,
-  kind: z.enum(['release', 'preview', 'monitor']),
-  whole_suite: z.boolean(),
-  complete: z.boolean(),
-  verdict: z.enum(['passed', 'blocked', 'invalid', 'no_credits', 'incomplete', 'skipped']),
-  reasons: texts,
-  causes: texts,
-  score: z.object({ passed: count, total: count, errors: count, not_run: count, unscored: count }),
-  regressions: count,
-  fixes: count,
-  credits: z.object({ unit: text, estimate: z.object({ expected: amount, most: amount }), spent: amount }),
-  commit: z.nullable(text),
-  pull_request: amount,
-  environment: z.nullable(text),
-  deployment: z.nullable(text),
-  deployed_at: text,
-  started_at: text,
-  actor: text,
-  accepted: z.nullable(text),
-});
-
-const caseResult = z.object({
-  id: text,
-  file: text,
-  line: count,
-  input: text,
-  actual_output: z.nullable(text),
-  status,
-  change: text,
-  outcomes: z.array(status),
-  checks: z.array(z.object({ name: text, status: text, reason: text })),
-  fingerprint: text,
-  track: text,
-});
-
-const indexShape = z.object({ runs: z.array(summary) });
-
-const runShape = z.extend(summary, {
-  finished_at: text,
-  score_line: text,
-  warnings: texts,
-  removed: texts,
-  removed_passing: texts,
-  case_changes: z.array(z.object({ action: text, id: text, author: text, commit: z.nullable(text) })),
-  cases: z.array(z.unknown()),
-});
-
-const auditShape = z.object({
-  entries: z.array(
-    z.object({ time: text, action: text, actor: text, version: text, commit: z.nullable(text), run: runNumber }),
-  ),
-});

@@ -1,27 +1,45 @@
+import { randomUUID } from 'node:crypto';
+import type { StoredCase } from '../core/case.js';
 import { backOff, type Clock } from '../core/clock.js';
 import { InvalidInput } from '../core/errors.js';
 import { type Run, type RunSummary, summarizeRun } from '../core/run.js';
+import type { CaseState, CaseStates } from '../core/state.js';
+import { compareWithLatest } from '../gate/baseline.js';
+import { type Contents, listAuditEntries, readContents, readRows, readRuns } from './contents.js';
 import {
   type AuditEntry,
   type CaseChange,
-  decodeAudit,
-  decodeIndex,
-  decodeRunFile,
   encodeAudit,
   encodeIndex,
-  encodeRunFile,
-  missingRun,
-  type StoredRun,
+  encodeRows,
+  encodeRunFiles,
+  measureJson,
+  splitRows,
   type Trim,
 } from './format.js';
-import { chooseRunsToPrune, dropTranscripts } from './prune.js';
-import { AUDIT, INDEX, type Replacement, runFile, type Store } from './store.js';
+import { migrateStates } from './migration.js';
+import { type Pruning, prune } from './prune.js';
+import { isWholeRelease, listReleases } from './releases.js';
+import { DATA, type Files, INDEX, runFile, type Store } from './store.js';
+
+/** All that is stored for a run. */
+export interface NewRun {
+  record: Omit<Run, 'run'>;
+  changes?: CaseChange[];
+  states?: CaseStates;
+  /** Its cases are listed only if no release has stored a suite with this key. */
+  suite?: { key: string; listCases(): StoredCase[] };
+}
 
 /** One agent's runs. A history that exists but cannot be read, or cannot be written, throws `InvalidInput`. */
 export interface History {
   /** Oldest first, as of the first read or the last `append`. */
   runs(): Promise<RunSummary[]>;
   load(runs: number[], trim?: Trim): Promise<Run[]>;
+  /** What the gate remembered of each case after that run. */
+  loadStates(run: RunSummary): Promise<CaseStates>;
+  /** The cases as they were at that release. Undefined where it did not store them. */
+  loadSuite(run: RunSummary): Promise<StoredCase[] | undefined>;
   checkWritable(): Promise<void>;
   /** Refuses a disk that has no room for a run of so many cases. It needs no right to write the history. */
   checkRoom(cases: number): void;
@@ -29,12 +47,12 @@ export interface History {
    * Stores a run under the next number, with its audit entries. `finish` sees the runs as they are at that moment, and
    * is called again after a lost race, so what it derives from them is never taken twice.
    */
-  append(finish: (runs: RunSummary[]) => Omit<Run, 'run'>, changes: CaseChange[]): Promise<Run>;
+  append(finish: (runs: RunSummary[]) => NewRun | Promise<NewRun>): Promise<Run>;
   /** Where runs on this machine keep their logs until they are recorded. */
   findLogFolder(): Promise<string>;
   audit(): Promise<AuditEntry[]>;
-  /** Drops the transcripts of all but the last `keep` runs and the baseline. Returns the runs that lost theirs now. */
-  prune(keep: number): Promise<number[]>;
+  /** Returns the runs that it changed. */
+  prune(pruning: Pruning): Promise<number[]>;
   close(): Promise<void>;
 }
 
@@ -46,59 +64,74 @@ export function createHistory(store: Store, clock: Clock, findLogFolder: History
   let queue: Promise<unknown> = Promise.resolve();
 
   /** One operation at a time: a write must build on the very snapshot that its index came from. */
-  function inTurn<Result>(operation: () => Promise<Result>): Promise<Result> {
-    const result = queue.then(operation);
+  function inTurn<Result>(operation: (contents: Contents) => Result | Promise<Result>): Promise<Result> {
+    const result = queue.then(async () => {
+      known ??= await readContents(store);
+      return operation(known);
+    });
     queue = result.catch(() => undefined);
     return result;
   }
 
-  async function contents(): Promise<Contents> {
-    known ??= await readContents(store);
-    return known;
-  }
-
   async function load(runs: number[], trim?: Trim): Promise<Run[]> {
-    await contents();
     const records: Run[] = [];
     for await (const { record } of readRuns(store, runs, trim)) records.push(record);
     return records;
   }
 
-  async function prune(keep: number): Promise<number[]> {
-    const chosen = chooseRunsToPrune((await contents()).runs, keep);
-    const pruned: number[] = [];
-    async function* rewrite(): AsyncGenerator<Replacement> {
-      for await (const { record, changes } of readRuns(store, chosen, dropTranscripts)) {
-        if (record.pruned) continue;
-        pruned.push(record.run);
-        yield [runFile(record.run), encodeRunFile({ record: { ...record, pruned: true }, changes })];
-      }
+  async function loadStates(summary: RunSummary, { runs }: Contents): Promise<CaseStates> {
+    if (summary.files) {
+      const rows = await readRows<CaseState & { id: string }>(store, summary.files.states ?? []);
+      return Object.fromEntries(rows.map(({ id, ...state }) => [id, state]));
     }
+    const releases = isWholeRelease(summary) ? listReleases(runs) : [];
+    const { baseline, since } = compareWithLatest(
+      releases.slice(0, releases.findIndex(({ run }) => run === summary.run) + 1),
+    );
+    return migrateStates(await load([...new Set([baseline ?? [], since, summary].flat().map(({ run }) => run))]));
+  }
+
+  /** Undefined when another run got in first. */
+  async function add(
+    { record: draft, changes = [], states = {}, suite }: NewRun,
+    before: Contents,
+  ): Promise<Run | undefined> {
+    // The audit log remembers a run that was deleted, so its number is not given out again.
+    const run = Math.max(before.runs.at(-1)?.run ?? 0, before.entries.at(-1)?.run ?? 0) + 1;
+    // Runs that race for one number must not share a file.
+    const stem = `${DATA}/${run}-${randomUUID().slice(0, 8)}`;
+    const files: Files = new Map();
+    const write = (name: string, rows: object[]): string[] =>
+      (rows.length === 0 ? [] : splitRows(rows, measureJson)).map((part, index) => {
+        files.set(`${name}-${index + 1}.json`, encodeRows(part));
+        return `${name}-${index + 1}.json`;
+      });
+    const stateRows = Object.entries(states).map(([id, state]) => Object.assign({ id }, state));
+    const shared = suite && before.runs.findLast((one) => one.files?.suite?.key === suite.key)?.files?.suite;
+    const record: Run = {
+      ...draft,
+      run,
+      files: {
+        states: write(`${stem}-states`, stateRows),
+        suite: shared ?? (suite && { key: suite.key, files: write(`${DATA}/suite-${suite.key}`, suite.listCases()) }),
+      },
+    };
+    const own = encodeRunFiles({ record, changes }, runFile(run), (part) => `${stem}-cases-${part}.json`);
+    const runs = [...before.runs, summarizeRun(record)];
+    const entries = [...before.entries, ...listAuditEntries({ record, changes })];
     known = undefined;
-    await store.replace(rewrite());
-    return pruned;
+    const addition = { run, files: new Map([...files, ...own]), index: encodeIndex(runs), audit: encodeAudit(entries) };
+    if (!(await store.add(addition))) return undefined;
+    known = { runs, entries };
+    return record;
   }
 
-  async function checkWritable(): Promise<void> {
-    await contents();
-    await store.checkWritable();
-  }
-
-  async function append(...[finish, changes]: Parameters<History['append']>): Promise<Run> {
+  async function append(finish: Parameters<History['append']>[0]): Promise<Run> {
     for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-      const before = await contents();
-      // The audit log remembers a run that was deleted, so its number is not given out again.
-      const run = Math.max(before.runs.at(-1)?.run ?? 0, before.entries.at(-1)?.run ?? 0) + 1;
-      const stored = { record: { ...finish([...before.runs]), run }, changes };
-      const runs = [...before.runs, summarizeRun(stored.record)];
-      const entries = [...before.entries, ...listAuditEntries(stored)];
-      known = undefined;
-      if (
-        await store.add({ run, record: encodeRunFile(stored), index: encodeIndex(runs), audit: encodeAudit(entries) })
-      ) {
-        known = { runs, entries };
-        return stored.record;
-      }
+      const before = await inTurn((contents) => contents);
+      const finished = await finish([...before.runs]);
+      const record = await inTurn((now) => (now === before ? add(finished, before) : undefined));
+      if (record) return record;
       await clock.sleep(backOff(attempt, PAUSES));
     }
     const message = `Other runs wrote to the history first, ${MAX_ATTEMPTS} times in a row. Start fewer runs at once.`;
@@ -106,64 +139,20 @@ export function createHistory(store: Store, clock: Clock, findLogFolder: History
   }
 
   return {
-    runs: () => inTurn(async () => [...(await contents()).runs]),
+    runs: () => inTurn(({ runs }) => [...runs]),
     load: (runs, trim) => inTurn(() => load(runs, trim)),
+    loadStates: (summary) => inTurn((contents) => loadStates(summary, contents)),
+    loadSuite: ({ files }) => inTurn(() => files?.suite && readRows<StoredCase>(store, files.suite.files)),
     findLogFolder,
     checkRoom: store.checkRoom,
-    checkWritable: () => inTurn(checkWritable),
-    append: (finish, changes) => inTurn(() => append(finish, changes)),
-    audit: () => inTurn(async () => [...(await contents()).entries]),
-    prune: (keep) => inTurn(() => prune(keep)),
-    close: () => inTurn(() => store.close()),
+    checkWritable: () => inTurn(store.checkWritable),
+    append,
+    audit: () => inTurn(({ entries }) => [...entries]),
+    prune: (pruning) =>
+      inTurn((contents) => {
+        known = undefined;
+        return prune(store, contents, pruning);
+      }),
+    close: () => queue.then(store.close),
   };
-}
-
-/** The index and the audit log, each covering every run file. */
-interface Contents {
-  runs: RunSummary[];
-  entries: AuditEntry[];
-}
-
-async function* readRuns(store: Store, runs: number[], trim?: Trim): AsyncGenerator<StoredRun> {
-  await store.prefetch(runs.map(runFile));
-  for (const run of runs) yield decodeRunFile(await store.read(runFile(run)), store.place(runFile(run)), run, trim);
-}
-
-/** A run exists once its file does. A writer that was killed or overtaken leaves the other two files behind it. */
-async function readContents(store: Store): Promise<Contents> {
-  const snapshot = await store.snapshot();
-  const isNew = snapshot.runs.length === 0;
-  const runs = isNew && !snapshot.index ? [] : decodeIndex(snapshot.index, store.place(INDEX));
-  const entries = isNew && !snapshot.audit ? [] : decodeAudit(snapshot.audit, store.place(AUDIT));
-
-  const stored = new Set(snapshot.runs);
-  const lost = runs.find(({ run }) => !stored.has(run));
-  if (lost) throw missingRun(store.place(runFile(lost.run)));
-
-  const indexed = new Set(runs.map(({ run }) => run));
-  const audited = new Set(entries.map(({ run }) => run));
-  const behind = snapshot.runs.filter((run) => !indexed.has(run) || !audited.has(run));
-  for await (const found of readRuns(store, behind, dropTranscripts)) {
-    if (!indexed.has(found.record.run)) runs.push(summarizeRun(found.record));
-    if (!audited.has(found.record.run)) for (const entry of listAuditEntries(found)) entries.push(entry);
-  }
-  const byRun = (a: { run: number }, b: { run: number }): number => a.run - b.run;
-  return { runs: runs.sort(byRun), entries: entries.sort(byRun) };
-}
-
-/** What a run adds to the audit log, in the order in which it happened. */
-function listAuditEntries({ record, changes }: StoredRun): AuditEntry[] {
-  const { finished_at: time, actor, version, commit, run, verdict, accepted } = record;
-  const entry = (action: AuditEntry['action']): AuditEntry => ({ time, action, actor, version, commit, run });
-  return [
-    ...changes.map((change) => ({
-      ...entry(change.action),
-      actor: change.author,
-      commit: change.commit ?? commit,
-      case: change.id,
-    })),
-    ...(record.loosened ?? []).map(({ rule }) => ({ ...entry('loosened'), rule })),
-    { ...entry('ran'), verdict },
-    ...(accepted === null ? [] : [{ ...entry('accepted'), reason: accepted }]),
-  ];
 }

@@ -10,28 +10,20 @@ import {
   type Turn,
 } from '../core/attempt.js';
 import { sumAmounts } from '../core/credits.js';
-import {
-  type CaseInRun,
-  type CaseResult,
-  type Cause,
-  isExcused,
-  isOwnRegression,
-  lacksAnswers,
-  type Run,
-  type RunSummary,
-} from '../core/run.js';
+import { type CaseInRun, type CaseResult, type Cause, lacksAnswers, type Run, type RunSummary } from '../core/run.js';
 
-// Format 1: a run as the history stores it and `--json` prints it. Keys may be added, and none may change its meaning.
+// A run as `--json` prints it and the history stores it. Keys may be added, and none may change its meaning.
 
+/** Of every document that `--json` prints. The history's files have a number of their own. */
 export const FORMAT = 1;
 
 type Stored<Model> = Omit<Model, 'reasons'> & { reasons: string[]; causes: Cause[] };
 export type SummaryRecord = Stored<RunSummary>;
 
 export interface RunRecord extends Stored<Omit<Run, 'cases'>> {
-  format: typeof FORMAT;
+  format: number;
   /** For each reason, the ids of its cases. */
-  reason_cases?: string[][];
+  reason_cases: string[][];
   cases: CaseRecord[];
 }
 
@@ -43,9 +35,12 @@ type TurnRecord = { [Key in keyof Turn]: Turn[Key] | (Key extends 'input' ? neve
  * is summed. `cost` covers every attempt.
  */
 export interface CaseRecord
-  extends Omit<CaseResult, 'inputs' | 'attempts' | 'shown' | 'before' | 'blocking'>,
+  extends Omit<CaseResult, 'inputs' | 'attempts' | 'shown' | 'before' | 'old_version'>,
     TurnRecord {
-  blocking?: boolean;
+  /** These three say what `excuse` says. */
+  inherited_from?: string;
+  newer?: true;
+  old_version?: CaseResult['old_version'] & { excused: boolean };
   attempts: number;
   outcomes: CaseStatus[];
   checks: CheckResult[];
@@ -55,11 +50,11 @@ export interface CaseRecord
   previous_output?: string;
   /** The baseline's answers, where there is more to them than `previous_output`. */
   previous_turns?: Answer[];
-  attempt_details?: AttemptRecord[];
+  attempt_details: AttemptRecord[];
 }
 
 /** The shown attempt leaves out what lies flat on the case, and another's turn what it shares with the shown one's. */
-type AttemptRecord = Partial<Omit<Attempt, 'turns'>> & { shown?: true; turns?: Partial<TurnRecord>[] };
+export type AttemptRecord = Partial<Omit<Attempt, 'turns'>> & { shown?: true; turns?: Partial<TurnRecord>[] };
 
 const SHARED_KEYS = ['input', 'actual_output', 'tools_called', 'retrieval_context'] as const;
 
@@ -78,6 +73,7 @@ export function encodeRun({ cases, ...run }: Run): RunRecord {
   return {
     format: FORMAT,
     ...encodeSummary(run),
+    files: undefined,
     reason_cases: run.reasons.map((reason) => reason.cases ?? []),
     cases: cases.map((result) => encodeCase(result, lacksAnswers(run))),
   };
@@ -85,23 +81,19 @@ export function encodeRun({ cases, ...run }: Run): RunRecord {
 
 export function decodeRun(record: RunRecord, cases = record.cases.map(decodeCase)): Run {
   const { format: _, reasons, causes, reason_cases, ...rest } = record;
-  const named = causes.map((cause, index) => ({
-    cause,
-    text: reasons[index] ?? '',
-    cases: reason_cases?.[index] ?? cases.filter((result) => wasAtFault(result, cause)).map(({ id }) => id),
-  }));
-  if (!reason_cases && rest.verdict === 'blocked') {
-    const atFault = new Set(named.flatMap((reason) => reason.cases));
-    for (const result of cases) result.blocking = atFault.has(result.id) && result.status !== 'error';
-  }
+  const named = causes.map((cause, index) => ({ cause, text: reasons[index] ?? '', cases: reason_cases[index] }));
   return { ...rest, reasons: named, cases };
 }
 
-function encodeCase({ inputs, attempts, shown, before, ...result }: CaseResult, isHidden: boolean): CaseRecord {
+export function encodeCase({ inputs, attempts, shown, before, ...result }: CaseResult, isHidden: boolean): CaseRecord {
   const encodeTurn = (turn: Turn): TurnRecord => (isHidden ? { ...turn, actual_output: null } : turn);
   const answered = shown.turns.map(encodeTurn);
+  const { excuse, old_version } = result;
   // Here and below, keys after a spread would give every case a shape of its own, which is slow on Node 20.
   return Object.assign({}, result, {
+    inherited_from: excuse?.kind === 'inherited' ? excuse.version : undefined,
+    newer: excuse?.kind === 'rollback' || undefined,
+    old_version: old_version && { ...old_version, excused: excuse?.kind === 'old_version' },
     attempts: attempts.length,
     outcomes: attempts.map(({ status }) => status),
     input: inputs[0] ?? '',
@@ -149,18 +141,14 @@ export function decodeCase(record: CaseRecord): CaseResult {
     latency_ms,
     cost,
     ended: _ended,
+    inherited_from: _inherited,
+    newer: _newer,
     ...unflattened
   } = record;
-  const { outcomes, checks, turns, previous_output, previous_turns, attempt_details, ...result } = unflattened;
+  const { outcomes, checks, turns, previous_output, previous_turns, attempt_details: details, ...result } = unflattened;
   const flat = turns ?? [{ input, actual_output, tools_called, retrieval_context, latency_ms, cost }];
   const decodeTurn = (turn: Partial<TurnRecord>): Turn =>
     ({ ...turn, actual_output: turn.actual_output ?? '' }) as Turn;
-  // The first release kept only how the other attempts ended.
-  const details: AttemptRecord[] =
-    attempt_details ??
-    outcomes.map((status, index) =>
-      index === outcomes.indexOf(result.status) ? { status, shown: true, cost } : { status },
-    );
   const { shown: _, ...own } = details.find((attempt) => attempt.shown) ?? {};
   const shown: Attempt = {
     ...createBareAttempt(result.status),
@@ -176,7 +164,6 @@ export function decodeCase(record: CaseRecord): CaseResult {
       ? undefined
       : [{ actual_output: previous_output, tools_called: null, retrieval_context: null }];
   return Object.assign({}, result, {
-    blocking: result.blocking ?? false,
     inputs: flat.map((turn) => turn.input),
     attempts: details.map((attempt) =>
       attempt.shown
@@ -188,31 +175,6 @@ export function decodeCase(record: CaseRecord): CaseResult {
     shown,
     before: previous_turns ?? answerBefore,
   });
-}
-
-/** The first release stored no ids with a reason, so they are worked out by its rules. */
-function wasAtFault(result: CaseResult, cause: Cause): boolean {
-  const { status, change } = result;
-  switch (cause) {
-    case 'forbidden_tool':
-      return result.called_forbidden_tool === true;
-    case 'critical':
-      return result.critical === true && status === 'failed' && !isExcused(result);
-    case 'broad_drop':
-      return result.was === 'passed' && (change === 'flaky' || isOwnRegression(result));
-    case 'any_failure':
-    case 'min_score':
-      return status === 'failed' && !isExcused(result) && !result.inherited_from;
-    case 'none_passed':
-      return status === 'failed';
-    case 'regression':
-      return isOwnRegression(result);
-    default:
-      return (
-        (cause === 'errors' && status === 'error' && !isExcused(result)) ||
-        (isOwnRegression(result) && result.unconfirmed === true)
-      );
-  }
 }
 
 /** A case as `encodeRun` gives it, with the run that it is from. */

@@ -36,10 +36,17 @@ export function listVersions(runs: RunSummary[]): RunSummary[] {
   return [...scored.values()].reverse();
 }
 
-/** The newest version other than the live one whose latest scored run passed. */
-export function findRollbackTarget(runs: RunSummary[]): RunSummary | undefined {
-  const live = listReleases(runs).at(-1);
-  return listVersions(runs).find((release) => release.version !== live?.version && isGood(release));
+const getShare = ({ score }: RunSummary): number => score.passed / score.total;
+
+/**
+ * The newest version other than the live one whose latest scored run passed. Going back to one that scored lower than a
+ * blocked version loses more than it mends, unless that has failed a critical case or called a forbidden tool.
+ */
+export function findRollbackTarget(runs: RunSummary[], live = listReleases(runs).at(-1)): RunSummary | undefined {
+  const target = listVersions(runs).find((release) => release.version !== live?.version && isGood(release));
+  if (!target || live?.verdict !== 'blocked') return target;
+  const isHarmful = hasCause(live, 'critical') || hasCause(live, 'forbidden_tool');
+  return isHarmful || getShare(target) >= getShare(live) ? target : undefined;
 }
 
 const VERSIONS_IN_LINE = 5;

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { StringDecoder } from 'node:string_decoder';
+import { InvalidInput } from '../core/errors.js';
 
 /** One agent's files as they were at one moment. */
 export interface Snapshot {
@@ -9,13 +10,19 @@ export interface Snapshot {
   runs: number[];
 }
 
-/** A new run's file, with the index and the audit log that include it. */
+/** By name, the pieces of each file's text. */
+export type Files = Map<string, Iterable<string>>;
+
+/** A new run's files, with the index and the audit log that include it. */
 export interface Addition {
   run: number;
-  record: Iterable<string>;
-  index: string;
-  audit: string;
+  files: Files;
+  index: Iterable<string>;
+  audit: Iterable<string>;
 }
+
+/** The host would not take what the files hold: what looks like a secret, or too much. */
+export class RefusedContent extends InvalidInput {}
 
 export type Lines = AsyncIterable<string>;
 
@@ -43,6 +50,7 @@ export interface Store {
 export const INDEX = 'index.json';
 export const AUDIT = 'audit.json';
 export const RUNS = 'runs';
+export const DATA = 'data';
 
 const PLAIN_NAME = /^[a-z0-9][a-z0-9-]{0,63}$/;
 const RESERVED_ON_WINDOWS = /^(con|prn|aux|nul|com\d|lpt\d)$/;

@@ -7,7 +7,7 @@ import {
   type Turn,
 } from '../core/attempt.js';
 import { describeAmount } from '../core/credits.js';
-import { type CaseResult, type Run, sumCost } from '../core/run.js';
+import { type CaseResult, type Excuse, type Run, sumCost } from '../core/run.js';
 import { countOutcomes, describeTally, sizeTally } from '../core/tally.js';
 import { asText } from '../text/template.js';
 import { counted } from '../text/words.js';
@@ -15,6 +15,17 @@ import { clip } from './plain.js';
 import { countsCalls } from './spend.js';
 
 const LONGEST_RESULT = 300;
+const LONGEST_QUESTION = 60;
+
+/** A default id is a hash, which tells a reader nothing. */
+export const nameCase = ({ id, inputs: [question] }: Pick<CaseResult, 'id' | 'inputs'>): string =>
+  question && /^[\da-f]{8}(-[\da-f]+)*$/.test(id) ? clip(question.replace(/\s+/g, ' ').trim(), LONGEST_QUESTION) : id;
+
+/** `must_contain: "14 days"`. */
+export const describeExpected = (expected: object): string =>
+  Object.entries(expected)
+    .map(([key, value]) => `${key}: ${JSON.stringify(Array.isArray(value) && value.length === 1 ? value[0] : value)}`)
+    .join(', ');
 
 export const describePlace = ({ file, line }: CaseResult): string => `${file}:${line}`;
 
@@ -83,6 +94,14 @@ function describeOldVersion({ old_version: old }: CaseResult): string | undefine
   return `the old version ${asked ?? 'could not be asked'}`;
 }
 
+/** The others show through the case's mark and its result on the old version. */
+const EXCUSES: Partial<Record<Excuse['kind'], (excuse: Excuse) => string>> = {
+  accepted: () => 'accepted',
+  inherited: ({ version }) => `already failing on ${version}`,
+  measure: () => "the baseline's answer fails this check too",
+  rollback: () => 'newer than this version',
+};
+
 /** What qualifies a case's result, in a few words each. */
 export function listRemarks(result: CaseResult): string[] {
   return [
@@ -96,8 +115,9 @@ export function listRemarks(result: CaseResult): string[] {
     result.unconfirmed && 'not confirmed',
     result.doubt && `less reliable since ${result.doubt.since}`,
     result.edited && 'edited',
-    result.newer && 'newer than this version',
-    result.inherited_from && `already failing on ${result.inherited_from}`,
+    result.held && 'taken away by this change',
+    result.lost_check && `${result.lost_check} had held`,
+    result.excuse && EXCUSES[result.excuse.kind]?.(result.excuse),
     result.known_failure !== undefined && `known failure: ${result.known_failure}`,
   ].filter((remark): remark is string => Boolean(remark));
 }
@@ -120,7 +140,7 @@ export interface ShownTurn {
   input: string;
   /** Absent when the question was not answered. */
   now?: Turn;
-  /** The baseline's answer: for a turn at fault and the last. */
+  /** The baseline's answer: for a turn that changed or is at fault, and the last. */
   before?: Answer;
   failed: boolean;
 }
@@ -129,7 +149,9 @@ export function listShownTurns(result: CaseResult, answersBefore = result.before
   const { inputs, shown } = result;
   return inputs.map((input, index) => {
     const [now, failed] = [shown.turns[index], failedOnTurn(result, index + 1)];
-    const before = failed || index === inputs.length - 1 ? answersBefore.at(index - inputs.length) : undefined;
+    const old = answersBefore.at(index - inputs.length);
+    const hasChanged = old && now && (old.actual_output !== now.actual_output || haveCallsChanged(old, now));
+    const before = failed || hasChanged || index === inputs.length - 1 ? old : undefined;
     return { input, now, failed, before };
   });
 }

@@ -1,4 +1,4 @@
-import type { Run, Verdict } from '../core/run.js';
+import { isTrade, type Run, type Verdict } from '../core/run.js';
 import { isWholeRelease } from '../history/releases.js';
 import { counted } from '../text/words.js';
 import { clip, plainText } from './plain.js';
@@ -20,15 +20,21 @@ export type Tone = 'good' | 'bad' | 'warn';
 /** No case had an earlier result to be held to. */
 const comparedNothing = ({ cases, rollback }: Run): boolean => !rollback && cases.every(({ was }) => was === undefined);
 
+/** The cases that pass only because a check was edited. */
+const countOutgrown = ({ cases }: Run): number => cases.filter(({ replaced }) => replaced).length;
+
 export function chooseTone(run: Run): Tone {
   const { verdict, exit_code, accepted } = run;
-  if (verdict === 'passed' && accepted === null && !comparedNothing(run)) return 'good';
+  if (verdict === 'passed' && accepted === null && !comparedNothing(run) && countOutgrown(run) === 0) return 'good';
   return verdict === 'blocked' && exit_code !== 0 ? 'bad' : 'warn';
 }
 
-function nameVerdict({ verdict, exit_code, accepted }: Run): string {
-  if (accepted !== null && verdict === 'passed') return 'Accepted';
-  return verdict === 'blocked' && exit_code === 0 ? 'Blocked (report only)' : VERDICT_NAMES[verdict];
+function nameVerdict(run: Run): string {
+  const { verdict, exit_code, accepted, kind, version } = run;
+  if (verdict !== 'blocked') return accepted === null ? VERDICT_NAMES[verdict] : 'Accepted';
+  const changed = `${clip(version, LONGEST_VERSION)} has changed since its release`;
+  const name = kind === 'monitor' ? changed : isTrade(run) ? 'Needs a decision' : VERDICT_NAMES[verdict];
+  return exit_code === 0 ? `${name} (report only)` : name;
 }
 
 /** A sentence as it reads after a colon. Only common words lose their capital: a name keeps it. */
@@ -41,7 +47,13 @@ function asClause(sentence: string): string {
 }
 
 /** The weightiest reason, as much of it as a heading can carry. */
-function chooseLead({ verdict, reasons, cases }: Run): string | undefined {
+function chooseLead(run: Run): string | undefined {
+  const { verdict, reasons, cases, trade, baseline_score, score } = run;
+  if (trade && isTrade(run)) {
+    const scores = baseline_score ? `, ${baseline_score.passed} → ${score.passed}` : '';
+    const lost = trade.lost.length > 0 ? `${counted(trade.lost.length, 'case')} lost` : 'some cases are less reliable';
+    return `${lost}, ${trade.gained.length} gained${scores}`;
+  }
   const reason = reasons[0]?.text;
   if (verdict === 'no_credits') {
     const checked = cases.filter(({ status }) => status !== 'not_run').length;
@@ -64,7 +76,8 @@ function describeUncompared({ baseline, score, kind, whole_suite }: Run): string
   return `${score.passed} of ${counted(score.total, 'case')} passed${cause}. ${fix}`;
 }
 
-function goodNews({ baseline, rollback, cases, version }: Run): string {
+function goodNews({ baseline, rollback, cases, version, kind }: Run): string {
+  if (kind === 'monitor') return `${version} has lost nothing since its release`;
   if (rollback) return `rolled back from ${rollback.from} to ${version}`;
   const hasExcused = cases.some(({ change }) => change === 'regressed');
   return hasExcused ? `no blocking regressions since ${baseline}` : `no regressions since ${baseline}`;
@@ -75,6 +88,9 @@ export function renderHeadline(run: Run): string {
   const lead = chooseLead(run);
   if (lead !== undefined) return plainText(`${nameVerdict(run)}: ${asClause(lead)}`);
   if (run.verdict !== 'passed') return nameVerdict(run);
+  const outgrown = countOutgrown(run);
+  if (outgrown > 0)
+    return `Passed, with edited checks: ${counted(outgrown, 'new answer fails its', 'new answers fail their')} old check`;
   return plainText(
     comparedNothing(run)
       ? `${nameVerdict(run)}, but nothing was compared: ${describeUncompared(run)}`

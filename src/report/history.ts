@@ -1,4 +1,4 @@
-import { type Run, type RunSummary, readRecord } from '../core/run.js';
+import type { Run, RunSummary } from '../core/run.js';
 import { addTallies, describeTally, sizeTally, type Tally } from '../core/tally.js';
 import { describeScore, findBaseline, findRollbackTarget, listVersions } from '../history/releases.js';
 import { counted } from '../text/words.js';
@@ -41,7 +41,7 @@ type FlakyCase = Tally & { id: string };
 export function listFlakiest({ cases }: Run): FlakyCase[] {
   const wavering = (tally: Tally): number => Math.min(tally.passes, tally.failures) / (sizeTally(tally) + 1);
   return cases
-    .map((result) => ({ id: result.id, ...addTallies(readRecord(result), result.doubt) }))
+    .map((result) => ({ id: result.id, ...addTallies(result.record, result.doubt) }))
     .filter((one) => wavering(one) > 0)
     .sort((a, b) => wavering(b) - wavering(a))
     .slice(0, FLAKIEST_LISTED);
@@ -76,12 +76,14 @@ const runRow = (run: RunSummary): string[] => [
 
 function whyLines(runs: RunSummary[]): string[] {
   const withReasons = runs.filter(({ reasons }) => reasons.length > 0).reverse();
-  const lines = withReasons.slice(0, RUNS_EXPLAINED).map(({ run, version, reasons, accepted, actor }) => {
-    const acceptance = accepted === null ? '' : ` Accepted by ${actor}: ${accepted}`;
-    return plainText(
-      `Run ${run}, ${version}: ${clip(reasons.map(({ text }) => text).join(' '), LONGEST_REASON)}${acceptance}`,
-    );
-  });
+  const lines = withReasons
+    .slice(0, RUNS_EXPLAINED)
+    .map(({ run, version, reasons, accepted, actor, accepted_by = actor }) => {
+      const acceptance = accepted === null ? '' : ` Accepted by ${accepted_by}: ${accepted}`;
+      return plainText(
+        `Run ${run}, ${version}: ${clip(reasons.map(({ text }) => text).join(' '), LONGEST_REASON)}${acceptance}`,
+      );
+    });
   const earlier = withReasons.length - lines.length;
   if (earlier > 0) lines.push(`For the reasons of ${counted(earlier, 'earlier run')}: agent-gate show --run NUMBER`);
   return lines;

@@ -1,5 +1,5 @@
 import { sumLatency } from '../core/attempt.js';
-import { type CaseResult, isExcused, type Run, type Verdict } from '../core/run.js';
+import type { CaseResult, Run, Verdict } from '../core/run.js';
 import { buildTranscript, listRemarks, nameCheck, withReason } from './case-facts.js';
 import { renderHeadline } from './headline.js';
 import { labelCase, listCasesAtFault } from './labels.js';
@@ -40,7 +40,7 @@ function findFault(result: CaseResult, isAtFault: boolean): Test['fault'] {
   const checks = result.shown.checks.map((check) => withReason(`${nameCheck(check)} (${check.status})`, check));
   const detail = [reason, ...remarks, ...checks].join('\n');
   const isNoise = result.status === 'failed' && result.change === 'flaky';
-  if ((isExcused(result) || result.inherited_from || isNoise) && !isAtFault)
+  if ((result.excuse || isNoise) && !isAtFault)
     return { kind: 'skipped', type, message: [reason, ...remarks].join('; '), detail };
   const kind =
     result.status === 'failed' || result.blocking ? 'failure' : result.status === 'error' ? 'error' : 'skipped';

@@ -5,6 +5,7 @@ export const CASE_LABELS = [
   'regressed',
   'error',
   'failed',
+  'accepted',
   'inherited',
   'still failing',
   'known failure',
@@ -23,8 +24,8 @@ export function labelCase(result: CaseResult): CaseLabel {
   if (status === 'error' || status === 'unscored') return status;
   if (change === 'flaky') return 'flaky';
   if (status === 'passed') return change === 'fixed' ? 'fixed' : 'passed';
-  if (result.known_failure !== undefined && !result.called_forbidden_tool) return 'known failure';
-  if (result.inherited_from) return 'inherited';
+  if (result.excuse?.kind === 'known') return 'known failure';
+  if (result.excuse?.kind === 'inherited' || result.excuse?.kind === 'accepted') return result.excuse.kind;
   if (isOwnRegression(result)) return 'regressed';
   return result.was === 'failed' ? 'still failing' : 'failed';
 }
@@ -50,22 +51,4 @@ const sortByWeight = (cases: CaseResult[]): CaseResult[] => cases.toSorted((one,
 export function listCasesAtFault({ reasons, cases }: Run): CaseResult[] {
   const named = new Set(reasons.flatMap((reason) => reason.cases ?? []));
   return sortByWeight(sortByUrgency(cases.filter(({ id }) => named.has(id))));
-}
-
-export interface Group {
-  result: CaseResult;
-  /** Further cases that ended in the same error, whatever turn it came in and whatever reply it quotes. */
-  alike: CaseResult[];
-}
-
-/** An outage gives every case the same error, which is worth one row. */
-export function groupErrors(cases: CaseResult[]): Group[] {
-  const groups = new Map<unknown, Group>();
-  for (const result of cases) {
-    const key = result.status === 'error' ? (result.shown.error ?? result.reason) : result;
-    const group = groups.get(key);
-    if (group) group.alike.push(result);
-    else groups.set(key, { result, alike: [] });
-  }
-  return [...groups.values()];
 }

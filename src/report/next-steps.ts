@@ -1,5 +1,6 @@
 import { hasCause, type Run } from '../core/run.js';
 import { describeScore, hasResults, isUnfinished } from '../history/releases.js';
+import { findObstacleToAccepting, writeAcceptance } from './acceptance.js';
 import { listCasesAtFault } from './labels.js';
 import type { RenderOptions } from './report.js';
 
@@ -11,7 +12,7 @@ const MAY_HOLD_A_SECRET = /[?@*]/;
 export interface Step {
   label: string;
   /** Words, and between them what the user would type. */
-  parts: (string | { code: string })[];
+  parts: (string | { code: string } | { link: string; to: string })[];
   command?: string;
 }
 
@@ -28,32 +29,39 @@ function goBack({ rollback_to: target }: Run): Step[] {
 function reproduce(run: Run, { config, url, history }: RenderOptions): Step[] {
   const ids = listCasesAtFault(run);
   if (ids.length === 0) return [];
+  // Cases that are no longer in the files are asked only in a run of the whole suite.
+  const isWhole = ids.length > CASES_IN_COMMAND || run.kind === 'monitor' || ids.some(({ held }) => held);
   const words = [
-    ...['agent-gate', 'run', '--preview'],
-    ...(ids.length > CASES_IN_COMMAND ? [] : ids.flatMap(({ id }) => ['--case', id])),
+    ...['agent-gate', 'run', run.kind === 'monitor' ? '--monitor' : '--preview'],
+    ...(isWhole ? [] : ids.flatMap(({ id }) => ['--case', id])),
     ...(history ? ['--history', history] : []),
     // The commit decides which release it is compared with, and that the regressions are its own.
     ...(run.commit ? ['--commit', run.commit] : []),
     ...(config ? ['--config', config] : []),
-    ...(url ? ['--url', MAY_HOLD_A_SECRET.test(url) ? 'URL' : url] : []),
   ];
-  return [{ label: 'To reproduce:', parts: [], command: words.map(shellQuoted).join(' ') }];
+  // An address that may hold a secret is not printed, so the command takes it from the shell.
+  const address =
+    url === undefined ? '' : ` --url ${MAY_HOLD_A_SECRET.test(url) ? '"$DEPLOYMENT_URL"' : shellQuoted(url)}`;
+  return [{ label: 'To reproduce:', parts: [], command: words.map(shellQuoted).join(' ') + address }];
 }
 
-function accept(run: Run): Step[] {
-  const { verdict, kind, complete, whole_suite } = run;
-  if (verdict !== 'blocked') return [];
+function accept(run: Run, { config, history, linkToNewFile }: RenderOptions): Step[] {
+  const { verdict, kind, complete } = run;
+  if (verdict !== 'blocked' || !run.whole_suite) return [];
   const label = 'Intended?';
-  if (kind === 'release' && complete && whole_suite) {
+  if (kind === 'release' && complete) {
     const parts = ['Run again with ', { code: '--accept REASON' }, ", or with the Action's ", { code: 'accept' }];
     return [{ label, parts: [...parts, ' input, to make this version the baseline.'] }];
   }
-  if (hasCause(run, 'none_passed')) return [];
-  const mark = [', or mark it ', { code: 'known_failure: REASON' }, '.'];
-  if (!hasCause(run, 'forbidden_tool')) return [{ label, parts: ['Update the case', ...mark] }];
-  const hasOthers = run.cases.some(({ blocking, called_forbidden_tool }) => blocking && !called_forbidden_tool);
-  const others = hasOthers ? ['. Update each other case', ...mark] : ['.'];
-  return [{ label, parts: ['Take the tool out of ', { code: 'forbidden_tools' }, ...others] }];
+  if (run.run === 0 || findObstacleToAccepting(run)) return [];
+  const flags = [['--run', `${run.run}`], history ? ['--history', history] : [], config ? ['--config', config] : []];
+  const code = `agent-gate accept REASON ${flags.flat().map(shellQuoted).join(' ')}`;
+  const { path, text } = writeAcceptance(run, '');
+  const to = linkToNewFile?.(path, text);
+  const byLink = to === undefined ? [] : [{ link: 'Accept it with a reason', to }, ', or run '];
+  return [
+    { label, parts: [...(byLink.length > 0 ? byLink : ['Run ']), { code }, ' and commit the file that it writes.'] },
+  ];
 }
 
 function topUp(run: Run): Step[] {
@@ -67,7 +75,8 @@ function topUp(run: Run): Step[] {
 }
 
 function resume(run: Run): Step[] {
-  if (run.run === 0 || !hasResults(run) || !isUnfinished(run) || run.verdict === 'blocked') return [];
+  if (run.run === 0 || run.kind === 'monitor' || !hasResults(run) || !isUnfinished(run) || run.verdict === 'blocked')
+    return [];
   const rest = run.whole_suite ? ", or re-run the Action's job." : ' in place of the selection.';
   return [{ label: 'To pay only for the rest:', parts: ['run again with ', { code: '--resume' }, rest] }];
 }
@@ -76,5 +85,14 @@ function resume(run: Run): Step[] {
 export function nextSteps(run: Run, renderOptions: RenderOptions): Step[] {
   return run.verdict === 'passed'
     ? []
-    : [...goBack(run), ...topUp(run), ...resume(run), ...reproduce(run, renderOptions), ...accept(run)];
+    : [...goBack(run), ...topUp(run), ...resume(run), ...reproduce(run, renderOptions), ...accept(run, renderOptions)];
 }
+
+/** As plain text, without its label. */
+export const describeStep = ({ parts, command }: Step): string =>
+  command ??
+  parts
+    .map((part) =>
+      typeof part === 'string' ? part : 'code' in part ? `"${part.code}"` : `${part.link} in the comment`,
+    )
+    .join('');

@@ -1,5 +1,5 @@
 import { isOutcome } from '../core/attempt.js';
-import type { CaseResult, Run } from '../core/run.js';
+import { type CaseResult, isTrade, type Run } from '../core/run.js';
 import { describePassRate, describeTally, sizeTally } from '../core/tally.js';
 import { counted } from '../text/words.js';
 import { describeAttempts, hasFlakyJudge } from './case-facts.js';
@@ -36,7 +36,19 @@ function countChanges({ cases, baseline, removed }: Run): string[] {
 /** The score forgives a stumble that asking again makes good. This rate does not. */
 function describeFirstAttempts({ measures }: Run): string[] {
   const first = measures?.first_attempts;
-  return first && sizeTally(first) > 0 ? [`${describePassRate(first)} at first attempt`] : [];
+  const { set_aside, server_errors } = measures ?? {};
+  return [
+    ...(first && sizeTally(first) > 0 ? [`${describePassRate(first)} at first attempt`] : []),
+    ...(set_aside ? [`${counted(set_aside, 'attempt')} set aside`] : []),
+    ...(server_errors ? [`${counted(server_errors, 'server error')} retried`] : []),
+  ];
+}
+
+function describeChangedAnswers({ cases }: Run): string[] {
+  // A case that went from passing to failing, or back, is counted already.
+  const changed = cases.filter(({ answer_changed }) => answer_changed);
+  const isNews = changed.some(({ change }) => change === 'unchanged');
+  return isNews ? [`${changed.length} of ${counted(cases.length, 'answer')} changed`] : [];
 }
 
 /** What follows the score line. */
@@ -45,6 +57,7 @@ export function listFacts(run: Run): string[] {
   return [
     ...describeFirstAttempts(run),
     ...countChanges(run),
+    ...describeChangedAnswers(run),
     ...(run.baseline === null && checkedAny ? ['no baseline yet'] : []),
     ...(run.whole_suite ? [] : ['selected cases only']),
     describeSpend(run.credits),
@@ -74,17 +87,17 @@ function caseNotes(run: Run): Note[] {
     note(
       `${isNew}case fails`,
       `${isNew}cases fail`,
-      where((result) => only('failed')(result) && !result.newer && !failsOnBoth(result)),
+      where((result) => only('failed')(result) && !result.excuse && !failsOnBoth(result)),
     ),
     note(
       'case newer than this version fails',
       'cases newer than this version fail',
-      where((result) => only('failed')(result) && result.newer),
+      where((result) => only('failed')(result) && result.excuse?.kind === 'rollback'),
     ),
     note(
       'regression is inherited from a live release and does not block',
       'regressions are inherited from a live release and do not block',
-      where(only('inherited'), (result) => result.inherited_from),
+      where(only('inherited'), (result) => result.excuse?.version),
     ),
     note(
       'passing case was removed',
@@ -94,7 +107,7 @@ function caseNotes(run: Run): Note[] {
     note(
       'passing case was edited',
       'passing cases were edited',
-      where((result) => result.edited && result.was === 'passed' && !isKnown(result)),
+      where((result) => result.edited && result.was === 'passed' && !isKnown(result) && !result.replaced),
     ),
     note(
       'passing case was marked known_failure',
@@ -144,13 +157,28 @@ function rollbackNotes({ rollback, cases }: Run): Note[] {
   return [{ text: `Going back from ${from} loses ${counted(loses.length, 'passing case')}`, mentions }];
 }
 
+function tradeNotes(run: Run): Note[] {
+  const { trade, cases } = run;
+  if (!trade || !isTrade(run)) return [];
+  const mention = (ids: string[]): Mention[] =>
+    cases.filter(({ id }) => ids.includes(id)).map((result) => ({ id: result.id, result }));
+  return [
+    {
+      text: `As a whole the suite is ${trade.net === 'better' ? 'better' : 'neither better nor worse'}.`,
+      mentions: [],
+    },
+    ...note('case was lost', 'cases were lost', mention(trade.lost)),
+    ...note('case was gained', 'cases were gained', mention(trade.gained)),
+  ];
+}
+
 export function listNotes(run: Run): Note[] {
-  const accepted = run.accepted === null ? [] : [`Accepted by ${run.actor}: ${run.accepted}`];
+  const accepted = run.accepted === null ? [] : [`Accepted by ${run.accepted_by ?? run.actor}: ${run.accepted}`];
   const loosened = (run.loosened ?? []).map(
     ({ text }) => `The gate may be easier to pass than on ${run.baseline}: ${text}.`,
   );
   const sentences = [...accepted, ...loosened, ...run.warnings].map((text) => ({ text, mentions: [] }));
-  return [...sentences, ...rollbackNotes(run), ...caseNotes(run)];
+  return [...tradeNotes(run), ...sentences, ...rollbackNotes(run), ...caseNotes(run)];
 }
 
 /** A note in one medium: `escaped` makes its words safe, and `name` writes a case's id. */

@@ -16,6 +16,8 @@ export interface Report {
 export interface RenderOptions {
   /** The address of a case's line. */
   linkTo?(file: string, line: number): string;
+  /** The address that proposes a new file in the pull request. `path` is from the folder of the settings. */
+  linkToNewFile?(path: string, text: string): string | undefined;
   /** The `--config` to name in commands, when it is not the default. */
   config?: string;
   /** The `--history` to name in commands, when it is not the default folder. */

@@ -5,15 +5,18 @@ import { counted } from '../text/words.js';
 import {
   andMore,
   buildTranscript,
+  describeExpected,
   describePlace,
   listRemarks,
   measureCase,
+  nameCase,
   nameCheck,
   withReason,
 } from './case-facts.js';
+import { type Group, groupByCause } from './groups.js';
 import { chooseTone, furtherReasons, renderHeadline, type Tone } from './headline.js';
-import { type CaseLabel, type Group, groupErrors, labelCase, sortByUrgency } from './labels.js';
-import { nextSteps, type Step } from './next-steps.js';
+import { type CaseLabel, labelCase, sortByUrgency } from './labels.js';
+import { describeStep, nextSteps, type Step } from './next-steps.js';
 import { listFacts, listNotes, writeNote } from './notes.js';
 import { clip, plainLines, plainText } from './plain.js';
 import type { RenderOptions, Report } from './report.js';
@@ -30,6 +33,7 @@ const MARKS: Record<CaseLabel, [mark: string, style: Style]> = {
   regressed: ['✗', 'bad'],
   error: ['!', 'warn'],
   failed: ['✗', 'bad'],
+  accepted: ['✗', 'warn'],
   inherited: ['✗', 'warn'],
   'still failing': ['✗', 'warn'],
   'known failure': ['✗', 'dim'],
@@ -61,7 +65,7 @@ function renderTitle(result: CaseResult, paint: Paint): string {
   const label = labelCase(result);
   const [mark, style] = MARKS[label];
   const parts = [
-    paint('bold', plainText(result.id)),
+    paint('bold', plainText(result.id)) + (nameCase(result) === result.id ? '' : ` ${plainText(nameCase(result))}`),
     paint(style, label),
     paint('dim', plainText(describePlace(result))),
   ];
@@ -70,8 +74,13 @@ function renderTitle(result: CaseResult, paint: Paint): string {
 
 export const indent = (text: string | undefined): string[] => (text ? [`    ${plainText(text)}`] : []);
 
-function briefly({ result, alike }: Group, paint: Paint): string[] {
-  const remarks = [...listRemarks(result), ...(alike.length > 0 ? [`${andMore(alike.length)} with this error`] : [])];
+function briefly({ result, alike, cause }: Group, paint: Paint): string[] {
+  const remarks = [
+    ...listRemarks(result),
+    ...(alike.length > 0
+      ? [`${andMore(alike.length)} with this ${result.status === 'error' ? 'error' : `cause: all ${cause}`}`]
+      : []),
+  ];
   return [
     renderTitle(result, paint),
     ...indent(clip(result.reason ?? '', LONGEST_REASON)),
@@ -102,10 +111,26 @@ function inFull(result: CaseResult, run: Run, paint: Paint): string[] {
   ];
 }
 
+/** A terminal has room to list every failure, up to a point. */
+function groupListed(cases: CaseResult[]): Group[] {
+  const isGrouped = ({ status, blocking }: CaseResult): boolean =>
+    status === 'error' || (blocking && cases.length > MOST_LISTED);
+  const groups = new Map(groupByCause(cases.filter(isGrouped), MOST_LISTED).map((group) => [group.result, group]));
+  return cases.flatMap((result) => groups.get(result) ?? (isGrouped(result) ? [] : { result, alike: [] }));
+}
+
+function renderReplaced(result: CaseResult, run: Run, paint: Paint): string[] {
+  const checks = (result.replaced ?? []).flatMap(({ was, now }) => [
+    ...indent(`Old check │ ${describeExpected(was)}`),
+    ...indent(`New check │ ${now.map(describeExpected).join(', ')}`),
+  ]);
+  return checks.length === 0 ? [] : [renderTitle(result, paint), ...checks, ...renderTranscript(result, run, paint)];
+}
+
 function caseBlocks(run: Run, everyCase: boolean, paint: Paint): string[][] {
   if (everyCase) return run.cases.map((result) => inFull(result, run, paint));
   const quiet: CaseLabel[] = ['passed', 'not run', 'unscored'];
-  const groups = groupErrors(sortByUrgency(run.cases.filter((result) => !quiet.includes(labelCase(result)))));
+  const groups = groupListed(sortByUrgency(run.cases.filter((result) => !quiet.includes(labelCase(result)))));
   const unlisted = groups.slice(MOST_LISTED).reduce((sum, { alike }) => sum + 1 + alike.length, 0);
   return [
     groups.slice(0, MOST_LISTED).flatMap((group) => briefly(group, paint)),
@@ -113,10 +138,7 @@ function caseBlocks(run: Run, everyCase: boolean, paint: Paint): string[][] {
   ];
 }
 
-function stepLine({ label, parts, command }: Step, paint: Paint): string {
-  const words = parts.map((part) => (typeof part === 'string' ? part : `"${part.code}"`)).join('');
-  return `${paint('bold', label)} ${plainText(command ?? words)}`;
-}
+const stepLine = (step: Step, paint: Paint): string => `${paint('bold', step.label)} ${plainText(describeStep(step))}`;
 
 /** The verdict comes last, where the eye is when the command ends. */
 export function renderTerminal(
@@ -127,7 +149,11 @@ export function renderTerminal(
   const paint = createPaint(colour);
   const blocks = [
     ...caseBlocks(run, everyCase, paint),
-    listNotes(run).map((note) => `${paint('warn', '•')} ${writeNote(note, plainText, ({ id }) => plainText(id))}`),
+    ...run.cases.map((result) => renderReplaced(result, run, paint)),
+    listNotes(run).map(
+      (note) =>
+        `${paint('warn', '•')} ${writeNote(note, plainText, ({ id, result }) => plainText(result ? nameCase(result) : id))}`,
+    ),
     [
       paint('bold', paint(chooseTone(run), renderHeadline(run))),
       ...furtherReasons(run).map(plainText),

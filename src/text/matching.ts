@@ -1,5 +1,8 @@
 import { foldLetters } from './letters.js';
 
+/** Goes up when a check can end otherwise on the same answer, so that a run does not blame the agent for that. */
+export const MATCHING_VERSION = 2;
+
 /** A stretch of folded text. */
 export interface Match {
   folded: string;

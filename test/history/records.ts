@@ -1,7 +1,12 @@
-import { decodeRun } from '../../src/history/record.js';
+import { migrateCase, migrateRun } from '../../src/history/migration.js';
+import { decodeCase, decodeRun } from '../../src/history/record.js';
 
 /** A passing run of `cases` cases, as the engine hands it to the history. */
-export const sampleRun = (changed) => decodeRun(sampleRecord(changed));
+export function sampleRun(changed) {
+  const record = sampleRecord(changed);
+  const cases = record.cases.map((one) => decodeCase(migrateCase(one)));
+  return decodeRun(migrateRun(record, cases), cases);
+}
 
 function sampleRecord({ cases = 2, ...changed } = {}) {
   const time = '2026-03-01T10:00:00.000Z';
@@ -66,4 +71,4 @@ function sampleRecord({ cases = 2, ...changed } = {}) {
 
 /** Appends a run under the next `vN`. */
 export const recordNext = (history, changed = {}, changes = []) =>
-  history.append((runs) => sampleRun({ version: `v${runs.length + 1}`, ...changed }), changes);
+  history.append((runs) => ({ record: sampleRun({ version: `v${runs.length + 1}`, ...changed }), changes }));

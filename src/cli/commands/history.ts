@@ -1,3 +1,6 @@
+import { InvalidInput } from '../../core/errors.js';
+import { removeLogsWith } from '../../engine/log.js';
+import { matchIds } from '../../engine/selection.js';
 import { encodeSummary, FORMAT } from '../../history/record.js';
 import {
   findBaseline,
@@ -10,27 +13,42 @@ import {
 import { listFlakiest, renderHistory } from '../../report/history.js';
 import { counted } from '../../text/words.js';
 import type { CommandDefinition } from '../command.js';
-import { declareHistory, type HistoryOptions, wholeNumber } from '../options.js';
+import { declareHistory, type HistoryOptions, repeatable, wholeNumber } from '../options.js';
 import { openSettings, withHistory } from '../workspace.js';
 
-const pruneCommand: CommandDefinition<HistoryOptions & { keep?: number }> = {
+const pruneCommand: CommandDefinition<HistoryOptions & { keep?: number; case?: string[] }> = {
   name: 'prune',
-  summary: 'Drop the transcripts of old runs, and keep their scores, pass histories and audit log',
-  examples: ['agent-gate history prune --keep 50', 'agent-gate history prune --keep 50 --history git'],
-  declare: (command) =>
-    declareHistory(command.requiredOption('--keep <number>', 'how many of the latest runs stay whole', wholeNumber)),
+  summary: "Drop the transcripts of old runs, or all of a case's text; scores, records and the audit log stay",
+  examples: ['agent-gate history prune --keep 50', 'agent-gate history prune --case refund-for-jane --history git'],
+  declare(command) {
+    command
+      .option('--keep <number>', 'how many of the latest runs stay whole', wholeNumber)
+      .option(
+        '--case <id>',
+        "erase this case's questions, answers and reasons from every run; takes a glob (repeatable)",
+        repeatable,
+      );
+    declareHistory(command);
+  },
   async execute(terminal, options) {
-    const { keep = Number.POSITIVE_INFINITY } = options;
-    const pruned = await withHistory(terminal, openSettings(terminal, options), options, (history) =>
-      history.prune(keep),
-    );
-    const kept = `The baseline and the latest ${keep === 1 ? 'run' : `${keep} runs`} keep theirs.`;
+    const { keep, case: names } = options;
+    if (keep === undefined && !names) throw new InvalidInput('Say what to prune, with --keep or --case.');
+    const erases = names && ((id: string): boolean => matchIds(names, [id]).length > 0);
+    const pruned = await withHistory(terminal, openSettings(terminal, options), options, async (history) => {
+      // The log of a killed run holds answers too.
+      if (erases) await removeLogsWith(await history.findLogFolder(), erases);
+      return history.prune({ keep, erases });
+    });
+    const where = options.history ? '' : " For the Action's history, add --history git.";
+    if (names && pruned.length === 0)
+      throw new InvalidInput(`No recorded run has a case with the id ${names.join(' or ')}.${where}`);
+    const runs = counted(pruned.length, 'run');
+    const done = names
+      ? `Erased the text from ${runs}. Take it out of the case files too, or the next run stores it again. Comments, job logs and artifacts are not changed.`
+      : `Dropped the transcripts of ${runs}. The baseline and the latest ${keep === 1 ? 'run' : `${keep} runs`} keep theirs.`;
     return {
       document: { format: FORMAT, pruned },
-      text: () =>
-        pruned.length > 0
-          ? `Dropped the transcripts of ${counted(pruned.length, 'run')}. ${kept}`
-          : `Nothing to prune.${options.history ? '' : " For the Action's history, add --history git."}`,
+      text: () => (pruned.length > 0 ? done : `Nothing to prune.${where}`),
     };
   },
 };
@@ -66,7 +84,7 @@ export const historyCommand: CommandDefinition<HistoryOptions> = {
           deployed_at,
           run,
         })),
-        runs: runs.map(encodeSummary),
+        runs: runs.map(({ files: _, ...summary }) => encodeSummary(summary)),
         flakiest,
       },
       text: () => renderHistory(runs, flakiest),

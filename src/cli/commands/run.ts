@@ -5,13 +5,14 @@ import { runGate } from '../../engine/run.js';
 import { selectFailed } from '../../engine/stored.js';
 import { isInGit, openCheckout } from '../../engine/workspace.js';
 import { encodeRun } from '../../history/record.js';
+import { describeBriefly } from '../../report/brief.js';
 import type { Report } from '../../report/report.js';
 import { renderProblems, renderTerminal } from '../../report/terminal.js';
 import { createMask } from '../../text/secrets.js';
 import { isInCi, readCiJob } from '../ci.js';
 import type { CommandDefinition, Terminal } from '../command.js';
 import { progressDisplay, wantsColour } from '../display.js';
-import { declareSuite, type SuiteOptions, someText, time, wholeNumber } from '../options.js';
+import { declareBrief, declareSuite, type SuiteOptions, someText, time, wholeNumber } from '../options.js';
 import { declareReportFiles, prepareReportFiles, type ReportFiles, writeReportFiles } from '../report-files.js';
 import { openProject, withHistory } from '../workspace.js';
 
@@ -25,6 +26,7 @@ interface RunOptions extends SuiteOptions, ReportFiles {
   accept?: string;
   resume?: boolean;
   verbose?: boolean;
+  brief?: boolean;
 }
 
 const AS_PREVIEW = 'Outside CI, a run against the shared history is a preview.';
@@ -38,6 +40,7 @@ export const runCommand: CommandDefinition<RunOptions> = {
     'agent-gate run --preview --case return-window',
     'agent-gate run --preview --failed --verbose --env-file .env',
     'agent-gate run --resume --budget 500',
+    'agent-gate run --monitor --history git --url https://example.com',
     'agent-gate run --agent-version v4 --accept "Returns now take 30 days"',
   ],
   declare(command) {
@@ -51,6 +54,12 @@ export const runCommand: CommandDefinition<RunOptions> = {
       .option('--deployed-at <time>', 'when it was deployed, so that a late run keeps its place (default: now)', time)
       .option('--preview', 'compare and record, but never become the baseline')
       .addOption(new Option('--release', 'a release, also in a merge request or outside CI').conflicts('preview'))
+      .addOption(
+        new Option(
+          '--monitor',
+          'ask whatever is live the cases of its release; changes no score or baseline',
+        ).conflicts(['preview', 'release', 'accept', 'resume', 'failed']),
+      )
       .option('--accept <reason>', 'let this release through although it is blocked, on the record');
     declareSuite(command).option('--concurrency <n>', 'how many cases are asked at once', wholeNumber);
     command
@@ -62,6 +71,7 @@ export const runCommand: CommandDefinition<RunOptions> = {
         ]),
       )
       .option('--verbose', 'print every transcript, as a run of one case does');
+    declareBrief(command);
     declareReportFiles(command);
   },
   async execute(terminal, options) {
@@ -76,7 +86,7 @@ export const runCommand: CommandDefinition<RunOptions> = {
     });
     const everyCase = options.verbose === true || report.run.cases.length === 1;
     return {
-      document: encodeRun(report.run),
+      document: options.brief ? describeBriefly(report.run, renderOptions) : encodeRun(report.run),
       text: () => renderTerminal(report, renderOptions, { colour: wantsColour(terminal), everyCase }),
       exitCode: report.run.exit_code,
     };

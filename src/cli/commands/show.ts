@@ -5,12 +5,13 @@ import { alignCases } from '../../engine/side-by-side.js';
 import { chooseRun } from '../../engine/stored.js';
 import { encodeCaseInRun, encodeRun, FORMAT } from '../../history/record.js';
 import { isWholeRelease, listVersions } from '../../history/releases.js';
+import { describeBriefly } from '../../report/brief.js';
 import { renderCaseHistories } from '../../report/side-by-side.js';
 import { renderTerminal } from '../../report/terminal.js';
 import { counted } from '../../text/words.js';
 import type { CommandDefinition, Printout, Terminal } from '../command.js';
 import { wantsColour } from '../display.js';
-import { declareHistory, type HistoryOptions, repeatable, wholeNumber } from '../options.js';
+import { declareBrief, declareHistory, type HistoryOptions, repeatable, wholeNumber } from '../options.js';
 import { declareReportFiles, type ReportFiles, writeReportFiles } from '../report-files.js';
 import { openSettings, withHistory } from '../workspace.js';
 
@@ -18,6 +19,7 @@ interface ShowOptions extends HistoryOptions, ReportFiles {
   run?: number;
   case?: string[];
   last?: number;
+  brief?: boolean;
 }
 
 const VERSIONS_SHOWN = 10;
@@ -41,7 +43,7 @@ export const showCommand: CommandDefinition<ShowOptions> = {
           .conflicts(['markdown', 'html', 'junit']),
       )
       .option('--last <n>', `with --case, how many versions to show (default: ${VERSIONS_SHOWN})`, wholeNumber);
-    declareReportFiles(declareHistory(command));
+    declareReportFiles(declareBrief(declareHistory(command)));
   },
   async execute(terminal, options, [version]) {
     if (options.case) return showCases(terminal, options, version);
@@ -54,7 +56,7 @@ export const showCommand: CommandDefinition<ShowOptions> = {
     const renderOptions = { config: options.config };
     await writeReportFiles(terminal.cwd, options, report, renderOptions);
     return {
-      document: encodeRun(report.run),
+      document: options.brief ? describeBriefly(report.run, renderOptions) : encodeRun(report.run),
       text: () => renderTerminal(report, renderOptions, { colour: wantsColour(terminal), everyCase: true }),
     };
   },

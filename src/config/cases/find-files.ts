@@ -5,7 +5,7 @@ import { quoteInput, shownPath } from '../../text/words.js';
 import { whyUnreadable } from '../files/text-file.js';
 import { findFormat, isWorkbook, unsupportedFile } from './formats.js';
 
-const HIDDEN = /^(\.|~\$|node_modules$|__MACOSX$)/;
+const HIDDEN = /^(\.|~\$|node_modules$|__MACOSX$|agent-gate-accepted$)/;
 /** Files that plainly hold no cases. Any other kind is named, since its cases would be left out in silence. */
 const BYSTANDER =
   /^(readme|license|codeowners|thumbs\.db$|desktop\.ini$)|(\.(md|mdx|rst|pdf|png|jpe?g|gif|svg|bak|orig|py|sh|[cm]?[jt]s)|~)$/i;

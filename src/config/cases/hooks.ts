@@ -54,7 +54,10 @@ export function fillCase(planned: Case, fields: JsonObject, conversation_id: str
   const { cases, problems } = resolveCases([definition], setup, (_, message) => ({ message }));
   if (problems[0]) throw new Fault('bad_reply', `After setup, ${problems[0].message}`);
   const filled = cases[0] as Case;
-  return { ...filled, hooks: planned.hooks, assertions: [...filled.assertions, ...listDropped(planned, filled)] };
+  const earlier = planned.assertions.filter(({ isHeld, isReplaced }) => isHeld || isReplaced);
+  const assertions = [...filled.assertions, ...listDropped(planned, filled), ...earlier];
+  const distinct = new Map(assertions.map((assertion) => [assertion.id, assertion]));
+  return { ...filled, hooks: planned.hooks, assertions: [...distinct.values()] };
 }
 
 /** A team's check that lacks a field does not apply. It is still listed, since `validate` has promised it. */

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { backOff, type Clock } from '../../core/clock.js';
 import { InvalidInput } from '../../core/errors.js';
 import type { GitResult } from '../../io/git/git.js';
+import { RefusedContent } from '../store.js';
 import type { Scratch } from './scratch.js';
 
 /** The pauses add up to about half a second, 6 s and 45 s. After the first answer, paid results may be waiting. */
@@ -11,6 +12,8 @@ const PAUSES = { first: 200, longest: 8000, jitter: true };
 const OUTAGE =
   /(returned error:|HTTP) (5\d\d|429)|Internal Server Error|(failed to|could not|couldn't) (connect|resolve)|connection (refused|reset|closed|timed out)|empty reply/i;
 const NO_SUCH_REF = /couldn't find remote ref/i;
+/** GitHub's push protection, and its limit on the size of a file. */
+const CONTENT_REFUSED = /push protection|cannot contain secrets|GH001\b|exceeds .*file size limit/i;
 const DENIED = /returned error: 40[134]|HTTP 40[13]|Authentication failed|could not read (Username|Password)|denied/i;
 
 /** Given to fetches only. Any other command would fetch what it misses by itself, a whole history at a time. */
@@ -70,6 +73,7 @@ export function remoteRef({ git, folder, explain }: Scratch, ref: string, clock:
       const result = await git.run(['push', '--porcelain', '--no-follow-tags', ...lease, 'origin', `${commit}:${ref}`]);
       if (result.code === 0) return true;
       if (tries === 1 && result.stdout.includes('\t[rejected]')) return false;
+      if (CONTENT_REFUSED.test(result.stderr)) throw refuseContent(result);
       if (DENIED.test(result.stderr)) throw refused(result, replaces);
       // A lost race, a refusal and a push whose answer was lost can look alike. The ref tells them apart.
       const tip = await fetchTip();
@@ -79,6 +83,15 @@ export function remoteRef({ git, folder, explain }: Scratch, ref: string, clock:
       if (!isWorthRetrying(result, tries)) throw refused(result, replaces);
       await clock.sleep(backOff(tries - 1, PAUSES));
     }
+  }
+
+  /** The kind of secret, the file and the link that allows it come late in a long message. */
+  function refuseContent(result: GitResult): RefusedContent {
+    const lines = result.stderr.split('\n').filter((line) => /GH0\d\d|——.*\w|path:|unblock-secret|exceeds/.test(line));
+    const stderr = lines.map((line) => line.replace(/^remote:|[—-]{2,}/g, '')).join('\n');
+    return new RefusedContent(
+      `origin refused what the history holds (${explain({ ...result, stdout: Buffer.alloc(0), stderr })}).`,
+    );
   }
 
   function refused(result: GitResult, replaces: boolean): InvalidInput {

@@ -8,6 +8,7 @@ import { objectReader } from '../../io/git/git.js';
 import { requireRoom } from '../room.js';
 import {
   AUDIT,
+  DATA,
   INDEX,
   isHistoryPath,
   type Lines,
@@ -114,7 +115,12 @@ export function gitStore({ location, folder, cwd, env, clock, token }: GitStoreO
     const runs = runNumbers(
       [...blobs.keys()].flatMap((path) => (path.startsWith(prefix) ? path.slice(prefix.length) : [])),
     );
-    if (isFirst) await prefetch([INDEX, AUDIT, ...runs.slice(-RECENT_RUNS).map(runFile)]);
+    if (isFirst) {
+      const recent = runs.slice(-RECENT_RUNS);
+      const isOfRecent = (path: string): boolean => recent.some((run) => path.startsWith(toPath(`${DATA}/${run}-`)));
+      const data = [...blobs.keys()].filter(isOfRecent).map((path) => path.slice(folder.length + 1));
+      await prefetch([INDEX, AUDIT, ...recent.map(runFile), ...data]);
+    }
     const [index, audit] = await readWhole([INDEX, AUDIT]);
     return { index, audit, runs };
   }
@@ -151,12 +157,13 @@ export function gitStore({ location, folder, cwd, env, clock, token }: GitStoreO
     prefetch,
     read: async (file) => (blobs.has(toPath(file)) || written.has(toPath(file)) ? readLines(file) : undefined),
     replace,
-    add: ({ run, record, index, audit }) =>
-      write(`Record run ${run} in ${folder}`, {
-        [toPath(runFile(run))]: record,
-        [toPath(INDEX)]: [index],
-        [toPath(AUDIT)]: [audit],
-      }),
+    add: ({ run, files, index, audit }) =>
+      write(
+        `Record run ${run} in ${folder}`,
+        Object.fromEntries(
+          [...files, [INDEX, index] as const, [AUDIT, audit] as const].map(([file, text]) => [toPath(file), text]),
+        ),
+      ),
     // A real push, since a dry run meets no hook or rule. Losing a race is proof enough: the remote let us in to push,
     // and the ref has just taken another run's commit.
     checkWritable: async () => void (await write('Check that the history can be written', {})),

@@ -3,8 +3,9 @@ import { describeAmount } from '../../core/credits.js';
 import type { Run } from '../../core/run.js';
 import { counted } from '../../text/words.js';
 import { andMore, describeLatency } from '../case-facts.js';
+import { groupByCause } from '../groups.js';
 import { chooseTone, furtherReasons, renderHeadline } from '../headline.js';
-import { groupErrors, listCasesAtFault } from '../labels.js';
+import { listCasesAtFault } from '../labels.js';
 import { nextSteps, type Step } from '../next-steps.js';
 import { listFacts, listNotes, type Mention, writeNote } from '../notes.js';
 import { clip, describeTime } from '../plain.js';
@@ -17,7 +18,9 @@ const CAUSES_SHOWN = 3;
 const LONGEST_FAILURE = 200;
 
 function renderStep({ label, parts, command }: Step): Html {
-  const words = parts.map((part) => (typeof part === 'string' ? part : html`<code>${part.code}</code>`));
+  const words = parts.map((part) =>
+    typeof part === 'string' ? part : 'code' in part ? html`<code>${part.code}</code>` : part.link,
+  );
   return html`<p><b>${label}</b> ${words}${command && html`<code class="command">${command}</code>`}</p>`;
 }
 
@@ -41,7 +44,10 @@ function renderFailures(run: Run): Content {
 
 /** The commonest errors, each with what came back. */
 function renderCauses({ cases }: Run): Content {
-  const groups = groupErrors(cases.filter(({ status }) => status === 'error'));
+  const groups = groupByCause(
+    cases.filter(({ status }) => status === 'error'),
+    6,
+  );
   return groups
     .sort((one, other) => other.alike.length - one.alike.length)
     .slice(0, CAUSES_SHOWN)

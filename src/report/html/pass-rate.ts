@@ -1,4 +1,4 @@
-import { type CaseResult, readRecord } from '../../core/run.js';
+import type { CaseResult } from '../../core/run.js';
 import { addTallies, countOutcomes, describePassRate, describeTally, sizeTally } from '../../core/tally.js';
 import { type Content, entry, html } from './tag.js';
 
@@ -9,14 +9,14 @@ export function renderPassRate(result: CaseResult): Content {
   if (before && sizeTally(now) > 0 && (blocking || change === 'regressed' || change === 'fixed')) {
     return html`<small>${describePassRate(before)} →</small> ${describePassRate(now)}`;
   }
-  const tally = [addTallies(readRecord(result), doubt), now].find(sizeTally);
+  const tally = [addTallies(result.record, doubt), now].find(sizeTally);
   return tally && html`${describePassRate(tally)} <small>of ${sizeTally(tally)}</small>`;
 }
 
 /** What the next run holds the case to. */
 export function renderRecord(result: CaseResult): Content {
   const { doubt, blocked_since } = result;
-  const record = readRecord(result);
+  const record = result.record;
   return (
     sizeTally(record) > 0 &&
     entry('Record', [

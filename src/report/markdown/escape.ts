@@ -34,6 +34,12 @@ export function fenced(language: string, lines: string[]): string {
   return `${fence}${language}\n${body.replace(/(?<=│ ).+/g, isolated)}\n${fence}`;
 }
 
+/** The same for a span. */
+export function inlineCode(text: string): string {
+  const ticks = '`'.repeat(1 + Math.max(0, ...(text.match(/`+/g) ?? []).map(({ length }) => length)));
+  return ticks.length > 1 ? `${ticks} ${plainText(text)} ${ticks}` : `\`${plainText(text)}\``;
+}
+
 const LINE_OF_WORDS = /.{1,84}(?: |$)|.{84}/gu;
 
 /** A fence scrolls sideways, so long lines are broken beforehand. */

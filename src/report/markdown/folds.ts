@@ -29,6 +29,7 @@ const ICONS: Record<CaseLabel, string> = {
   regressed: '❌',
   error: '⚠️',
   failed: '❌',
+  accepted: '➖',
   inherited: '❌',
   'still failing': '❌',
   'known failure': '➖',
@@ -146,10 +147,18 @@ export function foldedSections(report: Report, renderOptions: RenderOptions): Se
   const asked = inTableOrder.filter(({ shown }) => shown.turns.length > 0);
   const notable = asked.filter((result) => !isQuiet(result));
   const isCompared = notable.some(({ before }) => before !== undefined);
-  const quiet = run.answers_hidden ? [] : asked.filter(isQuiet);
+  const changed = asked.filter((result) => isQuiet(result) && result.answer_changed);
+  const quiet = run.answers_hidden ? [] : asked.filter((result) => isQuiet(result) && !result.answer_changed);
   return [
     answers(isCompared ? 'Answers before and after' : 'Answers to look at', notable, 'detail', run, renderOptions),
-    answers(notable.length > 0 ? 'Other answers' : 'Answers', quiet, 'passing detail', run, renderOptions),
+    answers(`Answers that changed and still pass (${changed.length})`, changed, 'passing', run, renderOptions),
+    answers(
+      notable.length + changed.length > 0 ? 'Other answers' : 'Answers',
+      quiet,
+      'passing detail',
+      run,
+      renderOptions,
+    ),
     allCases(sorted, run, renderOptions),
     suiteChanges(run, renderOptions),
     versionTable(report),

@@ -1,0 +1,83 @@
+import { type Attempt, type CheckResult, isOutcome } from '../core/attempt.js';
+import type { LoggedAttempt } from '../core/gate.js';
+import type { Gate, Subject } from './gate.js';
+import { findColdStart, findOutages, type Outages } from './outage.js';
+
+/** Each error has had its retries, so this many in a row end a case's asking. */
+const ERRORS_THAT_END_ASKING = 2;
+
+/** One case's part of the log. */
+export interface CaseLog {
+  subject: Subject;
+  /** The attempts that count. */
+  attempts: Attempt[];
+  /** Those that an outage or a cold start spoilt. */
+  setAside: Attempt[];
+  onOldVersion: Attempt[];
+  onStoredAnswer: Attempt[];
+}
+
+/** An attempt at the version under test. */
+export interface Entry {
+  subject: Subject;
+  attempt: Attempt;
+}
+
+export interface RunLog {
+  cases: CaseLog[];
+  outages: Outages;
+  coldStart: Entry[];
+  /** The numbers that the next round and its first question get. */
+  next: { round: number; order: number };
+}
+
+export const countLeft = ({ subject, attempts, setAside }: CaseLog): number =>
+  subject.limit - attempts.length - setAside.length;
+
+export const canAsk = (log: CaseLog): boolean =>
+  countLeft(log) > 0 && log.attempts.slice(-ERRORS_THAT_END_ASKING).some(({ status }) => isOutcome(status));
+
+/** The attempts that a case must have and lacks. */
+export const countMissing = (log: CaseLog): number =>
+  Math.max(0, Math.min(log.subject.testCase.repeat - log.attempts.length, countLeft(log)));
+
+/** Sorts the log by case. What is set aside follows from the log alone, so a resumed run sets aside the same. */
+export function readLog(gate: Gate, log: LoggedAttempt[]): RunLog {
+  const cases = gate.subjects.map(
+    (subject): CaseLog => ({ subject, attempts: [], setAside: [], onOldVersion: [], onStoredAnswer: [] }),
+  );
+  const byId = new Map(cases.map((one) => [one.subject.testCase.id, one]));
+  const entries: (Entry & { own: CaseLog })[] = [];
+  const next = { round: 0, order: 0 };
+  const place = ({ attempt }: LoggedAttempt): number => attempt.asked?.order ?? -1;
+  for (const { id, attempt } of log.toSorted((a, b) => place(a) - place(b))) {
+    const [own, { target, round = -1, order = -1 } = {}] = [byId.get(id), attempt.asked];
+    Object.assign(next, { round: Math.max(next.round, round + 1), order: order + 1 });
+    if (target) own?.[target === 'stored' ? 'onStoredAnswer' : 'onOldVersion'].push(attempt);
+    else if (own) entries.push({ own, subject: own.subject, attempt: requireSameChecks(attempt, own.subject) });
+  }
+  const coldStart = findColdStart(gate, entries);
+  const cold = new Set<Entry>(coldStart);
+  const outages = findOutages(
+    gate,
+    entries.filter((entry) => !cold.has(entry)),
+  );
+  for (const entry of entries)
+    entry.own[cold.has(entry) || outages.spoilt.has(entry) ? 'setAside' : 'attempts'].push(entry.attempt);
+  return { cases, outages, coldStart, next };
+}
+
+/** A check that applied before and no longer can is an error, unless the settings switched it off. */
+function requireSameChecks(attempt: Attempt, { testCase, state }: Subject): Attempt {
+  if (!state || (attempt.status !== 'passed' && attempt.status !== 'unscored')) return attempt;
+  const lost = attempt.checks.find(
+    ({ id, status }) =>
+      status === 'not_applicable' &&
+      Object.hasOwn(state.checks, id) &&
+      testCase.assertions.some((one) => one.id === id && one.applies),
+  );
+  if (!lost) return attempt;
+  const reason = `The ${lost.name} check applied on ${state.version} and no longer can: ${lost.reason}. If that is meant, take it out of the settings.`;
+  const checks = attempt.checks.map((one): CheckResult => (one === lost ? { ...one, status: 'error', reason } : one));
+  return { ...attempt, status: 'error', reason, error: reason, checks };
+}
