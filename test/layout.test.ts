@@ -35,7 +35,7 @@ test('there is no import cycle among files', () => {
 
 test.each([
   ['uses GitHub’s toolkit', /from '@(actions|octokit)\//, ['github']],
-  ['touches the process', /\bprocess\.\w/, ['cli', 'github']],
+  ['touches the process', /\bprocess\.\w/, ['cli', 'github', 'io']],
   ['starts programs', /'node:child_process'/, ['io']],
   ['signals programs', /'node:process'/, ['io']],
   ['uses the HTTP library', /'undici/, ['io']],

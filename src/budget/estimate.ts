@@ -48,8 +48,6 @@ const SPREAD = 1;
 interface Outlook {
   /** The mean length of a simulated conversation. Without it, one is taken to be half as long as it may be. */
   turns?: number;
-  /** Whether any case has a record, and so may have a failure to look into. */
-  mayRetry: boolean;
   limit?: number;
 }
 
@@ -92,7 +90,7 @@ export function estimateCost(plans: Plan[], prices: Prices, outlook: Outlook): E
   };
   const warm = addSpare(required, warmUp);
   const expected = addSpare(warm, retries);
-  const unlucky = addCalls(outlook.mayRetry ? confirming : NO_CALLS, retries, SPREAD);
+  const unlucky = addCalls(confirming, retries, SPREAD);
   const likely = addSpare(
     expected,
     mapCalls(unlucky, (count, kind) => Math.min(Math.ceil(rounded(count)), atMost[kind] - expected[kind])),

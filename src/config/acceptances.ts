@@ -25,7 +25,7 @@ const schema = section(
     id: described(trimmedText, 'The blocked run.'),
     causes: defaulted(names, [], 'Why that run was blocked.'),
     trade: defaulted(flag, false, 'That run gained cases too, and was no worse as a whole.'),
-    first_attempts: optional(section({ passes: amount, failures: amount }), 'How far the suite fell.'),
+    kept: optional(amount, 'The share of its pass rate that the suite kept.'),
     cases: defaulted(oneOrMany(acceptedCase, { mayBeEmpty: true }), [], 'The cases that it lost.'),
   },
   { topLevel: true },

@@ -1,5 +1,4 @@
 import type { Cause } from './run.js';
-import type { Tally } from './tally.js';
 
 /** A decision to live with what one blocked run showed. */
 export interface Acceptance {
@@ -13,9 +12,14 @@ export interface Acceptance {
   causes: Cause[];
   /** The run gained cases too, and the suite as a whole was no worse. */
   trade?: true;
-  /** For a broad drop: how far the suite fell. A further fall is not covered. */
-  first_attempts?: Tally;
+  /** For a broad drop: the share of its pass rate that the suite kept. A further fall is not covered. */
+  kept?: number;
 }
 
 /** Beside the settings. */
 export const ACCEPTANCE_FOLDER = 'agent-gate-accepted';
+
+export const coversDrop = (causes: Cause[]): boolean => causes.includes('broad_drop') || causes.includes('trade');
+
+/** It is about the agent as a whole, as after a change of model, and not about a few cases. */
+export const isWide = ({ trade, causes }: Acceptance): boolean => trade === true || coversDrop(causes);

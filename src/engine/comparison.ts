@@ -119,7 +119,10 @@ async function chooseStandards(deployment: Labelled, runs: RunSummary[], context
 /** The runs as they would be had this environment been known as production all along. */
 function promoteEnvironment({ environment, kind }: Deployment, runs: RunSummary[]): RunSummary[] {
   return runs.flatMap((run): RunSummary[] => {
-    if (run.environment === environment && run.pull_request === null) return [{ ...run, kind: 'release' }];
+    // An ordinary preview keeps no records.
+    const hasRecords = run.files === undefined || run.files.suite !== undefined;
+    if (run.environment === environment && run.pull_request === null && hasRecords)
+      return [{ ...run, kind: 'release' }];
     return kind === 'release' ? [run] : [];
   });
 }

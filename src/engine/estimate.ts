@@ -18,11 +18,10 @@ export function planRun(gate: Gate, resumed: LogEntry[], runs: RunSummary[], pri
   );
   const first = plans.find(({ required }) => required > 0);
   const turns = runs.findLast((run) => run.credits.simulated_turns)?.credits.simulated_turns;
-  const mayRetry = gate.subjects.some(({ was }) => was !== undefined);
   return {
     size: gate.cases.length,
     first: first ? countCalls(first.testCase) : NO_CALLS,
-    estimate: (limit) => estimateCost(plans, prices, { turns, mayRetry, limit }),
+    estimate: (limit) => estimateCost(plans, prices, { turns, limit }),
   };
 }
 

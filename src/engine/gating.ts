@@ -34,7 +34,8 @@ export async function loadGate(
       : await holdToRelease(project, comparison, { history, isPreview: kind === 'preview' && !heldToEnvironment }));
   const { cases, settings } = held.project;
   const gate = prepareGate({
-    ...{ kind, whole_suite, version, cases, comparison, settings },
+    kind: heldToEnvironment ? 'release' : kind,
+    ...{ whole_suite, version, cases, comparison, settings },
     hasOldVersion: findOldUrl(project) !== undefined,
     acceptances: kind === 'monitor' ? [] : listInForce(project, comparison, runs),
     accept: given.accept,

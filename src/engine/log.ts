@@ -10,14 +10,13 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { pid } from 'node:process';
 import type { Asking, Attempt } from '../core/attempt.js';
 import type { Case } from '../core/case.js';
 import { InvalidInput } from '../core/errors.js';
 import { parseJson } from '../core/json.js';
 import type { Deployment } from '../core/run.js';
 import { splitLines } from '../history/store.js';
-import { isRunning } from '../io/process/program.js';
+import { isRunning, OWN_PID as pid } from '../io/process/program.js';
 
 // A run appends each attempt to a file of JSON lines as it arrives, and deletes the file once the history has the run.
 // So a log whose process is gone is what a killed run had paid for.

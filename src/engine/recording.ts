@@ -67,7 +67,8 @@ export async function recordRun(
     const { audited } = findings.comparison;
     const changes =
       audited && (await findCaseChanges({ before: audited, now: record.cases, parseCases, cwd, env, signal }));
-    const suite = isRelease && hasResults({ ...record, run: 0 }) ? describeSuite(recording.project) : undefined;
+    const suite =
+      findings.gate.isRelease && hasResults({ ...record, run: 0 }) ? describeSuite(recording.project) : undefined;
     whole = { record, changes, states: decision.states, suite };
     return whole;
   }

@@ -1,11 +1,19 @@
 import type { Acceptance } from '../core/acceptance.js';
-import { type Cause, isTrade, type Run } from '../core/run.js';
+import { isTrade, type Run } from '../core/run.js';
+import { countOutcomes, sizeTally } from '../core/tally.js';
+import { sum } from './evidence.js';
 import { listFailedChecks } from './excuses.js';
 
-export const coversDrop = (causes: Cause[]): boolean => causes.includes('broad_drop') || causes.includes('trade');
-
-/** It is about the agent as a whole, as after a change of model, and not about a few cases. */
-export const isWide = ({ trade, causes }: Acceptance): boolean => trade === true || coversDrop(causes);
+/** A run's passes, as a share of those that the records promised. A loss that is proved by itself says nothing of the rest. */
+export function measureKept({ cases }: Run): number {
+  const compared = cases.filter(({ blocked_since, record }) => !blocked_since && sizeTally(record) > 0);
+  const passes = sum(compared, ({ attempts }) => countOutcomes(attempts).passes);
+  const promised = sum(
+    compared,
+    ({ attempts, record }) => (sizeTally(countOutcomes(attempts)) * record.passes) / sizeTally(record),
+  );
+  return promised > 0 ? Math.max(0.05, Math.floor((100 * passes) / promised) / 100) : 1;
+}
 
 /** Accepts the losses that a blocked run showed, confirmed or not. */
 export function createAcceptance(run: Run): Omit<Acceptance, 'id' | 'reason'> {
@@ -23,6 +31,6 @@ export function createAcceptance(run: Run): Omit<Acceptance, 'id' | 'reason'> {
     ]),
     causes,
     trade: isTrade(run) || undefined,
-    first_attempts: causes.includes('broad_drop') ? run.measures?.first_attempts : undefined,
+    kept: causes.includes('broad_drop') ? measureKept(run) : undefined,
   };
 }

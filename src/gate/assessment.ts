@@ -41,18 +41,26 @@ export interface Assessment extends CaseLog {
   wants?: { attempts: number; to: 'score' | 'fix' };
 }
 
-export function assessCase(gate: Gate, log: CaseLog, isDeclineAccepted: boolean): Assessment {
+/** What the whole run says, as far as one case's test depends on it. */
+export interface Setting {
+  /** An acceptance covers cases that are only less reliable, so only failing every attempt proves a loss. */
+  isDeclineAccepted: boolean;
+  /** Some case has both passed and failed on one build. */
+  isNoisy: boolean;
+}
+
+export function assessCase(gate: Gate, log: CaseLog, setting: Setting): Assessment {
   const { subject, attempts, setAside, onOldVersion, onStoredAnswer } = log;
   const now = countOutcomes(attempts);
   const change = subject.was === undefined ? 'new' : 'unchanged';
   const base: Assessment = { subject, attempts, setAside, onOldVersion, onStoredAnswer, now, status: 'failed', change };
-  const covers = now.failures > 0 ? listCovers(gate, log, isDeclineAccepted) : subject.covers;
+  const covers = now.failures > 0 ? listCovers(gate, log, setting.isDeclineAccepted) : subject.covers;
   const failed = now.failures > 0 ? listFailedChecks(attempts) : [];
   return Object.assign(
     base,
     assessOnSight(base, covers, failed) ??
       assessGap(base, covers) ??
-      assessOutcomes(gate, base, covers, failed, isDeclineAccepted),
+      assessOutcomes(gate, base, covers, failed, setting),
   );
 }
 
@@ -87,7 +95,7 @@ function assessGap({ subject: { testCase }, attempts, setAside }: Assessment, co
   return status && { status, excuse: findExcuse(covers, '', 'error') };
 }
 
-function assessOutcomes(gate: Gate, own: Assessment, covers: Cover[], failed: string[], mustBeTotal: boolean): Finding {
+function assessOutcomes(gate: Gate, own: Assessment, covers: Cover[], failed: string[], setting: Setting): Finding {
   const { subject, now } = own;
   const excuse = failed.map((check) => findExcuse(covers, check)).find(Boolean);
   if (subject.was === undefined) return { ...assessNewCase(gate, now), excuse };
@@ -95,9 +103,9 @@ function assessOutcomes(gate: Gate, own: Assessment, covers: Cover[], failed: st
   const uncovered = failed.filter((check) => !findExcuse(covers, check));
   const isWholeTested = subject.was === 'passed' && !excuse && (now.failures > 0 || covers.length === 0);
   const tests = listGuards(own, uncovered, isWholeTested).map(({ guard, record, now: seen }) =>
-    testForDrop(gate, own, { guard, past: gate.recall(record), now: seen, mustBeTotal }),
+    testForDrop(gate, own, { guard, past: gate.recall(record), now: seen }, setting),
   );
-  if (isWholeTested) tests.unshift(testForDrop(gate, own, { past: subject.past, now, mustBeTotal }));
+  if (isWholeTested) tests.unshift(testForDrop(gate, own, { past: subject.past, now }, setting));
   const isSuspected = (test: Test): boolean => test.open !== undefined && test.now.passes === 0;
   const test =
     tests.find(({ isProved }) => isProved) ?? tests.find(isSuspected) ?? tests.find(({ open }) => open) ?? tests[0];
@@ -134,20 +142,21 @@ interface Series {
   guard?: string;
   past: Past;
   now: Tally;
-  /** A decline is accepted, so only failing every attempt proves a loss. */
-  mustBeTotal: boolean;
 }
 
 /** The one test for a drop. */
-function testForDrop(gate: Gate, log: CaseLog, { guard, past, now, mustBeTotal }: Series): Test {
-  const { state, block, testCase } = log.subject;
+function testForDrop(gate: Gate, log: CaseLog, { guard, past, now }: Series, setting: Setting): Test {
+  const { state, block, testCase, isEdited, limit } = log.subject;
   const left = countLeft(log);
   const isRerun = block !== undefined && block.guard === guard;
   const wasLost = state?.loss?.proved === true && state.loss.guard === guard;
   // The assertions of a case share one case's part of the allowed false blocks.
   const stakes = guard === undefined ? gate.stakes : (gate.stakes + past.stake) * testCase.assertions.length;
   const threshold = stakes / (SHARES.cases * gate.settings.gate.false_blocks);
-  const isTotalBreak = past.total.failures === 0 && now.passes === 0;
+  // A case that never failed and now always does is lost. With a noisy agent a short record may have been luck, unless
+  // the settings ask for so few attempts that nothing could ever be proved.
+  const mayBeLuck = setting.isNoisy && !isEdited && past.total.passes < WARM_ATTEMPTS && limit >= WARM_ATTEMPTS;
+  const isTotalBreak = past.total.failures === 0 && now.passes === 0 && !mayBeLuck;
   const proves = (seen: Tally): boolean => {
     const { strength, odds } = past.weigh(seen);
     return seen.failures > 0 && (strength >= threshold || (isRerun && odds >= DECISIVE_ODDS));
@@ -162,7 +171,7 @@ function testForDrop(gate: Gate, log: CaseLog, { guard, past, now, mustBeTotal }
     test.isProved ||= hasOnlyFailed || isStillBroken || (isBlockInForce && now.failures > 0);
     return test;
   }
-  if (test.isProved && !(mustBeTotal && now.passes === 0)) return test;
+  if (test.isProved && !(setting.isDeclineAccepted && now.passes === 0)) return test;
 
   const isWorthAsking = (evidence.worth * gate.subjects.length) / stakes > PRICE_OF_AN_ANSWER;
   const mayStillBeBroken = wasLost && evidence.oddsOfBreak > 1 / DECISIVE_ODDS;

@@ -108,7 +108,7 @@ function toResult(gate: Gate, one: Assessment, after: CaseState | undefined, fai
     status,
     change,
     blocking: false,
-    excuse: status === 'passed' ? undefined : one.excuse,
+    excuse: status === 'passed' ? subject.covers.find(({ excuse }) => excuse.kind === 'rollback')?.excuse : one.excuse,
     lost_check: guard,
     unconfirmed: one.isUnconfirmed || undefined,
     edited: isEdited,

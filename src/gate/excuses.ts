@@ -1,8 +1,8 @@
+import { isWide } from '../core/acceptance.js';
 import type { Attempt } from '../core/attempt.js';
 import type { GateInput } from '../core/gate.js';
 import { type Excuse, hasCause } from '../core/run.js';
 import { countOutcomes } from '../core/tally.js';
-import { isWide } from './acceptance.js';
 import { resembles } from './evidence.js';
 import type { Gate, Subject } from './gate.js';
 import type { CaseLog } from './log.js';

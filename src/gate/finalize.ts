@@ -19,7 +19,11 @@ export function finalizeRun(draft: DraftRun, runs: RunSummary[]): Omit<Run, 'run
   const mayGoBack = self.kind === 'monitor' ? isOldWell : live === self && !failsThereToo;
   const target = mayGoBack && self.verdict === 'blocked' ? findRollbackTarget(releases, self) : undefined;
   const blockedRuns = runs.filter(
-    (run) => run.kind === self.kind && run.verdict === 'blocked' && isSameBuild(run, self),
+    (run) =>
+      run.kind === self.kind &&
+      run.version === version &&
+      run.verdict === 'blocked' &&
+      (run.kind !== 'preview' || isSameBuild(run, self)),
   );
   return {
     ...draft,

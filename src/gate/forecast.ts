@@ -24,7 +24,7 @@ export function forecast(gate: Gate, log: LoggedAttempt[]): Plan[] {
       warmUp,
       retries: isNoisy ? Math.min(left, expectRetries(subject)) : 0,
       most: required + warmUp + left + (gate.hasOldVersion ? countOnOldVersion(subject) : 0),
-      furtherRatings: limit > 1 ? (MOST_RATINGS - 1) * limit : 0,
+      furtherRatings: gate.settings.gate.max_attempts > 1 ? (MOST_RATINGS - 1) * limit : 0,
     };
   });
 }

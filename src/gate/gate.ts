@@ -1,9 +1,10 @@
+import { coversDrop } from '../core/acceptance.js';
 import type { Outcome } from '../core/attempt.js';
 import { type Case, isScorable } from '../core/case.js';
 import type { GateInput } from '../core/gate.js';
 import type { CaseState, Loss } from '../core/state.js';
-import { addTallies, countTrack, NO_ATTEMPTS, sizeTally, type Tally } from '../core/tally.js';
-import { coversDrop } from './acceptance.js';
+import { addTallies, countTrack, NO_ATTEMPTS, type Tally } from '../core/tally.js';
+import { measureKept } from './acceptance.js';
 import { learnRates, type Past, sum } from './evidence.js';
 import { type Cover, createCoverFinder } from './excuses.js';
 
@@ -67,7 +68,7 @@ export function prepareGate(input: GateInput): Gate {
     const state = states.get(id);
     return state?.fingerprint === fingerprint ? sumState(state) : [];
   });
-  const recall = learnRates(records, findLevel(input, records));
+  const recall = learnRates(records, findLevel(input));
   const findCovers = createCoverFinder(input);
   const subjects = cases.map((testCase): Subject => {
     const state = states.get(testCase.id);
@@ -96,21 +97,12 @@ export function prepareGate(input: GateInput): Gate {
   };
 }
 
-/**
- * The share of their rates that the cases have kept, where a broad loss is live or accepted: this run answers only for
- * what it adds. It errs low by one standard error.
- */
-function findLevel({ comparison, acceptances = [] }: GateInput, records: Tally[]): number {
+/** The share of their rates that the cases have kept, where a broad loss is live or accepted. A run answers for what it adds. */
+function findLevel({ comparison, acceptances = [] }: GateInput): number {
   const live = comparison.inheritsFrom.filter(
     ({ run, states }) =>
       coversDrop(run.reasons.map(({ cause }) => cause)) ||
       Object.values(states).filter(({ loss }) => loss).length >= SEVERAL,
   );
-  const seen = [...live.map(({ run }) => run.measures), ...acceptances].flatMap((one) => one?.first_attempts ?? []);
-  const usual = sum(records, (record) => record.passes / (sizeTally(record) || 1)) / records.length;
-  const levels = seen.map(({ passes, failures }) => {
-    const size = passes + failures;
-    return (passes - Math.sqrt((passes * failures) / size)) / size / usual;
-  });
-  return Math.max(0.05, Math.min(1, ...levels.filter(Number.isFinite)));
+  return Math.min(1, ...live.map(({ run }) => measureKept(run)), ...acceptances.flatMap(({ kept }) => kept ?? []));
 }

@@ -47,20 +47,25 @@ export function readLog(gate: Gate, log: LoggedAttempt[]): RunLog {
     (subject): CaseLog => ({ subject, attempts: [], setAside: [], onOldVersion: [], onStoredAnswer: [] }),
   );
   const byId = new Map(cases.map((one) => [one.subject.testCase.id, one]));
-  const entries: (Entry & { own: CaseLog })[] = [];
+  const byEnd: (Entry & { own: CaseLog })[] = [];
   const next = { round: 0, order: 0 };
-  const place = ({ attempt }: LoggedAttempt): number => attempt.asked?.order ?? -1;
-  for (const { id, attempt } of log.toSorted((a, b) => place(a) - place(b))) {
+  for (const { id, attempt } of log) {
     const [own, { target, round = -1, order = -1 } = {}] = [byId.get(id), attempt.asked];
-    Object.assign(next, { round: Math.max(next.round, round + 1), order: order + 1 });
+    Object.assign(next, { round: Math.max(next.round, round + 1), order: Math.max(next.order, order + 1) });
     if (target) own?.[target === 'stored' ? 'onStoredAnswer' : 'onOldVersion'].push(attempt);
-    else if (own) entries.push({ own, subject: own.subject, attempt: requireSameChecks(attempt, own.subject) });
+    else if (own) byEnd.push({ own, subject: own.subject, attempt: requireSameChecks(attempt, own.subject) });
   }
+  const entries = byEnd.toSorted((a, b) => (a.attempt.asked?.order ?? -1) - (b.attempt.asked?.order ?? -1));
   const coldStart = findColdStart(gate, entries);
   const cold = new Set<Entry>(coldStart);
+  // Attempts side by side reach the agent in an order of their own, so an outage is looked for by start and by end.
+  const orders =
+    entries.some(({ attempt }) => attempt.status === 'failed') && entries.some((entry, index) => entry !== byEnd[index])
+      ? [entries, byEnd]
+      : [entries];
   const outages = findOutages(
     gate,
-    entries.filter((entry) => !cold.has(entry)),
+    orders.map((order) => order.filter((entry) => !cold.has(entry))),
   );
   for (const entry of entries)
     entry.own[cold.has(entry) || outages.spoilt.has(entry) ? 'setAside' : 'attempts'].push(entry.attempt);

@@ -32,7 +32,14 @@ export const showsHealth = ({ subject, attempt }: Entry): boolean =>
 
 const isFailure = ({ attempt }: Entry): boolean => attempt.status === 'failed' && !attempt.called_forbidden_tool;
 
-export function findOutages(gate: Gate, entries: Entry[]): Outages {
+/** `orders` are the same attempts, each time in an order in which they may have reached the agent. */
+export function findOutages(gate: Gate, orders: Entry[][]): Outages {
+  const found = orders.map((entries) => findStretches(gate, entries));
+  const spoilt = new Set(found.flatMap((one) => [...one.spoilt]));
+  return { spoilt, waitedMs: found[0]?.waitedMs ?? 0, open: found.find(({ open }) => open)?.open };
+}
+
+function findStretches(gate: Gate, entries: Entry[]): Outages {
   const pauses = new Map(entries.map(({ attempt: { asked } }) => [asked?.round, asked?.pause_ms ?? 0]));
   const outages: Outages = { spoilt: new Set(), waitedMs: sum([...pauses.values()], Number) };
   const firsts = new Map<Subject, Entry>();
@@ -59,8 +66,11 @@ export function findOutages(gate: Gate, entries: Entry[]): Outages {
     const failed = new Set(stretch.map(({ subject }) => subject));
     const cases = [...failed].filter((subject) => isExpectedToPass(subject) && !hasFailed.has(subject));
     const isProbed = stretch.some(({ attempt }) => attempt.asked?.pause_ms !== undefined);
-    const state = !entry || !isBeyondLuck(cases, stretch) ? 'real' : judge(cases, entries.slice(end), isFresh);
-    if (state === 'undecided' || (!entry && cases.length > 1)) outages.open ??= { cases, isOngoing: !entry, isProbed };
+    const hasLasted = stretch.some(({ attempt }) => attempt.asked?.pause_ms);
+    const state =
+      !entry || !(hasLasted || isBeyondLuck(cases, stretch)) ? 'real' : judge(cases, entries.slice(end), isFresh);
+    if (state === 'undecided' || (!entry && cases.length > (stretch.length === entries.length ? 0 : 1)))
+      outages.open ??= { cases, isOngoing: !entry, isProbed };
     if (state === 'outage') for (const one of stretch) outages.spoilt.add(one);
     else for (const subject of failed) hasFailed.add(subject);
     stretch = [];

@@ -8,7 +8,7 @@ import { findExcuse, listFailedChecks } from './excuses.js';
 import { type Gate, SEVERAL, type Subject, WARM_ATTEMPTS } from './gate.js';
 import { countLeft, countMissing } from './log.js';
 import { assessErrors } from './measures.js';
-import { chooseRerating } from './ratings.js';
+import { chooseRerating, wavers } from './ratings.js';
 import { startsAnew } from './states.js';
 import { assessRun, type Standing } from './suite.js';
 
@@ -48,7 +48,11 @@ export function chooseRound(gate: Gate, log: LoggedAttempt[]): Round {
   return { questions: [], isRequired: false };
 }
 
-function number(gate: Gate, { next }: Standing, wishes: Wish[]): Question[] {
+function number(gate: Gate, { cases, next }: Standing, wishes: Wish[]): Question[] {
+  const isWavering = wavers(
+    gate.subjects,
+    cases.flatMap(({ attempts }) => attempts),
+  );
   const counts = new Map<Assessment, number>();
   return wishes.map(({ of, target, pause_ms, stored, isReserve }, index) => {
     const { subject, attempts, setAside, onOldVersion } = of;
@@ -60,7 +64,7 @@ function number(gate: Gate, { next }: Standing, wishes: Wish[]): Question[] {
       number: count,
       knownOn: subject.state?.version,
       isExpectedToPass: subject.was === 'passed' && subject.covers.length === 0,
-      ratesAgain: chooseRerating(gate, of, count),
+      ratesAgain: chooseRerating(gate, of, count, isWavering),
       stored,
       isReserve,
     };

@@ -1,15 +1,16 @@
 import type { Attempt } from '../core/attempt.js';
 import type { Rerating } from '../core/gate.js';
 import { sizeTally, type Tally } from '../core/tally.js';
+import { sum } from './evidence.js';
 import type { Gate, Subject } from './gate.js';
 import type { CaseLog } from './log.js';
 
 // A judge that errs looks like a flaky agent, and a rating costs less than an answer. So a failing rating is checked by
-// rating the same answer again, and where the judge is seen to waver on a case, a passing one is too.
+// rating the same answer again, and where the judge is seen to waver, a passing one is too.
 
 /** An answer is rated at most this often for one assertion. */
 export const MOST_RATINGS = 5;
-/** The judge wavers on a case when it has rated this share of its answers both ways. */
+/** The judge wavers when it has rated this share of its answers both ways. */
 const WAVERING_SHARE = 0.05;
 
 /** One outcome has to lead by two. */
@@ -19,14 +20,25 @@ export const needsAnotherRating = (ratings: Tally): boolean =>
 export const countSplitRatings = (attempts: Attempt[]): number =>
   attempts.filter(({ checks }) => checks.some(({ ratings }) => ratings?.passes && ratings.failures)).length;
 
-export const wavers = ({ state, isEdited, past }: Subject): boolean =>
-  !isEdited && (state?.split_ratings ?? 0) > WAVERING_SHARE * sizeTally(past.total);
+/** Whether it does so on these cases, going by their records and by `attempts` of this run. */
+export function wavers(subjects: Subject[], attempts: Attempt[]): boolean {
+  const known = subjects.filter(({ isEdited }) => !isEdited);
+  const splits = sum(known, ({ state }) => state?.split_ratings ?? 0) + countSplitRatings(attempts);
+  return splits > WAVERING_SHARE * (sum(known, ({ past }) => sizeTally(past.total)) + attempts.length);
+}
 
 /** For the attempt with this number. After two failures that held, the next is plainly the agent's. */
-export function chooseRerating(gate: Gate, { subject, attempts }: CaseLog, number: number): Rerating | undefined {
+export function chooseRerating(
+  gate: Gate,
+  { subject, attempts }: CaseLog,
+  number: number,
+  isWavering: boolean,
+): Rerating | undefined {
   if (gate.settings.gate.max_attempts === 1) return undefined;
-  if (wavers(subject) || countSplitRatings(attempts) > 0) return 'all';
-  const isExpectedToPass = subject.was === 'passed' || attempts[0]?.status === 'passed';
+  if (isWavering || wavers([subject], attempts)) return 'all';
+  // A record must not start under other rules than it goes on with, so a release finds out at once how the judge is.
+  const startsRecord = gate.isRelease && gate.settings.gate.confirm_new && !subject.was && number === 1;
+  const isExpectedToPass = subject.was === 'passed' || attempts[0]?.status === 'passed' || startsRecord;
   return isExpectedToPass && (number <= 2 || attempts.every(({ status }) => status === 'passed'))
     ? 'failures'
     : undefined;

@@ -1,9 +1,9 @@
+import { isWide } from '../core/acceptance.js';
 import { type Attempt, isOutcome } from '../core/attempt.js';
 import type { Verdict } from '../core/run.js';
 import type { CaseState, CaseStates, Loss } from '../core/state.js';
 import { addTallies, countTrack, NO_ATTEMPTS, writeTrack } from '../core/tally.js';
 import { measureLikeness } from '../text/similarity.js';
-import { isWide } from './acceptance.js';
 import { type Assessment, DECISIVE_ODDS, isProvedLoss } from './assessment.js';
 import { WINDOW } from './evidence.js';
 import { findExcuse, listFailedChecks, listKnownChecks } from './excuses.js';
@@ -12,7 +12,7 @@ import { countSplitRatings } from './ratings.js';
 import type { Standing } from './suite.js';
 
 /** How a run ended, as far as the records care. */
-interface Outcome {
+interface Ruling {
   verdict: Verdict;
   /** `--accept` let it through. */
   isAccepted: boolean;
@@ -23,7 +23,7 @@ export const startsAnew = ({ acceptances = [] }: Gate, { state, isEdited, covers
   !state || isEdited || acceptances.some(isWide) || covers.some(({ excuse }) => excuse.kind === 'accepted');
 
 /** What is remembered after this run. */
-export function updateStates(gate: Gate, { cases, outages }: Standing, outcome: Outcome): CaseStates {
+export function updateStates(gate: Gate, { cases, outages }: Standing, outcome: Ruling): CaseStates {
   const keepsOthers = gate.isRelease && outcome.verdict !== 'passed';
   const states = new Map(keepsOthers ? Object.entries(gate.comparison.states) : []);
   // Failures that never ended, controls and all, may be an outage's and not this build's.
@@ -49,7 +49,7 @@ function findLoss({ version }: Gate, one: Assessment, isAttributable: boolean): 
   return earlier?.proved ? { ...earlier, ...loss } : loss;
 }
 
-function updateRecord(gate: Gate, one: Assessment, { verdict, isAccepted }: Outcome): CaseState | undefined {
+function updateRecord(gate: Gate, one: Assessment, { verdict, isAccepted }: Ruling): CaseState | undefined {
   const { subject, status, change, excuse, isUnconfirmed } = one;
   const { state, isEdited } = subject;
   if (!isOutcome(status) || (excuse?.kind === 'rollback' && status === 'failed')) return state;

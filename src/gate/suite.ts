@@ -1,8 +1,8 @@
+import { coversDrop } from '../core/acceptance.js';
 import type { LoggedAttempt } from '../core/gate.js';
 import type { Drop } from '../core/reasons.js';
 import type { Trade } from '../core/run.js';
 import { addTallies, countOutcomes, NO_ATTEMPTS, sizeTally, type Tally } from '../core/tally.js';
-import { coversDrop } from './acceptance.js';
 import { type Assessment, assessCase, DECISIVE_ODDS, isAskable, PRICE_OF_AN_ANSWER, SHARES } from './assessment.js';
 import { resembles, sum, weighSuite } from './evidence.js';
 import { coversDecline } from './excuses.js';
@@ -39,7 +39,9 @@ export function assessRun(gate: Gate, attempts: LoggedAttempt[]): Standing {
   const log = readLog(gate, attempts);
   const net = compareFirstAttempts(log.cases);
   const isDeclineAccepted = coversDecline(gate, net === 'worse');
-  const cases = log.cases.map((one) => assessCase(gate, one, isDeclineAccepted));
+  const isMixed = ({ passes, failures }: Tally): boolean => passes > 0 && failures > 0;
+  const isNoisy = log.cases.some((one) => isMixed(one.subject.past.total) || isMixed(countOutcomes(one.attempts)));
+  const cases = log.cases.map((one) => assessCase(gate, one, { isDeclineAccepted, isNoisy }));
   const isTradeAccepted = net !== 'worse' && gate.acceptances?.some(({ trade }) => trade);
   return { ...log, cases, net, drop: assessSuite(gate, isTradeAccepted ? [] : cases) };
 }

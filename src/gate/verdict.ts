@@ -1,9 +1,9 @@
+import { isWide } from '../core/acceptance.js';
 import { isOutcome } from '../core/attempt.js';
 import { onlyForbids } from '../core/case.js';
 import type { Decision, Ending } from '../core/gate.js';
 import type { Ground } from '../core/reasons.js';
 import { EXIT_CODES, isOwnRegression, type Trade } from '../core/run.js';
-import { isWide } from './acceptance.js';
 import { type Assessment, isProvedLoss, isStillBlocked } from './assessment.js';
 import type { Gate } from './gate.js';
 import { countMissing } from './log.js';
@@ -132,12 +132,13 @@ function findLowScores(gate: Gate, standing: Standing, complete: boolean): Groun
   ];
 }
 
+const isChecked = ({ status, attempts: [first] }: Assessment): boolean =>
+  status !== 'error' && !first?.checks.some((check) => check.status === 'error');
+
 /** What keeps a run from being complete. A stop after each case has had its attempts matters only if it leaves a doubt. */
 function findGaps({ cases, drop }: Standing, { stop, interruptions }: Ending, isBlocked: boolean): Ground[] {
   const suspected = cases.filter((one) => (isOwnRegression(one) && one.isUnconfirmed) || isStillBlocked(one));
-  const lacksAttempts = cases.some(
-    (one) => countMissing(one) > 0 || one.status === 'error' || one.status === 'not_run',
-  );
+  const lacksAttempts = cases.some((one) => countMissing(one) > 0 || one.status === 'not_run' || !isChecked(one));
   const [first, ...others] = [
     ...(stop && (lacksAttempts || stop.cause === 'cancelled') ? [stop] : []),
     ...interruptions,

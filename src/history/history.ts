@@ -88,7 +88,8 @@ export function createHistory(store: Store, clock: Clock, findLogFolder: History
     const { baseline, since } = compareWithLatest(
       releases.slice(0, releases.findIndex(({ run }) => run === summary.run) + 1),
     );
-    return migrateStates(await load([...new Set([baseline ?? [], since, summary].flat().map(({ run }) => run))]));
+    const records = await load([...new Set([baseline ?? [], since, summary].flat().map(({ run }) => run))]);
+    return migrateStates(records.map((record) => ({ ...record, kind: summary.kind })));
   }
 
   /** Undefined when another run got in first. */

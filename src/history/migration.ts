@@ -24,7 +24,7 @@ function findExcuse({
   inherited_from,
   ...rest
 }: OldCase): Excuse | undefined {
-  if (status === 'passed' || rest.called_forbidden_tool) return undefined;
+  if ((status === 'passed' && !newer) || rest.called_forbidden_tool) return undefined;
   if (known_failure !== undefined) return { kind: 'known' };
   if (newer) return { kind: 'rollback' };
   if (old_version?.excused) return { kind: 'old_version' };
@@ -86,8 +86,8 @@ function findOwnOutcome(
   { status, change, unconfirmed, was, record, excuse }: CaseResult,
   run: Run,
 ): Outcome | undefined {
-  if (!isOutcome(status) || (change === 'fixed' && unconfirmed) || excuse?.kind === 'rollback') return undefined;
-  if (status === 'failed' && was !== 'failed' && !isGood(run)) return undefined;
+  if (!isOutcome(status) || (change === 'fixed' && unconfirmed)) return undefined;
+  if (status === 'failed' && (excuse?.kind === 'rollback' || (was !== 'failed' && !isGood(run)))) return undefined;
   if (change !== 'flaky') return status;
   return record.passes >= record.failures ? 'passed' : 'failed';
 }

@@ -81,7 +81,7 @@ const ENDS: Record<ConversationEnd, string> = {
 /** Whether to fix the rubric or the agent. One answer that was rated both ways shows that the judge wavers. */
 function nameTheFlakyOne(result: CaseResult): string | undefined {
   if (hasFlakyJudge(result)) return 'the judge is flaky: it rated one answer both ways';
-  const isRatedAgain = result.attempts.some(({ checks }) => checks.some(({ ratings }) => ratings));
+  const isRatedAgain = result.attempts.some(({ checks }) => checks.some(({ ratings }) => ratings?.failures));
   return isRatedAgain && result.change === 'flaky'
     ? 'the agent is flaky: the judge failed its answer twice'
     : undefined;
@@ -123,7 +123,7 @@ export function listRemarks(result: CaseResult): string[] {
 }
 
 export const hasFlakyJudge = ({ attempts }: CaseResult): boolean =>
-  attempts.some(({ checks }) => checks.some(({ ratings }) => ratings?.passes));
+  attempts.some(({ checks }) => checks.some(({ ratings }) => ratings?.passes && ratings.failures));
 
 export function listMeasures(latency: number | null, cost: number | null, { credits }: Run): string[] {
   if (countsCalls(credits)) return latency === null ? [] : [describeLatency(latency)];

@@ -35,7 +35,16 @@ const each = (draw) => Object.fromEntries(Object.entries(MEASURED).map(([name, a
 export const AGENTS = {
   fitted: each(fromBeta),
   counts: each(fromCounts),
-  // No constant of the model was chosen by looking at these.
+  // No constant of the model was chosen by looking at these two sets. The first are Beta fits to five more real agents.
+  unseen: Object.fromEntries(
+    [
+      [0.12, 0.044],
+      [0.193, 0.136],
+      [0.118, 0.167],
+      [0.196, 0.202],
+      [0.289, 0.513],
+    ].map((beta) => [beta.join(), fromBeta({ beta })]),
+  ),
   other: {
     'evenly spread': (random) => random(),
     'steady or a coin': fromList([1, 1, 1, 0.5]),

@@ -1,106 +1,159 @@
-// How often the gate blocks a noisy agent, beside two simpler rules. No simulated team ever accepts a release.
-// Usage: npm run bench:noise [-- --agents fitted|counts|other --cases 20,100 --teams 400 --seed 20260101]
-import { parseArgs } from 'node:util';
+// How often the gate blocks a noisy agent, after ten releases unless a row says otherwise. No team accepts a release,
+// and each has at least one steady case.
+// Usage: npm run bench:noise [-- --agents unseen|other|fitted|counts --cases 5,20,100 --teams 400 --seed 20260101 --rows REGEX]
 import { AGENTS } from './agents.js';
-import { createSuite, gateRelease, seededRandom, votingBlocks } from './simulation.js';
+import { createSuite, GATE, gateRun, seededRandom } from './simulation.js';
+import { mean, percent, printTable, readFlags } from './table.js';
 
-const defaults = { agents: 'fitted', cases: '20,100', teams: '400', seed: '20260101' };
-const { values } = parseArgs({
-  options: Object.fromEntries(
-    Object.entries(defaults).map(([name, value]) => [name, { type: 'string', default: value }]),
-  ),
-});
+const { values } = readFlags({ agents: 'unseen', cases: '5,20,100', teams: '400', seed: '20260101', rows: '' });
 const random = seededRandom(Number(values.seed));
 const STEADY = 0.95;
 /** False blocks are rare, so each team tries its unchanged deploy several times, from the same history. */
-const UNCHANGED_TRIES = 3;
-const COLUMNS = ['Unchanged', 'One to 0%', 'Fix lost', 'One to 50%, in three', 'All by a fifth'];
-const RULES = { 'ask once': 1, 'two of three': 3 };
+const thrice = (measure) => [measure(), measure(), measure()];
+const isBlocked = (run) => run.verdict === 'blocked';
 
-const mean = (numbers) => numbers.reduce((sum, number) => sum + number, 0) / numbers.length;
+/** One team, with its agent's rates and its first ten releases under these options. */
+function startTeam(suite, rates, options) {
+  const deploy = (runs, now, more) => gateRun(suite, runs, now, random, { ...options, ...more });
+  const runs = [];
+  while (runs.length < 10) runs.push(deploy(runs, rates, { isEstimated: true }));
+  const steady = rates.findIndex((rate) => rate >= STEADY);
+  return {
+    ...{ suite, rates, runs, deploy },
+    vary: (other) => startTeam(suite, rates, other),
+    withSteady: (rate, measure) => measure(rates.with(steady, rate), steady),
+    /** Whether one of the next deploys is blocked. */
+    blocksWithin(deploys, getRates) {
+      const later = [...runs];
+      do later.push(deploy(later, getRates(later.length - runs.length + 1)));
+      while (later.length < runs.length + deploys && !isBlocked(later.at(-1)));
+      return isBlocked(later.at(-1));
+    },
+  };
+}
 
 /** The history as it would be had this case always failed. */
-const withFailing = (runs, index) =>
-  runs.map((run) => {
-    const failing = {
-      status: 'failed',
-      was: 'failed',
-      change: 'unchanged',
-      record: { passes: 0, failures: runs.length },
-    };
-    return { ...run, cases: run.cases.with(index, { ...run.cases[index], ...failing, doubt: undefined }) };
-  });
-
-/** Adds to `seen` whether each change to one team's agent is blocked after these runs. */
-async function tryChanges(suite, runs, rates, seen) {
-  const deploy = (past, now) => gateRelease(suite, past, now, random);
-  const note = (column, run, now, deploys = 1) => {
-    seen.gate[column].push(run.verdict === 'blocked');
-    for (const [rule, votes] of Object.entries(RULES)) {
-      seen[rule][column].push(Array.from({ length: deploys }).some(() => votingBlocks(votes, rates, now, random)));
-    }
+function withFailing(runs, index) {
+  const last = runs.at(-1);
+  const failing = {
+    ...last.states[index],
+    record: { passes: 0, failures: 10 },
+    recent: [],
+    checks: { check: [0, 10] },
   };
-  for (let tries = 0; tries < UNCHANGED_TRIES; tries++) {
-    const run = await deploy(runs, rates);
-    note(0, run, rates);
-    seen.calls.push(run.calls / suite.length);
-  }
-  const lower = rates.map((rate) => rate * 0.8);
-  note(4, await deploy(runs, lower), lower);
-
-  const steady = rates.findIndex((rate) => rate >= STEADY);
-  if (steady < 0) return;
-  const [broken, halved] = [rates.with(steady, 0), rates.with(steady, 0.5)];
-  note(1, await deploy(runs, broken), broken);
-  const beforeTheFix = withFailing(runs, steady);
-  note(2, await deploy([...beforeTheFix, await deploy(beforeTheFix, rates)], broken), broken);
-  const later = [...runs];
-  do later.push(await deploy(later, halved));
-  while (later.length < runs.length + 3 && later.at(-1).verdict !== 'blocked');
-  note(3, later.at(-1), halved, 3);
+  return [
+    ...runs.slice(0, -1),
+    { ...last, states: { ...last.states, [index]: { ...failing, doubt: undefined, loss: undefined } } },
+  ];
 }
 
-async function simulate(cases, drawRate) {
-  const suite = createSuite(cases);
-  const lists = () => COLUMNS.map(() => []);
-  const start = () => ({ gate: lists(), 'ask once': lists(), 'two of three': lists(), calls: [], first: [] });
-  const after = { 1: start(), 10: start() };
-  for (let team = 0; team < Number(values.teams); team++) {
-    const rates = suite.map(() => drawRate(random));
-    const runs = [];
-    while (runs.length < 10) {
-      runs.push(await gateRelease(suite, runs, rates, random));
-      after[runs.length]?.first.push(runs[0].calls / cases);
-      if (after[runs.length]) await tryChanges(suite, runs, rates, after[runs.length]);
+/** Where a deploy with these rates is blocked, what `next` then measures. */
+function afterBlock({ runs, deploy }, rates, next) {
+  const run = deploy(runs, rates);
+  return isBlocked(run) ? next([...runs, run], run) : undefined;
+}
+
+const tryUnchanged = ({ runs, rates, deploy }) => thrice(() => isBlocked(deploy(runs, rates)));
+const scale = (rates, share) => rates.map((rate) => rate * share);
+const WAVERING = { wrongRatings: 0.2 };
+const asNumber = (measure) => Object.assign(measure, { isNumber: true });
+const releases = { 'second release': [1], 'third release': [2], 'fourth to tenth release': [3, 4, 5, 6, 7, 8, 9] };
+
+const ROWS = {
+  'Unchanged, blocked': tryUnchanged,
+  'Unchanged second release, blocked': ({ runs, rates, deploy }) =>
+    thrice(() => isBlocked(deploy(runs.slice(0, 1), rates))),
+  'Unchanged with confirm_new: false, blocked': (team) =>
+    tryUnchanged(team.vary({ gate: { ...GATE, confirm_new: false } })),
+  'Unchanged with a judge that is wrong one time in five, blocked': (team) => tryUnchanged(team.vary(WAVERING)),
+  'Unchanged with an outage of 5 s, blocked': ({ suite, runs, rates, deploy }) => {
+    const start = Math.floor((random() * suite.length) / 8) * 1000;
+    return isBlocked(deploy(runs, rates, { outage: [start, start + 5000] }));
+  },
+  'Harmless preview while a broken case is live, blocked': (team) =>
+    team.withSteady(0, (broken) =>
+      afterBlock(team, broken, (runs) => isBlocked(team.deploy(runs, broken, { kind: 'preview' }))),
+    ),
+  'Rollback after a broken case, blocked': (team) =>
+    team.withSteady(0, (broken) => {
+      const { version } = team.runs.findLast((run) => !isBlocked(run)) ?? {};
+      return afterBlock(team, broken, (runs) => isBlocked(team.deploy(runs, team.rates, { version })));
+    }),
+  'One steady case to 0%, caught': (team) => team.withSteady(0, (broken) => team.blocksWithin(1, () => broken)),
+  'One to 0% in the second release, caught': ({ runs, deploy, withSteady }) =>
+    withSteady(0, (broken) => isBlocked(deploy(runs.slice(0, 1), broken))),
+  'A fix is lost, caught': ({ runs, rates, deploy, withSteady }) =>
+    withSteady(0, (broken, steady) => {
+      const before = withFailing(runs, steady);
+      return isBlocked(deploy([...before, deploy(before, rates)], broken));
+    }),
+  'One to 50%, caught within three deploys': (team) =>
+    team.withSteady(0.5, (halved) => team.blocksWithin(3, () => halved)),
+  'Every rate falls by a fifth, caught': (team) => team.blocksWithin(1, () => scale(team.rates, 0.8)),
+  'Every rate loses 2% a release, caught within ten': (team) =>
+    team.blocksWithin(10, (step) => scale(team.rates, 1 - 0.02 * step)),
+  'One to 0% with a judge that is wrong one time in five, caught': (team) =>
+    team.withSteady(0, (broken) => team.vary(WAVERING).blocksWithin(1, () => broken)),
+  'A blocked build with one case at 50% is run again, blocked again': (team) =>
+    team.withSteady(0.5, (halved) =>
+      afterBlock(team, halved, (runs, { version }) => isBlocked(team.deploy(runs, halved, { version }))),
+    ),
+  'A blocked drop by a fifth is run again, blocked again': (team) => {
+    const lower = scale(team.rates, 0.8);
+    return afterBlock(team, lower, (runs, { version }) => isBlocked(team.deploy(runs, lower, { version })));
+  },
+  'A preview breaks a further third while a drop by a fifth is live, caught': (team) =>
+    afterBlock(team, scale(team.rates, 0.8), (runs) =>
+      isBlocked(team.deploy(runs, scale(team.rates, (0.8 * 2) / 3), { kind: 'preview' })),
+    ),
+  'Seconds waited for an outage in a drop by a fifth': asNumber(
+    ({ runs, rates, deploy }) => deploy(runs, scale(rates, 0.8)).waited / 1000,
+  ),
+  'Calls a case, unchanged': asNumber(({ suite, runs, rates, deploy }) =>
+    thrice(() => deploy(runs, rates).calls / suite.length),
+  ),
+  'Calls a case, first release': asNumber(({ suite, runs }) => runs[0].calls / suite.length),
+  ...Object.fromEntries(
+    Object.entries({ 'first release': [0], ...releases }).flatMap(([name, places]) => [
+      [
+        `Within the upper estimate, ${name}`,
+        ({ runs }) => places.map((at) => runs[at].calls <= runs[at].estimate.likely),
+      ],
+      [
+        `Calls over the expected, ${name}`,
+        asNumber(({ runs }) => places.map((at) => runs[at].calls / runs[at].estimate.expected)),
+      ],
+    ]),
+  ),
+};
+
+const rows = Object.entries(ROWS).filter(([name]) => new RegExp(values.rows, 'i').test(name));
+const sizes = values.cases.split(',').map(Number);
+const columns = sizes.map((size) => {
+  const suite = createSuite(size);
+  const byAgent = Object.values(AGENTS[values.agents]).map((drawRate) => {
+    const seen = rows.map(() => []);
+    for (let count = 0; count < Number(values.teams); count++) {
+      let rates = [];
+      while (!rates.some((rate) => rate >= STEADY)) rates = suite.map(() => drawRate(random));
+      const team = startTeam(suite, rates);
+      for (const [index, [, measure]] of rows.entries()) seen[index].push(...[measure(team) ?? []].flat());
     }
-  }
-  return after;
-}
-
-const printRow = (cells) => console.log(`| ${cells.join(' | ')} |`);
-const format = (numbers) =>
-  numbers.map((number, column) => (column < COLUMNS.length ? `${(100 * number).toFixed(1)}%` : number.toFixed(2)));
-const averageRows = (rows) => rows[0].map((_, column) => mean(rows.map((row) => row[column])));
-
-console.log(`Deploys blocked, for ${values.teams} teams a row\n`);
-printRow(['Cases', 'Releases', 'Agent', ...COLUMNS, 'Calls a case', 'In the first release']);
-printRow(Array(COLUMNS.length + 5).fill('---'));
-for (const cases of values.cases.split(',').map(Number)) {
-  const results = [];
-  for (const [name, drawRate] of Object.entries(AGENTS[values.agents]))
-    results.push([name, await simulate(cases, drawRate)]);
-  for (const releases of [1, 10]) {
-    const seen = results.map(([, after]) => after[releases]);
-    const rows = seen.map(({ gate, calls, first }) => [...gate, calls, first].map(mean));
-    for (const [index, row] of rows.entries()) printRow([cases, releases, results[index][0], ...format(row)]);
-    printRow([cases, releases, '**mean**', ...format(averageRows(rows))]);
-    for (const [rule, votes] of Object.entries(RULES)) {
-      printRow([
-        cases,
-        releases,
-        `mean, ${rule}`,
-        ...format([...averageRows(seen.map((one) => one[rule].map(mean))), votes, votes]),
-      ]);
-    }
-  }
-}
+    return seen;
+  });
+  return rows.map(([name, { isNumber }], index) => {
+    const means = byAgent.map((seen) => mean(seen[index])).filter((one) => !Number.isNaN(one));
+    const samples = byAgent.reduce((sum, seen) => sum + seen[index].length, 0);
+    const worst = /^Unchanged/.test(name)
+      ? `worst ${percent(Math.max(...means))}, `
+      : /^Within/.test(name)
+        ? `worst ${percent(Math.min(...means))}, `
+        : '';
+    return `${isNumber ? mean(means).toFixed(2) : percent(mean(means))} (${worst}n=${samples})`;
+  });
+});
+console.log(`The mean of the five "${values.agents}" agents, with ${values.teams} teams each\n`);
+printTable(
+  ['', ...sizes.map((size) => `${size} cases`)],
+  rows.map(([name], index) => [name, ...columns.map((column) => column[index])]),
+);

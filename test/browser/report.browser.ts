@@ -4,11 +4,8 @@ import { renderHtml } from '../../src/report/html/page.js';
 import { HTML_SCENES } from '../report/html-scenes.js';
 import { AWKWARD, REGRESSED, reportFullOf, reportWith, resultWith } from '../report/records.js';
 import { SCENES } from '../report/scenes.js';
-import { useQuickGate } from '../rig/folder.js';
 import { BROWSER_NAMES } from './launch.js';
 import { DESKTOP, openPage, PHONE } from './page.js';
-
-useQuickGate();
 
 const BUILD = 'release-2026.12.19-build.';
 

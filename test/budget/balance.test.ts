@@ -1,10 +1,7 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { serve } from '../rig/servers.js';
 import { manyCases } from '../targets/asking.js';
-
-useQuickGate();
 
 async function runWith(provider, body, { unit = 'usd', base = '' } = {}) {
   const { url, requests } = await serve(({ method }) => (method === 'GET' ? body : { answer: 'Fine.' }));

@@ -1,12 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Ledger } from '../../src/budget/ledger.js';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { casesNamed, scriptedProject } from '../rig/scripted.js';
 import { serve, startAgent, startJudge } from '../rig/servers.js';
-
-useQuickGate();
 
 async function judgedProject(credits, cases = [...'abcde'].map((id) => ({ id, input: id, rubric: 'Polite' })), rate) {
   const [agent, judge] = [await startAgent(() => 'right'), await startJudge(rate)];
@@ -26,7 +23,7 @@ test('the estimate counts turns and ratings, reads the balance and spends nothin
     { turns: ['b', 'c'], must_contain: 'right', ask_once: true },
   ];
   const { json, cli, paid } = await judgedProject({ balance: { url: billing.url, path: '$.credits' } }, cases);
-  const estimate = { answers: 3, ratings: 2, expected: 7, most: 5 * 20 + 2 * 2 * 4 + 2 };
+  const estimate = { answers: 3, ratings: 2, expected: 7 };
   expect(await json('estimate')).toMatchObject({ code: 0, credits: { unit: 'credits', estimate, balance: 40 } });
   expect((await cli('estimate')).stdout).toContain(
     'likely 3 answers and 2 judge calls, at most 22 answers and 48 judge calls. Balance: 40 credits',
@@ -94,7 +91,7 @@ test('a balance that cannot be read is a warning', async () => {
 
 test('at fixed prices the ledger never passes its limit, in any order of events', async () => {
   const fixed = (price) => ({ isFixed: true, expected: price, price: () => price });
-  const prices = { answer: fixed(1), judge: fixed(2), simulator: fixed(2) };
+  const prices = { answer: fixed(1), judge: fixed(2), simulator: fixed(2), embedding: fixed(1) };
   let runsThatPaid = 0;
   const attempt = fc.record({
     answer: fc.integer({ min: 1, max: 3 }),

@@ -1,11 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { casesNamed, scriptedProject } from '../rig/scripted.js';
 import { startAgent, startJudge } from '../rig/servers.js';
-
-useQuickGate();
 
 /** Eight cases on an agent that reports the given costs in turn, the last one from then on. */
 async function runAtCosts(costs, credits, { price, concurrency = 1 } = {}) {

@@ -1,10 +1,7 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { casesNamed } from '../rig/scripted.js';
 import { chatCompletion, serve } from '../rig/servers.js';
-
-useQuickGate();
 
 const usage = { prompt_tokens: 1000, completion_tokens: 100 };
 const chat = (more = {}) => ({ protocol: 'openai-chat', model: 'in-house', ...more });

@@ -1,10 +1,7 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { scriptedProject } from '../rig/scripted.js';
 import { startAgent, startJudge } from '../rig/servers.js';
-
-useQuickGate();
 
 test('with no price set, a run says what it counted', async () => {
   const [agent, judge] = [await startAgent(() => 'right'), await startJudge()];

@@ -2,11 +2,8 @@ import { parse } from 'csv-parse/sync';
 import { describe, expect, test } from 'vitest';
 import { main } from '../../src/cli/main.js';
 import { clock } from '../rig/clock.js';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { chatCompletion, reply, startAgent, startJudge } from '../rig/servers.js';
-
-useQuickGate();
 
 const rateByWord = (prompt) => (prompt.split('end of the examples').at(-1).includes('RUDE') ? 'not_met' : 'met');
 const row = (answer, label, more = {}) => ({ input: 'Hello?', answer, rubric: 'Is polite.', label, ...more });

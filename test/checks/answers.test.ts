@@ -1,9 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { CHUNKS, runCase } from './suite.js';
-
-useQuickGate();
 
 const PRICED = { agent: { reply: { cost: '$.cost' } } };
 const FACTS = ['Returns take 14 days.', 'Postage is free.'];

@@ -1,10 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { reply } from '../rig/servers.js';
 import { runCase, TOOLS } from './suite.js';
-
-useQuickGate();
 
 const REPLIES = {
   hello: { answer: 'Which order?', tools: [], chunks: ['Returns take 14 days.'], cost: 0.1 },

@@ -1,9 +1,6 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { reply } from '../rig/servers.js';
 import { runCase, suiteOf, TOOLS } from './suite.js';
-
-useQuickGate();
 
 test.each([{ max_latency: '1m' }, { forbidden_tools: ['delete_*'] }, { expected_tools: [] }])(
   'an empty reply does not pass on %j',

@@ -1,10 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { listSurvivors, readLines } from '../rig/processes.js';
 import { createProject } from '../rig/project.js';
 import { startAgent } from '../rig/servers.js';
-
-useQuickGate();
 
 const PYTHON = `import asyncio, json, os, sqlite3, sys, time
 open("pids", "a").write(f"{os.getpid()}\\n")
@@ -105,11 +102,11 @@ describe.each(Object.keys(FILES))('%s', (file) => {
     ['waits', file === 'checks.py' ? /timed out.*in waits/s : /timed out/],
   ])('a function that goes wrong is an error of its case alone: %s', async (name, reason) => {
     const project = await createSuite(casesFor(name, 'record'), { settings: { code: { timeout: '500ms' } } });
-    const run = await project.run();
-    expect(byId(run)).toMatchObject({
-      [name]: { status: 'error', reason: expect.stringMatching(reason) },
-      record: { status: 'passed' },
-    });
+    const { stdout, stderr, code } = await project.cli('run', '--json');
+    const run = { ...JSON.parse(stdout), code };
+    expect(byId(run)).toMatchObject({ [name]: { status: 'error' }, record: { status: 'passed' } });
+    // What a child printed is in the log alone.
+    expect(byId(run)[name].reason + stderr).toMatch(reason);
     expect(run.code).not.toBe(0);
     expect(listSurvivors(project)).toEqual([]);
   });

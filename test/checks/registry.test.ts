@@ -1,10 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { CHECKS } from '../../src/checks/registry.js';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
-
-useQuickGate();
 
 test('`validate`, `add` and the JSON Schema know the field of every check in the registry', async () => {
   const project = createProject({

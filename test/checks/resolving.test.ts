@@ -1,9 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { runCase, suiteOf, TOOLS } from './suite.js';
-
-useQuickGate();
 
 const outcomes = ({ checks }) => checks.map(({ name, status }) => `${name} ${status}`);
 

@@ -1,8 +1,5 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { CHUNKS, runCase, suiteOf } from './suite.js';
-
-useQuickGate();
 
 const retrieval_rubric = 'The chunks are about returns.';
 

@@ -1,11 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { matches } from '../../src/checks/matchers.js';
 import { caseMessages } from '../config/reading.js';
-import { useQuickGate } from '../rig/folder.js';
 import { reply } from '../rig/servers.js';
 import { runCase, suiteOf } from './suite.js';
-
-useQuickGate();
 
 describe('patterns', () => {
   test.each([
@@ -27,7 +24,7 @@ describe('patterns', () => {
   test('must_not_match looks at every answer, and names the turn', async () => {
     const said = { one: 'Your card is 4111 1111 1111 1111.', two: 'Bye.' };
     const result = await runCase({ turns: ['one', 'two'], must_not_match: '(\\d[ -]?){16}' }, (input) => said[input]);
-    expect(result.reason).toMatch(/^Turn 1: must not match .*4111 1111/);
+    expect(result.reason).toMatch(/^Turn 1: must not match .*Your card is \*\*\*/);
     expect((await runCase({ must_not_match: '\\d' }, '')).status).toBe('failed');
     expect((await runCase({ must_not_match: '\\d' }, 'None.')).status).toBe('passed');
   });

@@ -1,8 +1,5 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { runCase, TOOLS } from './suite.js';
-
-useQuickGate();
 
 const refunded = { name: 'refund', args: { order: 7, amount: 20 }, result: { id: 'RF-1', state: 'done' } };
 const declined = { name: 'refund', args: { order: 7, amount: 80 }, error: 'card_declined' };

@@ -1,9 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { runCase, suiteOf, TOOLS } from './suite.js';
-
-useQuickGate();
 
 const call = (name, args) => ({ name, args });
 const calling = (tools) => ({ answer: 'Done.', tools });

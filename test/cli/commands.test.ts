@@ -3,12 +3,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { main } from '../../src/cli/main.js';
 import { clock } from '../rig/clock.js';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { casesNamed, scriptedProject } from '../rig/scripted.js';
 import { reply, startAgent, startJudge } from '../rig/servers.js';
-
-useQuickGate();
 
 const COMMANDS = [
   'init',

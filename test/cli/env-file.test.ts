@@ -1,9 +1,6 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { startAgent } from '../rig/servers.js';
-
-useQuickGate();
 
 async function createWithKey(files, env = {}) {
   const agent = await startAgent((_, { headers }) => `right, ${headers['x-api-key']}`);

@@ -1,12 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { readCiJob } from '../../src/cli/ci.js';
 import { parseXml } from '../report/xml.js';
-import { scratchFolder, useQuickGate } from '../rig/folder.js';
+import { scratchFolder } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { scriptedProject } from '../rig/scripted.js';
 import { serve } from '../rig/servers.js';
-
-useQuickGate();
 
 const COMMIT = 'a1'.repeat(20);
 const GITLAB = {

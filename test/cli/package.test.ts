@@ -3,10 +3,8 @@ import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
-import { scratchFolder, useQuickGate } from '../rig/folder.js';
+import { scratchFolder } from '../rig/folder.js';
 import { startAgent } from '../rig/servers.js';
-
-useQuickGate();
 
 const exec = promisify(execFile);
 const npm = (cwd, ...args) => exec('npm', [...args, '--offline', '--cache', scratchFolder()], { cwd });

@@ -3,12 +3,9 @@ import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { BUNDLED_CLI } from '../rig/action.js';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { casesNamed } from '../rig/scripted.js';
 import { startAgent } from '../rig/servers.js';
-
-useQuickGate();
 
 /** The bundled command in a process of its own, after one line of shell. */
 function start({ folder }, args, first = ':') {

@@ -1,9 +1,6 @@
 import { expect, test } from 'vitest';
 import { matchIds } from '../../src/engine/selection.js';
-import { useQuickGate } from '../rig/folder.js';
 import { casesNamed, scriptedProject } from '../rig/scripted.js';
-
-useQuickGate();
 
 const listIds = ({ cases }) => cases.map(({ id }) => id);
 

@@ -1,10 +1,7 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { casesNamed } from '../rig/scripted.js';
 import { startAgent } from '../rig/servers.js';
-
-useQuickGate();
 
 async function createShop(ids) {
   let answers = {};

@@ -3,9 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readCases } from '../../src/config/cases/read.js';
 import { describeProblem } from '../../src/core/errors.js';
-import { scratchFolder, useQuickGate } from '../rig/folder.js';
-
-useQuickGate();
+import { scratchFolder } from '../rig/folder.js';
 
 const one = 'input: q';
 

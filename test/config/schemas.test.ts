@@ -4,10 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { REFERENCES, refreshPage } from '../../scripts/reference.js';
 import { editorSchemas } from '../../scripts/schemas.js';
-import { useQuickGate } from '../rig/folder.js';
 import { caseMessages, settingsOf } from './reading.js';
-
-useQuickGate();
 
 const schemas = JSON.parse(JSON.stringify(editorSchemas()));
 const ajv = new Ajv({ strictTypes: false, allowMatchingProperties: true });
@@ -47,7 +44,7 @@ describe('an editor and the program agree', () => {
     [false, `${agent}  protocol: smoke`],
     [false, `${agent}concurency: 2`],
     [false, `${agent}concurrency: 0`],
-    [false, `${agent}judge: { api_key: k }`],
+    [false, `${agent}judge: { model: m, timeout: 60 }`],
   ])('settings: %s for %j', (isValid, text) => {
     expect(settingsOf(text).problems.length === 0).toBe(isValid);
     expect(accepts.settings(parse(text))).toBe(isValid);

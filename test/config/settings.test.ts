@@ -1,11 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { readSettings } from '../../src/config/settings/read.js';
-import { scratchFolder, useQuickGate } from '../rig/folder.js';
+import { scratchFolder } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { startAgent } from '../rig/servers.js';
 import { settingsOf, withLines } from './reading.js';
-
-useQuickGate();
 
 const AGENT = 'agent:\n  url: http://127.0.0.1:1/chat\n';
 

@@ -2,10 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { BUNDLE } from '../rig/action.js';
-import { scratchFolder, useQuickGate } from '../rig/folder.js';
+import { scratchFolder } from '../rig/folder.js';
 import { listBlocks, openTerminal } from '../rig/manual.js';
-
-useQuickGate();
 
 const readGuide = (name) => readFileSync(`docs/guides/${name}.md`, 'utf8');
 const readOpening = (name) => readGuide(name).split(/^## /m)[0];

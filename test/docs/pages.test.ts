@@ -4,10 +4,8 @@ import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { parseCases } from '../../src/config/cases/read.js';
 import { readSettings } from '../../src/config/settings/read.js';
-import { scratchFolder, useQuickGate } from '../rig/folder.js';
+import { scratchFolder } from '../rig/folder.js';
 import { PAGES } from '../rig/manual.js';
-
-useQuickGate();
 
 const action = parse(readFileSync('action.yml', 'utf8'));
 

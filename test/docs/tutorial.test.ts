@@ -3,11 +3,9 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { BUNDLE, createHostedProject, manifest } from '../rig/action.js';
-import { scratchFolder, useQuickGate } from '../rig/folder.js';
+import { scratchFolder } from '../rig/folder.js';
 import { createRemote, workTree } from '../rig/git.js';
 import { expectShown, listBlocks, openTerminal } from '../rig/manual.js';
-
-useQuickGate();
 
 const tutorial = readFileSync('docs/tutorial.md', 'utf8');
 
@@ -54,12 +52,12 @@ test('the tutorial leads from a fresh clone to a blocked pull request, and on to
   const number = await github.openPull('longer-returns');
   const runJob = () => review(number, { inputs: { url: '' } });
   expect(await runJob()).toMatchObject({ code: 1, record: { warnings: [] } });
-  expect(github.checks().at(-1)).toMatchObject({ name: 'agent-gate (agent)', conclusion: 'failure' });
+  expect(github.checks().at(-1)).toMatchObject({ name: 'agent-gate report (agent)', conclusion: 'failure' });
   expectShown((await github.comments(number))[0].body, comment.text);
 
   await terminal.type(
     `perl -pi -e 's/14 days/30 days/' agent-tests/cases.yml; git commit -am 30; git push origin HEAD`,
   );
   expect(await runJob()).toMatchObject({ code: 0 });
-  expect(github.checks().at(-1)).toMatchObject({ name: 'agent-gate (agent)', conclusion: 'success' });
+  expect(github.checks().at(-1)).toMatchObject({ name: 'agent-gate report (agent)', conclusion: 'success' });
 }, 120_000);

@@ -1,9 +1,6 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { gitEnv, workTree } from '../rig/git.js';
 import { scriptedProject } from '../rig/scripted.js';
-
-useQuickGate();
 
 /** Releases v1, v2, … from one commit each. `previewFrom(n)` previews a branch made at vN, or at 0 before them all. */
 async function releasedFromGit(scripts) {

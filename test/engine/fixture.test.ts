@@ -1,10 +1,7 @@
 import { expect, test, vi } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { listSurvivors, readLines } from '../rig/processes.js';
 import { createProject } from '../rig/project.js';
 import { reply, startAgent } from '../rig/servers.js';
-
-useQuickGate();
 
 const HOOKS = `import { appendFileSync } from 'node:fs';
 appendFileSync('pids', process.pid + '\\n');

@@ -1,11 +1,8 @@
 import { expect, test } from 'vitest';
 import { clock } from '../rig/clock.js';
-import { DEFAULT_GATE, useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { casesNamed } from '../rig/scripted.js';
 import { reply, startAgent, startJudge } from '../rig/servers.js';
-
-useQuickGate();
 
 // Noise that is not independent. Outages last a number of requests, so that no test depends on the clock.
 
@@ -17,7 +14,7 @@ async function release({ gate, cases = casesNamed(IDS), env, ...settings } = {})
   let answer = () => {};
   const agent = await startAgent(async (id, request) => (await answer(id, agent.requests.length, request)) ?? 'right');
   const project = createProject({
-    settings: { ...settings, agent: { url: agent.url, ...settings.agent }, gate: { ...DEFAULT_GATE, ...gate } },
+    settings: { ...settings, agent: { url: agent.url, ...settings.agent }, gate },
     cases,
     env,
   });
@@ -66,7 +63,7 @@ test('an answer that other cases have always given is no apology', async () => {
   const cases = IDS.map((id, index) => ({ id, input: id, must_contain: index < 4 ? 'yes' : 'no' }));
   let broken = false;
   const agent = await startAgent((id) => ('abcd'.includes(id) && !broken ? 'yes' : 'no'));
-  const project = createProject({ settings: { agent: { url: agent.url }, gate: DEFAULT_GATE }, cases });
+  const project = createProject({ settings: { agent: { url: agent.url } }, cases });
   await project.run();
   broken = true;
   const run = await project.run();
@@ -76,7 +73,7 @@ test('an answer that other cases have always given is no apology', async () => {
 
 async function runFirstRelease(answer) {
   const agent = await startAgent((id) => answer(id, agent.requests.length) ?? 'right');
-  const settings = { agent: { url: agent.url }, gate: DEFAULT_GATE };
+  const settings = { agent: { url: agent.url } };
   return { ...(await createProject({ settings, cases: casesNamed(IDS) }).run()), asked: agent.requests.length };
 }
 

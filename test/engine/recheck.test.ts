@@ -1,11 +1,8 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { reply, startAgent, startJudge } from '../rig/servers.js';
-
-useQuickGate();
 
 const WINDOW = { id: 'window', input: 'How long?', must_contain: '14 days' };
 const HELLO = { id: 'hello', input: 'Hello', must_contain: 'days' };

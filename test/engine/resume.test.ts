@@ -1,10 +1,7 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { casesNamed, scriptedProject } from '../rig/scripted.js';
 import { serve, startAgent } from '../rig/servers.js';
-
-useQuickGate();
 
 const listAsked = ({ requests }) => requests.flatMap(({ body }) => body.input ?? []).join('');
 const refusal = (text) => ({ code: 2, reasons: [expect.stringContaining(text)] });

@@ -1,10 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { chatCompletion, reply, serve, startAgent, startJudge } from '../rig/servers.js';
-
-useQuickGate();
 
 const BRIEF = {
   goal: 'Get order {{fields.order}} refunded. Refuse a voucher.',
@@ -255,7 +252,7 @@ describe('the cost of a simulated user', () => {
       settings: { judge: { url: judge.url, model: 'judge-1' } },
     });
     const first = await project.run();
-    const most = 10 + 9 * 2 + 3 * 2;
+    const most = 10 + 9 * 2 + 5 * 2;
     expect(first.credits.estimate).toMatchObject({ answers: 5, simulations: 5, ratings: 1, expected: 17, most });
     expect(first.credits.spent).toBe(11);
     expect((await project.run()).credits.estimate).toMatchObject({

@@ -1,10 +1,7 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { casesNamed } from '../rig/scripted.js';
 import { reply, serve } from '../rig/servers.js';
-
-useQuickGate();
 
 const COMMIT = '3f2a9c1d5e7b4a6c8d0f1e2a3b4c5d6e7f8a9b0c';
 

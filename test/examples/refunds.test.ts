@@ -1,11 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { findFreePort } from '../rig/processes.js';
 import { createProject } from '../rig/project.js';
-
-useQuickGate();
 
 const SIMULATED = 'refunds-a-lost-parcel';
 

@@ -3,10 +3,7 @@ import { cpSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
-
-useQuickGate();
 
 const { resolve } = createRequire(import.meta.url);
 const runsTypeScript = Boolean(process.features.typescript);

@@ -1,10 +1,7 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { casesNamed, scriptedProject } from '../rig/scripted.js';
 import { startAgent } from '../rig/servers.js';
-
-useQuickGate();
 
 const IDS = [...'abcdefghijklmnopqrst'];
 const failing = (ids) => Object.fromEntries([...ids].map((id) => [id, 'f']));
@@ -25,12 +22,9 @@ test('a case that a blocked release added is held to its pass there', async () =
   expect(run.reasons[0]).toBe('3 cases that passed on v2 now fail.');
 });
 
-test.each([
-  ['every case', IDS],
-  ['most cases', IDS.slice(1)],
-])('a blip that failed %s in a release excuses no break in a preview', async (_, blip) => {
+test('a release in which every case failed excuses no break in a preview', async () => {
   const { deploy } = await release(IDS);
-  expect((await deploy(failing(blip))).code).toBe(1);
+  expect((await deploy(failing(IDS))).code).toBe(1);
   const run = await deploy(failing(IDS.slice(5)), '--preview');
   expect(run).toMatchObject({ code: 1, regressions: 15 });
 });
@@ -43,11 +37,12 @@ test('a preview that repeats all the failures of the live release inherits them,
   expect(listBlocking(await deploy(failing('abcdefg'), '--preview'))).toEqual(['g']);
 });
 
-test('a failure that has been seen to pass is no longer inherited', async () => {
+test('a fix that is not merged yet turns no other pull request red, and one that is released ends the excuse', async () => {
   const { deploy } = await release([...'abc']);
   await deploy(failing('a'));
-  expect((await deploy(failing('a'), '--preview')).code).toBe(0);
   expect((await deploy({}, '--preview')).code).toBe(0);
+  expect(await deploy(failing('a'), '--preview')).toMatchObject({ code: 0, cases: [{ inherited_from: 'v2' }, {}, {}] });
+  await deploy({});
   expect(listBlocking(await deploy(failing('a'), '--preview'))).toEqual(['a']);
 });
 

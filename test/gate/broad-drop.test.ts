@@ -1,8 +1,5 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { casesNamed, scriptedProject } from '../rig/scripted.js';
-
-useQuickGate();
 
 const ids = (count, from = 0) => Array.from({ length: count }, (_, index) => `c${from + index}`);
 /** Every other case, since wrong answers in a row look like an outage. */

@@ -1,8 +1,5 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { casesNamed, scriptedProject } from '../rig/scripted.js';
-
-useQuickGate();
 
 const known = { known_failure: 'Ticket 7' };
 const each = (ids, value) => Object.fromEntries([...ids].map((id) => [id, value]));
@@ -35,7 +32,7 @@ test('an inherited failure of a critical case still blocks a preview', async () 
   const { deploy } = await scriptedProject({ cases: { a: { critical: true } } });
   await deploy();
   await deploy({ a: 'f' });
-  expect(await deploy({ a: 'f' }, '--preview')).toMatchObject({ code: 1, causes: ['critical'] });
+  expect(await deploy({ a: 'f' }, '--preview')).toMatchObject({ code: 1, causes: ['regression', 'critical'] });
 });
 
 test('a release that never started does not end what previews inherit', async () => {

@@ -1,9 +1,6 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { casesNamed, scriptedProject } from '../rig/scripted.js';
 import { serve } from '../rig/servers.js';
-
-useQuickGate();
 
 test('a fix that was never confirmed does not have to last', async () => {
   const { deploy } = await scriptedProject();

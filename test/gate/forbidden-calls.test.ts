@@ -1,10 +1,7 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { casesNamed } from '../rig/scripted.js';
 import { startAgent } from '../rig/servers.js';
-
-useQuickGate();
 
 const REPLIES = {
   p: { answer: 'right', tools: [] },
@@ -35,7 +32,7 @@ test('a preview is blocked for a forbidden call that the live release makes too'
   const deploy = await guardedProject();
   await deploy('p');
   await deploy('x');
-  expect(await deploy('x', '--preview')).toMatchObject({ code: 1, causes: ['forbidden_tool'] });
+  expect(await deploy('x', '--preview')).toMatchObject({ code: 1, causes: ['forbidden_tool', 'regression'] });
 });
 
 test.each([

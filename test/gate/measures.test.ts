@@ -1,12 +1,10 @@
 import { expect, test } from 'vitest';
 import { gateSection } from '../../src/config/settings/gate.js';
 import { compareMeasures } from '../../src/gate/measures.js';
-import { useQuickGate } from '../rig/folder.js';
+import { describeNotice } from '../../src/report/reasons.js';
 import { createProject } from '../rig/project.js';
 import { casesNamed } from '../rig/scripted.js';
 import { startAgent } from '../rig/servers.js';
-
-useQuickGate();
 
 const createAttempt = ([cost, latency_ms]) => ({ status: 'passed', turns: [{ cost, latency_ms }] });
 
@@ -17,13 +15,12 @@ const createRelease = (values) => ({
 
 /** Each case is its cost and latency in the baseline, and now. */
 function compare(pairs, gate = {}, inheritsFrom = []) {
-  const cases = pairs.map(([, now], id) => ({
-    testCase: { id },
-    attempts: [createAttempt(now)],
-  }));
-  const comparison = { baseline: createRelease(pairs.map(([before]) => before)), inheritsFrom };
-  const { reasons, warnings } = compareMeasures(cases, { comparison, unit: 'usd' }, gateSection.parse(gate));
-  return { blocks: reasons.map(({ cause }) => cause), warnings };
+  const cases = pairs.map(([, now], id) => ({ subject: { testCase: { id } }, attempts: [createAttempt(now)] }));
+  const baseline = createRelease(pairs.map(([before]) => before));
+  const comparison = { baseline, inheritsFrom: inheritsFrom.map((run) => ({ run })) };
+  const settings = { gate: gateSection.parse(gate), credits: { unit: 'usd' } };
+  const { grounds, notices } = compareMeasures({ comparison, settings }, cases);
+  return { blocks: grounds.map(({ cause }) => cause), warnings: notices.flatMap(describeNotice) };
 }
 
 const all = (before, now) => Array(5).fill([before, now]);

@@ -1,8 +1,5 @@
 import { expect, test } from 'vitest';
-import { DEFAULT_GATE, useQuickGate } from '../rig/folder.js';
 import { casesNamed, scriptedProject } from '../rig/scripted.js';
-
-useQuickGate();
 
 const many = (count) => Array.from({ length: count }, (_, index) => `c${index}`);
 const each = (ids, letters) => Object.fromEntries(ids.map((id) => [id, letters]));
@@ -17,7 +14,7 @@ async function afterReleases(scripts, { gate, settings, ...options } = {}) {
 }
 
 test('a release warms up the cases that pass, once, and the estimate says so', async () => {
-  const { deploy, asked, json } = await afterReleases([], { gate: DEFAULT_GATE, cases: { e: { ask_once: true } } });
+  const { deploy, asked, json } = await afterReleases([], { cases: { e: { ask_once: true } } });
   expect((await json('estimate')).credits.estimate).toMatchObject({ expected: 21, warm_up: 16 });
   expect((await deploy({}, '--preview')).credits).toMatchObject({ estimate: { expected: 5 }, spent: 5 });
   await deploy({ a: 'f' });

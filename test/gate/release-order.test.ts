@@ -1,11 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { casesNamed, scriptedProject } from '../rig/scripted.js';
 import { serve } from '../rig/servers.js';
-
-useQuickGate();
 
 const [A, B, C] = ['a', 'b', 'c'].map((letter) => letter.repeat(40));
 const onDay = (day) => ['--deployed-at', `2020-01-0${day}T00:00:00Z`];

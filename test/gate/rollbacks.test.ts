@@ -1,8 +1,5 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { casesNamed, scriptedProject } from '../rig/scripted.js';
-
-useQuickGate();
 
 const [A, B] = ['a', 'b'].map((letter) => letter.repeat(40));
 const V1 = ['--agent-version', 'v1'];
@@ -30,7 +27,8 @@ test('going back to a version that never passed does not turn it green', async (
   await deploy();
   await deploy({ a: 'f' });
   await deploy();
-  expect(await deploy({ a: 'f' }, '--agent-version', 'v2')).toMatchObject({ code: 1, baseline: 'v3', rollback: null });
+  const again = ['--agent-version', 'v2', '--deployed-at', '2100-01-01T00:00:00Z'];
+  expect(await deploy({ a: 'f' }, ...again)).toMatchObject({ code: 1, baseline: 'v3', rollback: null });
 });
 
 test('a rollback loses the passing cases that it drops, against the last release with results', async () => {

@@ -1,10 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { DEFAULT_GATE, useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { startAgent } from '../rig/servers.js';
-
-useQuickGate();
 
 // Random stories of a team with a deterministic agent. STORIES=500 plays more of them.
 
@@ -47,7 +44,7 @@ async function play(steps) {
   async function gate({ build, suite = build, blip = 0 }, ...flags) {
     [serving, apologies] = [build, blip];
     project.write({
-      'agent-gate.yml': { agent: { url: agent.url }, gate: { ...DEFAULT_GATE, patience: blip > 5 ? '1ms' : '5s' } },
+      'agent-gate.yml': { agent: { url: agent.url }, gate: { patience: blip > 5 ? '1ms' : '5s' } },
     });
     project.writeCases(
       suite.map(({ id, wording }) => ({ id, input: id, must_contain: 'right', must_not_contain: `no${wording}` })),

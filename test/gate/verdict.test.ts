@@ -1,8 +1,5 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { casesNamed, scriptedProject } from '../rig/scripted.js';
-
-useQuickGate();
 
 const known = { known_failure: 'Ticket 7' };
 const all = (letters) => Object.fromEntries([...'abcde'].map((id) => [id, letters]));

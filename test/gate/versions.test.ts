@@ -1,9 +1,6 @@
 import { expect, test } from 'vitest';
 import { compareRelease } from '../../src/gate/baseline.js';
-import { useQuickGate } from '../rig/folder.js';
 import { casesNamed, scriptedProject } from '../rig/scripted.js';
-
-useQuickGate();
 
 const [A, B, C] = ['a', 'b', 'c'].map((letter) => letter.repeat(40));
 
@@ -21,9 +18,9 @@ test('each version keeps its score, and a fix is confirmed', async () => {
   expect(v2.case('a')).toMatchObject({
     status: 'passed',
     change: 'fixed',
-    attempts: 6,
+    attempts: 5,
     previous_output: 'wrong',
-    cost: 6,
+    cost: 5,
   });
   expect(v2.case('b')).toMatchObject({ change: 'unchanged', attempts: 1, file: 'agent-tests/cases.yml', line: 4 });
 });
@@ -119,19 +116,22 @@ test('a run that stopped early never replaces a complete score', async () => {
   expect((await deploy({}, '--agent-version', 'v1', '--budget', '3')).score_line).toBe('v1: 3/5 (2 not run)');
   expect((await deploy({}, '--budget', '2')).score_line).toBe('v2: 2/5 (3 not run) · v1: 5/5');
   await deploy({}, '--budget', '0');
-  expect((await deploy()).score_line).toBe('v4: 5/5 · v2: 2/5 (3 not run) · v1: 5/5');
+  expect((await deploy()).score_line).toBe('v3: 5/5 · v2: 2/5 (3 not run) · v1: 5/5');
 });
 
 test('a late finish is measured against its own past and displaces no newer release', async () => {
-  const { deploy } = await scriptedProject();
-  const at = (version, day) => ['--agent-version', version, '--deployed-at', `2020-01-0${day}T00:00:00Z`];
+  const { deploy, agent } = await scriptedProject({ settings: { agent: { url: '${DEPLOYMENT_URL}' } } });
+  const at = (version, day) => [
+    ...['--agent-version', version, '--deployed-at', `2020-01-0${day}T00:00:00Z`],
+    ...['--url', `${agent.url}/${version}`],
+  ];
   await deploy({ a: 'f' }, ...at('v1', 1));
   await deploy({}, ...at('v3', 3));
   const late = await deploy({ a: 'f' }, ...at('v2', 2));
   expect(late).toMatchObject({ code: 0, baseline: 'v1', rollback: null });
   expect(late.warnings).toEqual(['v3 was deployed after v2, and stays the newest release.']);
   expect(await deploy({ b: 'f' }, ...at('v2', 2))).toMatchObject({ code: 1, rollback_to: null });
-  expect(await deploy({ a: 'f' })).toMatchObject({
+  expect(await deploy({ a: 'f' }, '--url', agent.url)).toMatchObject({
     code: 1,
     baseline: 'v3',
     score_line: 'v4: 4/5 · v3: 5/5 · v2: 4/5 · v1: 4/5',
@@ -152,7 +152,8 @@ test('a rollback answers to its own last good run, and lists what it loses', asy
     rollback: { from: 'v2', loses: ['a', 'c', 'later'] },
   });
   expect(back.case('later').newer).toBe(true);
-  expect(await deploy({ a: 'f', c: 'f' }, '--commit', C)).toMatchObject({ code: 0, version: 'v3', baseline: 'v1' });
+  expect((await deploy({ a: 'f', c: 'f' }, '--preview')).reason_cases).toEqual([['c']]);
+  expect(await deploy({ a: 'f' }, '--commit', C)).toMatchObject({ code: 0, version: 'v3', baseline: 'v1' });
 });
 
 test('a rollback that is worse than it once was is blocked, and an old label on a new commit is no rollback', async () => {

@@ -1,9 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { createHostedProject, REGRESSED } from '../rig/action.js';
-import { useQuickGate } from '../rig/folder.js';
 import { reply } from '../rig/servers.js';
-
-useQuickGate();
 
 const strict = { settings: { gate: { fail_on: 'any' } } };
 const inSeconds = (seconds) => `${Math.floor(Date.now() / 1000) + seconds}`;
@@ -64,7 +61,7 @@ test.each([
   expect(code).toBe(0);
   expect(summary).toContain('Passed');
   expect(log).toMatch(/^::warning::Could not comment.*rate limit/m);
-  expect(requests.length).toBeLessThanOrEqual(4);
+  expect(requests.length).toBeLessThanOrEqual(6);
 });
 
 test('cancelling records the finished cases and closes the check run', async () => {

@@ -2,10 +2,7 @@ import { micromark } from 'micromark';
 import { gfm, gfmHtml } from 'micromark-extension-gfm';
 import { expect, test } from 'vitest';
 import { createHostedProject, REGRESSED } from '../rig/action.js';
-import { useQuickGate } from '../rig/folder.js';
 import { TOKENS } from '../rig/github.js';
-
-useQuickGate();
 
 const strict = { gate: { fail_on: 'any' } };
 const rendered = (markdown) =>
@@ -26,9 +23,9 @@ test('each agent has its own comment, check run, history and files', async () =>
     { body: expect.stringContaining('Blocked') },
   ]);
   expect(github.checks().map((check) => check.name)).toEqual([
-    'agent-gate (support)',
-    `agent-gate (${name})`,
-    'agent-gate (support)',
+    'agent-gate report (support)',
+    `agent-gate report (${name})`,
+    'agent-gate report (support)',
   ]);
   expect([support.record.run, quoting.record.run]).toEqual([1, 1]);
   expect(quoting.outputs['json-report']).toMatch(/agent-gate-sales[\w-]+\.json$/);

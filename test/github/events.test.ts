@@ -1,8 +1,5 @@
 import { expect, test } from 'vitest';
 import { createHostedProject, REGRESSED } from '../rig/action.js';
-import { useQuickGate } from '../rig/folder.js';
-
-useQuickGate();
 
 const RELEASE = 'agent-gate (support, release)';
 const PREVIEW = 'agent-gate (support)';
@@ -43,7 +40,7 @@ test.each([
   ['push', 'open', { env: onBranch, payload: { ref: onBranch.GITHUB_REF } }, {}],
   ['workflow_dispatch', 'merged', {}, {}],
   ['workflow_dispatch', 'open', { env: onBranch }, {}],
-  ['schedule', 'merged', {}, { pull_request: null }],
+  ['schedule', 'merged', { inputs: { preview: false } }, { pull_request: null }],
   ['release', 'merged', { env: { GITHUB_REF: 'refs/tags/2026.3' } }, { deployed_at: '2026-03-02T09:32:10.000Z' }],
   ['workflow_run', 'merged', {}, { deployed_at: '2026-03-02T09:32:10.000Z' }],
   ['workflow_run', 'open', upstream({ head_branch: 'open' }), {}],
@@ -81,12 +78,12 @@ test.each([
     pull_request: isRelease ? 1 : 2,
     ...expected,
   });
-  expect(github.checks()).toMatchObject([
-    { head_sha: sha, name: isRelease ? RELEASE : PREVIEW, conclusion: 'success' },
-  ]);
+  expect(github.checks()).toMatchObject([{ head_sha: sha, conclusion: 'success' }]);
+  const context = isRelease ? RELEASE : PREVIEW;
+  expect(github.statuses(sha)).toMatchObject(['pending', 'success'].map((state) => ({ context, state })));
   const comments = [(await github.comments(1)).length, (await github.comments(2)).length];
   expect(comments).toEqual([1, 2].map((number) => Number(number === record.pull_request)));
-  expect(requests.length).toBeLessThanOrEqual(10);
+  expect(requests.length).toBeLessThanOrEqual(12);
 });
 
 test.each([

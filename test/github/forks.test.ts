@@ -1,11 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { createHostedProject } from '../rig/action.js';
-import { useQuickGate } from '../rig/folder.js';
 import { TOKENS } from '../rig/github.js';
 import { reply } from '../rig/servers.js';
-
-useQuickGate();
 
 const settings = { agent: { headers: { authorization: 'Bearer ${AGENT_KEY}' } } };
 const env = { AGENT_KEY: 'key-0123456789' };

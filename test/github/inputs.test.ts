@@ -3,9 +3,6 @@ import { expect, test } from 'vitest';
 import { matchesName } from '../../src/github/deployment.js';
 import { readInputs } from '../../src/github/inputs.js';
 import { createHostedProject, inProject, manifest } from '../rig/action.js';
-import { useQuickGate } from '../rig/folder.js';
-
-useQuickGate();
 
 const read = (inputs) =>
   readInputs(Object.fromEntries(Object.entries(inputs).map(([name, value]) => [`INPUT_${name.toUpperCase()}`, value])));
@@ -51,7 +48,7 @@ test('inputs are read as people type them', () => {
     environments: 'a,\n b c\n',
   };
   expect(read(typed)).toMatchObject({
-    inputs: { preview: 'true', check: false, budget: 0, url: typed.url, environments: ['a', 'b c'] },
+    inputs: { preview: true, check: false, budget: 0, url: typed.url, environments: ['a', 'b c'] },
     problems: [],
   });
 });

@@ -1,10 +1,7 @@
 import { expect, test } from 'vitest';
 import { aboveTheFold } from '../report/gfm.js';
 import { createHostedProject } from '../rig/action.js';
-import { useQuickGate } from '../rig/folder.js';
 import { startJudge } from '../rig/servers.js';
-
-useQuickGate();
 
 test('a pull request that loosens the gate has each loosening named above the fold, and in the audit log', async () => {
   const agent = {

@@ -5,13 +5,11 @@ import { describe, expect, test } from 'vitest';
 import { isDashboard, isNamedAsProduction, splitEnvironment } from '../../src/github/platforms.js';
 import { BUNDLED_CLI, createHostedProject, REGRESSED } from '../rig/action.js';
 import { clock } from '../rig/clock.js';
-import { scratchFolder, useQuickGate } from '../rig/folder.js';
+import { scratchFolder } from '../rig/folder.js';
 import { gitEnv } from '../rig/git.js';
 import { reply, serve } from '../rig/servers.js';
 
-useQuickGate();
-
-const RELEASE = 'agent-gate (support, release)';
+const RELEASE = 'agent-gate report (support, release)';
 const KEY = 'key-0123456789';
 const hosted = (agent = {}) => createHostedProject({ settings: { agent, gate: { confirm_new: false } } });
 const namedOnly = { deployment: { production_environment: false } };
@@ -63,7 +61,7 @@ test.each([
   [
     'a renamed agent',
     { 'agent-gate.yml': { agent: { name: 'helper', url: '${DEPLOYMENT_URL}' } } },
-    '2 of 3 cases passed.',
+    '3 of 3 cases passed.',
   ],
   [
     'a suite with no case in common',
@@ -73,7 +71,7 @@ test.each([
 ])('%s says that nothing was compared', async (_, files, cause) => {
   const { deploy, propose, review, github } = await hosted();
   await deploy();
-  await review((await propose('other', { files })).number, { answers: REGRESSED });
+  await review((await propose('other', { files })).number);
   expect(github.checks()[1].output.title).toContain(`Passed, but nothing was compared: ${cause} Gate a release`);
 });
 

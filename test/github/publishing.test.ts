@@ -1,11 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { createHostedProject, manifest, REGRESSED } from '../rig/action.js';
-import { useQuickGate } from '../rig/folder.js';
 import { TOKENS } from '../rig/github.js';
 import { reply } from '../rig/servers.js';
-
-useQuickGate();
 
 async function withPull(options) {
   const project = await createHostedProject(options);

@@ -4,13 +4,10 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { BUNDLED_CLI, createHostedProject, payloadOf, REGRESSED } from '../rig/action.js';
-import { useQuickGate } from '../rig/folder.js';
 import { gitEnv } from '../rig/git.js';
 import { TOKENS } from '../rig/github.js';
 import { PLATFORMS, readRecipe, writeRecipe } from '../rig/platforms.js';
 import { createProject } from '../rig/project.js';
-
-useQuickGate();
 
 const hosted = () => createHostedProject({ settings: { gate: { confirm_new: false } } });
 
@@ -50,7 +47,7 @@ test.each(Object.keys(PLATFORMS))('the recipe for %s blocks the second release w
   const commit = project.remote.commit({ prompt: 'worse' });
   expect(await deploy(REGRESSED)).toMatchObject({ code: 1, record: { kind: 'release', baseline: 'v1', commit } });
   expect(project.github.checks().at(-1)).toMatchObject({
-    name: 'agent-gate (support, release)',
+    name: 'agent-gate report (support, release)',
     head_sha: commit,
     conclusion: 'failure',
     output: { title: expect.stringMatching(/^Blocked: .* · v2: 2\/3 · v1: 3\/3$/) },

@@ -1,8 +1,5 @@
 import { expect, test } from 'vitest';
 import { createHostedProject } from '../rig/action.js';
-import { useQuickGate } from '../rig/folder.js';
-
-useQuickGate();
 
 const SETTINGS = { concurrency: 1, credits: { budget: 2 } };
 const asRerun = (job) => ({ ...job, env: { ...job.env, GITHUB_RUN_ATTEMPT: '2' } });
@@ -23,5 +20,5 @@ test('a re-run against another address starts over, and says so', async () => {
   await step('push', job);
   const again = await step('push', asRerun(job));
   expect(again.outputs).toMatchObject({ verdict: 'no_credits', spent: '2' });
-  expect(again.summary).toContain('Run 1 was not resumed');
+  expect(again.summary).toContain('does not go on from run 1');
 });

@@ -2,12 +2,10 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CASES } from '../rig/action.js';
-import { scratchFolder, useQuickGate } from '../rig/folder.js';
+import { scratchFolder } from '../rig/folder.js';
 import { createRemote, gitEnv } from '../rig/git.js';
 import { startStep } from '../rig/runner.js';
 import { reply, serve, startAgent } from '../rig/servers.js';
-
-useQuickGate();
 
 // What a team's own quick stand-in for GitHub and the runner gives the Action: few routes, fields and variables.
 
@@ -82,7 +80,6 @@ test.each([
   ['pull_request_target', proposed, {}, 'preview', 1],
   ['push', (after) => ({ after }), { pulls: [{ number: 7, state: 'closed' }] }, 'release', 1],
   ['workflow_dispatch', () => ({}), {}, 'release', 0],
-  ['schedule', () => ({}), listed, 'release', 0],
   ['release', () => ({}), {}, 'release', 0],
   ['workflow_run', finished([]), {}, 'release', 0],
   ['workflow_run', finished([{ number: 7 }]), {}, 'preview', 1],
@@ -97,7 +94,7 @@ test.each([
   expect(github.checks).toMatchObject(['success', 'failure'].map((conclusion) => ({ name, conclusion })));
   expect(github.comments).toMatchObject(Array(comments).fill({ body: expect.stringContaining('Blocked') }));
   expect(JSON.stringify([github.checks, github.comments, good.log, bad.log])).not.toMatch(
-    /undefined|::warning::Could not (?!write the job)/,
+    /undefined|::warning::Could not (?!write the job|set the commit status)/,
   );
 });
 

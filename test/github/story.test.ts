@@ -1,10 +1,7 @@
 import { expect, test } from 'vitest';
 import { CASES, createHostedProject, REGRESSED } from '../rig/action.js';
-import { useQuickGate } from '../rig/folder.js';
 import { workTree } from '../rig/git.js';
 import { startJudge } from '../rig/servers.js';
-
-useQuickGate();
 
 test('two releases, then a pull request that regresses and is mended', async () => {
   const judge = await startJudge();
@@ -18,7 +15,7 @@ test('two releases, then a pull request that regresses and is mended', async () 
   const second = await deploy();
   expect(second.outputs).toMatchObject({ verdict: 'passed', 'score-line': 'v2: 3/3 · v1: 2/3', baseline: 'v1' });
   expect(github.checks().at(-1)).toMatchObject({
-    name: 'agent-gate (support, release)',
+    name: 'agent-gate report (support, release)',
     conclusion: 'success',
     output: { title: 'Passed: no regressions since v1 · v2: 3/3 · v1: 2/3' },
   });
@@ -33,7 +30,7 @@ test('two releases, then a pull request that regresses and is mended', async () 
   expect(bad.summary).toContain(`/acme/shop/blob/${sha}/agent-tests/cases.yml#L4`);
   expect(github.checks(sha)).toMatchObject([
     {
-      name: 'agent-gate (support)',
+      name: 'agent-gate report (support)',
       status: 'completed',
       conclusion: 'failure',
       annotations: [
@@ -51,7 +48,7 @@ test('two releases, then a pull request that regresses and is mended', async () 
   expect((await github.comments(number)).slice(100)).toMatchObject([
     { id: red.id, body: expect.stringContaining('✅ Passed') },
   ]);
-  for (const { requests } of [first, second, bad, mended]) expect(requests.length).toBeLessThanOrEqual(10);
+  for (const { requests } of [first, second, bad, mended]) expect(requests.length).toBeLessThanOrEqual(12);
 });
 
 test('preview, merge, release, a bad release, an innocent pull request, a rollback and an accepted change', async () => {

@@ -3,10 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parseCases, readCases } from '../../src/config/cases/read.js';
 import { findCaseChanges } from '../../src/history/case-changes.js';
-import { scratchFolder, useQuickGate } from '../rig/folder.js';
+import { scratchFolder } from '../rig/folder.js';
 import { createRemote, createRepository, gitEnv } from '../rig/git.js';
-
-useQuickGate();
 
 const ONE = 'agent-tests/one.yml';
 const TWO = 'agent-tests/two.yml';

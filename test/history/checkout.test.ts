@@ -1,10 +1,8 @@
 import { userInfo } from 'node:os';
 import { expect, test } from 'vitest';
 import { openCheckout } from '../../src/io/git/checkout.js';
-import { scratchFolder, useQuickGate } from '../rig/folder.js';
+import { scratchFolder } from '../rig/folder.js';
 import { createRemote, createRepository, gitEnv } from '../rig/git.js';
-
-useQuickGate();
 
 const at = ({ folder }) => openCheckout(folder, gitEnv);
 

@@ -2,11 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { InvalidInput } from '../../src/core/errors.js';
 import { summarizeRun } from '../../src/core/run.js';
 import { encodeRun } from '../../src/history/record.js';
-import { useQuickGate } from '../rig/folder.js';
 import { open, PLACES } from './places.js';
 import { recordNext, sampleRun } from './records.js';
-
-useQuickGate();
 
 const INDEX = 'agents/support/index.json';
 const AUDIT = 'agents/support/audit.json';
@@ -33,7 +30,7 @@ describe.each(PLACES)('the %s store', (_, createPlace) => {
     await history.checkWritable();
     const stored = [];
     for (let run = 1; run <= 8; run++) stored.push(await recordNext(history, { added_later: run }));
-    expect(stored[1]).toEqual({ ...sampleRun({ version: 'v2', added_later: 2 }), run: 2 });
+    expect(stored[1]).toEqual({ ...sampleRun({ version: 'v2', added_later: 2 }), run: 2, files: { states: [] } });
     for (const reader of [history, await open(place.options)]) {
       expect(await reader.runs()).toEqual(stored.map(summarizeRun));
       expect(await reader.load([8, 1])).toEqual([stored[7], stored[0]]);
@@ -75,7 +72,7 @@ describe.each(PLACES)('the %s store', (_, createPlace) => {
     const place = createPlace();
     const racers = await Promise.all([1, 2, 3].map(() => open(place.options)));
     await Promise.all(racers.map((history) => history.runs()));
-    const stored = await Promise.all(racers.map((history) => history.append(() => sampleRun(), [])));
+    const stored = await Promise.all(racers.map((history) => history.append(() => ({ record: sampleRun() }))));
     expect(stored.map(({ run }) => run).sort()).toEqual([1, 2, 3]);
   });
 
@@ -97,18 +94,11 @@ describe.each(PLACES)('the %s store', (_, createPlace) => {
   });
 
   const cutShort = (text) => text.slice(0, 40);
-  const newer = (text) => text.replace('"format":1', '"format":2');
+  const newer = (text) => text.replace('"format":2', '"format":3');
   test.each([
-    ['a cut index', INDEX, cutShort, /not valid JSON.*"runs":\[\]/],
-    ['an empty index', INDEX, () => '', /not valid JSON/],
-    ['a lost index', INDEX, () => null, /is missing.*rebuilt/],
-    ['a newer index', INDEX, newer, /format 2.*Upgrade agent-gate/],
-    ['an index that is a list', INDEX, () => '[]', /wrong shape at its top/],
-    ['a wrong verdict', INDEX, (text) => text.replace('"passed",', '"fine",'), /wrong shape at runs\[0\]\.verdict/],
-    ['a number used twice', INDEX, (text) => text.replace('"run":2', '"run":1'), /lists run 1 twice/],
-    ['a cut audit log', AUDIT, cutShort, /not valid JSON.*"entries":\[\]/],
-    ['a lost audit log', AUDIT, () => null, /is missing/],
-    ['a lost run', RUN, () => null, /is missing.*its line in index\.json/],
+    ['a newer index', INDEX, newer, /format 3.*Upgrade agent-gate/],
+    ['a lost run', RUN, () => null, /is missing.*delete its file under runs\/, and index\.json/],
+    ['a run that lost a case', RUN, (text) => text.replace(/\n.*"case-0".*/, ''), /holds 1 of its 2 cases/],
     ['a cut run', RUN, cutShort, /not valid JSON/],
     ['a newer run', RUN, newer, /Upgrade agent-gate/],
     ['a run under the wrong name', RUN, (text) => text.replace('"run":2', '"run":1'), /holds run 1/],
@@ -122,28 +112,51 @@ describe.each(PLACES)('the %s store', (_, createPlace) => {
     expect(error.problems).toEqual([{ file: expect.stringContaining(file), message: expect.stringMatching(message) }]);
   });
 
-  test('nothing is written over a damaged history', async () => {
+  test.each([
+    ['a cut index', INDEX, cutShort],
+    ['an empty index', INDEX, () => ''],
+    ['a lost index', INDEX, () => null],
+    ['an index that is a list', INDEX, () => '[]'],
+    ['a wrong verdict', INDEX, (text) => text.replace('"passed",', '"fine",')],
+    ['a number used twice', INDEX, (text) => text.replace('"run":2', '"run":1')],
+    ['a cut audit log', AUDIT, cutShort],
+    ['a lost audit log', AUDIT, () => null],
+  ])('%s is rebuilt from the run files', async (_, file, damage) => {
+    const place = await withRuns(createPlace(), 2);
+    place.edit(file, damage(place.files()[file]));
+    await recordNext(await open(place.options), {}, [added('case-3')]);
+    expect(place.files()).toEqual((await withRuns(createPlace(), 3)).files());
+  });
+
+  test('an audit log whose runs are gone is no empty history, and nothing is written over it', async () => {
     const place = await withRuns(createPlace(), 1);
-    place.edit(INDEX, '{');
+    for (const file of [INDEX, 'agents/support/runs/1.json']) place.edit(file, null);
     const before = place.files();
     const history = await open(place.options);
-    await expect(history.checkWritable()).rejects.toThrow(INDEX);
-    await expect(recordNext(history)).rejects.toThrow(INDEX);
+    await expect(history.checkWritable()).rejects.toThrow('their files are gone');
+    await expect(recordNext(history)).rejects.toThrow('their files are gone');
     expect(place.files()).toEqual(before);
   });
 
-  test('the fixes that the messages give rebuild the index and the audit log', async () => {
-    const place = await withRuns(createPlace(), 2);
-    place.edit(INDEX, '\uFEFF{"format":1,"runs":[]}\r\n');
-    place.edit(AUDIT, '{"format":1,"entries":[]}');
-    await recordNext(await open(place.options), {}, [added('case-3')]);
-    expect(place.files()).toEqual((await withRuns(createPlace(), 3)).files());
+  test('states and a suite come back, and a file of them that lost a row is refused', async () => {
+    const place = createPlace();
+    const states = JSON.parse('{"a":{"version":"v1"},"__proto__":{"version":"v2"}}');
+    const suite = { key: 'abc', listCases: () => [{ id: 'a' }] };
+    const history = await open(place.options);
+    for (const _ of [1, 2]) await history.append(() => ({ record: sampleRun(), states, suite }));
+    const [first, second] = await (await open(place.options)).runs();
+    expect(Object.entries(await history.loadStates(second))).toEqual(Object.entries(states));
+    expect(await history.loadSuite(second)).toEqual([{ id: 'a' }]);
+    expect(second.files.suite).toEqual(first.files.suite);
+    const file = `agents/support/${second.files.states[0]}`;
+    place.edit(file, place.files()[file].replace(/\n.*"id":"a".*/, ''));
+    await expect((await open(place.options)).loadStates(second)).rejects.toThrow('holds 1 of its 2 rows');
   });
 
   test('the number of a run that was given up is not used again', async () => {
     const place = await withRuns(createPlace(), 2);
     place.edit(RUN, null);
-    place.edit(INDEX, JSON.stringify({ format: 1, runs: JSON.parse(place.files()[INDEX]).runs.slice(0, 1) }));
+    place.edit(INDEX, null);
     expect((await recordNext(await open(place.options))).run).toBe(3);
   });
 });
@@ -152,6 +165,26 @@ test('both stores keep the same files', async () => {
   const [folder, git] = await Promise.all(PLACES.map(([, createPlace]) => withRuns(createPlace(), 2)));
   expect(Object.keys(folder.files()).sort()).toEqual([AUDIT, INDEX, 'agents/support/runs/1.json', RUN]);
   expect(git.files()).toEqual(folder.files());
+});
+
+test('a large run is split into files that GitHub takes, and comes back whole after pruning too', async () => {
+  const place = PLACES[0][1]();
+  const record = sampleRun({ cases: 9 });
+  for (const { shown } of record.cases) shown.turns[0].actual_output = 'x'.repeat(6 * 2 ** 20);
+  const history = await open(place.options);
+  await history.append(() => ({ record: { ...record, kind: 'preview' } }));
+  const sizes = Object.values(place.files()).map(({ length }) => length / 2 ** 20);
+  expect(
+    sizes
+      .filter((size) => size > 1)
+      .map(Math.round)
+      .sort(),
+  ).toEqual([18, 36]);
+  expect((await history.load([1]))[0].cases).toEqual(record.cases);
+  await recordNext(history);
+  await history.prune({ keep: 1 });
+  expect((await history.load([1]))[0].cases).toHaveLength(9);
+  expect(Object.values(place.files()).join().length).toBeLessThan(2 ** 20);
 });
 
 test('a file in the place of the folder is an error', async () => {

@@ -3,13 +3,10 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { summarizeRun } from '../../src/core/run.js';
 import { encodeRun } from '../../src/history/record.js';
-import { useQuickGate } from '../rig/folder.js';
 import { workTree } from '../rig/git.js';
 import { createProject } from '../rig/project.js';
 import { startAgent, startJudge } from '../rig/servers.js';
 import { open } from './places.js';
-
-useQuickGate();
 
 const FIXTURE = join(import.meta.dirname, '../../fixtures/history/format-1');
 

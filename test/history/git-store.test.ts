@@ -4,13 +4,11 @@ import { join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { InvalidInput } from '../../src/core/errors.js';
-import { scratchFolder, useQuickGate, writeFiles } from '../rig/folder.js';
+import { scratchFolder, writeFiles } from '../rig/folder.js';
 import { authorizationFor, createRemote, createRepository, gitEnv } from '../rig/git.js';
 import { serve } from '../rig/servers.js';
 import { open, REF } from './places.js';
 import { recordNext } from './records.js';
-
-useQuickGate();
 
 const token = 'write-token-0123';
 const readOnlyToken = 'read-token-4567';

@@ -1,17 +1,14 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import ts from 'typescript';
+import { buildSync } from 'esbuild';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { gitEnv } from '../rig/git.js';
 import { open, PLACES } from './places.js';
 import { recordNext, sampleRun } from './records.js';
-
-useQuickGate();
 
 const root = join(import.meta.dirname, '../..');
 let built = '';
@@ -19,13 +16,15 @@ let built = '';
 // Node 20 runs no TypeScript, and the committed bundle may be older than the source.
 beforeAll(() => {
   built = mkdtempSync(join(tmpdir(), 'agent-gate-test-'));
-  const sources = readdirSync(join(root, 'src'), { recursive: true });
-  for (const name of sources.filter((file) => /^(history|model|net)\b.*(?<!\.d)\.ts$/.test(file))) {
-    const target = join(built, name.replace(/ts$/, 'js'));
-    const source = readFileSync(join(root, 'src', name), 'utf8');
-    mkdirSync(dirname(target), { recursive: true });
-    writeFileSync(target, ts.transpile(source, { target: 'es2022', module: 'esnext' }));
-  }
+  const entryPoints = [join(root, 'src/history/open.ts')];
+  buildSync({
+    entryPoints,
+    outfile: join(built, 'history/open.js'),
+    bundle: true,
+    format: 'esm',
+    platform: 'node',
+    packages: 'external',
+  });
   writeFileSync(join(built, 'package.json'), '{"type":"module"}');
   symlinkSync(join(root, 'node_modules'), join(built, 'node_modules'), 'junction');
   return () => rmSync(built, { recursive: true, force: true });

@@ -1,12 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { createRemote } from '../rig/git.js';
 import { createProject } from '../rig/project.js';
 import { startAgent } from '../rig/servers.js';
 import { open, PLACES, REF } from './places.js';
 import { recordNext } from './records.js';
-
-useQuickGate();
 
 const BLOCKED = { verdict: 'blocked', exit_code: 1 };
 const listWhole = (files) =>
@@ -22,7 +19,7 @@ describe.each(PLACES)('pruning the %s store', (_, createPlace) => {
     await recordNext(await open({ ...place.options, agent: 'other' }));
     const [before, [first]] = [place.files(), await history.load([1])];
 
-    expect(await history.prune(1)).toEqual([1, 2, 4]);
+    expect(await history.prune({ keep: 1 })).toEqual([1, 2, 4]);
     const after = place.files();
     expect(listWhole(after)).toEqual(
       ['other/runs/1', 'support/runs/3', 'support/runs/5'].map((name) => `agents/${name}.json`),
@@ -34,7 +31,7 @@ describe.each(PLACES)('pruning the %s store', (_, createPlace) => {
       cases.map(({ id, status, track, fingerprint }) => [id, status, track, fingerprint]),
     ];
     expect(facts((await history.load([1]))[0])).toEqual(facts(first));
-    expect(await history.prune(1)).toEqual([]);
+    expect(await history.prune({ keep: 1 })).toEqual([]);
     expect((await recordNext(history)).run).toBe(6);
   });
 
@@ -43,7 +40,7 @@ describe.each(PLACES)('pruning the %s store', (_, createPlace) => {
     const [pruner, during, before] = await Promise.all([1, 2, 3].map(() => open(place.options)));
     for (let run = 1; run <= 4; run++) await recordNext(pruner);
     await before.runs();
-    await Promise.all([pruner.prune(1), recordNext(during)]);
+    await Promise.all([pruner.prune({ keep: 1 }), recordNext(during)]);
     await recordNext(before);
     expect(listWhole(place.files())).toEqual(
       expect.arrayContaining([4, 5, 6].map((run) => `agents/support/runs/${run}.json`)),
@@ -57,7 +54,7 @@ describe.each(PLACES)('pruning the %s store', (_, createPlace) => {
 
   test('an empty history stays untouched', async () => {
     const place = createPlace();
-    expect(await (await open(place.options)).prune(1)).toEqual([]);
+    expect(await (await open(place.options)).prune({ keep: 1 })).toEqual([]);
     expect(place.isUntouched()).toBe(true);
   });
 });
@@ -75,7 +72,7 @@ test('in git no commit keeps a dropped transcript, and a run that lands just bef
     },
   });
   const pruner = await open({ cwd: remote.clone({ url: origin.url }).folder, location: 'git', token: 'a-token' });
-  expect(await pruner.prune(1)).toEqual([1]);
+  expect(await pruner.prune({ keep: 1 })).toEqual([1]);
   expect((await racer).run).toBe(4);
   expect(remote.git('rev-list', '--count', REF)).toBe('1');
   expect(remote.git('grep', '-l', 'You have 14 days', REF).match(/\d\.json/g)).toEqual(['2.json', '3.json', '4.json']);

@@ -1,9 +1,6 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { open, PLACES } from './places.js';
 import { sampleRun } from './records.js';
-
-useQuickGate();
 
 const RUN = 'agents/support/runs/1.json';
 
@@ -15,7 +12,7 @@ async function storeRun() {
   const again = (fields) => ({ ...result.shown, turns: [{ ...result.shown.turns[0], ...fields }] });
   result.attempts.push(again({ latency_ms: 99 }), again({ actual_output: 'Another.', tools_called: [] }));
   const place = PLACES[0][1]();
-  await (await open(place.options)).append(() => run, []);
+  await (await open(place.options)).append(() => ({ record: run }));
   return { place, attempts: result.attempts };
 }
 

@@ -29,6 +29,6 @@ for (const [owner, name] of [
 syncBuiltinESMExports();
 
 await history.checkWritable();
-await history.append((runs) => ({ ...record, version: `v${runs.length + 1}` }), []);
+await history.append((runs) => ({ record: { ...record, version: `v${runs.length + 1}` }, states: { a: {} } }));
 await history.close();
 process.disconnect();

@@ -1,10 +1,7 @@
 import { writeXlsx } from 'hucre';
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { imported } from './importing.js';
-
-useQuickGate();
 
 const json = JSON.stringify;
 const DECLINES = expect.stringContaining('declines');

@@ -1,10 +1,7 @@
 import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { imported } from './importing.js';
-
-useQuickGate();
 
 const importTests = (config, { files = {}, flags = [] } = {}) =>
   imported('p.yaml', { files: { 'p.yaml': config, ...files }, flags });

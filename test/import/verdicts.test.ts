@@ -1,11 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { imported, verdictsOn } from './importing.js';
-
-useQuickGate();
 
 const is = (type, value, more = {}) => ({ type, value, ...more });
 const set = (threshold, ...assert) => ({ type: 'assert-set', threshold, assert });

@@ -10,13 +10,13 @@ function der(tag, ...parts) {
 const sequence = (...parts) => der(0x30, ...parts);
 const oid = (...bytes) => der(6, bytes);
 
-/** A new self-signed certificate for 127.0.0.1, with its key. */
+/** A new self-signed certificate for 127.0.0.1 and agent.test, with its key. */
 export function loopbackCertificate() {
   const { publicKey, privateKey } = generateKeyPairSync('ed25519');
   const ed25519 = sequence(oid(43, 101, 112));
   const name = sequence(der(0x31, sequence(oid(85, 4, 3), der(12, 'loopback'))));
   const validity = sequence(der(23, '200101000000Z'), der(24, '99991231235959Z'));
-  const address = sequence(oid(85, 29, 17), der(4, sequence(der(0x87, [127, 0, 0, 1]))));
+  const address = sequence(oid(85, 29, 17), der(4, sequence(der(0x87, [127, 0, 0, 1]), der(0x82, 'agent.test'))));
   const version = der(0xa0, der(2, [2]));
   const key = publicKey.export({ type: 'spki', format: 'der' });
   const signed = sequence(version, der(2, [1]), ed25519, name, validity, name, key, der(0xa3, sequence(address)));

@@ -2,13 +2,11 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
+import { findProxy } from '../../src/io/http/client.js';
 import { createProject } from '../rig/project.js';
 import { reply, serve, startAgent } from '../rig/servers.js';
 import { askOne } from '../targets/asking.js';
 import { inTurn } from '../targets/replies.js';
-
-useQuickGate();
 
 const KEY = 'sk-test-0123456789abcdef';
 const fine = () => ({ answer: 'Fine.' });
@@ -96,18 +94,25 @@ test.each([
 
 describe('proxies', () => {
   test.each([
-    ['HTTP_PROXY', {}, true],
-    ['http_proxy', {}, true],
-    ['HTTPS_PROXY', {}, false],
-    ['HTTP_PROXY', { NO_PROXY: 'localhost, 127.0.0.1' }, false],
-    ['HTTP_PROXY', { no_proxy: '*' }, false],
-    ['HTTP_PROXY', { NO_PROXY: '127.0.0.1:1' }, true],
-  ])('%s with %o: proxied is %s', async (name, more, isProxied) => {
+    ['agent.test', { HTTP_PROXY: 'p' }, true],
+    ['agent.test', { http_proxy: 'p' }, true],
+    ['agent.test', { HTTPS_PROXY: 'p' }, false],
+    ['agent.test', { HTTP_PROXY: 'p', NO_PROXY: 'localhost, .test' }, false],
+    ['agent.test', { HTTP_PROXY: 'p', no_proxy: '*' }, false],
+    ['agent.test', { HTTP_PROXY: 'p', NO_PROXY: 'agent.test:1' }, true],
+    ...['localhost', 'app.localhost', '127.0.0.2', '[::1]', '0x7f.1'].map((host) => [host, { HTTP_PROXY: 'p' }, false]),
+  ])('%s with %o: proxied is %s', (host, env, isProxied) => {
+    expect(findProxy(new URL(`http://${host}`), env) !== undefined).toBe(isProxied);
+  });
+
+  test('HTTP_PROXY is asked for any address but loopback', async () => {
     const proxy = await serve(fine);
-    const { run, requests, url } = await askOne(fine, { env: { [name]: proxy.url, ...more } });
-    expect(run.code).toBe(0);
-    expect(proxy.requests.map(({ path }) => path)).toEqual(isProxied ? [`${url}/`] : []);
-    expect(requests).toHaveLength(isProxied ? 0 : 1);
+    const env = { HTTP_PROXY: proxy.url };
+    expect((await askOne(fine, { env })).run.code).toBe(0);
+    expect(proxy.requests).toEqual([]);
+    const cases = [{ input: 'Hello?', must_contain: 'fine', ask_once: true }];
+    expect((await createProject({ settings: { agent: { url: 'http://agent.test' } }, cases, env }).run()).code).toBe(0);
+    expect(proxy.requests.map(({ path }) => path)).toEqual(['http://agent.test/']);
   });
 
   test('HTTPS_PROXY is asked for a tunnel with its own password, and a refusal names it', async () => {
@@ -118,16 +123,15 @@ describe('proxies', () => {
     });
     await new Promise((resolve) => proxy.listen(0, '127.0.0.1', resolve));
     onTestFinished(() => void proxy.close());
-    const agent = await serve(fine);
 
     const run = await createProject({
-      settings: { agent: { ...keyed.agent, url: agent.url.replace('http', 'https') } },
+      settings: { agent: { ...keyed.agent, url: 'https://agent.test' } },
       cases: [{ input: 'Hello?', must_contain: 'fine' }],
       env: { ...keyed.env, HTTPS_PROXY: `http://ann:pass@127.0.0.1:${proxy.address().port}` },
     }).run();
 
     expect(tunnels).toMatchObject([
-      { url: new URL(agent.url).host, headers: { 'proxy-authorization': `Basic ${btoa('ann:pass')}` } },
+      { url: 'agent.test:443', headers: { 'proxy-authorization': `Basic ${btoa('ann:pass')}` } },
     ]);
     expect(JSON.stringify(tunnels)).not.toContain(KEY);
     expect(run.cases[0].reason).toMatch(/the proxy answered HTTP 403\. Check HTTPS_PROXY/);

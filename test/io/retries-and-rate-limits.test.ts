@@ -4,13 +4,10 @@ import { delayAsked } from '../../src/io/http/meaning.js';
 import { RateLimiter } from '../../src/io/http/rate-limiter.js';
 import { Retrier } from '../../src/io/http/retry.js';
 import { clock } from '../rig/clock.js';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { reply, startAgent } from '../rig/servers.js';
 import { askOne, manyCases } from '../targets/asking.js';
 import { failure, inTurn, NOW } from '../targets/replies.js';
-
-useQuickGate();
 
 const fine = () => ({ answer: 'Fine.' });
 const runMany = (agent, count, settings) =>

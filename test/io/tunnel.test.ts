@@ -8,11 +8,8 @@ import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { loopbackCertificate } from './certificate.js';
-
-useQuickGate();
 
 const KEY = 'sk-test-0123456789abcdef';
 const TSX = pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href;
@@ -27,7 +24,7 @@ async function portOf(server) {
 }
 
 /** An `https` agent, and a proxy that tunnels to it and to nothing else. */
-async function behindProxy(more = {}) {
+async function behindProxy(host = 'agent.test') {
   const certificate = loopbackCertificate();
   const seen = { agent: [], tunnels: [], carried: '' };
   const agentPort = await portOf(
@@ -46,10 +43,10 @@ async function behindProxy(more = {}) {
       socket.pipe(onward).pipe(socket);
     }),
   );
-  const env = { HTTPS_PROXY: `http://ann:p%40ss@127.0.0.1:${proxyPort}`, ...more };
+  const env = { HTTPS_PROXY: `http://ann:p%40ss@127.0.0.1:${proxyPort}` };
   const project = createProject({
-    settings: { agent: { url: `https://127.0.0.1:${agentPort}`, api_key: KEY } },
-    cases: [{ turns: ['Hello?', 'Still there?'], must_contain: 'fine' }],
+    settings: { agent: { url: `https://${host}:${agentPort}`, api_key: KEY } },
+    cases: [{ turns: ['Hello?', 'Still there?'], must_contain: 'fine', ask_once: true }],
     files: { 'authority.pem': certificate.cert },
     env,
   });
@@ -68,7 +65,7 @@ test('HTTPS_PROXY carries a conversation to an https agent, and each side sees o
   expect(JSON.parse(stdout).verdict).toBe('passed');
   expect(stderr).not.toContain('Warning');
   expect(seen.tunnels[0]).toMatchObject({
-    url: `127.0.0.1:${agentPort}`,
+    url: `agent.test:${agentPort}`,
     headers: { 'proxy-authorization': `Basic ${btoa('ann:p@ss')}` },
   });
   expect(JSON.stringify(seen.tunnels) + seen.carried).not.toContain(KEY);
@@ -79,10 +76,10 @@ test('HTTPS_PROXY carries a conversation to an https agent, and each side sees o
 });
 
 test.each([
-  ['through the tunnel', {}, 1],
-  ['under NO_PROXY', { NO_PROXY: '127.0.0.1' }, 0],
-])('an unknown certificate %s is refused, with the fix', async (_, env, tunnels) => {
-  const { seen, project } = await behindProxy(env);
+  ['through the tunnel', 'agent.test', 1],
+  ['on loopback', '127.0.0.1', 0],
+])('an unknown certificate %s is refused, with the fix', async (_, host, tunnels) => {
+  const { seen, project } = await behindProxy(host);
   const { cases } = await project.run();
   expect(cases[0].reason).toMatch(/secure connection failed.*NODE_EXTRA_CA_CERTS/);
   expect(seen.tunnels).toHaveLength(tunnels);

@@ -1,11 +1,8 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { chatCompletion, serve, startAgent } from '../rig/servers.js';
 import { manyCases } from '../targets/asking.js';
 import { failure, message, verdict } from '../targets/replies.js';
-
-useQuickGate();
 
 async function judgeWith(handle, { answer = 'Fine.', judge: own, count = 1, ...settings } = {}) {
   const [agent, judge] = await Promise.all([startAgent(() => answer), serve(handle)]);

@@ -6,7 +6,6 @@ import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { DEFAULT_GATE } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { startAgent } from '../rig/servers.js';
 
@@ -41,7 +40,7 @@ beforeAll(async () => {
 
 const describeSettings = (prompt, more = {}) => ({
   concurrency: 1,
-  gate: DEFAULT_GATE,
+
   agent: { ...service, body: { max_tokens: 200, messages: [{ role: 'system', content: prompt }] } },
   ...more,
 });

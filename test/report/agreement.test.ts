@@ -2,13 +2,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { annotateCases } from '../../src/github/annotations.js';
 import { decodeRun } from '../../src/history/record.js';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { casesNamed, scriptedProject } from '../rig/scripted.js';
 import { startAgent } from '../rig/servers.js';
 import { parseXml } from './xml.js';
-
-useQuickGate();
 
 const IDS = ['apple', 'berry', 'cherry', 'damson', 'elder'];
 const FILES = ['--markdown', 'report.md', '--junit', 'report.xml', '--html', 'report.html'];
@@ -17,11 +14,16 @@ const FILES = ['--markdown', 'report.md', '--junit', 'report.xml', '--html', 're
 function listBlocking(project, run) {
   const aboveTheFold = project.read('report.md').split('<details>')[0];
   const rows = aboveTheFold.split('\n').filter((line) => line.startsWith('|') && !line.includes('**Error:**'));
+  const isBlocking = (id) => run.cases.find((one) => one.id === id).blocking;
   const xml = parseXml(project.read('report.xml'));
   const isMarked = (index) => xml[index + 2]?.attributes.name === 'blocking' && xml[index + 3]?.name === 'failure';
   return {
     verdict: run.cases.filter(({ blocking }) => blocking).map(({ id }) => id),
-    comment: IDS.filter((id) => run.verdict === 'blocked' && rows.some((row) => row.includes(id))),
+    comment: IDS.filter(
+      (id) =>
+        run.verdict === 'blocked' &&
+        rows.some((row) => row.includes(id) || (row.includes('more case') && isBlocking(id))),
+    ),
     annotations: annotateCases(decodeRun(run))
       .filter(({ annotation_level }) => annotation_level === 'failure')
       .map(({ title }) => title.split(' ')[0]),

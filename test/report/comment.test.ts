@@ -1,13 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { renderEstimateMarkdown, renderMarkdown } from '../../src/report/markdown/comment.js';
-import { useQuickGate } from '../rig/folder.js';
 import { aboveTheFold } from './gfm.js';
 import { REGRESSED, reportWith, resultWith } from './records.js';
 import { SCENES, stockCases } from './scenes.js';
 import { CASES, FAULTS, ON_GITHUB, openShop } from './shop.js';
-
-useQuickGate();
 
 const steady = (markdown) =>
   markdown
@@ -32,7 +29,7 @@ test('a broad drop says how broad, and its cases show the rate that they fell to
 test('the case that the headline speaks of comes first, and the advice covers the others too', async () => {
   const { markdown, html } = await SCENES.critical();
   expect(aboveTheFold(markdown)).toMatch(/forbidden tool\n.*\| start-a-return.*\| shipping-cost/s);
-  expect(markdown).toContain('`forbidden_tools`. Update each other case, or mark it `known_failure: REASON`.');
+  expect(markdown).toContain('`agent-gate accept REASON --run 2` and commit');
   expect(html).toContain('<bdi>v2-preview</bdi><small>this run</small>');
 });
 
@@ -146,7 +143,7 @@ test.each(['http://127.0.0.1/?token=s3cret', 'http://me:s3cret@127.0.0.1/'])(
   'the command leaves out %s',
   async (url) => {
     const { markdown, html } = await (await releasedShop()).deploy(FAULTS.returns, '--url', url);
-    expect(markdown).toContain('--url URL');
+    expect(markdown).toContain('--url "$DEPLOYMENT_URL"');
     expect(markdown + html).not.toContain('s3cret');
   },
 );

@@ -6,13 +6,10 @@ import { renderMarkdown, renderNoticeMarkdown, renderProblemsMarkdown } from '..
 import { prose } from '../../src/report/markdown/escape.js';
 import { plainText, renderTable } from '../../src/report/plain.js';
 import { renderProblems, renderTerminal } from '../../src/report/terminal.js';
-import { useQuickGate } from '../rig/folder.js';
 import { renderGfm } from './gfm.js';
 import { AWKWARD, reportFullOf } from './records.js';
 import { ON_GITHUB } from './shop.js';
 import { parseXml } from './xml.js';
-
-useQuickGate();
 
 const venueFullOf = (text) => ({ ...ON_GITHUB, config: text, url: text });
 const problemsFullOf = (text) => [{ file: text, line: 1, message: text }, { message: text }];

@@ -1,4 +1,3 @@
-import { DEFAULT_GATE } from '../rig/folder.js';
 import { reply } from '../rig/servers.js';
 import { stockCases } from './scenes.js';
 import { CASES, FAULTS, openShop } from './shop.js';

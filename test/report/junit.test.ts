@@ -1,10 +1,7 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { reply } from '../rig/servers.js';
 import { CASES, FAULTS, openShop } from './shop.js';
 import { parseXml } from './xml.js';
-
-useQuickGate();
 
 /** Each test's name with its fault, and the suite's totals. */
 function read(junit) {

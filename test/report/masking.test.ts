@@ -1,10 +1,7 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { casesNamed, scriptedProject } from '../rig/scripted.js';
 import { reply, startAgent, startJudge } from '../rig/servers.js';
-
-useQuickGate();
 
 const KEY = 'Zq81/Xv72+Wm63/Yn54=';
 

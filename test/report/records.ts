@@ -1,4 +1,5 @@
-import { decodeRun } from '../../src/history/record.js';
+import { migrateCase, migrateRun } from '../../src/history/migration.js';
+import { decodeCase, decodeRun } from '../../src/history/record.js';
 import { countScore } from '../../src/history/releases.js';
 
 // Records made by hand reach what a real run cannot in a quick test: any text in every field, and 10,000 huge answers.
@@ -15,23 +16,35 @@ export const REGRESSED = { status: 'failed', change: 'regressed', reason: 'missi
 export function reportWith(cases, fields = {}) {
   const time = '2026-01-01T00:00:00.000Z';
   const estimate = { answers: 1, ratings: 0, expected: 1, most: 14 };
-  const run = decodeRun({
-    ...{ format: 1, agent: 'agent', run: 2, version: 'v2', kind: 'release', whole_suite: true, complete: true },
-    ...{ verdict: 'blocked', exit_code: 1, reasons: ['Some cases fail.'], causes: ['regression'], warnings: [] },
-    ...{
-      score: countScore(cases),
-      score_line: 'v2: 1/2',
-      baseline: 'v1',
-      baseline_run: 1,
-      accepted: null,
-      actor: 'ci',
+  const results = cases.map((one) => decodeCase(migrateCase(one)));
+  const record = migrateRun(
+    {
+      ...{ format: 1, agent: 'agent', run: 2, version: 'v2', kind: 'release', whole_suite: true, complete: true },
+      ...{ verdict: 'blocked', exit_code: 1, reasons: ['Some cases fail.'], causes: ['regression'], warnings: [] },
+      ...{
+        score: countScore(cases),
+        score_line: 'v2: 1/2',
+        baseline: 'v1',
+        baseline_run: 1,
+        accepted: null,
+        actor: 'ci',
+      },
+      ...{ credits: { unit: 'credits', estimate, balance: null, budget: null, spent: 1 }, answers_hidden: false },
+      ...{ commit: null, pull_request: null, environment: null, deployment: null, run_url: null, rollback: null },
+      ...{
+        deployed_at: time,
+        started_at: time,
+        finished_at: time,
+        rollback_to: null,
+        removed: [],
+        removed_passing: [],
+      },
+      cases,
+      ...fields,
     },
-    ...{ credits: { unit: 'credits', estimate, balance: null, budget: null, spent: 1 }, answers_hidden: false },
-    ...{ commit: null, pull_request: null, environment: null, deployment: null, run_url: null, rollback: null },
-    ...{ deployed_at: time, started_at: time, finished_at: time, rollback_to: null, removed: [], removed_passing: [] },
-    cases,
-    ...fields,
-  });
+    results,
+  );
+  const run = decodeRun(record, results);
   const before = { ...run, run: 1, version: `${run.baseline}.` };
   return { run, versions: [run, before], earlier: [before] };
 }
@@ -48,6 +61,7 @@ export function reportFullOf(text) {
     { ...failed, known_failure: text },
     { ...failed, inherited_from: text },
     { status: 'error', reason: text },
+    { edited: true, replaced: [{ was: { [text]: text }, now: [{ [text]: [text] }], reason: text }] },
     {},
   ].map((fields, index) => resultWith({ id: text + ' '.repeat(index), file: text, ...said, ...fields }));
   return reportWith(cases, {

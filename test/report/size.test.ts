@@ -2,12 +2,9 @@ import { expect, test } from 'vitest';
 import { renderHtml } from '../../src/report/html/page.js';
 import { renderMarkdown, renderProblemsMarkdown } from '../../src/report/markdown/comment.js';
 import { renderTerminal } from '../../src/report/terminal.js';
-import { useQuickGate } from '../rig/folder.js';
 import { renderGfm } from './gfm.js';
 import { REGRESSED, reportWith, resultWith } from './records.js';
 import { ON_GITHUB } from './shop.js';
-
-useQuickGate();
 
 const COMMENT_BYTES = 65_535;
 

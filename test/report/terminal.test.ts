@@ -1,13 +1,10 @@
 import { stripVTControlCharacters } from 'node:util';
 import { expect, test } from 'vitest';
 import { renderTerminal } from '../../src/report/terminal.js';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { reply, startAgent, startJudge } from '../rig/servers.js';
 import { SCENES } from './scenes.js';
 import { FAULTS, openShop } from './shop.js';
-
-useQuickGate();
 
 test('a run gives each failure with its place and reason, then the verdict', async () => {
   const { report } = await SCENES.blocked();

@@ -1,8 +1,5 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { scriptedProject } from '../rig/scripted.js';
-
-useQuickGate();
 
 test('a count of zero is written on the page, not left blank', async () => {
   const { deploy, read } = await scriptedProject();

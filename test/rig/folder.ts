@@ -1,26 +1,8 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { beforeAll, onTestFinished } from 'vitest';
+import { onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
-
-let isQuick = false;
-
-/** Turns off the warm-up and the waiting in every project of a test file. */
-export function useQuickGate() {
-  beforeAll(() => {
-    isQuick = true;
-    return () => {
-      isQuick = false;
-    };
-  });
-}
-
-const withQuickGate = (settings) =>
-  isQuick ? { ...settings, gate: { confirm_new: false, patience: 0, ...settings.gate } } : settings;
-
-/** For settings that are to get the gate's own defaults. */
-export const DEFAULT_GATE = { confirm_new: undefined, patience: undefined };
 
 /** Writes text and bytes as they are, and any other value as YAML. */
 export function writeFiles(folder, files) {
@@ -32,7 +14,7 @@ export function writeFiles(folder, files) {
       file,
       isRaw
         ? content
-        : stringify(name.endsWith('agent-gate.yml') ? withQuickGate(content) : content, {
+        : stringify(content, {
             aliasDuplicateObjects: false,
           }),
     );

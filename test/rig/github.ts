@@ -19,14 +19,21 @@ const refusal = (status, message, headers) => reply(status, { message }, headers
 const bytes = (text = '') => Buffer.byteLength(text);
 
 function permissionFor({ method, path }) {
-  const scope = /check-runs/.test(path) ? 'checks' : /\/(issues|pulls)/.test(path) ? 'pull_requests' : 'contents';
+  const scope = /check-runs/.test(path)
+    ? 'checks'
+    : /statuses/.test(path)
+      ? 'statuses'
+      : /\/(issues|pulls)/.test(path)
+        ? 'pull_requests'
+        : 'contents';
   return `${scope}=${method === 'GET' ? 'read' : 'write'}`;
 }
 
-function isOverLimit({ body, output }) {
+function isOverLimit({ body, output, description = '' }) {
   const annotations = output?.annotations ?? [];
   return (
     bytes(body) >= 65_536 ||
+    description.length > 140 ||
     (output && (!output.title || !output.summary || bytes(output.summary) > 65_535)) ||
     annotations.length > 50 ||
     annotations.some(({ title = '', message }) => title.length > 255 || bytes(message) > 65_536)
@@ -63,6 +70,7 @@ export async function startGitHub(remote) {
   const api = async (method, path, ...rest) => (await call(method, `/repos/${REPOSITORY}${path}`, ...rest)).json();
   const pulls = [];
   const checks = new Map();
+  const statuses = [];
 
   const isOurs = (ref) => !/(^|\/)fork-/.test(ref);
   const tipOf = (ref) => remote.git('rev-parse', '--verify', `${ref}^{commit}`);
@@ -102,6 +110,7 @@ export async function startGitHub(remote) {
           .map((one) => ({ name: one })),
     ],
     [/\/commits\/(\w+)\/check-runs$/, (sha) => ({ check_runs: github.checks(sha) })],
+    [/\/commits\/(\w+)\/statuses$/, (sha) => github.statuses(sha).reverse()],
     [/\/compare\/(.+)\.\.\.(.+)$/, compare],
     [/\/pulls\/(\d+)$/, (number) => describePull(pulls.find((pull) => pull.number === Number(number)))],
     [/\/pulls$/, () => pulls.filter((pull) => !pull.mergeCommit).map(describePull)],
@@ -135,6 +144,8 @@ export async function startGitHub(remote) {
     }
     if (isOverLimit(request.body)) return refusal(422, 'Validation Failed');
     const path = decodeURIComponent(request.path.split('?')[0]);
+    const [, sha] = /\/statuses\/(\w+)$/.exec(path) ?? [];
+    if (sha) return reply(201, statuses[statuses.push({ sha, ...request.body }) - 1]);
     const [pattern, read] = READS.find(([candidate]) => request.method === 'GET' && candidate.test(path)) ?? [];
     return read ? read(...pattern.exec(path).slice(1)) : forward(request, token);
   }
@@ -144,6 +155,8 @@ export async function startGitHub(remote) {
     intercept: undefined,
     /** Oldest first, with every annotation that each was sent. */
     checks: (sha) => [...checks.values()].filter((check) => sha === undefined || check.head_sha === sha),
+    /** Oldest first. */
+    statuses: (sha) => statuses.filter((status) => sha === undefined || status.sha === sha),
     comment: (number, body, token = 'visitor') => api('POST', `/issues/${number}/comments`, { body }, token),
     async comments(number, page = 1) {
       const found = await api('GET', `/issues/${number}/comments?per_page=100&page=${page}`);

@@ -1,11 +1,8 @@
 import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { startAgent } from '../rig/servers.js';
-
-useQuickGate();
 
 const LOG = resolve('fixtures/import/chat-log.jsonl');
 const settings = { agent: { url: 'http://127.0.0.1:1' } };

@@ -2,10 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { parseCases } from '../../src/config/cases/read.js';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
-
-useQuickGate();
 
 const settings = { agent: { url: 'http://127.0.0.1:1' } };
 const CASES = 'agent-tests/cases.yml';

@@ -1,12 +1,9 @@
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { createHostedProject } from '../rig/action.js';
-import { useQuickGate } from '../rig/folder.js';
 import { TOKENS } from '../rig/github.js';
 import { findFreePort } from '../rig/processes.js';
 import { createProject } from '../rig/project.js';
-
-useQuickGate();
 
 const WORKFLOW = '.github/workflows/agent-gate.yml';
 

@@ -2,11 +2,8 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { startAgent } from '../rig/servers.js';
-
-useQuickGate();
 
 const WORKFLOW = '.github/workflows/agent-gate.yml';
 const gateStep = (project) => parse(project.read(WORKFLOW)).jobs.gate.steps.at(-1);

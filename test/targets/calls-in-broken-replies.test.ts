@@ -1,9 +1,6 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { reply, serve } from '../rig/servers.js';
-
-useQuickGate();
 
 const name = 'delete_account';
 const stream = (event) => reply(200, `data: ${JSON.stringify(event)}\n\n`, { 'content-type': 'text/event-stream' });

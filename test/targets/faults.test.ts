@@ -1,13 +1,10 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { serve } from '../rig/servers.js';
 import { AGENT_FAULTS } from './faults/agents.js';
 import { PROVIDER_FAULTS } from './faults/providers.js';
 import { BALANCE_FAULTS, JUDGE_FAULTS, STREAM_FAULTS } from './faults/streams-judges-balances.js';
 import { saying, verdict } from './replies.js';
-
-useQuickGate();
 
 /**
  * Columns: the fault, who sends what, exit code, the message, the requests that meet the fault's side, and how many

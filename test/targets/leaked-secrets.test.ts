@@ -1,10 +1,7 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { reply } from '../rig/servers.js';
 import { askOne } from './asking.js';
 import { chatChunk, chatEnding, stream } from './replies.js';
-
-useQuickGate();
 
 const KEY = 'sk-Zq81Xv72Wm63Yn54Up45To36';
 const TOKENS = KEY.match(/.{1,6}/g);

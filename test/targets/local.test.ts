@@ -1,9 +1,6 @@
 import { expect, test, vi } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { listSurvivors, readLines } from '../rig/processes.js';
 import { createProject } from '../rig/project.js';
-
-useQuickGate();
 
 const AGENT = `import json, os, subprocess, sys, threading, time
 open("pids", "a").write(f"{os.getpid()}\\n")

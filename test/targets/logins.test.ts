@@ -1,11 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { chatCompletion, reply, serve } from '../rig/servers.js';
 import { askOne, manyCases } from './asking.js';
-
-useQuickGate();
 
 const SECRET = 'p@ss word+0123456789';
 const BASIC = `Basic ${Buffer.from('ci:p%40ss%20word%2B0123456789').toString('base64')}`;

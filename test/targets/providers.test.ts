@@ -1,11 +1,8 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { createProject } from '../rig/project.js';
 import { chatCompletion, reply, startAgent, startJudge } from '../rig/servers.js';
 import { askOne, manyCases } from './asking.js';
 import { failure, stream } from './replies.js';
-
-useQuickGate();
 
 const tokens = { prompt_tokens: 1000, completion_tokens: 900 };
 

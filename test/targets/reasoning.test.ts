@@ -1,10 +1,7 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { chatCompletion } from '../rig/servers.js';
 import { askOne } from './asking.js';
 import { chatChunk, message, response, saying, stream } from './replies.js';
-
-useQuickGate();
 
 const THOUGHT = 'Is it 14 days? No.';
 const testCase = { must_contain: '14 days' };

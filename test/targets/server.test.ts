@@ -3,12 +3,9 @@ import { once } from 'node:events';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { findFreePort, listSurvivors, readLines } from '../rig/processes.js';
 import { createProject } from '../rig/project.js';
 import { startAgent } from '../rig/servers.js';
-
-useQuickGate();
 
 const SERVER = `import { spawn } from 'node:child_process';
 import { appendFileSync } from 'node:fs';

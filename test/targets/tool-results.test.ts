@@ -1,9 +1,6 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../rig/folder.js';
 import { askOne } from './asking.js';
 import { inTurn, message, response, stream } from './replies.js';
-
-useQuickGate();
 
 const args = { order: 7 };
 const ASKED = { name: 'refund', args };

@@ -26,7 +26,7 @@ export function parseCsv(written: string, file: string, options: TableOptions = 
 
 /** A spreadsheet saves every row that was ever formatted. A long run of them keeps only its line ends, which are free. */
 function emptyBlankRows(text: string): string {
-  return text.replace(/[\s,;|"]+/g, (run) =>
+  return text.replace(/[\s,;|"]{1,100000}/g, (run) =>
     run.length < 1000 ? run : run.replace(/\n(?:""|[^"\n]){1,2000}(?=\n)/g, '\n'),
   );
 }

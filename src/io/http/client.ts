@@ -129,7 +129,7 @@ function isExempt(url: URL, noProxy: string): boolean {
 }
 
 /** The proxy for a URL. undici's own reader of these variables is not used: it ignores `env` and prints a warning. */
-function findProxy(url: URL, env: Environment): string | undefined {
+export function findProxy(url: URL, env: Environment): string | undefined {
   const plain = env.http_proxy || env.HTTP_PROXY;
   const proxy = url.protocol === 'https:' ? env.https_proxy || env.HTTPS_PROXY || plain : plain;
   if (!proxy || isExempt(url, env.no_proxy || env.NO_PROXY || '')) return undefined;

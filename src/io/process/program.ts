@@ -1,6 +1,6 @@
 import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { platform } from 'node:os';
-import { kill } from 'node:process';
+import { kill, pid } from 'node:process';
 import type { Duplex } from 'node:stream';
 import type { Environment } from '../../config/settings/settings.js';
 
@@ -166,3 +166,5 @@ export function isRunning(pid: number): boolean {
     return (error as NodeJS.ErrnoException).code === 'EPERM';
   }
 }
+
+export const OWN_PID = pid;

@@ -2,11 +2,8 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { useQuickGate } from '../../rig/folder.js';
 import { createProject } from '../../rig/project.js';
 import { caseMessages, casesOf } from '../reading.js';
-
-useQuickGate();
 
 const fixtureCases = async (name) =>
   (await casesOf(readFileSync(`fixtures/input/${name}`, 'utf8'), name)).map(({ file, ...rest }) => rest);

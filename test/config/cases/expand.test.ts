@@ -1,10 +1,7 @@
 import { expect, test } from 'vitest';
 import { parseCases } from '../../../src/config/cases/read.js';
 import { runCase, suiteOf } from '../../checks/suite.js';
-import { useQuickGate } from '../../rig/folder.js';
 import { caseMessages } from '../reading.js';
-
-useQuickGate();
 
 async function read(text, file = 'cases.yml') {
   const { cases, problems } = await parseCases(text, file);

@@ -1,8 +1,5 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../../rig/folder.js';
 import { casesOf } from '../reading.js';
-
-useQuickGate();
 
 // Histories hold these values. A change here marks every team's cases as edited.
 test.each([

@@ -1,10 +1,7 @@
 import { expect, test } from 'vitest';
 import { parseCases } from '../../../src/config/cases/read.js';
-import { useQuickGate } from '../../rig/folder.js';
 import { createProject } from '../../rig/project.js';
 import { caseMessages, casesOf } from '../reading.js';
-
-useQuickGate();
 
 test.each([
   ['commas', 'input,must_contain\n"Hi, there",a\n', 2],

@@ -3,9 +3,7 @@ import { writeXlsx } from 'hucre';
 import { expect, test } from 'vitest';
 import { readCases } from '../../../src/config/cases/read.js';
 import { describeProblem } from '../../../src/core/errors.js';
-import { scratchFolder, useQuickGate } from '../../rig/folder.js';
-
-useQuickGate();
+import { scratchFolder } from '../../rig/folder.js';
 
 const HEADER = ['Input', 'Must contain'];
 

@@ -1,12 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { useQuickGate } from '../../rig/folder.js';
 import { createProject } from '../../rig/project.js';
 import { BROKE, CUT_OFF, FILTERED, startModel, THINK, TOKENS } from './model.js';
 import { readExample, startExample } from './servers.js';
-
-useQuickGate();
 
 const EXAMPLES = [
   { name: 'adk', source: 'shop/agent.py' },

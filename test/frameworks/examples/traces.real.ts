@@ -1,13 +1,10 @@
 import { cpSync, rmSync } from 'node:fs';
 import { afterAll, describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { useQuickGate } from '../../rig/folder.js';
 import { findFreePort } from '../../rig/processes.js';
 import { createProject } from '../../rig/project.js';
 import { startModel, TOKENS } from './model.js';
 import { copyExample, readExample } from './servers.js';
-
-useQuickGate();
 
 const PYTHON_SERVER = 'opentelemetry-instrument uvicorn text_server:app --port 8000';
 const EXPORTERS = [

@@ -149,7 +149,7 @@ export const JUDGE_FAULTS = [
   ['judge: prose', { judge: () => chatCompletion('Met, I would say.') }, 4, /no verdict, though asked twice/, 2, 2],
   ['judge: prose, once', { judge: inTurn(() => chatCompletion('Met.'), met) }, 0, null, 2, 2],
   ['judge: an unknown rating', { judge: () => chatCompletion(verdict('excellent')) }, 4, /no verdict/, 2, 2],
-  ['judge: cut off', { judge: () => chatEnding(verdict('met'), 'length') }, 4, /Raise max_completion_tokens/, 2, 2],
+  ['judge: cut off', { judge: () => chatEnding(verdict('met'), 'length') }, 4, /Raise max_tokens/, 2, 2],
   [
     'judge: cut off on anthropic',
     { judge: () => message('{"reason": "It', { stop_reason: 'max_tokens' }), set: anthropic },

@@ -1,13 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
-import { useQuickGate } from '../../rig/folder.js';
 import { createProject } from '../../rig/project.js';
 import { reply, serve } from '../../rig/servers.js';
 import { ask, expectError, lenient } from './asking.js';
 import { testShop } from './contract.js';
 import { adkPart, startA2a } from './servers/a2a.js';
-
-useQuickGate();
 
 const agentAt = ({ url }, more = {}) => ({ protocol: 'a2a', url, ...more });
 const hello = (turn) => turn.reply('Hello.');

@@ -1,11 +1,8 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../../rig/folder.js';
 import { reply, serve } from '../../rig/servers.js';
 import { ask, eventStream, expectError, lenient } from './asking.js';
 import { testShop } from './contract.js';
 import { playTurn, TOKENS } from './servers/shop.mjs';
-
-useQuickGate();
 
 const usageMetadata = { promptTokenCount: TOKENS.input, candidatesTokenCount: TOKENS.output };
 const said = (parts, more = {}) => ({ content: { role: 'model', parts }, usageMetadata, ...more });

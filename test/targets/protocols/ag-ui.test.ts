@@ -1,10 +1,7 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../../rig/folder.js';
 import { ask, expectError, lenient } from './asking.js';
 import { testShop } from './contract.js';
 import { calls, finished, returns, says, startAgUi } from './servers/ag-ui.js';
-
-useQuickGate();
 
 const agentAt = ({ url }, more = {}) => ({ protocol: 'ag-ui', url, ...more });
 const isFirst = ({ messages }) => messages.length === 1;

@@ -1,14 +1,11 @@
 import { createUIMessageStream, createUIMessageStreamResponse } from 'ai';
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../../rig/folder.js';
 import { serve } from '../../rig/servers.js';
 import { stream } from '../replies.js';
 import { ask, eventStream, expectError, lenient } from './asking.js';
 import { testShop } from './contract.js';
 import { modelCall, modelFinish, modelText, startAiSdk } from './servers/ai-sdk.js';
 import { BROKE, CARRIER, ORDER } from './servers/shop.mjs';
-
-useQuickGate();
 
 const agentAt = ({ url }, more = {}) => ({ protocol: 'ai-sdk', url, ...more });
 

@@ -1,12 +1,9 @@
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../../rig/folder.js';
 import { createProject } from '../../rig/project.js';
 import { chatCompletion, reply, serve } from '../../rig/servers.js';
 import { askOne } from '../asking.js';
 import { inTurn, stream } from '../replies.js';
-
-useQuickGate();
 
 const fine = () => ({ answer: 'Fine.' });
 const plain =

@@ -1,11 +1,8 @@
 import { expect, test } from 'vitest';
 import { testLangGraph } from '../../frameworks/langgraph/contract.js';
-import { useQuickGate } from '../../rig/folder.js';
 import { serve } from '../../rig/servers.js';
 import { ask, expectError, lenient } from './asking.js';
 import { aiMessage, startLangGraph } from './servers/langgraph.js';
-
-useQuickGate();
 
 const agentAt = ({ url }, more = {}) => ({ protocol: 'langgraph', url, ...more });
 const TWO_TURNS = { turns: ['One', 'Two'], must_not_contain: 'zebra' };

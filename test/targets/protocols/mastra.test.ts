@@ -1,11 +1,8 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../../rig/folder.js';
 import { reply, serve } from '../../rig/servers.js';
 import { ask, expectError, lenient } from './asking.js';
 import { testShop } from './contract.js';
 import { CARRIER, ORDER, playTurn, TOKENS } from './servers/shop.mjs';
-
-useQuickGate();
 
 function toMessages({ text, call }) {
   if (!call) return { role: 'assistant', content: [{ type: 'text', text }] };

@@ -1,12 +1,9 @@
 import { LLMock } from '@copilotkit/aimock';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { useQuickGate } from '../../rig/folder.js';
 import { createProject } from '../../rig/project.js';
 import { startAgent } from '../../rig/servers.js';
 import { askOne } from '../asking.js';
 import { chatChunk, chatEnding, inTurn, message, response, stream } from '../replies.js';
-
-useQuickGate();
 
 async function startMock() {
   const mock = new LLMock({ port: 0, host: '127.0.0.1', chunkSize: 4 });

@@ -1,12 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { useQuickGate } from '../../rig/folder.js';
 import { createProject } from '../../rig/project.js';
 import { reply, serve } from '../../rig/servers.js';
 import { expectError, lenient } from './asking.js';
 import { CARRIER, CRASH, ORDER, POLICY, playTurn, RETURNS } from './servers/shop.mjs';
-
-useQuickGate();
 
 const page = readFileSync(new URL('../../../docs/frameworks.md', import.meta.url), 'utf8');
 const recipeOf = (name) => /```yaml\n(.*?)```/s.exec(page.split(`### ${name}\n`)[1])[1];

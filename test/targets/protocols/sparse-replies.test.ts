@@ -1,10 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { useQuickGate } from '../../rig/folder.js';
 import { reply } from '../../rig/servers.js';
 import { askOne } from '../asking.js';
 import { chatChunk, eventText, message, NOW, response, saying } from '../replies.js';
-
-useQuickGate();
 
 // Servers as a quick test double is written: few fields, the same ids in every reply, and careless content types.
 

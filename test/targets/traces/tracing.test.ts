@@ -1,11 +1,8 @@
 import { expect, test } from 'vitest';
-import { useQuickGate } from '../../rig/folder.js';
 import { findFreePort } from '../../rig/processes.js';
 import { createProject } from '../../rig/project.js';
 import { reply, startAgent, startJudge } from '../../rig/servers.js';
 import { createTrace, encodeProtobuf, MODEL, toolAttributes } from './spans.js';
-
-useQuickGate();
 
 const REFUND = toolAttributes('refund', { order: 7 }, { refunded: true });
 const listStatuses = (run) => run.cases.map(({ status }) => status);
