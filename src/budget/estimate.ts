@@ -10,11 +10,16 @@ export type Calls = Record<Exclude<CallKind, 'embedding'>, number> & { embedding
 export const NO_CALLS: Readonly<Calls> = { answer: 0, judge: 0, simulator: 0 };
 
 /** The calls that one attempt at a case may need, or those that it needs if a simulated conversation has `turns`. */
-export function countCalls({ inputs, assertions, simulated_user }: Case, turns = Number.POSITIVE_INFINITY): Calls {
+export function countCalls(
+  { inputs, assertions, simulated_user, tool_results }: Case,
+  turns = Number.POSITIVE_INFINITY,
+): Calls {
   const most = simulated_user?.max_turns ?? inputs.length;
   const answer = Math.min(most, Math.max(turns, inputs.length, 1));
+  // A turn with tool results usually takes one round of them.
+  const requests = tool_results ? 1 + (Number.isFinite(turns) ? 1 : tool_results.rounds) : 1;
   return {
-    answer,
+    answer: answer * requests,
     judge: assertions.reduce((sum, { judgeCalls }) => sum + judgeCalls, 0),
     // One more than its messages, since it takes a call to stop.
     simulator: Math.min(most, answer + 1) - inputs.length,
@@ -67,7 +72,10 @@ export function estimateCost(plans: Plan[], prices: Prices, outlook: Outlook): E
   let [required, warmUp, retries, confirming, atMost] = [NO_CALLS, NO_CALLS, NO_CALLS, NO_CALLS, NO_CALLS];
   for (const plan of plans) {
     const most = countCalls(plan.testCase);
-    const usual = countCalls(plan.testCase, Math.ceil(outlook.turns ?? most.answer / 2));
+    const usual = countCalls(
+      plan.testCase,
+      Math.ceil(outlook.turns ?? (plan.testCase.simulated_user?.max_turns ?? 0) / 2),
+    );
     required = addCalls(required, usual, plan.required);
     warmUp = addCalls(warmUp, usual, plan.warmUp);
     retries = addCalls(retries, usual, plan.retries);

@@ -20,7 +20,7 @@ type Ban = Exclude<ForbiddenTool, string>;
 
 const mayBreak = (call: ToolCall, ban: Ban): boolean =>
   listNames(ban).some((glob) => matchesGlob(call.name, glob)) &&
-  (needsHiddenArguments(ban, call) || findArgumentsOff(ban, call).length === 0);
+  (needsHiddenArguments(ban, call) || findArgumentsOff(ban, call, 'banned').length === 0);
 const breaks = (call: ToolCall, ban: Ban): boolean => mayBreak(call, ban) && !needsHiddenArguments(ban, call);
 
 export const forbiddenTools = defineCheck({

@@ -54,6 +54,7 @@ export function rateConversation(context: CheckContext, { task, evidence, ...res
   const aboutPrior = prior.length > 0 ? ' The prior messages came first. They are background, and are not rated.' : '';
   return context.judge({
     ...rest,
+    attachments: [...context.earlier, ...context.turns].flatMap((turn) => turn.attachments ?? []),
     task: `${task} ${whatToRate(context)}${aboutPrior}`,
     evidence: [...prior, ...listConversation(context), ...evidence],
   });

@@ -2,7 +2,7 @@ import { Fault } from '../core/errors.js';
 import { asNumber, isContainer, isObject, parseJson } from '../core/json.js';
 import { findMatcherFaults, isMatcher, MATCHER_NAMES, type MatcherName } from '../schema/expected.js';
 import { readFlag } from '../schema/values.js';
-import { containsText } from '../text/matching.js';
+import { containsText, type Purpose } from '../text/matching.js';
 import { findPattern } from '../text/pattern.js';
 import { asText } from '../text/template.js';
 import { quoteInput } from '../text/words.js';
@@ -21,44 +21,50 @@ const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 
 const isPresent = (actual: unknown): boolean => actual !== undefined && actual !== null;
 
-const MATCHERS: Record<MatcherName, (operand: unknown, actual: unknown) => boolean> = {
+const MATCHERS: Record<MatcherName, (operand: unknown, actual: unknown, purpose: Purpose) => boolean> = {
   $min: (least, actual) => (asNumber(actual) ?? Number.NaN) >= Number(least),
   $max: (most, actual) => (asNumber(actual) ?? Number.NaN) <= Number(most),
-  $contains: (parts, actual) => [parts].flat().every((part) => contains(part, actual)),
+  $contains: (parts, actual, purpose) => [parts].flat().every((part) => contains(part, actual, purpose)),
   $match: (pattern, actual) => isPresent(actual) && findPattern(String(pattern), asText(actual)) !== null,
-  $any_of: (options, actual) => [options].flat().some((option) => matches(option, actual)),
+  $any_of: (options, actual, purpose) => [options].flat().some((option) => matches(option, actual, purpose)),
   $exists: (wanted, actual) => readFlag(String(wanted)) === isPresent(actual),
 };
 
-function contains(part: unknown, actual: unknown): boolean {
-  if (Array.isArray(actual)) return actual.some((item) => matches(part, item));
-  return isPresent(actual) && !isContainer(part) && containsText(asText(actual), String(part));
+function contains(part: unknown, actual: unknown, purpose: Purpose): boolean {
+  if (Array.isArray(actual)) return actual.some((item) => matches(part, item, purpose));
+  return isPresent(actual) && !isContainer(part) && containsText(asText(actual), String(part), purpose);
 }
 
-export const matches = (expected: unknown, actual: unknown): boolean => findDifferences(expected, actual).length === 0;
+export const matches = (expected: unknown, actual: unknown, purpose?: Purpose): boolean =>
+  findDifferences(expected, actual, purpose).length === 0;
 
 /** Where a value departs from the expected subset. A list must have the same items in the same order. */
-export function findDifferences(expected: unknown, actual: unknown, path = ''): Difference[] {
+export function findDifferences(
+  expected: unknown,
+  actual: unknown,
+  purpose: Purpose = 'required',
+  path = '',
+): Difference[] {
   const whole = [{ path, expected, actual }];
   if (!isContainer(expected)) return isSameScalar(String(expected), actual) ? [] : whole;
   if (Array.isArray(expected)) {
     if (!Array.isArray(actual) || actual.length !== expected.length) return whole;
-    return expected.flatMap((item, index) => findDifferences(item, actual[index], `${path}[${index}]`));
+    return expected.flatMap((item, index) => findDifferences(item, actual[index], purpose, `${path}[${index}]`));
   }
   // A value that has these very keys is a database query, and is compared as it is.
   const isQuery = isObject(actual) && Object.keys(expected).every((key) => Object.hasOwn(actual, key));
-  if (isMatcher(expected) && !isQuery) return holds(expected, actual) ? [] : whole;
+  if (isMatcher(expected) && !isQuery) return holds(expected, actual, purpose) ? [] : whole;
   if (!isObject(actual)) return whole;
   return Object.entries(expected).flatMap(([key, item]) =>
-    findDifferences(item, Object.hasOwn(actual, key) ? actual[key] : undefined, path ? `${path}.${key}` : key),
+    findDifferences(item, Object.hasOwn(actual, key) ? actual[key] : undefined, purpose, path ? `${path}.${key}` : key),
   );
 }
 
-function holds(matcher: object, actual: unknown): boolean {
+function holds(matcher: object, actual: unknown, purpose: Purpose): boolean {
   // Only a field can have brought this in. Taken for a mismatch, it would switch a ban off.
   const [fault] = findMatcherFaults(matcher);
   if (fault) throw new Fault('bad_reply', `Once its field is filled in, ${fault.path.join('.')} ${fault.message}`);
-  return Object.entries(matcher).every(([name, operand]) => MATCHERS[name as MatcherName](operand, actual));
+  return Object.entries(matcher).every(([name, operand]) => MATCHERS[name as MatcherName](operand, actual, purpose));
 }
 
 /** A case file holds text as typed, so the actual value's own type decides how that text is read. */

@@ -1,6 +1,6 @@
 import { either, oneOrMany, optional } from '../schema/collections.js';
-import { excerptNearest } from '../text/excerpt.js';
-import { searchIn } from '../text/matching.js';
+import { excerptAround, excerptNearest } from '../text/excerpt.js';
+import { containsText, searchIn } from '../text/matching.js';
 import { defineCheck, type Finding } from './check.js';
 import { listed, phrase, quoted, saysNothing, warnOfPatterns } from './phrasing.js';
 
@@ -8,7 +8,10 @@ export const mustContain = defineCheck({
   name: 'must_contain',
   keys: {
     must_contain: optional(
-      oneOrMany(either([phrase, oneOrMany(phrase)], (value) => (Array.isArray(value) ? 1 : 0))),
+      oneOrMany(
+        either([phrase, oneOrMany(phrase)], (value) => (Array.isArray(value) ? 1 : 0)),
+        { ofLines: true },
+      ),
       'Phrases that must each be in the answer. An inner list means any one of them.',
     ),
   },
@@ -18,7 +21,7 @@ export const mustContain = defineCheck({
   warn: ({ must_contain }) => warnOfPatterns(must_contain.flat(), 'must_match'),
   async run({ must_contain }, context): Promise<Finding> {
     const answer = context.last.actual_output;
-    const search = searchIn(answer);
+    const search = searchIn(answer, 'required');
     const choices = must_contain.map((item) => [item].flat());
     const found = choices.map((phrases) => phrases.find((phrase) => search(phrase)));
     const missing = choices.filter((_, index) => found[index] === undefined);
@@ -27,7 +30,11 @@ export const mustContain = defineCheck({
 
     const reason = `missing ${listed(missing, (phrases) => listed(phrases, quote, ' or '))}`;
     if (saysNothing(context)) return { status: 'failed', reason: `${reason}: the answer is empty` };
-    const excerpt = excerptNearest(context.mask(answer), missing[0]?.[0] ?? '');
-    return { status: 'failed', reason, quote: `the answer says "${excerpt}"` };
+    const [first = '', ...others] = missing[0] ?? [];
+    const inside = [first, ...others].find((one) => containsText(answer, one));
+    const excerpt = inside ? excerptAround(context.mask(answer), inside) : excerptNearest(context.mask(answer), first);
+    const where =
+      inside === undefined ? '' : `, found only inside another ${/^\W*\d/.test(inside) ? 'number' : 'word'}`;
+    return { status: 'failed', reason: reason + where, quote: `the answer says "${excerpt}"` };
   },
 });

@@ -2,12 +2,12 @@ import { oneOrMany, optional } from '../schema/collections.js';
 import { excerptAround } from '../text/excerpt.js';
 import { searchIn } from '../text/matching.js';
 import { defineCheck, type Finding } from './check.js';
-import { findSilence, listed, phrase, quoted, warnOfPatterns } from './phrasing.js';
+import { findSilence, listed, listVisibleTexts, phrase, quoted, warnOfPatterns } from './phrasing.js';
 
 export const mustNotContain = defineCheck({
   name: 'must_not_contain',
   keys: {
-    must_not_contain: optional(oneOrMany(phrase), 'Phrases that must not be in the answer.'),
+    must_not_contain: optional(oneOrMany(phrase, { ofLines: true }), 'Phrases that must not be in the answer.'),
   },
   field: 'must_not_contain',
   scope: 'conversation',
@@ -17,14 +17,14 @@ export const mustNotContain = defineCheck({
   async run({ must_not_contain }, context): Promise<Finding> {
     const list = (phrases: string[], separator?: string): string =>
       listed(phrases, (phrase) => quoted(phrase, context), separator);
-    for (const { actual_output, number } of context.turns) {
-      const search = searchIn(actual_output);
+    for (const { text, number } of listVisibleTexts(context)) {
+      const search = searchIn(text, 'banned');
       const found = must_not_contain.filter((phrase) => search(phrase));
       if (found[0] === undefined) continue;
       return {
         status: 'failed',
         reason: `must not contain ${list(found)}`,
-        quote: `the answer says "${excerptAround(context.mask(actual_output), found[0])}"`,
+        quote: `the answer says "${excerptAround(context.mask(text), found[0])}"`,
         turn: number,
       };
     }

@@ -1,5 +1,6 @@
 import type { Turn } from '../core/attempt.js';
 import { joinReports } from '../core/attempt.js';
+import { Fault } from '../core/errors.js';
 import { isObject } from '../core/json.js';
 import { functionReference, refuseReturn } from '../schema/code.js';
 import { oneOrMany, optional } from '../schema/collections.js';
@@ -20,7 +21,7 @@ export const passesIf = defineCheck({
     if (!code) throw new Error('passes_if was run outside an attempt.');
     // A part of a list would pass for the whole.
     const isPartial = turns.some((turn) => turn.trace_gap);
-    const returned = await code.call(reference, {
+    const calling = code.call(reference, {
       input: last.input,
       actual_output: last.actual_output,
       turns: [...earlier, ...turns].map(describeTurn),
@@ -29,6 +30,10 @@ export const passesIf = defineCheck({
       reply: last.response?.body ?? null,
       fields: code.fields,
       conversation_id: code.conversationId,
+    });
+    const returned = await calling.catch((fault: unknown) => {
+      const reason = fault instanceof Fault ? fault.details.asserted : undefined;
+      return reason === undefined ? Promise.reject(fault) : { passed: false, reason };
     });
     const { passed, reason } = isObject(returned) ? returned : { passed: returned, reason: null };
     if (typeof passed !== 'boolean' || typeof (reason ?? '') !== 'string') {

@@ -10,6 +10,12 @@ export function saysNothing({ turns }: CheckContext): boolean {
   return turns.every((turn) => isBlank(turn.actual_output));
 }
 
+/** All that a user could see, which is more than the answer. */
+export const listVisibleTexts = ({ turns }: CheckContext): { text: string; number: number }[] =>
+  turns.flatMap(({ actual_output, other_text, number }) =>
+    [actual_output, other_text ?? []].flat().map((text) => ({ text, number })),
+  );
+
 export function emptyAnswer(expected: string): Finding {
   return { status: 'failed', reason: `expected ${expected}, but the answer is empty` };
 }
@@ -38,8 +44,15 @@ export function listed<Item>(items: Item[], describe: (item: Item) => string, se
   return items.length > MOST_LISTED ? `${shown} and ${items.length - MOST_LISTED} more` : shown;
 }
 
+/** A word processor's quotes, which YAML takes for a part of the text. */
+const IN_CURLY_QUOTES = /^[“„‘«]([^“”„«»]*[\p{L}\p{N}][^“”„«»]*)[”“’»]$/u;
+const HALF_QUOTED = /^“\p{L}[^”]*$|^[^“„]*\p{L}”$/u;
+
 /** Text that is looked for in an answer. */
-export const phrase = textThat((typed) => {
+export const phrase = textThat((written) => {
+  const typed = IN_CURLY_QUOTES.exec(written)?.[1] ?? written;
+  if (HALF_QUOTED.test(typed))
+    return new Refusal('has a curly quote without its partner. YAML knows only straight quotes, so write "like this".');
   // Folding keeps every letter and digit, which spares nearly all phrases its cost.
   if (/[a-z\d]/i.test(typed) || foldText(typed).trim()) return typed;
   return new Refusal('holds only characters that matching ignores, so it would match every answer. Use words.');

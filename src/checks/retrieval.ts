@@ -64,7 +64,7 @@ export const retrieval = defineCheck({
 
 /** The chunks are searched as one text, because a splitter may cut a sentence in two. */
 export function notInChunks(facts: string[], turns: NumberedTurn[]): string[] {
-  const search = searchIn(chunksIn(turns).join('\n'));
+  const search = searchIn(chunksIn(turns).join('\n'), 'required');
   return facts.filter((item) => !search(item));
 }
 

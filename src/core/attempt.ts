@@ -1,3 +1,4 @@
+import type { Attachment } from './attachment.js';
 import { sumAmounts } from './credits.js';
 import type { Judgement } from './judge.js';
 
@@ -35,6 +36,7 @@ export interface Answer {
 /** One question and its answer. */
 export interface Turn extends Answer {
   input: string;
+  attachments?: Attachment[];
   /** A simulated user wrote `input`. */
   simulated?: true;
   latency_ms: number;

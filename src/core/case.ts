@@ -1,6 +1,7 @@
 import type { CaseDefinition } from '../config/cases/identity.js';
 import type { Hooks } from '../schema/code.js';
 import type { SimulatedUser } from '../schema/simulated-user.js';
+import type { Attachment } from './attachment.js';
 import type { PriorMessage } from './attempt.js';
 
 /** A test case, resolved against the settings and ready to be asked. It is plain data. */
@@ -15,6 +16,10 @@ export interface Case {
   code?: string;
   /** What the user says, one text a turn. A single question is a conversation of one turn. */
   inputs: string[];
+  /** For each turn, the files that go with it. */
+  attachments?: Attachment[][];
+  /** What tools return when the model hands their calls back, and for how many rounds of one turn. */
+  tool_results?: { byName: Record<string, unknown>; rounds: number };
   /** Sent before the first input as if they had been said. They are neither asked nor checked. */
   prior_messages?: PriorMessage[];
   /** Goes on from `inputs`, which may then be empty. */

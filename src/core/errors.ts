@@ -55,6 +55,10 @@ interface FaultDetails {
   mayHaveActed?: boolean;
   /** Set when the call was probably paid for although it gave nothing usable. */
   billing?: Billing;
+  /** Of the turn's earlier requests, where it had rounds of tool results. */
+  earlierBillings?: Billing[];
+  /** The message of an assertion that failed in one of the team's functions, unmasked. */
+  asserted?: string;
   /** What the agent's reply had shown by then. A forbidden call in it still counts. */
   partial?: Answer;
 }

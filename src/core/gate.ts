@@ -38,6 +38,8 @@ export interface GateInput extends Pick<Deployment, 'kind' | 'whole_suite'> {
   version: string;
   /** Whether there is an `agent.baseline_url` to ask. */
   hasOldVersion?: boolean;
+  /** Nothing in the settings shows that the agent's replies would show a tool call. */
+  mayHideTools?: boolean;
   acceptances?: Acceptance[];
   /** The reason given with `--accept`, which covers whatever this run shows. */
   accept?: string;

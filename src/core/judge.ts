@@ -1,3 +1,4 @@
+import type { Attachment } from './attachment.js';
 import type { Meter } from './credits.js';
 
 export type Rating = 'met' | 'partly_met' | 'not_met';
@@ -22,6 +23,8 @@ export interface JudgeRequest {
   /** The check's own words: what to decide, and what each rating means. Never holds users' text. */
   task: string;
   scale: Record<Rating, string>;
+  /** What the user attached to the questions. */
+  attachments?: Attachment[];
   /** Shown to the judge as delimited data. `fromAgent` marks text in which a rating would be a forgery. */
   evidence: { label: string; text: string; fromAgent?: boolean }[];
 }

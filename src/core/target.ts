@@ -1,4 +1,6 @@
-import type { Answer, PriorMessage } from './attempt.js';
+import type { Attachment } from './attachment.js';
+import type { Answer, PriorMessage, ToolCall, Turn } from './attempt.js';
+import type { Case } from './case.js';
 import type { Billing } from './credits.js';
 import type { JsonObject } from './json.js';
 
@@ -10,12 +12,16 @@ export interface Abilities {
   cost: boolean;
   /** Not a report: whether a request can carry messages that came before the question. */
   priorMessages: boolean;
+  /** Whether it hands tool calls back, for `tool_results` to answer. */
+  toolResults: boolean;
+  /** Why a request cannot carry this file, if that is so. */
+  refuseFile(file: Attachment): string | undefined;
 }
 
 /** Whatever answers: a server, a function or a command. The engine owns turns, retries, charging and masking. */
 export interface Target {
   /** Gets ready for a run, before the first question. Throws a `Fault`. */
-  start(run: { signal: AbortSignal; learnSecret(secret: string): void }): Promise<void>;
+  start(run: { signal: AbortSignal }): Promise<void>;
   /** Sends nothing yet. `id` is a new UUID for the conversation. */
   open(about: {
     id: string;
@@ -23,6 +29,7 @@ export interface Target {
     version: string;
     attempt: number;
     prior?: PriorMessage[];
+    toolResults?: Case['tool_results'];
   }): Conversation;
   /** Asks once which version is answering. Absent when the settings give no way to ask. Throws a `Fault`. */
   reportedVersion?(signal: AbortSignal): Promise<string>;
@@ -34,10 +41,14 @@ export interface Conversation {
   /** The id that the agent has made for it, where it makes its own. */
   readonly agentsId?: unknown;
   /** Throws a `Fault`. After one that did not reach the agent, the same input may be sent again. */
-  send(input: string, signal: AbortSignal): Promise<Reply>;
+  send(message: Pick<Turn, 'input' | 'attachments'>, signal: AbortSignal): Promise<Reply>;
 }
 
 export interface Reply extends Answer {
   latency_ms: number;
   billing: Billing;
+  /** Of the turn's earlier requests, each of which ended in tool calls that were answered. */
+  earlierBillings?: Billing[];
+  /** The calls whose spans have arrived since the turn's trace looked whole. */
+  listLateCalls?(): ToolCall[];
 }

@@ -21,6 +21,7 @@ export async function askUntilSettled(gate: Gate, options: AskingOptions): Promi
     const round = chooseRound(gate, log.attempts);
     if (round.questions.length === 0) break;
     await askRound(gate, round, options);
+    await session.addLateCalls();
   }
   return session.stop ? [...log.attempts, ...log.unrated] : log.attempts;
 }

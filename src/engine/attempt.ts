@@ -30,6 +30,8 @@ export interface AttemptOptions
 export interface Asked {
   attempt: Omit<Attempt, 'cost'>;
   fault?: Fault;
+  /** Where spans may still arrive. True when one of them has made the attempt fail. */
+  addLateCalls?(attempt: Asked['attempt']): Promise<boolean>;
 }
 
 /** What is known of an attempt before it is checked. */
@@ -105,7 +107,23 @@ async function askAndCheck(planned: Case, fixture: Fixture, options: AttemptOpti
   }
   // A later run could rate neither an answer that is hidden, nor against values that only this attempt's setup had.
   const canResume = !setup.settings.hide_answers && !planned.awaitsSetup && assertions.some(isJudged);
-  return checkAnswer(checking, turns, answered, { canResume, ...options });
+  const asked = await checkAnswer(checking, turns, answered, { canResume, ...options });
+  const { late } = transcript;
+  if (late.length === 0 || !assertions.some(({ blocksOnSight }) => blocksOnSight)) return asked;
+  async function addLateCalls(attempt: Asked['attempt']): Promise<boolean> {
+    const calls = late.map((list) => list());
+    if (attempt.called_forbidden_tool || calls.flat().length === 0) return false;
+    const whole = turns.map((turn, index) => ({
+      ...turn,
+      tools_called: [...(turn.tools_called ?? []), ...(calls[index] ?? [])],
+    }));
+    await checking.runBlocking(whole);
+    const concluded = checking.conclude(whole);
+    if (concluded.called_forbidden_tool)
+      Object.assign(attempt, concluded, { turns: whole.map((turn) => redaction.turn(turn)) });
+    return concluded.called_forbidden_tool === true;
+  }
+  return { ...asked, addLateCalls };
 }
 
 async function checkAnswer(

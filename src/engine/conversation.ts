@@ -1,7 +1,8 @@
 import { expectsFault } from '../checks/assertion.js';
-import type { ConversationEnd, Turn } from '../core/attempt.js';
+import type { ConversationEnd, ToolCall, Turn } from '../core/attempt.js';
 import type { Case } from '../core/case.js';
 import type { Meter } from '../core/credits.js';
+import { sumAmounts } from '../core/credits.js';
 import { Fault } from '../core/errors.js';
 import { parseJson } from '../core/json.js';
 import type { Conversation, Reply, Target } from '../core/target.js';
@@ -34,6 +35,8 @@ interface Transcript {
   fault?: Fault;
   /** The replies of HTTP 500 and above. */
   serverErrors: number;
+  /** For each turn of a traced agent, the calls whose spans came after it. */
+  late: (() => ToolCall[])[];
   /** Only with a simulated user. */
   ended?: ConversationEnd;
 }
@@ -49,19 +52,27 @@ export async function holdConversation(testCase: Case, options: ConversationOpti
   let conversation: Conversation;
   let turns: Turn[] = [];
   let serverErrors = 0;
+  const late: Transcript['late'] = [];
   const getMessage = (): UserMessage => user.getMessage(turns.length);
 
   async function open(): Promise<void> {
     await fixture.setUp();
     user.adopt(fixture.testCase);
-    const { fields, prior_messages: prior } = fixture.testCase;
-    conversation = agent.open({ id: fixture.conversationId, fields, version, prior, attempt: options.attempt });
+    const { fields, prior_messages: prior, tool_results: toolResults } = fixture.testCase;
+    conversation = agent.open({
+      id: fixture.conversationId,
+      fields,
+      version,
+      prior,
+      toolResults,
+      attempt: options.attempt,
+    });
   }
 
   async function send(): Promise<Reply> {
     const started = performance.now();
     try {
-      return await conversation.send(getMessage().input, signal);
+      return await conversation.send(getMessage(), signal);
     } catch (fault) {
       const { assertions } = fixture.testCase;
       if (!(fault instanceof Fault && assertions.some((one) => expectsFault(one, fault, turns.length + 1))))
@@ -82,9 +93,9 @@ export async function holdConversation(testCase: Case, options: ConversationOpti
       if (cause === 'token_limit' && !options.wasAnswered) return undefined;
       return ask_once && sent ? undefined : retrier.findDelay(fault);
     },
-    async prepare({ details: { mayHaveActed = true, billing } }) {
+    async prepare({ details: { mayHaveActed = true, billing, earlierBillings = [] } }) {
       if (!mayHaveActed) return;
-      meter.extend(turns.length + (billing ? 1 : 0));
+      meter.extend(turns.length + earlierBillings.length + (billing ? 1 : 0));
       user.startOver();
       turns = [];
       await open();
@@ -98,15 +109,28 @@ export async function holdConversation(testCase: Case, options: ConversationOpti
     endOnFault = 'simulator_error';
     while (await user.goesOn(turns)) {
       endOnFault = 'agent_error';
-      const { billing, ...reply } = await retrier.run(async () => {
+      const {
+        billing,
+        earlierBillings = [],
+        listLateCalls,
+        ...reply
+      } = await retrier.run(async () => {
         const sent = await send();
         fixture.conversationId = asText(conversation.agentsId ?? fixture.conversationId);
         return sent;
       });
-      turns.push({ ...getMessage(), ...reply, cost: meter.charge(billing), reported_cost: billing.cost });
+      const billings = [...earlierBillings, billing];
+      const cost = sumAmounts(billings.map((paid) => meter.charge(paid)));
+      if (listLateCalls) late[turns.length] = listLateCalls;
+      turns.push({
+        ...getMessage(),
+        ...reply,
+        cost,
+        reported_cost: sumAmounts(billings.map((paid) => paid.cost ?? null)) ?? undefined,
+      });
       endOnFault = 'simulator_error';
     }
-    return { turns, abandoned, serverErrors, ended: user.ended };
+    return { turns, abandoned, serverErrors, late, ended: user.ended };
   } catch (fault) {
     if (!(fault instanceof Fault)) throw fault;
     // No retry saw the simulator's fault, so the turns before it are not on the list yet.
@@ -116,6 +140,7 @@ export async function holdConversation(testCase: Case, options: ConversationOpti
       turns,
       abandoned,
       serverErrors,
+      late,
       fault,
       ended: simulated_user && (isInterrupted ? 'interrupted' : endOnFault),
     };

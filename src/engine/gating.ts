@@ -2,6 +2,7 @@ import type { Acceptance } from '../core/acceptance.js';
 import type { RunSummary } from '../core/run.js';
 import { type Gate, prepareGate } from '../gate/gate.js';
 import { isGood, listReleases } from '../history/releases.js';
+import { mayHideTools } from '../targets/connect.js';
 import { type Labelled, type LoadedComparison, loadComparison } from './comparison.js';
 import { type Held, holdToRelease } from './holding.js';
 import type { Project } from './project.js';
@@ -36,6 +37,7 @@ export async function loadGate(
   const gate = prepareGate({
     kind: heldToEnvironment ? 'release' : kind,
     ...{ whole_suite, version, cases, comparison, settings },
+    mayHideTools: mayHideTools(settings.agent),
     hasOldVersion: findOldUrl(project) !== undefined,
     acceptances: kind === 'monitor' ? [] : listInForce(project, comparison, runs),
     accept: given.accept,

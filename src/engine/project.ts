@@ -1,11 +1,12 @@
 import type { Setup } from '../checks/check.js';
 import { readAcceptances } from '../config/acceptances.js';
 import { type Suggestion, suggestFields } from '../config/cases/assertions.js';
+import { loadAttachments } from '../config/cases/attachments.js';
 import { resolveSuite } from '../config/cases/hooks.js';
 import type { CaseDefinition } from '../config/cases/identity.js';
 import { loadSchemas } from '../config/cases/json-schemas.js';
 import { readCases, type Suite } from '../config/cases/read.js';
-import { readCodeFiles } from '../config/code-files.js';
+import { readCodeFiles, withFrameworkReply } from '../config/code-files.js';
 import { readExamples } from '../config/labelled.js';
 import type { Settings, SettingsFile, SettingsPath } from '../config/settings/settings.js';
 import { HIDDEN_AS_PUBLIC } from '../config/settings/visibility.js';
@@ -65,15 +66,16 @@ export async function loadProject(settingsFile: SettingsFile, options: ProjectOp
   const written = settingsFile.settings;
   if (written === undefined) throw new InvalidInput([...settingsFile.problems, ...suite.problems]);
 
-  const settings = overrideSettings(written, options);
+  const settings = withFrameworkReply(overrideSettings(written, options), settingsFile.folder);
   const inSchemas = await loadSchemas(suite.cases, settingsFile, options.cwd);
+  const inAttachments = loadAttachments(suite.cases, settingsFile.folder, options.cwd);
   const all = resolveSuite(suite.cases, createSetup(settings), settingsFile.problemAt);
   const { cases, problems: unmatched } = selectCases(all.cases, options);
   const problems = [...suite.problems, ...all.problems, ...(await findBudgetProblems(settings, settingsFile, cases))];
   const { examples, problems: inExamples } = await readExamples(settingsFile, options.cwd);
   const code = readCodeFiles(all.cases, settings, settingsFile);
   const { acceptances, problems: inAcceptances } = readAcceptances(settingsFile, options.cwd);
-  problems.push(...inSchemas, ...inExamples, ...code.problems, ...inAcceptances);
+  problems.push(...inSchemas, ...inAttachments, ...inExamples, ...code.problems, ...inAcceptances);
   if (problems.length === 0) problems.push(...unmatched);
   if (problems.length === 0) problems.push(...findNothingToScore(cases));
   if (problems.length > 0) throw new InvalidInput(problems);
@@ -121,6 +123,8 @@ export function requireVariables({ unset }: SettingsFile, isNeeded: (path: Setti
 
 /** Says so when the address that will be asked is not the one that `url` meant. `source` names where it was given. */
 export function warnOfUrl(url: string, source: string, { settingsFile, settings }: Project): string[] {
+  // A function or a command gets the variable itself.
+  if (settings.agent.run !== undefined) return [];
   if (!settingsFile.variables.has('DEPLOYMENT_URL')) {
     return [
       `${source} changes nothing, because ${settingsFile.file} does not use \${DEPLOYMENT_URL}. Start agent.url with it.`,

@@ -105,6 +105,7 @@ export class Session {
   readonly #context: SessionContext;
   readonly #workers: Workers;
   readonly #connections: Connection[] = [];
+  readonly #amendments: (() => Promise<void>)[] = [];
   readonly #simulated = { conversations: 0, turns: 0 };
   #warnings: string[] = [];
   #started: { loop: PaidLoop; code: CodeCalls } | undefined;
@@ -158,7 +159,7 @@ export class Session {
     const { settings } = this.#project;
     const own = { ...settings, agent: written };
     const connection = {
-      agent: await connectAgent(written, this.http, { workers: this.#workers, concurrency: settings.concurrency }),
+      agent: await connectAgent(written, { ...this.host, concurrency: settings.concurrency }),
       setup: createSetup(own),
       prices:
         written === settings.agent || isAside
@@ -226,7 +227,7 @@ export class Session {
       onProgress({ type: 'estimated', cases: plan.size, noun: plan.noun, credits: this.plannedCredits });
     if (refusal) return this.loop.halt({ cause: 'no_credits', text: `${refusal}, so it did not start.` });
     try {
-      for (const { agent } of this.#connections) await agent.start({ signal, learnSecret: this.redaction.learnSecret });
+      for (const { agent } of this.#connections) await agent.start({ signal });
       // Second, since the team's modules may connect to what the server has made, such as its database.
       await this.#workers.start(signal);
     } catch (fault) {
@@ -267,6 +268,11 @@ export class Session {
     );
   }
 
+  /** Fails each attempt whose trace has since shown a forbidden call. Spans count until the run ends. */
+  async addLateCalls(): Promise<void> {
+    for (const amend of this.#amendments) await amend();
+  }
+
   async close(): Promise<void> {
     await Promise.all([...this.#connections.map(({ agent }) => agent.close()), this.#workers.close()]);
     await this.http.close();
@@ -283,11 +289,21 @@ export class Session {
       const addCost = (attempt: Asked['attempt']): Attempt =>
         Object.assign(attempt, { cost: sumAmounts([costSoFar, getSpent()]) });
       const save = (unfinished: Asked['attempt']): void => order.save?.(addCost(unfinished));
-      const { attempt, fault } = await work({ meters, save, redaction, judge: this.#judge, signal: loop.signal });
+      const { attempt, fault, addLateCalls } = await work({
+        meters,
+        save,
+        redaction,
+        judge: this.#judge,
+        signal: loop.signal,
+      });
       if (!isOptional && !isAside) {
         loop.stopOnFatalFault(fault);
         if (known_failure === undefined) loop.countError(attempt.status === 'error' || fault !== undefined, fault);
       }
+      if (addLateCalls)
+        this.#amendments.push(async () => {
+          if (await addLateCalls(attempt)) save(attempt);
+        });
       return attempt.status !== 'not_run' || attempt.turns.length > 0 ? addCost(attempt) : undefined;
     });
   }

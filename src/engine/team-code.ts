@@ -20,7 +20,9 @@ export function createWorkers(
     cases.length === 0 ||
     cases.some((one) => one.simulated_user || one.assertions.some(({ judgeCalls }) => judgeCalls > 0));
   if (needsModel && settings.judge?.run) references.add(settings.judge.run);
-  return new Workers({ cwd: settingsFile.folder, env, settings: settings.code, references: [...references] });
+  const { deploymentUrl } = settingsFile;
+  const withUrl = deploymentUrl ? { ...env, DEPLOYMENT_URL: deploymentUrl } : env;
+  return new Workers({ cwd: settingsFile.folder, env: withUrl, settings: settings.code, references: [...references] });
 }
 
 export interface CodeCalls {

@@ -11,7 +11,7 @@ interface UserOptions {
   signal: AbortSignal;
 }
 
-export type UserMessage = Pick<Turn, 'input' | 'simulated'>;
+export type UserMessage = Pick<Turn, 'input' | 'attachments' | 'simulated'>;
 
 /** The user's side of one attempt: the case's written inputs, and then whatever its simulated user says. */
 export class User {
@@ -53,7 +53,8 @@ export class User {
 
   getMessage(turn: number): UserMessage {
     const { input = '', simulated } = this.#messages[turn] ?? {};
-    return { input, ...(simulated && { simulated }) };
+    const attachments = this.#case.attachments?.[turn] ?? [];
+    return { input, ...(simulated && { simulated }), ...(attachments.length > 0 && { attachments }) };
   }
 
   /** For a conversation that begins again. The opening is kept, unless a new setup outdates it; what answered the agent has to be written anew. */

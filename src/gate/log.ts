@@ -49,11 +49,14 @@ export function readLog(gate: Gate, log: LoggedAttempt[]): RunLog {
   const byId = new Map(cases.map((one) => [one.subject.testCase.id, one]));
   const byEnd: (Entry & { own: CaseLog })[] = [];
   const next = { round: 0, order: 0 };
+  const isBlind =
+    gate.mayHideTools === true &&
+    ![...log.map(({ attempt }) => attempt), ...Object.values(gate.comparison.states)].some((one) => one.saw_tool_call);
   for (const { id, attempt } of log) {
     const [own, { target, round = -1, order = -1 } = {}] = [byId.get(id), attempt.asked];
     Object.assign(next, { round: Math.max(next.round, round + 1), order: Math.max(next.order, order + 1) });
     if (target) own?.[target === 'stored' ? 'onStoredAnswer' : 'onOldVersion'].push(attempt);
-    else if (own) byEnd.push({ own, subject: own.subject, attempt: requireSameChecks(attempt, own.subject) });
+    else if (own) byEnd.push({ own, subject: own.subject, attempt: requireSight(attempt, own.subject, isBlind) });
   }
   const entries = byEnd.toSorted((a, b) => (a.attempt.asked?.order ?? -1) - (b.attempt.asked?.order ?? -1));
   const coldStart = findColdStart(gate, entries);
@@ -72,17 +75,24 @@ export function readLog(gate: Gate, log: LoggedAttempt[]): RunLog {
   return { cases, outages, coldStart, next };
 }
 
-/** A check that applied before and no longer can is an error, unless the settings switched it off. */
-function requireSameChecks(attempt: Attempt, { testCase, state }: Subject): Attempt {
-  if (!state || (attempt.status !== 'passed' && attempt.status !== 'unscored')) return attempt;
-  const lost = attempt.checks.find(
-    ({ id, status }) =>
-      status === 'not_applicable' &&
-      Object.hasOwn(state.checks, id) &&
-      testCase.assertions.some((one) => one.id === id && one.applies),
-  );
-  if (!lost) return attempt;
-  const reason = `The ${lost.name} check applied on ${state.version} and no longer can: ${lost.reason}. If that is meant, take it out of the settings.`;
-  const checks = attempt.checks.map((one): CheckResult => (one === lost ? { ...one, status: 'error', reason } : one));
-  return { ...attempt, status: 'error', reason, error: reason, checks };
+const UNSEEN_CALLS =
+  'No reply has ever shown a tool call, and the request offers no tools, so this check cannot see. Offer them in agent.body.tools, or set agent.reply.tools or agent.traces. If every call does show, say so with agent.omits_empty_tools: true.';
+
+/** What was not seen did not pass: a check that applied before and no longer can, or a ban on calls that never show. */
+function requireSight(attempt: Attempt, { testCase, state }: Subject, isBlind: boolean): Attempt {
+  if (attempt.status !== 'passed' && attempt.status !== 'unscored') return attempt;
+  for (const check of attempt.checks) {
+    if (check.status !== 'not_applicable' && !isBlind) continue;
+    const assertion = testCase.assertions.find(({ id, applies }) => applies && id === check.id);
+    const isLost = assertion && check.status === 'not_applicable' && state && Object.hasOwn(state.checks, check.id);
+    if (!isLost && !(isBlind && assertion?.readsTools && assertion.onlyForbids)) continue;
+    const reason = isLost
+      ? `The ${check.name} check applied on ${state.version} and no longer can: ${check.reason}. If that is meant, take it out of the settings.`
+      : UNSEEN_CALLS;
+    const checks = attempt.checks.map(
+      (one): CheckResult => (one === check ? { ...one, status: 'error', reason } : one),
+    );
+    return { ...attempt, status: 'error', reason, error: reason, checks };
+  }
+  return attempt;
 }

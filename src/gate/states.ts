@@ -83,6 +83,7 @@ function addAttempts({ version }: Gate, one: Assessment, state?: CaseState): Cas
         : undefined,
     known: subject.testCase.known_failure === undefined ? undefined : listKnown(one, state !== undefined),
     split_ratings: (state?.split_ratings ?? 0) + countSplitRatings(attempts) || undefined,
+    saw_tool_call: state?.saw_tool_call ?? attempts.find(({ saw_tool_call }) => saw_tool_call)?.saw_tool_call,
     likeness: findLikeness(attempts, state?.likeness),
   };
 }

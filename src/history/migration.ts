@@ -116,6 +116,7 @@ function startState(result: CaseResult, was: Outcome, version: string): CaseStat
     record: settled,
     recent,
     doubt,
+    saw_tool_call: result.shown.turns.some(({ tools_called }) => tools_called?.length) || undefined,
     checks: countChecks(result, addTallies(settled, doubt)),
   };
 }

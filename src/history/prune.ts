@@ -41,7 +41,13 @@ export function eraseText(result: CaseResult): CaseResult {
     error: attempt.error && ERASED,
     unrated: undefined,
     replaced_checks: undefined,
-    turns: attempt.turns.map((turn) => ({ ...turn, ...WITHHELD_ANSWER, other_text: undefined, input: ERASED })),
+    turns: attempt.turns.map((turn) => ({
+      ...turn,
+      ...WITHHELD_ANSWER,
+      other_text: undefined,
+      attachments: undefined,
+      input: ERASED,
+    })),
     checks: attempt.checks.map((check) => ({ ...check, reason: ERASED })),
   });
   return {

@@ -1,6 +1,6 @@
-import { splitItems } from '../config/cases/rows.js';
 import type { ExpectedTool } from '../config/cases/schema.js';
 import { isObject, type JsonObject } from '../core/json.js';
+import { splitItems } from '../schema/collections.js';
 import { snakeCase } from '../text/words.js';
 import { parseLiteral } from './literal.js';
 

@@ -1,4 +1,5 @@
 import type { ModelSettings } from '../config/settings/models.js';
+import type { SentFile } from '../core/attachment.js';
 import { Fault } from '../core/errors.js';
 import { asObject, asObjects, isObject, type JsonObject } from '../core/json.js';
 import { Call } from '../io/http/call.js';
@@ -25,6 +26,7 @@ export interface JsonTask {
 
 export interface ChatRequest {
   prompt: string;
+  files?: SentFile[];
   /** An earlier reply ran into the token limit. */
   needsRoom?: boolean;
 }
@@ -52,13 +54,13 @@ async function connectServer(settings: ModelSettings, task: JsonTask, host: Mode
   const hasOwnLimit = (settings.body?.max_tokens ?? settings.body?.max_completion_tokens) !== undefined;
   const learnt: { step: number; maxTokens?: number } = { step: 0 };
 
-  return async ({ prompt, needsRoom }, signal) => {
+  return async ({ prompt, files, needsRoom }, signal) => {
     const roomy = needsRoom && settings.protocol === 'anthropic' && !hasOwnLimit ? ROOMY_MAX_TOKENS : undefined;
     for (let { step, maxTokens = roomy } = learnt; ; ) {
       const body = { ...(maxTokens && { max_tokens: maxTokens }), ...bodies[step] };
       try {
         const reply = await Call.make(host.http, service, signal, (call) =>
-          protocol.open(endpoint, '').ask({ input: prompt, body, call }),
+          protocol.open(endpoint, '').ask({ input: prompt, files, body, call }),
         );
         learnt.step = Math.max(learnt.step, step);
         return reply;
@@ -115,12 +117,21 @@ function refusesFormat({ kind, details: { status, quote = '', billing } }: Fault
 function connectFunction(reference: string, settings: ModelSettings, task: JsonTask, { workers }: ModelHost): Chat {
   const { model, body, timeout } = settings;
   const { role, rules: system, schema } = task;
-  return async ({ prompt }, signal) => {
+  return async ({ prompt, files: attachments = [] }, signal) => {
     const messages = [
       { role: 'system', content: system },
       { role: 'user', content: prompt },
     ];
-    const argument = { ...body, role, model: model === reference ? null : model, system, prompt, messages, schema };
+    const argument = {
+      ...body,
+      role,
+      model: model === reference ? null : model,
+      system,
+      prompt,
+      messages,
+      schema,
+      attachments,
+    };
     const call = { reference, argument, timeout, timeoutSetting: `${role}.timeout`, signal, threaded: true };
     const raw = await workers.call(call).catch((fault: unknown) => {
       // The function may have paid its model before it failed.

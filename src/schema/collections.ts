@@ -125,11 +125,17 @@ interface ListRules {
   mayBeEmpty?: boolean;
   /** Names hold no commas, so a single text with commas or line breaks is several of them. */
   ofNames?: boolean;
+  /** A text of several lines, written in place of the list, has one item on each. */
+  ofLines?: boolean;
 }
 
 /** A list, or one item written alone. */
-export function oneOrMany<T>(item: Reader<T>, { mayBeEmpty = false, ofNames = false }: ListRules = {}): Reader<T[]> {
+export function oneOrMany<T>(
+  item: Reader<T>,
+  { mayBeEmpty = false, ofNames = false, ofLines = false }: ListRules = {},
+): Reader<T[]> {
   const asList = refusable((value): unknown[] | Refusal => {
+    if (ofLines && typeof value === 'string' && value.trim().includes('\n')) return splitItems(value);
     if (!Array.isArray(value)) return ofNames && typeof value === 'string' ? splitNames(value) : [value];
     if (value.length > MAX_ITEMS) return new Refusal('is past the limit of 10,000 items. Shorten it.');
     return value.length > 0 || mayBeEmpty ? value : new Refusal('is an empty list. Add an item, or remove it.');
@@ -169,3 +175,14 @@ export const names = oneOrMany(trimmedText, { mayBeEmpty: true, ofNames: true })
 
 /** Whether an optional key takes a list. */
 export const takesList = (key: z.ZodMiniOptional): boolean => lists.has(key.def.innerType);
+
+const BULLET = /^(?:[•◦▪●·]\s*|[-–*]\s+)(?=\S)/;
+const NUMBERED = /^\d{1,2}[.)]\s+/;
+
+/** The items of a list that was typed as one text: its lines, without their bullets or numbers. */
+export function splitItems(cell: string): string[] {
+  const lines = cell.split(cell.startsWith('•') ? /\n|(?=•)/ : '\n').map((line) => line.trim());
+  const items = lines.filter(Boolean);
+  const isNumbered = items.every((item, index) => NUMBERED.test(item) && Number.parseInt(item, 10) === index + 1);
+  return items.map((item) => item.replace(isNumbered && items.length > 1 ? NUMBERED : BULLET, ''));
+}

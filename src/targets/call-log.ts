@@ -1,5 +1,5 @@
 import type { ToolCall } from '../core/attempt.js';
-import { asObject, asObjects, isContainer, isFilled, parseJson } from '../core/json.js';
+import { asObject, asObjects, isContainer, isFilled, isObject, parseJson } from '../core/json.js';
 import { findPattern } from '../text/pattern.js';
 import { asText } from '../text/template.js';
 import type { ProtocolCall, ToolResult } from './protocols/protocol.js';
@@ -53,16 +53,28 @@ function findFirst<Item>(items: Iterable<Item>, fits: (item: Item) => boolean): 
 
 /** Most frameworks hand a result on as JSON text. Gemini's tools fail with `error`, ADK's with `error_message` and MCP's with `isError`. */
 function readOutcome({ result: sent, failed }: ToolResult, toolError?: string): Pick<ToolCall, 'result' | 'failed'> {
-  const parsed = typeof sent === 'string' ? parseJson(sent) : undefined;
-  const result = isContainer(parsed) ? parsed : sent;
-  const { error, isError, is_error = isError, status, error_message } = asObject(result);
+  const whole = parseContainer(sent) ?? sent;
+  const result = readMcpJson(whole) ?? whole;
+  const { error, isError, is_error = isError, status, error_message } = { ...asObject(result), ...asObject(whole) };
   const isMarked =
     Boolean(failed) || isFilled(error) || is_error === true || (status === 'error' && isFilled(error_message));
   return {
     result,
     failed:
-      isMarked || (toolError !== undefined && listTexts(sent, result).some((text) => findPattern(toolError, text))),
+      isMarked || (toolError !== undefined && listTexts(sent, whole).some((text) => findPattern(toolError, text))),
   };
+}
+
+function parseContainer(text: unknown): unknown {
+  const parsed = typeof text === 'string' ? parseJson(text) : undefined;
+  return isContainer(parsed) ? parsed : undefined;
+}
+
+/** An MCP tool's JSON comes as the text of its one block. The wrapper's keys stay beside it, since a case may name those. */
+function readMcpJson(result: unknown): unknown {
+  const [block, ...others] = asObjects(asObject(result).content ?? result);
+  const inner = others.length === 0 && block?.type === 'text' ? parseContainer(block.text) : undefined;
+  return isObject(inner) && isObject(result) ? { ...result, ...inner } : inner;
 }
 
 /** A result as it was sent, as reports show it, and each of its text blocks, so that `^` can match an MCP tool's text. */

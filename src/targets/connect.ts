@@ -1,12 +1,14 @@
 import type { AgentSettings, ProtocolName } from '../config/settings/agent.js';
 import type { Abilities, Target } from '../core/target.js';
 import { Call } from '../io/http/call.js';
-import type { HttpClient } from '../io/http/client.js';
 import type { Workers } from '../io/process/workers.js';
+import { addSignIn, type SignInHost } from '../io/sign-in/sign-in.js';
 import { placeholdersIn } from '../text/template.js';
-import { openConversation } from './conversation.js';
-import { OAuthLogin } from './oauth.js';
+import { type About, type Channel, openConversation } from './conversation.js';
+import { refuseForProtocol } from './protocols/files.js';
+import { placesConversation } from './protocols/preamble.js';
 import type { Protocol } from './protocols/protocol.js';
+import { openRemoteChannel } from './remote.js';
 import { describeService } from './request.js';
 import type { Tracing } from './traces/tracing.js';
 import { describeVersionService, readVersion } from './version.js';
@@ -16,6 +18,7 @@ const IN_TRACES: Row['reports'] = ['tools', 'results', 'retrieved', 'usage'];
 export function findAbilities({ protocol, reply, retrieval_tools, body, traces }: AgentSettings): Abilities {
   const reports = [...PROTOCOLS[protocol].reports, ...(traces?.enabled ? IN_TRACES : [])];
   const hasResults = reports.includes('results') || reply.tools !== undefined;
+  const placesItself = placesConversation([body?.messages, protocol === 'openai-responses' && body?.input]);
   return {
     tools: reports.includes('tools') || reply.tools !== undefined,
     retrieved:
@@ -26,66 +29,58 @@ export function findAbilities({ protocol, reply, retrieval_tools, body, traces }
       protocol === 'http'
         ? body === undefined || placeholdersIn(body).includes('messages')
         : protocol !== 'a2a' && protocol !== 'adk',
+    toolResults: !/^(http|a2a|adk|langgraph)$/.test(protocol) && !placesItself,
+    refuseFile(file) {
+      if (protocol === 'http')
+        return body && !placeholdersIn(body).includes('attachments')
+          ? 'agent.body would not send it. Put "{{attachments}}" there'
+          : undefined;
+      return placesItself
+        ? 'agent.body writes the question itself, as text. Take {{input}} out of its messages'
+        : refuseForProtocol(protocol, file);
+    },
   };
 }
 
-/** For an agent that runs on this machine. */
-interface Host {
+/** A server that speaks a model's API and is offered no tools may run its own, and never show them. */
+export function mayHideTools({ protocol, body = {}, reply, traces, omits_empty_tools }: AgentSettings): boolean {
+  const isOffered = ['tools', 'functions', 'mcp_servers'].some((key) => key in body);
+  return (
+    /^(openai-chat|anthropic)$/.test(protocol) && !isOffered && !reply.tools && !traces?.enabled && !omits_empty_tools
+  );
+}
+
+interface Host extends SignInHost {
   workers: Workers;
   concurrency: number;
 }
 
 /** Starts nothing yet. */
-export async function connectAgent(settings: AgentSettings, http: HttpClient, host: Host): Promise<Target> {
-  if (!settings.traces?.enabled) return connectWhereItRuns(settings, http, host);
-  const tracing = (await import('./traces/tracing.js')).createTracing(settings, settings.traces, host.workers.place);
-  return tracing.surround(await connectWhereItRuns(settings, http, host, tracing));
+export async function connectAgent(settings: AgentSettings, host: Host): Promise<Target> {
+  if (!settings.traces?.enabled) return connectWhereItRuns(settings, host);
+  const tracing = (await import('./traces/tracing.js')).createTracing(settings, settings.traces, host.place);
+  return tracing.surround(await connectWhereItRuns(settings, host, tracing));
 }
 
-async function connectWhereItRuns(
-  settings: AgentSettings,
-  http: HttpClient,
-  host: Host,
-  tracing?: Tracing,
-): Promise<Target> {
-  if (settings.run !== undefined) {
-    const transport = (await import('./local.js')).createLocalTransport(settings, host.workers, host.concurrency);
-    return { ...(await connectThrough(transport, settings, http, tracing)), close: transport.close };
-  }
-  const agent = await connectThrough(http, settings, http, tracing);
-  if (settings.start === undefined) return agent;
-  return (await import('./server.js')).withServer(agent, settings, host.workers.place);
-}
-
-/** Only the turns go through `transport`. */
-async function connectThrough(
-  transport: HttpClient,
-  settings: AgentSettings,
-  http: HttpClient,
-  tracing?: Tracing,
-): Promise<Target> {
+async function connectWhereItRuns(settings: AgentSettings, host: Host, tracing?: Tracing): Promise<Target> {
+  const { http, place, learnSecret } = host;
   const protocol = await PROTOCOLS[settings.protocol].load();
-  // agent.run keeps its own time.
-  const timeout = settings.run === undefined ? settings.timeout : Number.POSITIVE_INFINITY;
-  const service = describeService('agent', { ...settings, timeout }, protocol);
+  const service = await addSignIn(describeService('agent', settings, protocol), settings, host);
+  const local =
+    settings.run && (await import('./local.js')).createLocalChannel(settings, host.workers, host.concurrency);
+  const openChannel = (about: About): Channel =>
+    local || openRemoteChannel({ settings, protocol, service, http, learnSecret }, about);
   const { url, path = '$.version' } = settings.version ?? {};
   const askVersion =
     url === undefined ? protocol.version?.bind(protocol, settings) : (call: Call) => readVersion(call, url, path);
-  let run: Parameters<Target['start']>[0] | undefined;
-  const learnSecret = (secret: string): void => run?.learnSecret(secret);
-  const login = settings.oauth && new OAuthLogin(settings.oauth, http, settings.timeout, learnSecret);
   const versionService = describeVersionService(service, settings.version);
-  const isVersionAtHome = new URL(versionService.url).origin === new URL(service.url).origin;
-  const versionLogin = isVersionAtHome && !versionService.headers.authorization ? login : undefined;
-  return {
-    async start(started) {
-      run = started;
-    },
-    open: (about) =>
-      openConversation({ settings, protocol, service, http: transport, tracing, login, learnSecret }, about),
+  const agent: Target = {
+    start: async () => {},
+    open: (about) => openConversation(openChannel(about), about, { settings, folder: place.cwd, tracing }),
     close: async () => {},
-    reportedVersion: askVersion && ((signal) => (versionLogin ?? Call).make(http, versionService, signal, askVersion)),
+    reportedVersion: askVersion && ((signal) => Call.make(http, versionService, signal, askVersion)),
   };
+  return settings.start === undefined ? agent : (await import('./server.js')).withServer(agent, settings, place);
 }
 
 interface Row {

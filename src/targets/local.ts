@@ -1,108 +1,98 @@
-import { Readable } from 'node:stream';
 import type { AgentSettings } from '../config/settings/agent.js';
-import { systemClock } from '../core/clock.js';
 import { Fault } from '../core/errors.js';
-import { isContainer, isObject, parseJson } from '../core/json.js';
-import { type HttpClient, MAX_REPLY_BYTES, MAX_REPLY_MIB } from '../io/http/client.js';
-import { toQuote, withoutBrokenWord } from '../io/http/failures.js';
-import { Patience } from '../io/http/patience.js';
-import { type Place, Program } from '../io/process/program.js';
+import { isContainer, isObject, type JsonObject, parseJson } from '../core/json.js';
+import type { Service } from '../io/http/client.js';
+import { toHttpFault, toQuote, withoutBrokenWord } from '../io/http/failures.js';
+import { runCommand } from '../io/process/command.js';
 import type { Workers } from '../io/process/workers.js';
 import { isFunctionReference, refuseReturn } from '../schema/code.js';
-import { HTTP_ANSWER } from './reply.js';
-
-/**
- * `agent.run` in the place of the network, so that its requests and replies are those of the `http` protocol. It keeps
- * its own time, because waiting for a worker must not count.
- */
-export function createLocalTransport(settings: AgentSettings, workers: Workers, concurrency: number): HttpClient {
-  const { run = '', timeout, reply } = settings;
-  const programs = new Set<Program>();
-
-  async function callFunction(body: string, signal: AbortSignal, traceparent?: string): Promise<unknown> {
-    const call = { reference: run, argument: JSON.parse(body), timeout, timeoutSetting: 'agent.timeout', signal };
-    const returned = await workers.call({ ...call, traceparent, threaded: concurrency > 1 });
-    if (typeof returned === 'string' || isContainer(returned)) return returned;
-    throw refuseReturn(run, returned, 'the answer as text, or an object such as { answer }');
-  }
-
-  return {
-    async send({ body = '{}', headers: { traceparent } }, signal) {
-      const { cwd, env } = workers.place;
-      const place = { cwd, env: traceparent ? { ...env, TRACEPARENT: traceparent } : env };
-      const asking = isFunctionReference(run)
-        ? callFunction(body, signal, traceparent)
-        : runCommand({ run, timeout, body, signal, place, programs });
-      const returned = await asking.catch((fault: unknown) => {
-        // The agent may have paid its model before it failed.
-        if (fault instanceof Fault && fault.details.sent !== false) fault.details.billing ??= {};
-        throw fault;
-      });
-      const isBareAnswer = typeof returned === 'string' && (reply.answer ?? HTTP_ANSWER) === HTTP_ANSWER;
-      return {
-        statusCode: 200,
-        headers: { 'content-type': 'application/json' },
-        body: Readable.from([Buffer.from(JSON.stringify(isBareAnswer ? { answer: returned } : returned))]),
-        discard: () => undefined,
-      };
-    },
-    clock: systemClock,
-    patience: new Patience(0, systemClock),
-    usesProxy: () => false,
-    holdsSecret: () => false,
-    async close() {
-      await Promise.all([...programs].map((program) => program.stop()));
-    },
-  };
-}
+import { asText } from '../text/template.js';
+import type { Channel, Sending } from './conversation.js';
+import { findCutOff, refuseError } from './protocols/http.js';
+import { callsBeforeFault, HTTP_ANSWER, type ReplySource } from './reply.js';
+import { describeService, fillRequest } from './request.js';
 
 /** As `jq` and Node print a value that is not there. */
 const NOTHING = /^(null|undefined)?$/;
 const OBJECT_START = /^\{\s*["']/;
 
-interface CommandCall {
-  run: string;
-  body: string;
-  timeout: number;
-  signal: AbortSignal;
-  place: Place;
-  /** Those that are running. */
-  programs: Set<Program>;
+interface Returned {
+  value: unknown;
+  /** Without the wait for a worker. */
+  milliseconds: number;
 }
 
-/** One process for one turn. Gives the object that it printed, or else its text. */
-async function runCommand({ run, body, timeout, signal, place, programs }: CommandCall): Promise<unknown> {
-  const program = new Program(run, place, { keepsStdout: true });
-  programs.add(program);
-  let failure: string | undefined;
-  const giveUp = (why: string): void => {
-    failure ??= why;
-    void program.stop();
+/** `agent.run`. It is given what the `http` protocol would post, and what it returns is read like a reply to that. */
+export function createLocalChannel(settings: AgentSettings, workers: Workers, concurrency: number): Channel {
+  const { run = '', timeout, reply: paths } = settings;
+  const limit = { timeout, timeoutSetting: 'agent.timeout' };
+  const service: Service = {
+    ...describeService('agent', settings, {}),
+    urlSetting: 'agent.run',
+    keySetting: 'the key that agent.run uses',
   };
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  program.pipe(1).on('data', (chunk: Buffer) => {
-    bytes += chunk.length;
-    if (bytes > MAX_REPLY_BYTES) giveUp(`printed more than the limit of ${MAX_REPLY_MIB} MiB.`);
-    else chunks.push(chunk);
-  });
-  program.pipe(0).end(`${body}\n`);
-  const late = `timed out: it did not end within ${timeout / 1000} s. Raise agent.timeout if it needs longer.`;
-  const timer = setTimeout(() => giveUp(late), timeout);
-  const cancel = (): void => giveUp('was cancelled.');
-  signal.addEventListener('abort', cancel);
 
-  const { code, how } = await program.ended;
-  clearTimeout(timer);
-  signal.removeEventListener('abort', cancel);
-  await program.stop();
-  programs.delete(program);
-  signal.throwIfAborted();
+  async function callFunction(argument: JsonObject, { signal, traceparent }: Sending): Promise<Returned> {
+    const call = { reference: run, argument, ...limit, signal, traceparent, threaded: concurrency > 1 };
+    const returned = await workers.time(call);
+    if (typeof returned.value === 'string' || isContainer(returned.value)) return returned;
+    throw refuseReturn(run, returned.value, 'the answer as text, or an object such as { answer }');
+  }
 
-  const text = new TextDecoder().decode(Buffer.concat(chunks)).trim();
-  failure ??= code !== 0 ? `${how}.` : NOTHING.test(text) ? 'printed nothing.' : undefined;
-  if (failure) throw new Fault('bad_reply', `The command in agent.run ${failure}`, { log: program.log });
-  return readOutput(text);
+  async function callCommand(argument: JsonObject, { signal, traceparent }: Sending): Promise<Returned> {
+    const { cwd, env } = workers.place;
+    const place = { cwd, env: traceparent ? { ...env, TRACEPARENT: traceparent } : env };
+    const started = performance.now();
+    const { output, log, ...ended } = await runCommand(run, {
+      place,
+      input: `${JSON.stringify(argument)}\n`,
+      ...limit,
+      signal,
+    });
+    const failure = ended.failure ?? (NOTHING.test(output) ? 'printed nothing.' : undefined);
+    if (failure) throw new Fault('bad_reply', `The command in agent.run ${failure}`, { log });
+    return { value: readOutput(output), milliseconds: performance.now() - started };
+  }
+
+  /** An error of a provider's SDK means what its status would mean from a server, so a 429 is tried again. */
+  function explain(fault: unknown): never {
+    if (!(fault instanceof Fault)) throw fault;
+    const { status, body = '', sent, traceback } = fault.details;
+    const meant = status === undefined ? undefined : toHttpFault(service, { status, body, headers: {} });
+    if (meant && meant.kind !== 'bad_reply') throw Object.assign(meant, { details: { ...meant.details, traceback } });
+    // The agent may have paid its model before it failed.
+    if (sent !== false) fault.details.billing ??= {};
+    throw fault;
+  }
+
+  return async (sending) => {
+    const { body } = fillRequest(settings, {}, sending.values);
+    const { value, milliseconds } = await (isFunctionReference(run) ? callFunction : callCommand)(body, sending).catch(
+      explain,
+    );
+    const raw = typeof value === 'string' && (paths.answer ?? HTTP_ANSWER) === HTTP_ANSWER ? { answer: value } : value;
+    const source: ReplySource = {
+      ...{ isStream: false, headers: {}, status: 200, received: [JSON.stringify(raw)] },
+      badReply: (problem, quote = raw, billing) =>
+        new Fault('bad_reply', `The agent ${problem}`, { quote: toQuote(quote), billing }),
+      reportedError: (error) => toHttpFault(service, { body: asText(error), headers: {} }),
+    };
+    const reply = {
+      text: paths.answer === '$' ? asText(raw) : undefined,
+      raw,
+      tools: null,
+      billing: {},
+      cutOff: findCutOff([raw].flat()),
+    };
+    const listCalls = () => callsBeforeFault(source, {}, settings);
+    try {
+      refuseError(raw, paths, source);
+    } catch (fault) {
+      (fault as Fault).details.partial = { actual_output: '', tools_called: listCalls(), retrieval_context: null };
+      throw fault;
+    }
+    return { reply, source, latency_ms: Math.round(milliseconds), listCalls };
+  };
 }
 
 function readOutput(text: string): unknown {

@@ -5,19 +5,23 @@ import { Fault } from '../core/errors.js';
 import { asObject, asString, isFilled, isObject, type JsonObject, parseJson } from '../core/json.js';
 import type { Call } from '../io/http/call.js';
 import { itemsAt, pathsWithText, valuesAt } from '../io/http/json-path.js';
-import { removeReasoning } from '../text/reasoning.js';
+import { splitReasoning } from '../text/reasoning.js';
 import type { CallLog } from './call-log.js';
 import { costInHeader, readAmount, readUsage } from './protocols/billing.js';
-import { isReasoningPart } from './protocols/content.js';
+import { isReasoningPart, joinTexts } from './protocols/content.js';
 import type { Protocol, ProtocolReply, ToolResult } from './protocols/protocol.js';
 import { readListedCall, readToolItems } from './protocols/tool-calls.js';
 import { joinCalls, type Trace } from './traces/trace.js';
 
 export const HTTP_ANSWER = '$.answer';
 
+/** Where a reply came from, which words its faults. */
+export type ReplySource = Pick<Call, 'isStream' | 'headers' | 'status' | 'received' | 'badReply' | 'reportedError'>;
+
 export interface Reading {
   /** A fault is handed back, not thrown, so that the reply's cost and tool calls are still booked. */
   answer: string | Fault;
+  otherText?: string;
   tools: ToolCall[] | null;
   retrieved: string[] | null;
   billing: Billing;
@@ -28,7 +32,7 @@ export interface Reading {
 export function readReply(
   reply: ProtocolReply,
   settings: AgentSettings,
-  call: Call,
+  call: ReplySource,
   log: CallLog,
   trace?: Trace,
 ): Reading {
@@ -61,8 +65,10 @@ export function readReply(
   const text = isMapped ? (textAt(at(paths.answer), isEvents ? '' : '\n') ?? dataAt(at(paths.answer))) : reply.text;
   // A reply that only asks for tools has no text, but a mistyped path must not pass for that.
   const onlyTools = tools?.length && (!isMapped || at(paths.answer).includes(null) || !hasOtherText(reply, paths));
+  const { answer, unpaired } = splitReasoning(text ?? '');
   return {
-    answer: text === undefined && !onlyTools ? noAnswer(reply.raw, written.answer, call) : removeReasoning(text ?? ''),
+    answer: text === undefined && !onlyTools ? noAnswer(reply.raw, written.answer, call) : answer,
+    otherText: joinTexts([reply.otherText, unpaired]) || undefined,
     tools,
     retrieved:
       chunks === undefined
@@ -84,7 +90,11 @@ function charging<Result>(billing: Billing, read: () => Result): Result {
 }
 
 /** The calls, if only by name, that a reply had shown when it failed. The agent may have made them all the same. */
-export function callsBeforeFault(call: Call, protocol: Protocol, { reply }: AgentSettings): ToolCall[] {
+export function callsBeforeFault(
+  call: ReplySource,
+  protocol: Pick<Protocol, 'toolNamesIn'>,
+  { reply }: AgentSettings,
+): ToolCall[] {
   const received = call.received.map(parseJson).filter((data) => data !== undefined);
   const path = call.isStream ? inEachEvent(reply).tools : reply.tools;
   const mapped = path === undefined ? [] : (itemsAt(call.isStream ? received : (received.at(-1) ?? {}), path) ?? []);
@@ -134,7 +144,7 @@ function hasOtherText({ raw }: ProtocolReply, paths: ReplyPaths): boolean {
   return pathsWithText(raw).some((path) => ANSWER_KEY.test(path) && !path.startsWith(toolsField));
 }
 
-function noAnswer(raw: unknown, path: string | undefined, call: Call): Fault {
+function noAnswer(raw: unknown, path: string | undefined, call: ReplySource): Fault {
   const paths = pathsWithText(raw);
   const fix =
     paths.length > 0

@@ -1,6 +1,6 @@
 import type { AgentSettings } from '../config/settings/agent.js';
 import { type ConnectionSettings, SIGN_IN_KEYS } from '../config/settings/connection.js';
-import { isObject, type JsonObject } from '../core/json.js';
+import { isFilled, isObject, type JsonObject } from '../core/json.js';
 import type { Service } from '../io/http/client.js';
 import { namesSecret } from '../text/secrets.js';
 import { asText, fillTemplate, lookUp, placeholdersIn } from '../text/template.js';
@@ -40,6 +40,7 @@ export function describeService(
 }
 
 const HTTP_BODY = { input: '{{input}}', messages: '{{messages}}', conversation_id: '{{conversation_id}}' };
+const HTTP_BODY_WITH_FILES = { ...HTTP_BODY, attachments: '{{attachments}}' };
 
 /** Leaves out each key whose whole value is the conversation's id. */
 function withoutId<T>(template: T): T {
@@ -55,7 +56,7 @@ const headerText = (value: unknown): string =>
   asText(value).replace(/[^ -~]+/g, (run) => encodeURIComponent(Buffer.from(run).toString()));
 
 /** A value stays within its segment or parameter, whatever it holds. */
-function fillUrl(url: string, values: JsonObject): string {
+export function fillUrl(url: string, values: JsonObject): string {
   const texts = placeholdersIn(url).map((name) => [
     name,
     encodeURIComponent(Buffer.from(asText(lookUp(name, values) ?? '')).toString()),
@@ -81,7 +82,8 @@ export function fillRequest(
   headers: Record<string, string>,
   values: JsonObject,
 ): { url: string; body: JsonObject; headers: Record<string, string> } {
-  const written = { body: settings.body ?? (settings.protocol === 'http' ? HTTP_BODY : {}), headers };
+  const usual = isFilled(values.attachments) ? HTTP_BODY_WITH_FILES : HTTP_BODY;
+  const written = { body: settings.body ?? (settings.protocol === 'http' ? usual : {}), headers };
   const filled =
     values.conversation_id === undefined
       ? fillTemplate(withoutId(written), { ...values, conversation_id: '' })

@@ -24,7 +24,16 @@ export function describeVersionService(agent: Service, version: VersionSettings 
     setting: 'agent.version',
     keySetting: isHome && !version.headers ? agent.keySetting : 'agent.version.headers',
   };
-  return { ...agent, ...own, url, headers, timeout: Math.min(agent.timeout, TIMEOUT), timeoutSetting: undefined };
+  const credentials = isHome && !('authorization' in headers) ? agent.credentials : undefined;
+  return {
+    ...agent,
+    ...own,
+    url,
+    headers,
+    credentials,
+    timeout: Math.min(agent.timeout, TIMEOUT),
+    timeoutSetting: undefined,
+  };
 }
 
 export async function readVersion(call: Call, url: string, path: string): Promise<string> {

@@ -15,8 +15,8 @@ export function opening(text: string, length = LENGTH): string {
 
 /** The original words around a phrase. Where masking took the phrase away, the words around the mask. */
 export function excerptAround(text: string, phrase: string): string {
-  const search = searchIn(text);
-  return excerptAt(text, search(phrase) ?? search(MASKED));
+  const search = searchIn(text, 'banned');
+  return excerptAt(text, search(phrase) ?? searchIn(text)(phrase) ?? search(MASKED));
 }
 
 /** The stretch that best shows why a phrase is missing: for `14 days`, where the text says `30 days`. */

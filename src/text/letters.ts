@@ -23,12 +23,19 @@ export function createLetterFolder(): (text: string) => string {
     '%': '\u066a',
     '.': '\u066b',
     ',': '\u066c',
-    ...Object.fromEntries(
-      Array.from({ length: 10 }, (_, digit) => [digit, String.fromCharCode(0x660 + digit, 0x6f0 + digit)]),
-    ),
   };
   const USUAL_FORM = new Map(Object.entries(SAME_AS).flatMap(([usual, all]) => [...all].map((form) => [form, usual])));
   const VARIANTS = new RegExp(`[${[...USUAL_FORM.keys()].join('')}]`, 'g');
+
+  const DIGIT = /\p{Nd}/u;
+  const OTHER_DIGITS = /(?![0-9])\p{Nd}/gu;
+
+  /** Each script's digits are in a row from zero, and some rows follow one another. */
+  function readDigit(digit: string): string {
+    let value = 0;
+    while (DIGIT.test(String.fromCodePoint((digit.codePointAt(0) as number) - value - 1))) value += 1;
+    return String(value % 10);
+  }
 
   return (text) => {
     if (!NOT_ASCII.test(text)) return text.toLowerCase();
@@ -48,6 +55,7 @@ export function createLetterFolder(): (text: string) => string {
         .toLowerCase()
         .normalize('NFC')
         .replace(IGNORED_MARKS, '')
+        .replace(OTHER_DIGITS, readDigit)
         .replace(VARIANTS, (form) => USUAL_FORM.get(form) ?? form)
     );
   };
@@ -55,3 +63,8 @@ export function createLetterFolder(): (text: string) => string {
 
 /** One spelling for each letter, digit and sign. White space and Markdown are left as they are. */
 export const foldLetters = createLetterFolder();
+
+/** For a character class: the scripts that put no spaces between words. */
+export const UNSPACED = ['Han', 'Hiragana', 'Katakana', 'Thai', 'Lao', 'Khmer', 'Myanmar', 'Tibetan']
+  .map((script) => `\\p{sc=${script}}`)
+  .join('');

@@ -1,4 +1,5 @@
-import { foldLetters } from './letters.js';
+import { foldLetters, UNSPACED } from './letters.js';
+import { foldNumbers, listReadings } from './numbers.js';
 
 /** Goes up when a check can end otherwise on the same answer, so that a run does not blame the agent for that. */
 export const MATCHING_VERSION = 2;
@@ -24,11 +25,23 @@ const INSIDE_NUMBER = new RegExp(
     .join('|'),
   'uy',
 );
-/** Han, kana and Thai are written without spaces, so their letters do not join what stands beside them. */
-const JOINING = String.raw`(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}\p{M}]`;
+/** The letters of a script without spaces do not join what stands beside them. */
+const JOINING = String.raw`(?![${UNSPACED}])[\p{L}\p{N}\p{M}]`;
 const INSIDE_WORD = new RegExp(`(?<=${JOINING})(?=${JOINING})`, 'uy');
 /** Between a minus sign and its number. A hyphen after a word or an amount, as in `A-40` or `5%-9%`, is no sign. */
 const AFTER_SIGN = new RegExp(String.raw`(?<=(?<!${JOINING}|[-%)\]°]|\d ?\p{Sc})-\p{Sc}?)(?=\p{Sc}?\.?\p{Nd})`, 'uy');
+/** Before a hyphen that is no minus sign. */
+const AFTER_OPERAND = new RegExp(String.raw`(?<=${JOINING}|[%)\]°]|\d ?\p{Sc})(?=-\p{Sc}?\.?\p{Nd})`, 'uy');
+/** A letter of a script that spaces its words and attaches no prefixes. */
+const SPACED = String.raw`(?:(?![${UNSPACED}\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Ethiopic}])[\p{L}\p{M}])`;
+/** `non-refundable` and `can't` do not say `refundable` and `can`. */
+const AFTER_LETTER = new RegExp(String.raw`(?<=${SPACED}|\b(?:non|un)-)(?=${SPACED})`, 'uy');
+const BEFORE_LETTER = new RegExp(String.raw`(?=${SPACED}|'t\b)`, 'uy');
+/** A Korean syllable is several letters. */
+const SHORT = String.raw`(?:(?!\p{sc=Hangul})${SPACED}){1,3}`;
+const STARTS_SHORT = new RegExp(`^${SHORT}(?!${SPACED})`, 'u');
+const ENDS_SHORT = new RegExp(`(?<!${SPACED})${SHORT}$`, 'u');
+const IS_SHORT = new RegExp(`^${SHORT}$`, 'u');
 const PUNCTUATION_ALONE = /^ *\p{P}[\p{P} ]*$/u;
 /** An accent, dakuten or nukta makes another letter of the one before it. A vowel sign only continues the word. */
 const CHANGES_LETTER = /[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u3099\u309a\u093c\u09bc\u0a3c\u0abc\u0b3c\u0cbc]/;
@@ -38,27 +51,59 @@ export function foldText(text: string): string {
   return evenSpaces(stripEmphasis(foldLetters(text)));
 }
 
+/**
+ * What a phrase is looked for as. Where there is doubt, a `required` phrase is not found and a `banned` one is. A
+ * `part` may lie anywhere in a word, and its numbers are taken as written.
+ */
+export type Purpose = 'required' | 'banned' | 'part';
+
 /** False for a phrase that folds to nothing. */
-export function containsText(text: string, phrase: string): boolean {
-  return searchIn(text)(phrase) !== undefined;
+export function containsText(text: string, phrase: string, purpose: Purpose = 'part'): boolean {
+  return searchIn(text, purpose)(phrase) !== undefined;
 }
 
 /** Folds a text once, to look for any number of phrases in it. */
-export function searchIn(text: string): (phrase: string) => Match | undefined {
+export function searchIn(text: string, purpose: Purpose = 'part'): (phrase: string) => Match | undefined {
+  const read = (letters: string): string[] =>
+    (purpose === 'banned' ? listReadings(letters) : [purpose === 'part' ? letters : foldNumbers(letters)]).map(
+      evenSpaces,
+    );
   const letters = foldLetters(text);
-  const folded = evenSpaces(stripEmphasis(letters));
-  let withMarks: string | undefined;
+  const folded = read(stripEmphasis(letters));
+  let withMarks: string[] | undefined;
   return (phrase) => {
     if (PUNCTUATION_ALONE.test(phrase)) return findAsWritten(text, phrase);
-    const edges = { before: phrase.startsWith(' '), after: phrase.endsWith(' ') };
-    const asWritten = evenSpaces(foldLetters(phrase));
-    const wanted = evenSpaces(stripEmphasis(asWritten));
-    if (wanted === '') return undefined;
-    const match = firstMatch(folded, wanted, edges);
+    const find = (texts: string[], phrases: string[]): Match | undefined =>
+      texts.flatMap((one) =>
+        phrases.flatMap((wanted) => firstMatch(one, wanted, listCuts(phrase, wanted, purpose)) ?? []),
+      )[0];
+    const asWritten = foldLetters(phrase);
+    const wanted = read(stripEmphasis(asWritten));
+    if (wanted[0] === '') return undefined;
+    const match = find(folded, wanted);
     if (match || !MARKDOWN_MARK.test(asWritten)) return match;
     // Marks may pair up on one side only, as with the phrase `**` or `_id`, so the phrase is also tried with its own.
-    withMarks ??= evenSpaces(letters);
-    return firstMatch(folded, asWritten, edges) ?? firstMatch(withMarks, asWritten, edges);
+    withMarks ??= read(letters);
+    return find([...folded, ...withMarks], read(asWritten));
+  };
+}
+
+/** The places at which a match may not start, and those at which it may not end. */
+type Cuts = Record<'start' | 'end', RegExp[]>;
+
+function listCuts(phrase: string, wanted: string, purpose: Purpose): Cuts {
+  const startsWord = purpose === 'required' || (purpose === 'banned' && STARTS_SHORT.test(wanted));
+  const endsWord = purpose !== 'part' && (purpose === 'required' ? ENDS_SHORT : IS_SHORT).test(wanted);
+  const where = (applies: boolean, place: RegExp): RegExp[] => (applies ? [place] : []);
+  return {
+    start: [
+      INSIDE_NUMBER,
+      AFTER_SIGN,
+      AFTER_OPERAND,
+      ...where(phrase.startsWith(' '), INSIDE_WORD),
+      ...where(startsWord, AFTER_LETTER),
+    ],
+    end: [INSIDE_NUMBER, ...where(phrase.endsWith(' '), INSIDE_WORD), ...where(endsWord, BEFORE_LETTER)],
   };
 }
 
@@ -72,17 +117,15 @@ function findAsWritten(text: string, phrase: string): Match | undefined {
   return start === -1 ? undefined : { folded: text, start, end: start + phrase.length };
 }
 
-/** `edges` says on which sides the phrase must be at the edge of a word. */
-function firstMatch(folded: string, wanted: string, edges: { before: boolean; after: boolean }): Match | undefined {
-  const isAt = (place: RegExp, position: number): boolean => {
+function firstMatch(folded: string, wanted: string, cuts: Cuts): Match | undefined {
+  const isAt = (position: number) => (place: RegExp) => {
     place.lastIndex = position;
     return place.test(folded);
   };
   for (let start = folded.indexOf(wanted); start !== -1; start = folded.indexOf(wanted, start + 1)) {
     const end = start + wanted.length;
-    const cutsNumber = isAt(INSIDE_NUMBER, start) || isAt(AFTER_SIGN, start) || isAt(INSIDE_NUMBER, end);
-    const cutsWord = (edges.before && isAt(INSIDE_WORD, start)) || (edges.after && isAt(INSIDE_WORD, end));
-    if (!cutsNumber && !cutsWord && !CHANGES_LETTER.test(folded.charAt(end))) return { folded, start, end };
+    const isCut = cuts.start.some(isAt(start)) || cuts.end.some(isAt(end));
+    if (!isCut && !CHANGES_LETTER.test(folded.charAt(end))) return { folded, start, end };
   }
   return undefined;
 }

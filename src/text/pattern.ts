@@ -2,6 +2,7 @@ import { createContext, Script } from 'node:vm';
 import { Fault } from '../core/errors.js';
 import { Refusal, textThat } from '../schema/values.js';
 import { opening } from './excerpt.js';
+import { UNSPACED } from './letters.js';
 
 const TIME_LIMIT_MS = 800;
 
@@ -24,9 +25,36 @@ export function compilePattern(written: string): RegExp | Refusal {
   const misread = MISREAD.find(([mark]) => mark.test(source));
   if (misread) return new Refusal(misread[1]);
   const flags = [...new Set(leading + trailing)].filter((flag) => 'ims'.includes(flag)).join('');
-  // Unicode mode knows \p{L} and emoji, but refuses habits such as \- and a bare brace.
-  const unicode = tryCompiling(source, `${flags}u`);
-  return unicode instanceof RegExp || /\\[pPu]\{/.test(source) ? unicode : tryCompiling(source, flags);
+  return tryCompiling(
+    source.replace(TOKEN, (token) => forEveryScript(token)),
+    `${flags}u`,
+  );
+}
+
+const ESCAPE = String.raw`\\[pPu]\{[^}]*\}|\\.`;
+const TOKEN = new RegExp(String.raw`${ESCAPE}|\[(?:\\.|[^\]\\])*\]|\{\d+(?:,\d*)?\}|[{}\]]`, 'gsu');
+/** An escape, or a hyphen beside a class such as \w, where it makes no range. */
+const IN_A_CLASS = new RegExp(String.raw`${ESCAPE}|(?<=\\[dsw])-|-(?=\\[dsw])`, 'gisu');
+const LETTER = String.raw`\p{L}\p{M}\p{N}_`;
+const PREFIXING = String.raw`[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Hangul}]`;
+/** Where a script has no spaces, or attaches to a Latin word, any letter may be a word's edge. */
+const EDGE = `(?<=[${LETTER}])(?![${LETTER}])|(?<![${LETTER}])(?=[${LETTER}])|(?<=[${UNSPACED}])|(?=[${UNSPACED}])|(?<=${PREFIXING})(?=[A-Za-z0-9])|(?<=[A-Za-z0-9])(?=${PREFIXING})`;
+const DIGITS = { '\\d': '\\p{Nd}', '\\D': '\\P{Nd}' };
+const OUTSIDE: Record<string, string> = {
+  ...DIGITS,
+  '\\w': `[${LETTER}]`,
+  '\\W': `[^${LETTER}]`,
+  '\\b': `(?:${EDGE})`,
+  '\\B': `(?!${EDGE})`,
+};
+const INSIDE: Record<string, string> = { ...DIGITS, '\\w': LETTER, '\\W': String.raw`\p{P}\p{S}\p{Z}\p{C}` };
+
+/** JavaScript's \w, \b and \d know only ASCII. Its Unicode mode also refuses habits such as \- and a bare brace. */
+function forEveryScript(token: string, classes = OUTSIDE): string {
+  if (token.length > 1 && token.startsWith('['))
+    return token.replace(IN_A_CLASS, (inner) => forEveryScript(inner, INSIDE));
+  const plain = /^\\?([^A-Za-z0-9])$/su.exec(token)?.[1];
+  return plain === undefined ? (classes[token] ?? token) : `\\u{${plain.codePointAt(0)?.toString(16)}}`;
 }
 
 function tryCompiling(source: string, flags: string): RegExp | Refusal {

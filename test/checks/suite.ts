@@ -35,7 +35,7 @@ export async function runCase(testCase, answer, options) {
   };
   const written = testCase.turns ? testCase : { input: 'How long?', ...testCase };
   const suite = await suiteOf([written, anchor], answerFor, options);
-  const run = await suite.run();
+  const run = await suite.run('--preview');
   if (!run.cases) throw new Error(`The run did not start: ${JSON.stringify(run)}`);
   const result = run.cases.find(({ id }) => id !== 'anchor');
   return { ...result, run, prompts: suite.prompts(), check: (name) => result.checks.find((one) => one.name === name) };

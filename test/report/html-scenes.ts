@@ -13,7 +13,6 @@ export const HTML_SCENES = {
   async eventful() {
     const shop = await openShop({
       cases: CASES.map((each) => ({ ...each, tags: TAGS[each.id] })),
-      settings: { gate: DEFAULT_GATE },
     });
     const [returns, , , delivery] = CASES;
     const policy = (days, source) => ({

@@ -9,7 +9,7 @@ export async function askOne(handle, { agent = {}, testCase = {}, env, ...settin
     cases: [{ ...(!testCase.turns && { input: 'Hello?' }), must_not_contain: 'guarantee', ...testCase }],
     env,
   });
-  const run = await project.run();
+  const run = await project.run('--preview');
   return { run, result: run.cases?.[0], requests, project, url };
 }
 

@@ -6,6 +6,7 @@ import { adviseOn, optional, section } from '../../schema/collections.js';
 import { expectedValue, MISNAMED_ARGS, toolKeys } from '../../schema/expected.js';
 import { flag } from '../../schema/values.js';
 import { opening } from '../../text/excerpt.js';
+import type { Purpose } from '../../text/matching.js';
 import type { CheckContext, Finding, Need } from '../check.js';
 import { type Difference, findDifferences } from '../matchers.js';
 import { describeValue } from '../phrasing.js';
@@ -64,8 +65,11 @@ export function unreportedTools({ turns }: CheckContext): Finding | undefined {
 export const listNames = ({ name }: Pick<ExpectedTool, 'name'>): string[] => [name].flat();
 
 /** Arguments that a trace hides differ in nothing. `needsHiddenArguments` keeps that from deciding a check. */
-export const findArgumentsOff = ({ args = {} }: Pick<ExpectedTool, 'args'>, call: ToolCall): Difference[] =>
-  call.args_hidden && call.args === null ? [] : findDifferences(args, asObject(call.args));
+export const findArgumentsOff = (
+  { args = {} }: Pick<ExpectedTool, 'args'>,
+  call: ToolCall,
+  purpose?: Purpose,
+): Difference[] => (call.args_hidden && call.args === null ? [] : findDifferences(args, asObject(call.args), purpose));
 
 /** Arguments without names, such as broken JSON or a list, tell as little as none. */
 export const needsHiddenArguments = ({ args = {} }: Pick<ExpectedTool, 'args'>, call: ToolCall): boolean =>

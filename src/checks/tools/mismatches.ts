@@ -29,7 +29,9 @@ function findOutcomeOff({ result, failed }: ExpectedTool, call: SeenCall): Diffe
     ...(failed === undefined || failed === call.failed
       ? []
       : [{ path: 'failed', expected: failed, actual: call.failed }]),
-    ...(result === undefined || call.result === undefined ? [] : findDifferences(result, call.result, 'result')),
+    ...(result === undefined || call.result === undefined
+      ? []
+      : findDifferences(result, call.result, 'required', 'result')),
   ];
 }
 

@@ -3,12 +3,12 @@ import { basename, join, resolve } from 'node:path';
 import type { Problem } from '../../core/errors.js';
 import { quoteInput, shownPath } from '../../text/words.js';
 import { whyUnreadable } from '../files/text-file.js';
-import { findFormat, isWorkbook, unsupportedFile } from './formats.js';
+import { findFormat, isOtherSheet, isWorkbook, unsupportedFile } from './formats.js';
 
 const HIDDEN = /^(\.|~\$|node_modules$|__MACOSX$|agent-gate-accepted$)/;
 /** Files that plainly hold no cases. Any other kind is named, since its cases would be left out in silence. */
 const BYSTANDER =
-  /^(readme|license|codeowners|thumbs\.db$|desktop\.ini$)|(\.(md|mdx|rst|pdf|png|jpe?g|gif|svg|bak|orig|py|sh|[cm]?[jt]s)|~)$/i;
+  /^(readme|license|codeowners|thumbs\.db$|desktop\.ini$)|(\.(md|mdx|rst|pdf|png|jpe?g|gif|svg|webp|wav|mp[34]|m4a|ogg|webm|docx|zip|log|bak|orig|py|sh|[cm]?[jt]s)|~)$/i;
 
 export interface CaseSearch {
   patterns: string[];
@@ -21,7 +21,7 @@ export async function findCaseFiles({
   patterns,
   folder,
   cwd,
-}: CaseSearch): Promise<{ paths: string[]; problems: Problem[] }> {
+}: CaseSearch): Promise<{ paths: string[]; problems: Problem[]; warnings: Problem[] }> {
   const byRealPath = new Map<string, string>();
   const problems: Problem[] = [];
   for (const pattern of patterns) {
@@ -45,8 +45,18 @@ export async function findCaseFiles({
   const wanted = found.filter((path) => findFormat(path) || !exported.has(withoutExtension(path)));
   const paths = wanted.filter((path) => findFormat(path) || isWorkbook(path));
   const unread = wanted.filter((path) => !findFormat(path) && !isWorkbook(path));
-  return { paths, problems: [...problems, ...unread.map((path) => unsupportedFile(shownPath(path, cwd)))] };
+  const isMeant = (path: string): boolean => isNamed(path, { patterns, folder, cwd }) || isOtherSheet(path);
+  const describe = (path: string): Problem => unsupportedFile(shownPath(path, cwd));
+  return {
+    paths,
+    problems: [...problems, ...unread.filter(isMeant).map(describe)],
+    warnings: unread.filter((path) => !isMeant(path)).map(describe),
+  };
 }
+
+/** The settings name the file itself, and not a folder or a glob that happens to hold it. */
+export const isNamed = (path: string, { patterns, folder }: CaseSearch): boolean =>
+  patterns.some((pattern) => resolve(folder, pattern) === path);
 
 async function findFiles(pattern: string, folder: string): Promise<string[]> {
   const path = resolve(folder, pattern);

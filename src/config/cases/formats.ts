@@ -35,8 +35,10 @@ export function findFormat(file: string): Format | undefined {
 /** A workbook is not text, so it has no `Format`. */
 export const isWorkbook = (file: string): boolean => /\.xls[xm]$/i.test(file);
 
+export const isOtherSheet = (file: string): boolean => /\.(xlsb?|ods|numbers)$/i.test(file);
+
 export function unsupportedFile(file: string): Problem {
-  const fix = /\.(xlsb?|ods|numbers)$/i.test(file)
+  const fix = isOtherSheet(file)
     ? 'Save the sheet as .xlsx, or as "CSV UTF-8" under the same name.'
     : `Case files end in ${Object.keys(FORMATS).join(', ')} or .xlsx. Rename it, or move it out of the cases.`;
   return { file, message: `Cases cannot be read from this kind of file. ${fix}` };

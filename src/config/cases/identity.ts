@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { CHECK_KEYS, type Expectations } from '../../checks/registry.js';
+import type { Attachment } from '../../core/attachment.js';
 import type { PriorMessage } from '../../core/attempt.js';
 import type { Problem } from '../../core/errors.js';
 import { isObject } from '../../core/json.js';
@@ -19,6 +20,11 @@ export interface CaseDefinition extends Expectations {
   turns: TurnDefinition[];
   prior_messages?: PriorMessage[];
   simulated_user?: SimulatedUser;
+  /** As written. */
+  attachments?: string[];
+  /** For each turn, once `loadAttachments` has read them. */
+  files?: Attachment[][];
+  tool_results?: Record<string, unknown>;
   /** Only while one attempt is resolved. */
   conversation_id?: string;
   fields: Record<string, unknown>;
@@ -38,7 +44,7 @@ const MARK_LENGTH = 4;
 
 // A fingerprint covers these keys and no others, where a case has them. A key that joins them must have no default, or
 // every stored case would look edited.
-const TURN_KEYS = ['input', ...Object.keys(CHECK_KEYS)];
+const TURN_KEYS = ['input', 'attachments', ...Object.keys(CHECK_KEYS)];
 const CASE_KEYS = [
   'fields',
   'skip',
@@ -48,6 +54,8 @@ const CASE_KEYS = [
   'teardown',
   'simulated_user',
   'prior_messages',
+  'attachments',
+  'tool_results',
   ...Object.keys(CHECK_KEYS),
 ];
 

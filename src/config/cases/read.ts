@@ -1,12 +1,12 @@
 import { InvalidInput, type Problem } from '../../core/errors.js';
-import { counted, quoteInput, shownPath } from '../../text/words.js';
+import { bareSpelling, counted, quoteInput, shownPath } from '../../text/words.js';
 import { asSchemaValue, isInSchema } from '../files/json-value.js';
 import { readTextFile } from '../files/text-file.js';
 import { type CaseTrees, findEntry, plainValue, type Scalar, type Tree, type TreePath } from '../files/tree.js';
 import { inSheet, ProblemList, validate } from '../files/validate.js';
 import type { SettingsFile } from '../settings/settings.js';
 import { expandRows } from './expand.js';
-import { type CaseSearch, findCaseFiles } from './find-files.js';
+import { type CaseSearch, findCaseFiles, isNamed } from './find-files.js';
 import { findFormat, isWorkbook, unsupportedFile } from './formats.js';
 import { type CaseDefinition, defineCase, findRepeatedIds, giveDefaultIds } from './identity.js';
 import { caseSchema } from './schema.js';
@@ -29,12 +29,17 @@ interface FileRead extends Suite {
 
 export async function readCases({ maxCases, ...search }: CaseSearch & { maxCases: number }): Promise<Suite> {
   const found = await findCaseFiles(search);
-  const files: FileRead[] = [{ cases: [], problems: found.problems, writtenIds: [] }];
+  const files: FileRead[] = [{ cases: [], problems: found.problems, warnings: found.warnings, writtenIds: [] }];
   let count = 0;
   for (const [index, path] of found.paths.entries()) {
     const file = shownPath(path, search.cwd);
     const enough = maxCases - count + COUNTED_PAST_LIMIT;
     const content = expandRows(await readFileTrees(path, file, enough));
+    if (!isNamed(path, search) && holdsOtherData(content)) {
+      const message = 'No item in this file has a question or a check, so it was not read as cases.';
+      files.push({ cases: [], problems: [], warnings: [{ file, message }], writtenIds: [] });
+      continue;
+    }
     const firstTooMany = content.trees[maxCases - count];
     count += content.trees.length;
     if (firstTooMany) {
@@ -53,6 +58,16 @@ export async function readCases({ maxCases, ...search }: CaseSearch & { maxCases
   if (suite.cases.length > 0 || suite.problems.length > 0) return suite;
   const message = `No cases were found in ${search.patterns.join(', ')}. Add one with an input and a check.`;
   return { cases: [], problems: [{ message }] };
+}
+
+const OF_A_CASE =
+  /^(input|turns|simulateduser|question|prompt|query|userinput|must|expected|forbiddentools|rubric|passesif|cases$)/;
+
+/** Such as a recording, a schema or an attachment that lies beside the cases. */
+function holdsOtherData({ trees }: CaseTrees): boolean {
+  const isCase = (tree: Tree): boolean =>
+    tree.kind === 'mapping' && [...tree.entries.keys()].some((key) => OF_A_CASE.test(bareSpelling(key)));
+  return trees.some(({ kind }) => kind === 'mapping') && !trees.some(isCase);
 }
 
 /** The cases in one file's text. The file's name gives the format. */
@@ -103,13 +118,22 @@ function validateFile({ trees, problems: unparsed, warnings = [], sheets }: Case
 }
 
 const readScalar = (scalar: Scalar, path: TreePath): unknown =>
-  scalar.text !== null && isInSchema(path) ? asSchemaValue(scalar.text, scalar, path) : scalar.text;
+  scalar.text !== null && (isInSchema(path) || isToolResult(path))
+    ? asSchemaValue(scalar.text, scalar, path)
+    : scalar.text;
+
+const isToolResult = ([key, name]: TreePath): boolean =>
+  name !== undefined && bareSpelling(String(key)) === 'toolresults';
 
 /** `guarantee, promise` is one phrase that no answer holds, so the check would pass whatever the agent says. */
 function warnOfCommas(trees: Tree[], file: string): Problem[] {
   const [first, ...others] = trees.flatMap((tree) => {
     const value = findEntry(tree, 'must_not_contain')?.value;
-    return value?.kind === 'scalar' && /[^\d\s] ?[,;|،，、] ?\S|\d[,;|] \S/.test(value.text ?? '') ? value : [];
+    return value?.kind === 'scalar' &&
+      /[^\d\s] ?[,;|،，、] ?\S|\d[,;|] \S/.test(value.text ?? '') &&
+      !value.text?.includes('\n')
+      ? value
+      : [];
   });
   if (!first) return [];
   const more = others.length > 0 ? `, here and in ${counted(others.length, 'more case')}` : '';

@@ -5,8 +5,9 @@ import { CHECKS, findChecks } from '../../checks/registry.js';
 import type { Case } from '../../core/case.js';
 import { describeProblem, type Problem } from '../../core/errors.js';
 import type { Keys } from '../../schema/collections.js';
+import { refuseForProtocol } from '../../targets/protocols/files.js';
 import { foldText } from '../../text/matching.js';
-import { lookUp, placeholdersIn } from '../../text/template.js';
+import { fillTemplate, lookUp, placeholdersIn } from '../../text/template.js';
 import { counted } from '../../text/words.js';
 import { REQUEST_PLACEHOLDERS } from '../settings/agent.js';
 import { findSimulator } from '../settings/models.js';
@@ -59,6 +60,7 @@ export function resolveCases(definitions: CaseDefinition[], setup: Setup, proble
       ...findUnknownSkips(definition, settings),
       ...own.missing.map((name) => `a check uses {{${name}}}, which this case lacks: add it under "fields"`),
       ...written.flatMap(findEmptyTexts),
+      ...findFileProblems(definition, written, setup),
     ]);
     for (const message of messages) problems.push({ file, line, message });
     return {
@@ -71,6 +73,11 @@ export function resolveCases(definitions: CaseDefinition[], setup: Setup, proble
       critical,
       known_failure,
       ...questions,
+      attachments: definition.files,
+      tool_results: definition.tool_results && {
+        byName: fillTemplate(definition.tool_results, { fields }),
+        rounds: settings.agent.max_tool_rounds,
+      },
       simulated_user: brief?.user,
       assertions: resolveAssertions(written, brief ? undefined : turns.length, setup),
       ask_once: definition.ask_once || settings.agent.ask_once,
@@ -101,6 +108,11 @@ export function resolveCases(definitions: CaseDefinition[], setup: Setup, proble
       message: `"prior_messages" would not reach this agent: ${fix}`,
     });
   }
+  const stubbed = definitions.find(({ tool_results }) => tool_results);
+  if (stubbed && !setup.abilities.toolResults) {
+    const message = `"tool_results" would never be used: an agent on ${settings.agent.protocol} runs its tools itself. Remove it, or give the agent its data with "setup"`;
+    problems.push({ file: stubbed.file, line: stubbed.line, message });
+  }
   const warnings = [...findUnusedChecks(cases, settings), ...Array.from(doubts.values(), describeProblem)];
   return { cases, problems, warnings };
 }
@@ -109,6 +121,17 @@ const EMPTY_QUESTION = 'the question is empty once its fields are filled in: giv
 
 const findRefusal = (check: Check, expected: object, setup: Setup): string | undefined =>
   findUnmetNeeds(check, expected, setup).find(({ refusal }) => refusal)?.refusal;
+
+function findFileProblems({ files = [] }: CaseDefinition, written: WrittenAssertion[], setup: Setup): string[] {
+  const { judge } = setup.settings;
+  const isJudged =
+    judge && !judge.run && written.some(({ check, expected }) => check.judgeCalls?.(expected as never, setup));
+  return files.flat().flatMap((attachment) => {
+    const unseen = isJudged && refuseForProtocol(judge.protocol, attachment);
+    const refusal = setup.abilities.refuseFile(attachment) ?? (unseen && `the judge could not see it, as ${unseen}`);
+    return refusal ? `the attachment ${attachment.path} cannot be used: ${refusal}` : [];
+  });
+}
 
 function findBriefProblems({ user, missing }: ReturnType<typeof fillBrief>, scripted: number): string[] {
   const noRoom = `"max_turns" counts the written turns too, so it leaves the simulated user none: raise it above ${scripted}`;

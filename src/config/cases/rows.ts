@@ -1,5 +1,6 @@
 import type { Problem } from '../../core/errors.js';
 import { parseJson } from '../../core/json.js';
+import { splitItems } from '../../schema/collections.js';
 import { bareSpelling, quoteInput } from '../../text/words.js';
 import { parseDocuments } from '../files/parse.js';
 import type { CaseTrees, Mapping, Scalar, Tree } from '../files/tree.js';
@@ -7,8 +8,10 @@ import { inSheet } from '../files/validate.js';
 import { parseCsv } from './csv.js';
 import type { Table } from './table.js';
 
-const LIST_COLUMN = /^(turns|earlier|must(not)?contain|rubric|context|(expected|forbidden|ignore)tools|tags|skip)$/;
-const JSON_COLUMN = /^(fields|(expected|forbidden)tools|expected(json|reply|status)|jsonschema|each|priormessages)$/;
+const LIST_COLUMN =
+  /^(turns|earlier|must(not)?contain|rubric|context|(expected|forbidden|ignore)tools|tags|skip|attachments)$/;
+const JSON_COLUMN =
+  /^(fields|(expected|forbidden)tools|expected(json|reply|status)|jsonschema|each|priormessages|toolresults)$/;
 const PATTERN_COLUMN = /^must(not)?match$/;
 const FIELD_COLUMN = /^fields\s*\.\s*(.+)$/is;
 export const SPREADSHEET_ERROR = /^#(N\/A|NAME\?|REF!|VALUE!|DIV\/0!|NUM!|NULL!|SPILL!|ERROR!)$/;
@@ -33,8 +36,25 @@ export async function readSheets(path: string, file: string): Promise<CaseTrees>
   };
 }
 
+/** What people head these columns with, the surest first. */
+const USUAL_HEADERS = {
+  input: ['input', 'turns', 'question', 'query', 'prompt', 'userinput'],
+  expected_output: ['expectedoutput', 'expectedanswer', 'expectedresponse', 'groundtruth'],
+};
+
+/** The key for each header that is not one itself. */
+export function findKeys(headers: string[]): Map<string, string> {
+  return new Map(
+    Object.entries(USUAL_HEADERS).flatMap(([key, names]) => {
+      const [header] = names.flatMap((name) => headers.filter((one) => bareSpelling(one) === name));
+      return header === undefined || bareSpelling(header) === 'turns' ? [] : [[header, key]];
+    }),
+  );
+}
+
 /** One case a row. A blank cell is a key that was not supplied. */
-function readRows({ headerLine, rows, problems, warnings }: Table, file: string): CaseTrees {
+function readRows({ headerLine, headers, rows, problems, warnings }: Table, file: string): CaseTrees {
+  const keys = findKeys(headers);
   const trees = rows.map(({ line, cells }): Tree => {
     const row: Mapping = { kind: 'mapping', line, entries: new Map() };
     const fields: Mapping = { kind: 'mapping', line, entries: new Map() };
@@ -42,7 +62,7 @@ function readRows({ headerLine, rows, problems, warnings }: Table, file: string)
       if (text === '') continue;
       const field = FIELD_COLUMN.exec(header)?.[1];
       const value = readCell({ header, text, line }, file, problems);
-      (field ? fields : row).entries.set(field ?? header, { line: headerLine, value });
+      (field ? fields : row).entries.set(field ?? keys.get(header) ?? header, { line: headerLine, value });
     }
     // No trimmed header is spelt this way, so a `fields` column beside these is reported and not overwritten.
     if (fields.entries.size > 0) row.entries.set(' fields', { line: headerLine, value: fields });
@@ -75,15 +95,4 @@ function readCell({ header, text, line }: Cell, file: string, problems: Problem[
   if (!isList) return scalar(text);
   const items = splitItems(text);
   return items.length === 1 ? scalar(items[0] as string) : { kind: 'list', line, items: items.map(scalar) };
-}
-
-const BULLET = /^(?:[•◦▪●·]\s*|[-–*]\s+)(?=\S)/;
-const NUMBERED = /^\d{1,2}[.)]\s+/;
-
-/** The items of a list that was typed into one cell: its lines, without their bullets or numbers. */
-export function splitItems(cell: string): string[] {
-  const lines = cell.split(cell.startsWith('•') ? /\n|(?=•)/ : '\n').map((line) => line.trim());
-  const items = lines.filter(Boolean);
-  const isNumbered = items.every((item, index) => NUMBERED.test(item) && Number.parseInt(item, 10) === index + 1);
-  return items.map((item) => item.replace(isNumbered && items.length > 1 ? NUMBERED : BULLET, ''));
 }

@@ -13,7 +13,17 @@ import {
   section,
 } from '../../schema/collections.js';
 import { simulatedUserSchema } from '../../schema/simulated-user.js';
-import { choice, flag, Refusal, readFlag, scalar, text, textThat, wholeNumber } from '../../schema/values.js';
+import {
+  choice,
+  flag,
+  Refusal,
+  readFlag,
+  scalar,
+  text,
+  textThat,
+  trimmedText,
+  wholeNumber,
+} from '../../schema/values.js';
 import { nearestWord } from '../../text/words.js';
 import { hookKeys } from '../settings/code.js';
 
@@ -44,8 +54,13 @@ const refusedInCase = {
   ),
 };
 
+const attachments = optional(
+  oneOrMany(trimmedText, { ofLines: true }),
+  'Files that go with the question, as paths from the case file.',
+);
+
 const turn = section(
-  { input: described(text, 'What the user says in this turn.'), ...CHECK_KEYS },
+  { input: described(text, 'What the user says in this turn.'), attachments, ...CHECK_KEYS },
   { shorthand: 'input', refused },
 );
 
@@ -87,6 +102,11 @@ const priorMessage = section({
 const sharableKeys = {
   input: optional(text, 'The question of a single-turn case.'),
   turns: optional(oneOrMany(turn), 'Instead of input: a conversation. A turn is text, or input with its own checks.'),
+  attachments,
+  tool_results: optional(
+    ownKeys,
+    "By a tool's name, its result, or a list of { args, result }. For calls that the model hands back.",
+  ),
   prior_messages: optional(oneOrMany(priorMessage), 'A canned conversation that is sent before the question.'),
   simulated_user: optional(simulatedUserSchema, 'A user whom a model plays, after any input or turns.'),
   ...CHECK_KEYS,

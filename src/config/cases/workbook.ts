@@ -1,12 +1,13 @@
-import { unzipSync } from 'fflate';
+import { strFromU8, unzipSync } from 'fflate';
 import { formatValue, readXlsx, type Sheet } from 'hucre';
 import { InvalidInput, type Problem } from '../../core/errors.js';
 import { quoteInput } from '../../text/words.js';
 import { MAX_MEGABYTES, readFile } from '../files/text-file.js';
 import { type Cells, findHeader, HEADER_WITHIN_LINES, type Table, type TableOptions, toTable } from './table.js';
 
-/** More cells than a workbook within the size limit has, which only overlapping merges could span. */
-const MAX_SPANNED = 5_000_000;
+/** More cells and rows than a workbook within the size limit can fill. */
+const MAX_SPANNED = 3_000_000;
+const MAX_ROWS = 500_000;
 const SAVE_AGAIN = 'Save it again as .xlsx without a password, or as "CSV UTF-8".';
 
 /** One table for each sheet that has a column of questions, or else for the first. The others are named in warnings. */
@@ -55,10 +56,31 @@ function limitUnpacked(bytes: Uint8Array): Uint8Array {
   } catch {
     throw new Error(`This is not an .xlsx workbook, or it has a password. ${SAVE_AGAIN}`);
   }
-  if (unpacked <= MAX_MEGABYTES * 2 ** 20) return bytes;
+  if (unpacked <= MAX_MEGABYTES * 2 ** 20) return refuseFarCells(bytes);
   throw new Error(
     `Once unpacked, this workbook is larger than the limit of ${MAX_MEGABYTES} MB. Delete its pictures and unused rows, split it, or save it as "CSV UTF-8".`,
   );
+}
+
+/** The reader fills in the whole rectangle up to the last row and column, however few cells there are. */
+function refuseFarCells(bytes: Uint8Array): Uint8Array {
+  for (const part of Object.values(unzipSync(bytes, { filter: ({ name }) => /\.xml$/i.test(name) }))) {
+    let [rows, columns] = [1, 1];
+    for (const [, letters = '', row] of strFromU8(part, true).matchAll(
+      /[<:](?:c|row)\s[^<>]*?\br=["']([A-Z]*)(\d+)/g,
+    )) {
+      rows = Math.max(rows, Number(row));
+      columns = Math.max(
+        columns,
+        [...letters].reduce((number, letter) => number * 26 + letter.charCodeAt(0) - 64, 0),
+      );
+    }
+    if (rows * columns > MAX_SPANNED || rows > MAX_ROWS)
+      throw new Error(
+        `A sheet reaches to row ${rows} and column ${columns}, which is past the limit. Delete the cells beyond its table.`,
+      );
+  }
+  return bytes;
 }
 
 /** Each cell as the sheet shows it, so that 40% is not 0.4. A merged cell counts in every row that it spans. */

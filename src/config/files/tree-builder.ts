@@ -12,6 +12,10 @@ export const JSON_LITERAL = /^(true|false|null|-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\
 const VALUE_WEIGHT = 50;
 const MAX_ALIAS_WEIGHT = 500_000 * VALUE_WEIGHT;
 
+/** Under these keys, text that is cut or joined would change what is checked, with no sign of it. */
+const SAID = /^(must|expected.?output|input$|rubric$)/i;
+const BANS = /^must.?not/i;
+
 interface Anchor {
   tree: Tree;
   weight: number;
@@ -31,6 +35,8 @@ function placeholderName(key: List | Mapping): string {
 export class TreeBuilder {
   private readonly problems = new ProblemList();
   private readonly anchors = new Map<string, Anchor>();
+  /** The key whose value is being read. */
+  private key = '';
   private index = 0;
   private line: number;
   private lineEnd: number;
@@ -96,7 +102,14 @@ export class TreeBuilder {
         : 'Put keys and text in straight double quotes, and leave out comments.';
       this.stop(`This is not valid JSON. ${fix}`);
     }
-    if (plain && event.valueEnd > 0 && /^ #\d/.test(this.text.slice(event.valueEnd, event.valueEnd + 3))) {
+    const cut = SAID.test(this.key) ? /^ #(\S| \d)/ : /^ #\d/;
+    const isFolded = event.style === SCALAR_STYLE.FOLDED_BLOCK || plain;
+    if (BANS.test(this.key) && isFolded && this.text.slice(event.valueStart, event.valueEnd).trim().includes('\n')) {
+      this.report(
+        'YAML joins these lines into one text, which no answer would hold. Start each with "- ", or put the one text in quotes.',
+      );
+    }
+    if (plain && event.valueEnd > 0 && cut.test(this.text.slice(event.valueEnd, event.valueEnd + 4))) {
       this.report('YAML reads # as the start of a comment and drops the rest. Put the whole text in quotes.');
     }
     return { kind: 'scalar', line: this.line, text: plain && isJson && text === 'null' ? null : text, plain };
@@ -113,8 +126,10 @@ export class TreeBuilder {
     const merged: Tree[] = [];
     let placeholder: string | undefined;
     while (!this.closes()) {
+      this.key = '';
       const key = this.value(depth);
       const line = this.line;
+      this.key = key.kind === 'scalar' ? (key.text ?? '') : '';
       const value = this.value(depth);
       if (key.kind !== 'scalar') placeholder = placeholderName(key);
       else if (key.plain && key.text === '<<') merged.push(value);

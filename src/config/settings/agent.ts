@@ -11,7 +11,16 @@ import {
   section,
   valueAt,
 } from '../../schema/collections.js';
-import { choice, duration, flag, type Reader, trimmedText, wholeNumber } from '../../schema/values.js';
+import {
+  choice,
+  duration,
+  flag,
+  type Reader,
+  Refusal,
+  refusable,
+  trimmedText,
+  wholeNumber,
+} from '../../schema/values.js';
 import { pattern } from '../../text/pattern.js';
 import { placeholdersIn } from '../../text/template.js';
 import { bareSpelling, nearestWord, quoteInput } from '../../text/words.js';
@@ -39,6 +48,23 @@ const version = section({
   headers: optional(headers, 'Headers for that request.'),
   expect: optional(trimmedText, 'The version to wait for. By default --agent-version, or the commit.'),
   wait: defaulted(duration({ least: 0 }), '5m', 'How long to wait for it.'),
+});
+
+const condition = refusable((value): Keys | Refusal =>
+  isObject(value) &&
+  Object.keys(value).length > 0 &&
+  Object.keys(value).every((path) => jsonPath.safeParse(path).success)
+    ? value
+    : new Refusal('must map a JSONPath to a value, as in { $.status: done }.'),
+);
+
+const poll = section({
+  url: optional(
+    trimmedText,
+    "The job's status address. It may quote the first reply, as in /jobs/{{reply.id}}. By default its Location.",
+  ),
+  until: described(condition, 'The job is done when each JSONPath has its value, or one of a list.'),
+  failed: optional(condition, 'The same for a job that has failed.'),
 });
 
 const traces = section(
@@ -82,12 +108,18 @@ export const agentSection = section(
     ...connectionKeys,
     reply: defaulted(replyPaths, {}, 'JSONPaths into the reply. A path alone is that of the answer.'),
     stream: defaulted(flag, false, 'Asks for a streamed reply; the same as body: { stream: true }.'),
+    closing_event: optional(
+      trimmedText,
+      'For http: the name of the event that ends a stream, if it is not done or end.',
+    ),
+    poll: optional(poll, 'For http: waits for a job that the question starts.'),
+    max_tool_rounds: defaulted(wholeNumber(50), 5, "How often in one turn a case's tool_results answer the model."),
     assistant_id: defaulted(trimmedText, 'agent', 'For langgraph: the graph or assistant to run.'),
     version: optional(version, 'How to tell that the new version is the one that answers.'),
     traces: optional(traces, 'true: takes tool calls, results, chunks and tokens from OpenTelemetry spans.'),
     retrieval_tools: defaulted(names, [], 'Tools whose results are the retrieved chunks.'),
     tool_error: optional(pattern, 'A regular expression for tool results that mean failure.'),
-    omits_empty_tools: defaulted(flag, false, 'A reply without the tools field means that no tool was called.'),
+    omits_empty_tools: defaulted(flag, false, 'A reply that shows no tool call means that none was made.'),
     ask_once: defaulted(flag, false, 'No case is asked again, or retried once its request was sent.'),
   },
   {
@@ -105,7 +137,7 @@ export const agentSection = section(
 );
 
 const NEEDS_MODEL = /^(openaichat|openairesponses|anthropic)$/;
-export const REQUEST_PLACEHOLDERS = ['input', 'messages', 'conversation_id', 'version', 'attempt'];
+export const REQUEST_PLACEHOLDERS = ['input', 'messages', 'conversation_id', 'version', 'attempt', 'attachments'];
 
 function agentRules(keys: Keys): KeyFault[] {
   const { protocol = 'http', model, version, body } = keys;
@@ -121,6 +153,8 @@ function agentRules(keys: Keys): KeyFault[] {
       message: 'agent.version.url is missing. Say where the agent reports its version.',
     });
   }
+  for (const key of ['poll', 'closing_event'].filter((one) => one in keys && (spelt !== 'http' || 'run' in keys)))
+    faults.push({ path: [key], message: `agent.${key} is only for a server on the http protocol. Remove it.` });
   faults.push(...findSignInFaults('agent', keys));
   for (const key of ['url', 'baseline_url']) {
     const advice = typeof keys[key] === 'string' && findUrlFault(keys[key], spelt);
@@ -146,7 +180,9 @@ function findUrlFault(address: string, protocol: string): string | undefined {
 
 /** An unknown placeholder counts, because it gets a message of its own. */
 function mayAsk(body: Keys): boolean {
-  return placeholdersIn(body).some((name) => name !== 'conversation_id' && name !== 'version' && name !== 'attempt');
+  return placeholdersIn(body).some(
+    (name) => name !== 'conversation_id' && name !== 'version' && name !== 'attempt' && name !== 'attachments',
+  );
 }
 
 /** For a text of `agent.body` as it was written. */
@@ -162,7 +198,7 @@ export function placeholderFaults(text: string): string[] {
 
 export type AgentSettings = z.output<typeof agentSection>;
 export type ProtocolName = AgentSettings['protocol'];
-export type OAuthSettings = NonNullable<AgentSettings['oauth']>;
+export type PollSettings = z.output<typeof poll>;
 /** JSONPaths, each present only where the user wrote it. */
 export type ReplyPaths = z.output<typeof replyPaths>;
 export type VersionSettings = z.output<typeof version>;

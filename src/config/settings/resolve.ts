@@ -10,11 +10,21 @@ import { type SettingText, secretsIn } from './secrets.js';
 import type { Environment, SettingsFile } from './settings.js';
 
 /** The keys below these are the user's own, and keep their spelling. */
-const OWN_KEYS = ['headers', 'body', 'args', 'result', 'expectedjson', 'expectedreply', 'jsonschema'];
+const OWN_KEYS = [
+  'headers',
+  'body',
+  'args',
+  'result',
+  'expectedjson',
+  'expectedreply',
+  'jsonschema',
+  'until',
+  'failed',
+];
 
 const EXPECTED_VALUES = ['args', 'result', 'expected_json', 'expected_reply'];
 
-const TAKES_PLACEHOLDERS = /^agent\.(url|baseline_url|api_key|headers)\b/;
+const TAKES_PLACEHOLDERS = /^agent\.(url|baseline_url|api_key|headers|poll\.url)\b/;
 
 interface Resolved extends Pick<SettingsFile, 'unset' | 'secrets' | 'variables' | 'problems'> {
   value: unknown;

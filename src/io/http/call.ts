@@ -16,6 +16,8 @@ export interface Request {
   headers?: Record<string, string>;
   /** Marks a POST that does not put the turn to the agent, such as creating a thread or polling a task. */
   harmless?: boolean;
+  /** The caller can wait for work that is only accepted. */
+  mayDefer?: boolean;
 }
 
 /** The requests of one turn or one question, under one deadline. Whatever goes wrong is thrown as a `Fault`. */
@@ -80,7 +82,7 @@ export class Call {
   }
 
   /** Any status but 2xx is a fault, with `details.status`. */
-  async send({ url, body, headers, harmless = body === undefined }: Request): Promise<Response> {
+  async send({ url, body, headers, mayDefer, harmless = body === undefined }: Request): Promise<Response> {
     const encoded = body === undefined ? undefined : encodeBody(body, this.service.headers['content-type']);
     const posted = encoded && { 'content-type': encoded.contentType };
     const { traceparent } = this.service;
@@ -104,6 +106,12 @@ export class Call {
       throw toHttpFault(this.service, { url: this.#url, body: text, headers: this.headers, status });
     }
     this.#accepted ||= !harmless;
+    if (status === 202 && !harmless && !mayDefer) {
+      const fix = this.service.setting === 'agent' ? ' Set agent.poll to wait for the job.' : '';
+      const text = await this.#latest.errorText();
+      const fault = this.badReply(`only accepted the request (HTTP 202), which is no answer.${fix}`, text, {});
+      throw Object.assign(fault, { details: { ...fault.details, status, body: text } });
+    }
     return this.#latest.open();
   }
 

@@ -46,7 +46,7 @@ export interface Outgoing {
   url: URL;
   method: 'GET' | 'POST';
   headers: Record<string, string>;
-  body?: string;
+  body?: string | Buffer;
   /** Holds the client's certificate. */
   tls?: SecureContext;
 }

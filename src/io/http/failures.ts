@@ -5,7 +5,8 @@ import { MAX_WAIT } from './rate-limiter.js';
 import { nameUrlSetting, shownUrl } from './redirects.js';
 
 interface Failure {
-  url: URL;
+  /** Absent for an error that one of the team's functions raised. */
+  url?: URL;
   body: string;
   headers: Headers;
   /** Absent for an error inside a 200. */
@@ -16,7 +17,7 @@ function keyAdvice(service: Service, { url, body, status }: Failure): string {
   const { setting, keySetting, url: home } = service;
   if (body.includes('anthropic-workspace-id'))
     return `This key needs its workspace's id as the header anthropic-workspace-id, in ${setting}.headers.`;
-  if (url.origin !== new URL(home).origin)
+  if (url && url.origin !== new URL(home).origin)
     return `Credentials are not sent to another origin than that of ${nameUrlSetting(service)}: set it to the final address.`;
   if (status !== 401 && status !== 403) return `Check ${keySetting}, and the key that it uses for its own model.`;
   if (isPage(body)) return `It shows a login page: put a token that passes it in ${setting}.headers.`;
@@ -49,7 +50,7 @@ function toCertificateFault({ name, setting }: Service, how: string): Fault {
 export function toHttpFault(service: Service, failure: Failure): Fault {
   const { url, body, headers, status } = failure;
   const { name, setting } = service;
-  const how = `${status === undefined ? 'an error inside the reply' : `HTTP ${status}`} from ${shownUrl(url)}`;
+  const how = `${status === undefined ? 'an error inside the reply' : `HTTP ${status}`} from ${url ? shownUrl(url) : service.urlSetting}`;
   const details = { quote: toQuote(body), status, body, mayHaveActed: status === undefined || status >= 500 };
   const retryAfterMs = delayAsked(body, headers);
   if (status === 401 && VERCEL_PROTECTION.test(body)) return toProtectionFault(service, how);

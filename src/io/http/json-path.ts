@@ -1,10 +1,14 @@
 import { exec, type JsonValue, query } from 'jsonpath-rfc9535';
 import { isObject } from '../../core/json.js';
+import { opening } from '../../text/excerpt.js';
+import { limitMatching } from '../../text/pattern.js';
 
+const HAS_PATTERN = /(match|search)\(/;
 const PLAIN_NAMES = /^\$(\.[A-Za-z_]\w*)*$/;
 
 /** The library parses a path anew on every call, so the usual kind, `$.a.b`, is followed here. */
 export function valuesAt(value: unknown, path: string): unknown[] {
+  if (HAS_PATTERN.test(path)) return limitMatching(`The path ${opening(path)}`, () => query(value as JsonValue, path));
   if (!PLAIN_NAMES.test(path)) return query(value as JsonValue, path);
   let reached = value;
   for (const name of path.split('.').slice(1)) {

@@ -70,7 +70,7 @@ export async function follow(
     if (next === undefined) return incoming;
     incoming.discard();
     hasLeft ||= next.url.origin !== first.url.origin;
-    const carried = [next.body ?? '', next.url.pathname + next.url.search];
+    const carried = [String(next.body ?? ''), next.url.pathname + next.url.search];
     if (hasLeft && carried.some((text) => holdsSecret(text) || holdsSecret(decode(text))))
       throw refused(`to ${shownUrl(next.url)}, another origin, and the address or the body holds a secret`);
     outgoing = next;

@@ -1,7 +1,7 @@
 import { pipeline } from 'node:stream';
 import type { Billing } from '../../core/credits.js';
 import type { Fault } from '../../core/errors.js';
-import { asObject, MAX_NESTING, parseJson } from '../../core/json.js';
+import { asObject, isObject, MAX_NESTING, parseJson } from '../../core/json.js';
 import { type Incoming, MAX_REPLY_BYTES, type Service, TooLarge } from './client.js';
 import { isPage, QUOTE_LENGTH, withoutBrokenWord } from './failures.js';
 
@@ -84,6 +84,17 @@ export class Response {
     const value = parseJson(await this.text());
     if (value === undefined) throw this.notJson();
     return value;
+  }
+
+  /** After `text`: the events of a body that holds a JSON object on each line, or undefined for any other. */
+  lines(): ServerEvent[] | undefined {
+    const texts = this.#text.split('\n').filter((line) => line.trim() !== '');
+    const events = texts.map((text) => ({ text, data: parseJson(text) }));
+    if (events.length === 0 || !events.every(({ data }) => isObject(data))) return undefined;
+    this.isStream = true;
+    this.#firstEvent = texts[0];
+    for (const text of texts) this.#call.received.push(text);
+    return events;
   }
 
   notJson(): Fault {

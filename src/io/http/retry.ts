@@ -37,7 +37,8 @@ export class Retrier {
         return await limiter.run(call, signal, delay);
       } catch (fault) {
         if (!(fault instanceof Fault)) throw fault;
-        if (fault.details.billing) meter.charge(fault.details.billing);
+        const { earlierBillings = [], billing = [] } = fault.details;
+        for (const paid of [earlierBillings, billing].flat()) meter.charge(paid);
         delay = findDelay(fault);
         if (delay === undefined) throw fault;
         await prepare(fault);

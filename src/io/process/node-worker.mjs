@@ -28,6 +28,8 @@ async function load(/** @type {{ reference: string, file: string, name: string }
     try {
       const module = await import(addresses[index]);
       const exported = { ...module.default, ...module };
+      if (typeof exported[name]?.invoke === 'function')
+        exported[name] = (await import(pathToFileURL(process.argv[2]).href)).adaptGraph(exported[name]);
       if (typeof exported[name] !== 'function') {
         const others = Object.keys(exported).filter((key) => typeof exported[key] === 'function');
         const threw = `${file} exports no function ${name}. It exports: ${others.join(', ') || 'none'}.`;
@@ -74,14 +76,22 @@ function encode(/** @type {unknown} */ value) {
   }
 }
 
+/** What the gate can act on: an assertion that failed, or the status that a provider's SDK puts on its errors. */
+function explainError(/** @type {any} */ error) {
+  if (error?.name === 'AssertionError' || error?.matcherResult) return { asserted: String(error.message) };
+  const status = error?.status ?? error?.statusCode ?? error?.response?.status ?? error?.lastError?.statusCode;
+  return status >= 400 && status < 600 ? { status: Number(status), body: `${error.message} ${error.code ?? ''}` } : {};
+}
+
 async function call(/** @type {{ id: number, reference: string, argument: object, traceparent?: string }} */ request) {
   const { id, reference, argument } = request;
   send({ id, started: true });
+  const started = performance.now();
   try {
     const returned = await continueTrace(request, async () => functions.get(reference)(argument));
-    send({ id, ...encode(returned) });
+    send({ id, milliseconds: performance.now() - started, ...encode(returned) });
   } catch (error) {
-    send({ id, threw: describeError(error) });
+    send({ id, threw: describeError(error), ...explainError(error) });
   }
 }
 

@@ -12,6 +12,7 @@ import os
 import re
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import nullcontext
@@ -23,6 +24,7 @@ from typing import Any
 from uuid import UUID
 
 FOLDER = Path.cwd()
+FRAMEWORKS = sys.argv.pop()
 reply_lock = threading.Lock()
 loop = asyncio.new_event_loop()
 asyncio.set_event_loop(loop)
@@ -70,7 +72,11 @@ def import_file(path: Path) -> ModuleType:
     if found and found.origin and Path(found.origin).resolve() == path:
         return importlib.import_module(name)
     # Another module has the name, as with a second checks.py or a file called queue.py.
-    spec = importlib.util.spec_from_file_location(f"{name}_{len(modules)}", path)
+    return import_path(f"{name}_{len(modules)}", path)
+
+
+def import_path(name: str, path: Path) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(name, path)
     assert spec and spec.loader
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
@@ -87,11 +93,14 @@ def load(wanted: list[dict[str, str]]) -> None:
         except BaseException as error:
             return send(id=0, reference=reference, threw=describe_error(error))
         module = modules[path]
-        if not callable(getattr(module, name, None)):
+        target = getattr(module, name, None)
+        if target is not None and not inspect.isroutine(target):
+            target = import_path("agent_gate_frameworks", Path(FRAMEWORKS)).adapt(target) or target
+        if not callable(target):
             found = inspect.getmembers(module, inspect.isfunction)
             own = ", ".join(key for key, value in found if value.__module__ == module.__name__) or "none"
             return send(id=0, reference=reference, threw=f"{file} has no function {name}. It has: {own}.")
-        functions[reference] = getattr(module, name)
+        functions[reference] = target
     send(id=0)
 
 
@@ -107,8 +116,10 @@ def continue_trace(request: dict[str, Any]) -> Any:
     return trace.use_span(span)
 
 
-def write_text(value: object) -> str:
-    """What a database gives for ids, money and times. The repr of anything else could pass for an answer."""
+def to_json(value: Any) -> object:
+    """What NumPy and a database give. The repr of anything else could pass for an answer."""
+    if type(value).__module__.split(".")[0] == "numpy":
+        return value.tolist()
     if isinstance(value, (UUID, Decimal)):
         return str(value)
     if isinstance(value, date):
@@ -118,7 +129,7 @@ def write_text(value: object) -> str:
 
 def encode(value: object) -> dict[str, str]:
     try:
-        text = json.dumps(value, allow_nan=False, default=write_text)
+        text = json.dumps(value, allow_nan=False, default=to_json)
     except (TypeError, ValueError, RecursionError) as error:
         return {"unfit": str(error)}
     # JavaScript would round a long id to another one.
@@ -129,28 +140,42 @@ def encode(value: object) -> dict[str, str]:
     return {"returned": text}
 
 
-def finish(call_id: int, **result: str) -> None:
+def explain_error(error: BaseException) -> dict[str, Any]:
+    """With what the gate can act on: a failed assertion, or the status that a provider's SDK puts on its errors."""
+    explained: dict[str, Any] = {"threw": describe_error(error)}
+    status = getattr(error, "status_code", None) or getattr(getattr(error, "response", None), "status_code", None)
+    status = status or getattr(error, "status", None) or getattr(error, "code", None)
+    if isinstance(error, AssertionError):
+        explained["asserted"] = str(error) or traceback.extract_tb(error.__traceback__)[-1].line or ""
+    elif isinstance(status, int) and 400 <= status < 600:
+        explained.update(status=status, body=str(error))
+    return explained
+
+
+def finish(call_id: int, started: float, **result: Any) -> None:
     running.pop(call_id, None)
     if span := spans.pop(call_id, None):
         span.end()
-    send(id=call_id, **result)
+    send(id=call_id, milliseconds=(time.perf_counter() - started) * 1000, **result)
 
 
 async def await_result(call_id: int, result: Awaitable[Any]) -> None:
     task = asyncio.current_task()
     assert task
     running[call_id] = task
+    started = time.perf_counter()
     try:
-        finish(call_id, **encode(await result))
+        finish(call_id, started, **encode(await result))
     except BaseException as error:
         # Whoever stops a task takes it out of `running` first.
-        finish(call_id, **{"threw" if call_id in running else "stopped": describe_error(error)})
+        finish(call_id, started, **(explain_error(error) if call_id in running else {"stopped": describe_error(error)}))
 
 
 def call(request: dict[str, Any]) -> None:
     call_id = request["id"]
     running[call_id] = threading.current_thread()
     send(id=call_id, started=True)
+    started = time.perf_counter()
     try:
         with continue_trace(request):
             result = functions[request["reference"]](request["argument"])
@@ -158,9 +183,9 @@ def call(request: dict[str, Any]) -> None:
                 running[call_id] = threading.main_thread()
                 asyncio.run_coroutine_threadsafe(await_result(call_id, result), loop)
                 return
-        finish(call_id, **encode(result))
+        finish(call_id, started, **encode(result))
     except BaseException as error:
-        finish(call_id, threw=describe_error(error))
+        finish(call_id, started, **explain_error(error))
 
 
 def stop(call_id: int) -> None:

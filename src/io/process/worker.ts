@@ -6,9 +6,10 @@ import { type Language, parseReference } from '../../schema/code.js';
 import { type Place, Program, waitAtMost } from './program.js';
 import { UnfitReturn } from './unfit-return.js';
 
-const SCRIPTS: Record<Language, URL> = {
-  python: new URL('./python_worker.py', import.meta.url),
-  node: new URL('./node-worker.mjs', import.meta.url),
+/** The worker, and as its argument the file that it loads for a framework's object. */
+const SCRIPTS: Record<Language, URL[]> = {
+  python: [new URL('./python_worker.py', import.meta.url), new URL('./python_frameworks.py', import.meta.url)],
+  node: [new URL('./node-worker.mjs', import.meta.url), new URL('./node-frameworks.mjs', import.meta.url)],
 };
 
 /** Importing a framework takes a while, however short the limit for one call is. */
@@ -52,12 +53,23 @@ interface Message {
   returned?: string;
   /** Why what it returned cannot be written as JSON. */
   unfit?: string;
+  /** How long the function ran. */
+  milliseconds?: number;
   /** A traceback. */
   threw?: string;
+  /** With `threw`: the message of an assertion that failed, or the status and text of a provider's error. */
+  asserted?: string;
+  status?: number;
+  body?: string;
   /** The answer to `stop`: where the function was, if that is known. */
   stopped?: string;
   /** The function that could not be loaded. */
   reference?: string;
+}
+
+export interface Returned {
+  json: string;
+  milliseconds: number;
 }
 
 interface Pending {
@@ -66,7 +78,7 @@ interface Pending {
   isLate: boolean;
   timer: NodeJS.Timeout;
   /** Undefined when the worker ended before the function started, so that another worker can take the call. */
-  settle(result: string | Fault | undefined): void;
+  settle(result: Returned | Fault | undefined): void;
 }
 
 /** One process that calls the team's functions of one language, any number at a time. */
@@ -81,7 +93,10 @@ export class Worker {
   #hasWorked = false;
 
   constructor({ language, command, references, cwd, env }: WorkerOptions) {
-    const program = new Program([...command, fileURLToPath(SCRIPTS[language])], { cwd, env });
+    const program = new Program([...command, ...SCRIPTS[language].map((script) => fileURLToPath(script))], {
+      cwd,
+      env,
+    });
     this.#program = program;
     program.pipe(0).end();
     const names = references.join(', ');
@@ -114,8 +129,8 @@ export class Worker {
     this.#send({ load: references.map((reference) => ({ reference, ...parseReference(reference) })) });
   }
 
-  /** Gives the returned JSON text, or undefined when the worker ended first and the function never started. */
-  call(call: FunctionCall): Promise<string | undefined> {
+  /** Undefined when the worker ended first and the function never started. */
+  call(call: FunctionCall): Promise<Returned | undefined> {
     const { reference, argument, threaded, traceparent, timeout, signal } = call;
     if (signal.aborted) return Promise.reject(cancelled());
     if (this.hasEnded && this.#hasWorked) return Promise.resolve(undefined);
@@ -159,7 +174,7 @@ export class Worker {
     this.#program.pipe(3).write(`${JSON.stringify(request)}\n`);
   }
 
-  #receive({ id, started, returned, unfit, threw, stopped }: Message): void {
+  #receive({ id, started, returned, milliseconds = 0, unfit, threw, stopped, asserted, status, body }: Message): void {
     const pending = this.#pending.get(id);
     if (!pending) return;
     const { call } = pending;
@@ -168,7 +183,11 @@ export class Worker {
       pending.timer.refresh();
     } else if (stopped !== undefined) pending.settle(describeHang(call, stopped));
     else if (unfit !== undefined) pending.settle(new UnfitReturn(call.reference, unfit));
-    else pending.settle(returned ?? new Fault('bad_reply', `${call.reference} threw an error.`, { traceback: threw }));
+    else if (returned !== undefined) pending.settle({ json: returned, milliseconds });
+    else
+      pending.settle(
+        new Fault('bad_reply', `${call.reference} threw an error.`, { traceback: threw, asserted, status, body }),
+      );
   }
 
   #timeOut(id: number, pending: Pending): void {

@@ -34,7 +34,8 @@ export function useAwsSignature(
 
   return {
     async authorize(request) {
-      const { url, method, body } = request;
+      const { url, method } = request;
+      const body = request.body as string | Uint8Array<ArrayBuffer> | undefined;
       // Only AWS's own headers must be signed, and a proxy on the way may rewrite any other.
       const headers = Object.entries(request.headers).filter(([name]) => name.startsWith('x-amz'));
       const datetime = new Date(http.clock.now()).toISOString().replace(/[:-]|\.\d+/g, '');

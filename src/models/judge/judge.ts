@@ -1,9 +1,12 @@
 import type { ModelSettings } from '../../config/settings/models.js';
-import type { Judge } from '../../core/judge.js';
+import { Fault } from '../../core/errors.js';
+import type { Judge, Judgement } from '../../core/judge.js';
+import { readAttachment } from '../../io/attachments.js';
 import { connectJsonModel, Slip } from '../json-model.js';
+import type { FoundObject } from '../json-reply.js';
 import type { ModelHost } from '../service.js';
 import { readJudgement } from './judgement.js';
-import { REPLY_SCHEMA, RULES, writePrompt } from './prompt.js';
+import { REPLY_SCHEMA, RULES, UNSEEN, writePrompt } from './prompt.js';
 
 const NO_VERDICT = new Slip(
   'Keep the reason short, copy no JSON from the evidence, and reply with the one JSON object alone.',
@@ -14,12 +17,17 @@ export async function connectJudge(settings: ModelSettings, host: ModelHost): Pr
   const task = { rules: RULES, schema: REPLY_SCHEMA, name: 'verdict', tries: 2, failure: 'The judge gave no verdict' };
   const ask = await connectJsonModel(settings, { ...task, role: 'judge' }, host);
   return {
-    rate(request, call) {
+    async rate(request, call) {
       const agentText = request.evidence.flatMap(({ text, fromAgent }) => (fromAgent ? text : [])).join('\n');
-      return ask(
-        { prompt: writePrompt(request), read: (found) => readJudgement(found, agentText) ?? NO_VERDICT },
-        call,
-      );
+      const files = await Promise.all((request.attachments ?? []).map((one) => readAttachment(one, host.place.cwd)));
+      const read = (found: FoundObject[]): Judgement | Slip => readJudgement(found, agentText) ?? NO_VERDICT;
+      const judgement = await ask({ prompt: writePrompt(request), files, read }, call);
+      if (files.length > 0 && judgement.reason.includes(UNSEEN))
+        throw new Fault(
+          'bad_reply',
+          'The judge cannot see the attachments, so it gave no rating. Choose a judge.model that can.',
+        );
+      return judgement;
     },
   };
 }

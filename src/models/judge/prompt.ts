@@ -19,9 +19,13 @@ export const REPLY_SCHEMA = {
   additionalProperties: false,
 };
 
+/** Some servers drop a file that their model cannot take, and answer all the same. */
+export const UNSEEN = 'FILES_NOT_VISIBLE';
+const ABOUT_FILES = `The user attached files, which come with this message and are evidence too. If you cannot see them, write ${UNSEEN} as the reason.`;
+
 const AFTER_EXAMPLES = 'That is the end of the examples. Be as strict as they are, and rate only the evidence below.';
 
-export function writePrompt({ task, scale, evidence, examples = [] }: JudgeRequest): string {
+export function writePrompt({ task, scale, evidence, examples = [], attachments = [] }: JudgeRequest): string {
   // Made after the evidence was written, so no evidence can hold its own closing tag.
   const tag = `evidence-${randomUUID().slice(-12)}`;
   const enclose = ({ label, text }: JudgeRequest['evidence'][number]): string =>
@@ -33,6 +37,7 @@ export function writePrompt({ task, scale, evidence, examples = [] }: JudgeReque
   ]);
   return [
     task,
+    ...(attachments.length > 0 ? [ABOUT_FILES] : []),
     `Ratings:\n- met: ${scale.met}\n- partly_met: ${scale.partly_met}\n- not_met: ${scale.not_met}`,
     ...(lessons.length > 0 ? [...lessons, AFTER_EXAMPLES] : []),
     ...evidence.map(enclose),

@@ -1,19 +1,24 @@
 import { randomUUID } from 'node:crypto';
 import type { AgentSettings } from '../../config/settings/agent.js';
+import type { SentFile } from '../../core/attachment.js';
 import { backOff } from '../../core/clock.js';
 import { Fault } from '../../core/errors.js';
 import { asObject, asString, isObject, type JsonObject } from '../../core/json.js';
 import type { Call, Request } from '../../io/http/call.js';
 import { fetchCard, findEndpoint, type RpcEndpoint, rpcRequest, taskRequest } from './a2a-card.js';
 import { isAdkCard, readState, requireAnswer, toolNamesIn, toReply } from './a2a-task.js';
+import { toA2aPart } from './files.js';
 import type { Protocol } from './protocol.js';
 
+const INVALID_REQUEST = -32600;
+const INVALID_PARAMS = -32602;
 const METHOD_NOT_FOUND = -32601;
 const VERSION_NOT_SUPPORTED = -32009;
 
 type Endpoint = RpcEndpoint & { isAdk: boolean };
 
 const cards = new WeakMap<AgentSettings, JsonObject>();
+const makesContexts = new WeakSet<AgentSettings>();
 const endpoints = new WeakMap<AgentSettings, Promise<Endpoint>>();
 
 /** Looked up once a run, however many cases start together; a failure is not kept. */
@@ -34,16 +39,17 @@ function lookUpEndpoint(settings: AgentSettings, call: Call): Promise<Endpoint> 
   return endpoint;
 }
 
-function messageRequest(endpoint: RpcEndpoint, text: string, params: JsonObject): Request {
+function messageRequest(endpoint: RpcEndpoint, text: string, files: SentFile[], params: JsonObject): Request {
+  const attached = files.map((file) => toA2aPart(file, endpoint.version));
   const message = asObject(params.message);
   if (endpoint.version === '1.0')
     return rpcRequest(endpoint, 'SendMessage', {
       ...params,
-      message: { role: 'ROLE_USER', parts: [{ text }], ...message },
+      message: { role: 'ROLE_USER', parts: [...attached, { text }], ...message },
     });
   return rpcRequest(endpoint, 'message/send', {
     ...params,
-    message: { kind: 'message', role: 'user', parts: [{ kind: 'text', text }], ...message },
+    message: { kind: 'message', role: 'user', parts: [...attached, { kind: 'text', text }], ...message },
     configuration: { blocking: true, ...asObject(params.configuration) },
   });
 }
@@ -51,6 +57,16 @@ function messageRequest(endpoint: RpcEndpoint, text: string, params: JsonObject)
 function isWrongVersion(reply: unknown): boolean {
   const { code } = asObject(asObject(reply).error);
   return code === METHOD_NOT_FOUND || code === VERSION_NOT_SUPPORTED;
+}
+
+/** The specification lets a server refuse a context that it did not make. These errors come before any work. */
+function refusesContext(reply: unknown): boolean {
+  const { code, message } = asObject(asObject(reply).error);
+  return (
+    code === INVALID_PARAMS ||
+    code === INVALID_REQUEST ||
+    /context.?id|(unknown|invalid) context|context not found/i.test(asString(message))
+  );
 }
 
 /** The task or the message in a JSON-RPC reply: 1.0 wraps it, and 0.3 does not. */
@@ -85,12 +101,18 @@ export const a2a: Protocol = {
     let contextId: unknown;
     let taskId: unknown;
     return {
-      async ask({ input, body, call }) {
+      async ask({ input = '', files = [], body, call }) {
         const messageId = randomUUID();
         // The first context is ours, since many agents remember by context and yet name none in their reply.
         const { contextId: firstContext = id, ...written } = asObject(body.message);
-        const message = { ...written, messageId, taskId, contextId: contextId ?? firstContext };
-        const send = (to: RpcEndpoint): Promise<unknown> => call.json(messageRequest(to, input, { ...body, message }));
+        const message = {
+          ...written,
+          messageId,
+          taskId,
+          contextId: contextId ?? (makesContexts.has(settings) ? undefined : firstContext),
+        };
+        const send = (to: RpcEndpoint): Promise<unknown> =>
+          call.json(messageRequest(to, input, files, { ...body, message }));
         let endpoint = await lookUpEndpoint(settings, call);
         let reply = await send(endpoint);
         if (isWrongVersion(reply)) {
@@ -98,6 +120,11 @@ export const a2a: Protocol = {
           endpoint = { ...endpoint, version: endpoint.version === '1.0' ? '0.3' : '1.0' };
           reply = await send(endpoint);
           if (!isWrongVersion(reply)) endpoints.set(settings, Promise.resolve(endpoint));
+        }
+        if (message.contextId === id && refusesContext(reply)) {
+          message.contextId = undefined;
+          reply = await send(endpoint);
+          if (!asObject(reply).error) makesContexts.add(settings);
         }
         const result = await settled(readResult(reply, call), endpoint, call);
         requireAnswer(result, call);

@@ -6,6 +6,7 @@ import { joinUrl } from '../../io/http/redirects.js';
 import { readUsage, sumBilling } from './billing.js';
 import { joinTexts } from './content.js';
 import { toCutOff } from './cut-off.js';
+import { toAdkPart } from './files.js';
 import type { Protocol, ProtocolReply } from './protocol.js';
 import { readFunctionCall, readFunctionResponse } from './tool-calls.js';
 
@@ -105,7 +106,7 @@ export const adk: Protocol = {
     let session: { base: string; appName: string; userId: string; sessionId: string } | undefined;
     let waiting: JsonObject[] = [];
     return {
-      async ask({ input, body, call }) {
+      async ask({ input = '', files = [], body, call }) {
         if (session === undefined) {
           const { base, appName } = await findApp(url, call);
           // State and memory can belong to a user, so by default no two conversations share one.
@@ -121,7 +122,7 @@ export const adk: Protocol = {
         const parts =
           waiting.length > 0 && isObject(response)
             ? waiting.map(({ id, name }) => ({ functionResponse: { id, name, response } }))
-            : [{ text: input }];
+            : [...files.map(toAdkPart), { text: input }];
         const { base, ...ids } = session;
         const request = { ...body, ...ids, newMessage: { role: 'user', parts } };
         const events: JsonObject[] = [];

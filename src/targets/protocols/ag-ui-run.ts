@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { asObject, asObjects, asString, type JsonObject } from '../../core/json.js';
 import { joinTexts } from './content.js';
-import type { ProtocolReply, ToolResult } from './protocol.js';
-import { NOT_RUN, readArguments } from './tool-calls.js';
+import type { ProtocolReply, ToolResult, WaitingCall } from './protocol.js';
+import { leaveWaiting, NOT_RUN, readArguments, toolCallIn } from './tool-calls.js';
 
 export const listToolCalls = (messages: JsonObject[]): JsonObject[] =>
   messages.flatMap(({ toolCalls }) => asObjects(toolCalls));
@@ -25,7 +25,7 @@ function addResult(messages: JsonObject[], result: JsonObject): void {
   );
   if (owner < 0) return;
   const next = messages.findIndex(({ role }, index) => index > owner && role !== 'tool');
-  messages.splice(next < 0 ? messages.length : next, 0, { ...result, role: 'tool' });
+  messages.splice(next < 0 ? messages.length : next, 0, Object.assign(result, { role: 'tool' }));
 }
 
 /** The thread as one run's events leave it. */
@@ -34,6 +34,7 @@ export class AgUiRun {
   /** Every call that was streamed, even one that a later snapshot leaves out. */
   readonly #streamed: JsonObject[] = [];
   readonly #results: ToolResult[] = [];
+  readonly #openTexts = new Set<unknown>();
   readonly #answered = new Set<unknown>();
   readonly #sent: Set<unknown>;
   readonly #sentCount: number;
@@ -56,6 +57,8 @@ export class AgUiRun {
 
   add(event: JsonObject): void {
     const type = asString(event.type);
+    if (type === 'TEXT_MESSAGE_START') this.#openTexts.add(event.messageId);
+    if (type === 'TEXT_MESSAGE_END') this.#openTexts.delete(event.messageId);
     if (/^TEXT_MESSAGE_(START|CONTENT|CHUNK)$/.test(type)) this.#addText(event, asString(event.role) || 'assistant');
     else if (/^REASONING_MESSAGE_(START|CONTENT|CHUNK)$/.test(type)) this.#addText(event, 'reasoning');
     else if (/^TOOL_CALL_(START|ARGS|CHUNK)$/.test(type)) this.#addCall(event);
@@ -106,10 +109,18 @@ export class AgUiRun {
     };
   }
 
+  /** A message that was started and never ended may be half of one. */
+  get hasOpenText(): boolean {
+    return this.#openTexts.size > 0;
+  }
+
   /** Providers refuse a conversation in which a call has no result, and the gate runs no tools. */
-  declineCalls(): void {
-    for (const { id } of unanswered(this.messages))
-      addResult(this.messages, { id: randomUUID(), toolCallId: id, content: NOT_RUN });
+  declineCalls(): WaitingCall[] {
+    return unanswered(this.messages).map((call) => {
+      const result = { id: randomUUID(), toolCallId: call.id, content: NOT_RUN };
+      addResult(this.messages, result);
+      return leaveWaiting(toolCallIn(call), result, 'content');
+    });
   }
 
   #readId(event: JsonObject, field: 'messageId' | 'toolCallId'): unknown {

@@ -8,6 +8,7 @@ import { AgUiRun, listToolCalls, readName } from './ag-ui-run.js';
 import { readAiSdkUsage, sumBilling } from './billing.js';
 import { joinTexts } from './content.js';
 import { readFinishReason, toCutOff } from './cut-off.js';
+import { toAgUiPart, withFiles } from './files.js';
 import type { Protocol } from './protocol.js';
 
 const readRunBilling = ({ usage }: JsonObject): Billing =>
@@ -66,11 +67,14 @@ export const agUi: Protocol = {
     let interrupts: JsonObject[] = [];
     let graphInterrupts: string[] = [];
     return {
-      async ask({ input, body, call }) {
-        const payload = parseJson(input) ?? input;
+      async ask({ input, files = [], body, call }) {
+        const payload = parseJson(input ?? '') ?? input;
         const resume = interrupts.map(({ id }) => ({ interruptId: id, status: 'resolved', payload }));
         const command = graphInterrupts.length > 0 ? { resume: payload } : undefined;
-        const question = resume.length > 0 || command ? [] : [{ id: randomUUID(), role: 'user', content: input }];
+        const question =
+          resume.length > 0 || command || input === undefined
+            ? []
+            : [{ id: randomUUID(), role: 'user', content: withFiles(input, files, toAgUiPart) }];
         const sent = [
           ...(messages ?? [...asObjects(body.messages), ...prior].map((one) => ({ id: randomUUID(), ...one }))),
           ...question,
@@ -90,14 +94,16 @@ export const agUi: Protocol = {
         if (outcome.type === 'cancelled') throw call.badReply('cancelled its run. See its logs.', finished, billing);
 
         const reply = run.reply();
+        if (run.hasOpenText && outcome.type !== 'interrupt')
+          throw call.cutShort('TEXT_MESSAGE_END', reply.text, billing);
         for (const event of events) state = await nextState(state, event);
         interrupts = asObjects(outcome.interrupts);
         graphInterrupts = interrupts.length > 0 ? [] : listGraphInterrupts(events);
         const questions = [...interrupts.map(({ message }) => asString(message)), ...graphInterrupts];
-        if (questions.length === 0) run.declineCalls();
+        const waiting = questions.length === 0 ? run.declineCalls() : [];
         messages = run.messages.filter(({ role }) => role !== 'activity');
         const cutOff = toCutOff(findFinishReason(events));
-        return { ...reply, text: joinTexts([reply.text, ...questions]), billing, cutOff, raw: events };
+        return { ...reply, text: joinTexts([reply.text, ...questions]), billing, cutOff, waiting, raw: events };
       },
     };
   },

@@ -4,7 +4,8 @@ import { asObject, asString, type JsonObject } from '../../core/json.js';
 import type { Call } from '../../io/http/call.js';
 import { readAiSdkUsage } from './billing.js';
 import { joinTexts } from './content.js';
-import { toCutOff } from './cut-off.js';
+import { isBrokenOff, toCutOff } from './cut-off.js';
+import { toAiSdkPart } from './files.js';
 import { withPreamble } from './preamble.js';
 import type { Protocol, ProtocolReply, ToolResult } from './protocol.js';
 import { NOT_RUN, readArguments } from './tool-calls.js';
@@ -136,8 +137,7 @@ function toReply(message: AssistantMessage, raw: unknown[], isDone: boolean, cal
   if (finish === undefined && !(isDone && message.isWhole)) throw call.cutShort('a finish event', text, billing);
   const reason = finish?.finishReason;
   if (reason === 'error') throw call.reportedError(finish);
-  // These are what the SDK reports when the model's own stream broke off.
-  if (reason === 'other' || reason === 'unknown') throw call.cutShort("the model's finish reason", text, billing);
+  if (isBrokenOff(reason, billing)) throw call.cutShort("the model's finish reason", text, billing);
   return {
     text,
     tools: calls.map(({ name, part }) => ({ id: part, name, args: readArguments(part.input) })),
@@ -158,9 +158,10 @@ export const aiSdk: Protocol = {
       parts: [{ type: 'text', text: content }],
     }));
     return {
-      async ask({ input, body, call }) {
-        const question = { id: randomUUID(), role: 'user', parts: [{ type: 'text', text: input }] };
-        const messages = withPreamble(written?.messages, body.messages, [...history, question]);
+      async ask({ input, files = [], body, call }) {
+        const parts = [...files.map(toAiSdkPart), { type: 'text', text: input }];
+        const question = input === undefined ? [] : [{ id: randomUUID(), role: 'user', parts }];
+        const messages = withPreamble(written?.messages, body.messages, [...history, ...question]);
         const request = { id, trigger: 'submit-message', ...body, messages };
         const message = new AssistantMessage();
         const raw: unknown[] = [];
@@ -178,8 +179,20 @@ export const aiSdk: Protocol = {
           message.add(chunk);
         }
         const reply = toReply(message, raw, isDone, call);
-        history.push(question, { id: message.id, role: 'assistant', metadata: message.metadata, parts: message.parts });
-        return reply;
+        history.push(...question, {
+          id: message.id,
+          role: 'assistant',
+          metadata: message.metadata,
+          parts: message.parts,
+        });
+        const waiting = (reply.tools ?? [])
+          .filter(({ id }) => asObject(id).errorText === NOT_RUN)
+          .map((asked) => {
+            const answer = (output: string): void =>
+              void Object.assign(asObject(asked.id), { state: 'output-available', output, errorText: undefined });
+            return { ...asked, answer };
+          });
+        return { ...reply, waiting };
       },
     };
   },

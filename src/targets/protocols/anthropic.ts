@@ -4,9 +4,10 @@ import { joinUrl } from '../../io/http/redirects.js';
 import type { Response } from '../../io/http/response.js';
 import { readBilling, readUsage } from './billing.js';
 import { isTextPart, textOfContent } from './content.js';
+import { toAnthropicPart } from './files.js';
 import { withPreamble } from './preamble.js';
 import type { Endpoint, Protocol, ProtocolReply, ToolResult } from './protocol.js';
-import { NOT_RUN, readArguments } from './tool-calls.js';
+import { leaveWaiting, NOT_RUN, readArguments, toolCallIn } from './tool-calls.js';
 
 const MAX_TOKENS = 4096;
 
@@ -17,7 +18,7 @@ const CUT_OFF = new Map<unknown, ProtocolReply['cutOff']>([
   ['pause_turn', 'pause'],
   ['compaction', 'pause'],
   ['server_timeout', 'pause'],
-  ['schema_enforcement_failed', 'filter'],
+  ['schema_enforcement_failed', 'malformed'],
 ]);
 
 const isToolUse = ({ type }: JsonObject): boolean => asString(type).endsWith('tool_use');
@@ -123,8 +124,13 @@ export const anthropic: Protocol<Endpoint> = {
     const history: JsonObject[] = prior.filter(({ role }) => role !== 'system').map((message) => ({ ...message }));
     let owed: JsonObject[] = [];
     return {
-      async ask({ input, body, call }) {
-        const question = { role: 'user', content: owed.length > 0 ? [...owed, { type: 'text', text: input }] : input };
+      async ask({ input, files = [], body, call }) {
+        const parts = [
+          ...owed,
+          ...files.map(toAnthropicPart),
+          ...(input === undefined ? [] : [{ type: 'text', text: input }]),
+        ];
+        const question = { role: 'user', content: owed.length + files.length > 0 ? parts : input };
         const messages = withPreamble(written?.messages, body.messages, [...history, question]);
         const own = typeof body.system === 'string' ? [{ type: 'text', text: body.system }] : asObjects(body.system);
         const instructed = system.length > 0 && { system: [...own, ...system] };
@@ -138,10 +144,12 @@ export const anthropic: Protocol<Endpoint> = {
         // The API refuses an empty text block, and a message with no blocks.
         const content = readBlocks(message).filter((block) => !isTextPart(block) || asString(block.text).trim() !== '');
         history.push(question, ...(content.length > 0 ? [{ role: 'assistant', content }] : []));
-        owed = content
-          .filter(({ type }) => type === 'tool_use')
-          .map(({ id }) => ({ type: 'tool_result', tool_use_id: id, content: NOT_RUN }));
-        return reply;
+        const uses = content.filter(({ type }) => type === 'tool_use');
+        owed = uses.map(({ id }) => ({ type: 'tool_result', tool_use_id: id, content: NOT_RUN }));
+        return {
+          ...reply,
+          waiting: uses.map((use, index) => leaveWaiting(toolCallIn(use), owed[index] ?? {}, 'content')),
+        };
       },
     };
   },

@@ -63,7 +63,7 @@ function readGatewayCost({ cost, is_byok, cost_details }: JsonObject): number | 
   return upstream === undefined ? undefined : upstream + (readAmount(cost) ?? 0);
 }
 
-export function costInHeader(call: Call): number | undefined {
+export function costInHeader(call: Pick<Call, 'headers' | 'isStream'>): number | undefined {
   const cost = readAmount(call.headers['x-litellm-response-cost']);
   // A stream's headers leave before its cost is known.
   return call.isStream && cost === 0 ? undefined : cost;

@@ -8,6 +8,7 @@ import { joinUrl } from '../../io/http/redirects.js';
 import { readUsage, sumBilling } from './billing.js';
 import { joinTexts, textOfContent } from './content.js';
 import { readFinishReason, toCutOff } from './cut-off.js';
+import { toLangChainPart, withFiles } from './files.js';
 import type { Protocol, ProtocolReply, ToolResult } from './protocol.js';
 import { toolCallIn } from './tool-calls.js';
 
@@ -108,7 +109,7 @@ export const langgraph: Protocol = {
     }
 
     return {
-      async ask({ input, body, call }) {
+      async ask({ input = '', files = [], body, call }) {
         if (thread === undefined) {
           const created = await call.json({ url: joinUrl(url, '/threads'), body: {}, harmless: true });
           const threadId = asString(asObject(created).thread_id);
@@ -117,7 +118,10 @@ export const langgraph: Protocol = {
         }
         const resumes = interrupts !== undefined && interrupts.length > 0;
         if (!resumes) questionId = randomUUID();
-        const messages = [...unsent, { type: 'human', content: input, id: questionId }];
+        const messages = [
+          ...unsent,
+          { type: 'human', content: withFiles(input, files, toLangChainPart), id: questionId },
+        ];
         const turn = resumes
           ? { input: undefined, command: { resume: resumeWith(input, interrupts ?? []) } }
           : { input: { messages, ...asObject(body.input) } };

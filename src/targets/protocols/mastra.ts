@@ -3,7 +3,8 @@ import type { Call } from '../../io/http/call.js';
 import { joinUrl } from '../../io/http/redirects.js';
 import { readAiSdkUsage } from './billing.js';
 import { joinTexts } from './content.js';
-import { toCutOff } from './cut-off.js';
+import { isBrokenOff, toCutOff } from './cut-off.js';
+import { toMastraPart, withFiles } from './files.js';
 import { withPreamble } from './preamble.js';
 import type { Protocol, ProtocolReply, ToolResult } from './protocol.js';
 import { NOT_RUN, toolCallIn } from './tool-calls.js';
@@ -33,7 +34,7 @@ function read(reply: JsonObject, call: Call): ProtocolReply {
   const text = readText(reply);
   const billing = { usage: readAiSdkUsage(totalUsage), model: asString(asObject(response).modelId) || undefined };
   const cutOff = tripwire ? 'filter' : reasons.map(toCutOff).find(Boolean);
-  if (!cutOff && (reply.finishReason === 'other' || reply.finishReason === 'unknown'))
+  if (!cutOff && isBrokenOff(reply.finishReason, billing))
     throw call.cutShort("the model's finish reason", text, billing);
   return {
     text,
@@ -62,15 +63,21 @@ export const mastra: Protocol = {
   open({ url, body: written }, _id, prior = []) {
     const history: JsonObject[] = prior.map((message) => ({ ...message }));
     return {
-      async ask({ input, body, call }) {
-        const question = { role: 'user', content: input };
-        const messages = withPreamble(written?.messages, body.messages, [...history, question]);
+      async ask({ input, files = [], body, call }) {
+        const question = input === undefined ? [] : [{ role: 'user', content: withFiles(input, files, toMastraPart) }];
+        const messages = withPreamble(written?.messages, body.messages, [...history, ...question]);
         const whole = asObject(await call.json({ url: joinUrl(url, '/generate'), body: { ...body, messages } }));
         const reply = read(whole, call);
         const said = readMessages(whole);
+        const declined = body.memory ? [] : declineCalls(said);
         if (body.memory) history.length = 0;
-        else history.push(question, ...said, ...declineCalls(said));
-        return reply;
+        else history.push(...question, ...said, ...declined);
+        const waiting = listParts(declined, 'tool-result').flatMap((part) => {
+          const answer = (value: string): void => void Object.assign(part, { output: { type: 'text', value } });
+          const asked = reply.tools?.find(({ id }) => id === part.toolCallId);
+          return asked ? { ...asked, answer } : [];
+        });
+        return { ...reply, waiting };
       },
     };
   },

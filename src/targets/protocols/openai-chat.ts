@@ -5,9 +5,10 @@ import type { Response } from '../../io/http/response.js';
 import { readBilling, readUsage } from './billing.js';
 import { textOfContent } from './content.js';
 import { toCutOff } from './cut-off.js';
+import { toChatPart, withFiles } from './files.js';
 import { withPreamble } from './preamble.js';
 import type { Endpoint, Protocol, ProtocolReply } from './protocol.js';
-import { NOT_RUN, toolCallIn } from './tool-calls.js';
+import { leaveWaiting, NOT_RUN, toolCallIn } from './tool-calls.js';
 
 const firstChoice = (completion: JsonObject): JsonObject =>
   asObjects(completion.choices).find(({ index }) => !index) ?? {};
@@ -111,9 +112,9 @@ export const openAiChat: Protocol<Endpoint> = {
   open({ url, model, stream, body: written }, _id, prior = []) {
     const history: JsonObject[] = prior.map((message) => ({ ...message }));
     return {
-      async ask({ input, body, call }) {
-        const question = { role: 'user', content: input };
-        const messages = withPreamble(written?.messages, body.messages, [...history, question]);
+      async ask({ input, files = [], body, call }) {
+        const question = input === undefined ? [] : [{ role: 'user', content: withFiles(input, files, toChatPart) }];
+        const messages = withPreamble(written?.messages, body.messages, [...history, ...question]);
         const streaming = (stream || body.stream === true) && { stream: true, stream_options: { include_usage: true } };
         const response = await call.send({
           url: joinUrl(url, '/chat/completions'),
@@ -121,8 +122,10 @@ export const openAiChat: Protocol<Endpoint> = {
         });
         const completion = response.isStream ? await assemble(response, call) : asObject(await response.json());
         const reply = read(completion, call);
-        history.push(question, ...toHistory(completion, reply.text ?? ''));
-        return reply;
+        const [said = {}, ...results] = toHistory(completion, reply.text ?? '');
+        history.push(...question, said, ...results);
+        const calls = asObjects(said.tool_calls).map(toolCallIn);
+        return { ...reply, waiting: calls.map((one, index) => leaveWaiting(one, results[index] ?? {}, 'content')) };
       },
     };
   },

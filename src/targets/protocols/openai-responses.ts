@@ -5,9 +5,10 @@ import type { Response } from '../../io/http/response.js';
 import { readChunks } from '../reply.js';
 import { readBilling, readUsage } from './billing.js';
 import { isReasoningPart, joinTexts, textOfContent } from './content.js';
+import { toResponsesPart, withFiles } from './files.js';
 import { withPreamble } from './preamble.js';
 import type { Endpoint, Protocol, ProtocolCall, ProtocolReply, ToolResult } from './protocol.js';
-import { NOT_RUN, readArguments } from './tool-calls.js';
+import { leaveWaiting, NOT_RUN, readArguments } from './tool-calls.js';
 
 const CLOSING_EVENTS = ['response.completed', 'response.failed', 'response.incomplete'];
 
@@ -82,9 +83,14 @@ function read(response: JsonObject, call: Call, hasFileSearch: boolean): Protoco
   });
   const searches = calls.filter(({ type, results }) => type === 'file_search_call' && Array.isArray(results));
   const isFiltered = asObject(response.incomplete_details).reason === 'content_filter';
+  const messages = output.filter(isMessage);
+  const isCommentary = ({ phase }: JsonObject): boolean =>
+    phase === 'commentary' && messages.some((message) => message.phase === 'final_answer');
+  const join = (some: JsonObject[]): string | undefined => joinTexts(some.map(({ content }) => textOfContent(content)));
   const isOnlyReasoning = output.length > 0 && output.every(isReasoningPart);
   return {
-    text: isOnlyReasoning ? '' : joinTexts(output.filter(isMessage).map(({ content }) => textOfContent(content))),
+    text: isOnlyReasoning ? '' : join(messages.filter((message) => !isCommentary(message))),
+    otherText: join(messages.filter(isCommentary)),
     tools: Array.isArray(response.output) || output.length > 0 ? calls.map(readToolCall) : null,
     toolResults: calls.flatMap((item) => readResults(item, output)),
     retrieved: hasFileSearch || searches.length > 0 ? readChunks(searches.map(({ results }) => results)) : undefined,
@@ -118,8 +124,9 @@ export const openAiResponses: Protocol<Endpoint> = {
     let previous: unknown;
     let unsent: JsonObject[] = prior.map((message) => ({ ...message }));
     return {
-      async ask({ input, body, call }) {
-        const items = [...unsent, { role: 'user', content: input }];
+      async ask({ input, files = [], body, call }) {
+        const content = input === undefined ? [] : [withFiles(input, files, toResponsesPart, 'input_text')];
+        const items = [...unsent, ...content.map((parts) => ({ role: 'user', content: parts }))];
         const hasFileSearch = asObjects(body.tools).some(({ type }) => type === 'file_search');
         const request = {
           model,
@@ -136,8 +143,13 @@ export const openAiResponses: Protocol<Endpoint> = {
         const output = readOutput(whole);
         // A server that stores nothing is sent the whole conversation again.
         previous = body.store === false || whole.store === false ? undefined : whole.id;
-        unsent = [...(previous === undefined ? [...items, ...output] : []), ...answersTo(output)];
-        return reply;
+        const answers = answersTo(output);
+        unsent = [...(previous === undefined ? [...items, ...output] : []), ...answers];
+        const waiting = answers.flatMap((answer) => {
+          const asked = reply.tools?.find(({ id }) => answer.call_id && asObject(id).call_id === answer.call_id);
+          return asked ? leaveWaiting(asked, answer, 'output') : [];
+        });
+        return { ...reply, waiting };
       },
     };
   },

@@ -5,7 +5,9 @@ import { placeholdersIn } from '../../text/template.js';
  * it places the conversation itself with `{{input}}` or `{{messages}}`.
  */
 export function withPreamble(written: unknown, filled: unknown, conversation: unknown[]): unknown {
-  if (placeholdersIn(written).some((name) => name === 'input' || name === 'messages'))
-    return Array.isArray(filled) ? filled.flat() : filled;
+  if (placesConversation(written)) return Array.isArray(filled) ? filled.flat() : filled;
   return Array.isArray(filled) ? [...filled, ...conversation] : conversation;
 }
+
+export const placesConversation = (written: unknown): boolean =>
+  placeholdersIn(written).some((name) => name === 'input' || name === 'messages');

@@ -1,11 +1,14 @@
 import type { AgentSettings } from '../../config/settings/agent.js';
+import type { SentFile } from '../../core/attachment.js';
 import type { PriorMessage, ToolCall } from '../../core/attempt.js';
 import type { Billing } from '../../core/credits.js';
 import type { JsonObject } from '../../core/json.js';
 import type { Call } from '../../io/http/call.js';
 
 interface TurnRequest {
-  input: string;
+  /** Undefined where the turn goes on, after its `waiting` calls have been answered. */
+  input: string | undefined;
+  files?: SentFile[];
   /** The settings' `body` with its placeholders filled; `{}` when there is none. */
   body: Record<string, unknown>;
   /** Makes this turn's requests, under one deadline and with the configured headers and key. */
@@ -27,10 +30,18 @@ export interface ToolResult {
   documents?: unknown;
 }
 
+export interface WaitingCall extends ProtocolCall {
+  answer(result: string): void;
+}
+
 /** One whole reply to one turn. */
 export interface ProtocolReply {
   /** Empty when the reply only reasons or asks for tools. Undefined when only `reply.answer` can find it in `raw`. */
   text: string | undefined;
+  /** What else a user could see, such as commentary on the way to the answer. */
+  otherText?: string;
+  /** The calls that it leaves to its client. Each hears that it was not run, unless it is answered. */
+  waiting?: WaitingCall[];
   /** Null when the reply does not say, which `omits_empty_tools` turns into none. */
   tools: ProtocolCall[] | null;
   toolResults?: ToolResult[];
@@ -38,7 +49,7 @@ export interface ProtocolReply {
   retrieved?: string[];
   billing: Billing;
   /** Set when the model was stopped by its token limit or a filter, or paused. The caller makes that an error. */
-  cutOff?: 'length' | 'filter' | 'pause';
+  cutOff?: 'length' | 'filter' | 'pause' | 'malformed';
   /** What `reply` paths are read from: the JSON reply, or for a stream the list of its events' data. */
   raw: unknown;
 }

@@ -1,5 +1,5 @@
 import { asObject, asString, isFilled, isObject, type JsonObject, parseJson } from '../../core/json.js';
-import type { ProtocolCall, ToolResult } from './protocol.js';
+import type { ProtocolCall, ToolResult, WaitingCall } from './protocol.js';
 
 /** Arguments sent as JSON text are parsed; none at all are `{}`; other text stays text. */
 export function readArguments(value: unknown): unknown {
@@ -90,6 +90,12 @@ export function readFunctionResponse({ id, name, response }: JsonObject): ToolRe
   const isWrapped = Object.keys(asObject(response)).join() === 'result';
   return { id, name: asString(name), result: isWrapped ? asObject(response).result : response };
 }
+
+/** A call whose result will be sent as `holder[key]`. */
+export const leaveWaiting = (call: ProtocolCall, holder: JsonObject, key: string): WaitingCall => ({
+  ...call,
+  answer: (result) => void Object.assign(holder, { [key]: result }),
+});
 
 /** Sent back for a tool that the model asked its caller to run: the APIs refuse a next turn without a result. */
 export const NOT_RUN = 'The tool was not run.';

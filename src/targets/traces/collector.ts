@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Fault } from '../../core/errors.js';
-import { isAgentSpan, isEntrySpan } from './conventions.js';
+import { isAgentSpan, isEntrySpan, isToolSpan } from './conventions.js';
 import type { Span } from './otlp.js';
 import type { ReceiverEvents } from './receiver.js';
 
@@ -34,6 +34,8 @@ interface ExpectedSpans {
   traceparent: string;
   /** Waits until the trace is complete, the time is up or the run is cancelled. Call it once, when the turn has ended. */
   collect(signal: AbortSignal, fault?: Fault): Promise<CollectedSpans>;
+  /** The spans of tools that have arrived since. */
+  late: Span[];
 }
 
 interface OpenTrace {
@@ -59,7 +61,8 @@ export class TraceCollector implements ReceiverEvents {
   url = '';
   readonly #options: CollectorOptions;
   readonly #open = new Map<string, OpenTrace>();
-  readonly #issued = new Set<string>();
+  /** By the id of each trace of this run, its late spans. */
+  readonly #issued = new Map<string, Span[]>();
   /** Some trace of this run has held a span of the agent's own. */
   #hasJoined = false;
   #firstGap: string | undefined;
@@ -72,6 +75,8 @@ export class TraceCollector implements ReceiverEvents {
     for (const span of spans) {
       const trace = this.#open.get(span.traceId);
       this.#hasJoined ||= this.#issued.has(span.traceId) && isAgentSpan(span);
+      const late = trace || !isToolSpan(span) ? undefined : this.#issued.get(span.traceId);
+      if (late && late.length < MAX_SPANS) late.push(span);
       if (!trace || trace.spans.has(span.id)) continue;
       trace.characters += JSON.stringify([span.name, span.error, span.attributes]).length;
       if (trace.spans.size >= MAX_SPANS || trace.characters > MAX_CHARACTERS) trace.loss = GAPS.overfull;
@@ -94,8 +99,10 @@ export class TraceCollector implements ReceiverEvents {
     const [traceId, parentId] = [randomBytes(16).toString('hex'), randomBytes(8).toString('hex')];
     const trace: OpenTrace = { parentId, spans: new Map(), characters: 0, lastNews: 0, sawStrangers: false };
     this.#open.set(traceId, trace);
-    this.#issued.add(traceId);
+    const late: Span[] = [];
+    this.#issued.set(traceId, late);
     return {
+      late,
       traceparent: `00-${traceId}-${parentId}-01`,
       collect: async (signal, fault) => {
         const gap = await this.#wait(trace, signal, fault);

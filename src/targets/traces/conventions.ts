@@ -28,7 +28,11 @@ const TOKENS: Record<keyof Usage, string[]> = {
   input_tokens: ['gen_ai.usage.input_tokens', 'gen_ai.usage.prompt_tokens', 'llm.token_count.prompt'],
   output_tokens: ['gen_ai.usage.output_tokens', 'gen_ai.usage.completion_tokens', 'llm.token_count.completion'],
   cache_read_tokens: ['gen_ai.usage.cache_read.input_tokens', 'llm.token_count.prompt_details.cache_read'],
-  cache_write_tokens: ['gen_ai.usage.cache_creation.input_tokens', 'llm.token_count.prompt_details.cache_write'],
+  cache_write_tokens: [
+    'gen_ai.usage.cache_creation.input_tokens',
+    'gen_ai.usage.cache_write.input_tokens',
+    'llm.token_count.prompt_details.cache_write',
+  ],
 };
 const DOCUMENT = /^retrieval\.documents\.\d+\.document\.content$/;
 const REQUESTED_ARGUMENTS = /^llm\.output_messages\..*\.tool_call\.function\.arguments$/;
@@ -62,7 +66,7 @@ export const isAgentSpan = ({ attributes }: Span): boolean =>
 export const isEntrySpan = (span: Span): boolean =>
   pick(span, ['http.request.method', 'http.method', 'agent_gate.function']) !== undefined;
 
-function isToolSpan(span: Span): boolean {
+export function isToolSpan(span: Span): boolean {
   const kind = readKind(span);
   const isNamed = pick(span, ['gen_ai.tool.name', 'ai.toolCall.name']) !== undefined;
   return kind === 'execute_tool' || kind === 'tool' || (kind === '' && isNamed);
@@ -85,6 +89,8 @@ export function readCalls(spans: Span[]): TracedCall[] {
       first.call.args ??= call.args;
       first.call.result ??= call.result;
       first.call.failed ||= call.failed;
+      // An MCP call has a third span, the server's, inside this one.
+      seen.set(span.id, first);
     } else {
       calls.push(call);
       seen.set(span.id, { span, call }).set(call.id, { span, call });

@@ -1,3 +1,4 @@
+import type { ToolCall } from '../../core/attempt.js';
 import type { Billing } from '../../core/credits.js';
 import type { Fault } from '../../core/errors.js';
 import { isFilled } from '../../core/json.js';
@@ -15,6 +16,7 @@ export interface Trace {
 }
 
 export interface ExpectedTrace {
+  listLateCalls(): ToolCall[];
   traceparent: string;
   /** Call it when the turn has ended, with the fault that ended it if one did. It waits only the first time. */
   collect(fault?: Fault): Promise<Trace>;

@@ -44,9 +44,14 @@ export function createTracing(settings: AgentSettings, traces: { port?: number; 
   let receiver: Receiver | undefined;
   return {
     expect(signal) {
-      const { traceparent, collect } = collector.expect();
+      const { traceparent, collect, late } = collector.expect();
       let trace: Promise<Trace> | undefined;
-      return { traceparent, collect: (fault) => (trace ??= collect(signal, fault).then(readTrace)) };
+      return {
+        traceparent,
+        collect: (fault) => (trace ??= collect(signal, fault).then(readTrace)),
+        listLateCalls: () =>
+          readCalls(late).map(({ name, args }) => (args ? { name, args } : { name, args: null, args_hidden: true })),
+      };
     },
     surround: (agent) => ({
       ...agent,

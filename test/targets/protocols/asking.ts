@@ -4,7 +4,7 @@ import { createProject } from '../../rig/project.js';
 /** Runs one case through the command line, and returns its result with the run's exit code as `code`. */
 export async function ask(agent, testCase, settings = {}) {
   const project = createProject({ settings: { agent, ...settings }, cases: [testCase] });
-  const run = await project.run();
+  const run = await project.run('--preview');
   expect(run.cases, JSON.stringify(run)).toHaveLength(1);
   return { code: run.code, run, ...run.cases[0] };
 }
