@@ -2,6 +2,7 @@ import type { CreditSettings } from '../config/settings/credits.js';
 import type { Case } from '../core/case.js';
 import { type CallCounts, type Credits, describeAmount, type Estimate, rounded, sumAmounts } from '../core/credits.js';
 import type { Plan } from '../core/gate.js';
+import { isObject } from '../core/json.js';
 import { CALL_KINDS, type CallKind, type Prices } from './prices.js';
 
 /** A run makes no request for embeddings. */
@@ -112,6 +113,16 @@ export function estimateCost(plans: Plan[], prices: Prices, outlook: Outlook): E
     most: price(atMost),
     calls: { expected: toCounts(expected), likely: toCounts(likely), most: toCounts(atMost) },
   };
+}
+
+/** For several targets that are asked the same cases. */
+export const sumEstimates = (all: Estimate[]): Estimate =>
+  all.reduce((one, other) => addNumbers(one, other) as Estimate);
+
+function addNumbers(one: unknown, other: unknown): unknown {
+  if (isObject(one) && isObject(other))
+    return Object.fromEntries(Object.keys(one).map((key) => [key, addNumbers(one[key], other[key])]));
+  return one === undefined || other === undefined ? (one ?? other) : sumAmounts([one, other] as (number | null)[]);
 }
 
 interface Limit {

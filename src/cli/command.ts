@@ -13,8 +13,6 @@ export interface Terminal {
   cwd: string;
   env: Environment;
   clock: Clock;
-  /** Only where a person may be asked something. */
-  stdin?: NodeJS.ReadableStream & { isTTY?: boolean };
   stdout: Output;
   stderr: Output;
   /** Fires on SIGINT, SIGTERM and SIGHUP. */

@@ -23,12 +23,10 @@ process.on('exit', () => {
 
 const { argv, env, stdout, stderr } = process;
 // Opening standard input takes time, and only a person at a terminal is ever asked anything.
-const stdin = stdout.isTTY ? process.stdin : undefined;
 main(argv.slice(2), {
   cwd: process.cwd(),
   env,
   clock: systemClock,
-  stdin,
   stdout,
   stderr,
   signal: cancelling.signal,

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
+import { addEnvFiles } from '../config/env-file.js';
 import { describeProblem, InvalidInput, type Problem } from '../core/errors.js';
 import { EXIT_CODES } from '../core/run.js';
-import { addEnvFiles } from '../engine/workspace.js';
 import { FORMAT } from '../history/record.js';
 import { renderProblems } from '../report/terminal.js';
 import { listCredentials } from '../text/credentials.js';
@@ -11,8 +11,11 @@ import { acceptCommand } from './commands/accept.js';
 import { addCommand } from './commands/add.js';
 import { auditCommand } from './commands/audit.js';
 import { calibrateCommand } from './commands/calibrate.js';
+import { compareCommand } from './commands/compare.js';
+import { coverageCommand } from './commands/coverage.js';
 import { demoCommand } from './commands/demo.js';
 import { diffCommand } from './commands/diff.js';
+import { draftCommand } from './commands/draft.js';
 import { estimateCommand } from './commands/estimate.js';
 import { historyCommand } from './commands/history.js';
 import { importCommand } from './commands/import.js';
@@ -28,10 +31,13 @@ const COMMANDS: CommandDefinition[] = [
   initCommand,
   addCommand,
   importCommand,
+  draftCommand,
   validateCommand,
+  coverageCommand,
   estimateCommand,
   runCommand,
   acceptCommand,
+  compareCommand,
   recheckCommand,
   historyCommand,
   showCommand,

@@ -78,3 +78,24 @@ export function declareSuite(command: Command): Command {
 
 /** As `repeatable`, for a value that a schema reads later. */
 export const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+
+export interface LogOptions {
+  map?: string[];
+  where?: string[];
+  rating?: string;
+}
+
+export function declareLog(command: Command): Command {
+  return command
+    .option(
+      '--map <column=key>',
+      "read a log's column or nested path as input, answer, rating and so on (repeatable)",
+      collect,
+    )
+    .option('--where <key=value>', 'only conversations with this value, or with rating=bad (repeatable)', collect)
+    .option(
+      '--rating <name>',
+      "the score that holds the users' rating (default: any that is named like one)",
+      someText,
+    );
+}

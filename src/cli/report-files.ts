@@ -6,8 +6,12 @@ import type { Command } from 'commander';
 import { InvalidInput } from '../core/errors.js';
 import type { Verdict } from '../core/run.js';
 import type { Project } from '../engine/project.js';
-import { NO_ROOM, requireRoom } from '../engine/workspace.js';
+import { NO_ROOM, requireRoom } from '../history/room.js';
+import type { Document } from '../report/document.js';
 import type { RenderOptions, Report } from '../report/report.js';
+import { renderProblems } from '../report/terminal.js';
+import type { Terminal } from './command.js';
+import { wantsColour } from './display.js';
 import { someText } from './options.js';
 
 const RENDERERS = {
@@ -31,12 +35,30 @@ const SIGNS: Record<Kind, { name: RegExp; start: RegExp }> = {
   junit: { name: /\.xml$/i, start: /^<\?xml.*\n<testsuites name="agent-gate"/ },
 };
 
-export function declareReportFiles(command: Command): Command {
+export function declareDocumentFiles(command: Command): Command {
   return command
     .option('--markdown <file>', 'write the report as Markdown', someText)
-    .option('--html <file>', 'write the report as one offline web page', someText)
-    .option('--junit <file>', 'write the results as JUnit XML', someText);
+    .option('--html <file>', 'write the report as one offline web page', someText);
 }
+
+export const declareReportFiles = (command: Command): Command =>
+  declareDocumentFiles(command).option('--junit <file>', 'write the results as JUnit XML', someText);
+
+/** Writes the files that were asked for, and returns the text for the terminal. */
+export async function publishDocument(terminal: Terminal, files: ReportFiles, document: Document): Promise<string> {
+  const { renderDocumentHtml, renderDocumentMarkdown, renderDocumentText } = await import('../report/document.js');
+  const render = async (kind: Kind) => (kind === 'html' ? renderDocumentHtml : renderDocumentMarkdown)(document);
+  await writeEach(terminal.cwd, files, render).catch(printUnwritten(terminal));
+  return renderDocumentText(document, { colour: wantsColour(terminal) });
+}
+
+/** A result that is paid for stands, although its file cannot be written. */
+export const printUnwritten =
+  ({ stderr }: Terminal) =>
+  (error: unknown): void => {
+    if (!(error instanceof InvalidInput)) throw error;
+    stderr.write(`${renderProblems(error.problems)}\n`);
+  };
 
 export function writeReportFiles(
   cwd: string,

@@ -1,9 +1,13 @@
+import { readSettings } from '../config/settings/read.js';
 import type { SettingsFile } from '../config/settings/settings.js';
 import { parseUrlFlag } from '../config/settings/values.js';
 import { InvalidInput } from '../core/errors.js';
 import { loadProject, type Project, requireVariables, warnOfUrl } from '../engine/project.js';
-import { type History, openHistory, readSettings } from '../engine/workspace.js';
+import type { SessionContext } from '../engine/session.js';
+import type { History } from '../history/history.js';
+import { openHistory } from '../history/open.js';
 import type { Terminal } from './command.js';
+import { progressDisplay } from './display.js';
 import type { HistoryOptions, SuiteOptions } from './options.js';
 
 export async function openProject({ cwd, env }: Terminal, options: SuiteOptions): Promise<Project> {
@@ -53,4 +57,17 @@ export async function withHistory<Result>(
   } finally {
     await history.close();
   }
+}
+
+/** For a command that may spend: the history, and a line of progress while it works. */
+export function withContext<Result>(
+  terminal: Terminal,
+  settingsFile: SettingsFile,
+  options: HistoryOptions,
+  use: (context: SessionContext) => Promise<Result>,
+): Promise<Result> {
+  const progress = progressDisplay(terminal);
+  return withHistory(terminal, settingsFile, options, (history) =>
+    use({ ...terminal, history, onProgress: progress.show }),
+  ).finally(progress.clear);
 }

@@ -51,7 +51,7 @@ export interface CallCounts {
   ratings: number;
   /** Simulator calls. Absent when no case has a simulated user. */
   simulations?: number;
-  /** Requests for embeddings, which only `draft` makes. */
+  /** Requests for embeddings, which a run never makes. */
   embeddings?: number;
 }
 

@@ -1,17 +1,31 @@
-import { type Calls, NO_CALLS } from '../budget/estimate.js';
-import type { EmbeddingsSettings } from '../config/settings/models.js';
+import { NO_CALLS } from '../budget/estimate.js';
+import { type EmbeddingsSettings, findEmbeddings } from '../config/settings/models.js';
+import type { Settings } from '../config/settings/settings.js';
 import { Fault } from '../core/errors.js';
+import { compareByMeaning, compareByWords, type Likeness } from '../logs/likeness.js';
 import { connectEmbeddings, splitIntoBatches } from '../models/embeddings.js';
 import type { Session } from './session.js';
 
 /** For the estimate. */
-export const countEmbeddingCalls = (texts: string[], settings: EmbeddingsSettings): Calls => ({
-  ...NO_CALLS,
-  embedding: splitIntoBatches(texts, settings).length,
-});
+export function countEmbeddingCalls(texts: string[], settings: Settings): number {
+  const embeddings = findEmbeddings(settings);
+  return embeddings ? splitIntoBatches(texts, embeddings).length : 0;
+}
+
+/** By meaning where the settings name a model, and else by words. Undefined when the session has stopped. */
+export async function compareTexts(
+  texts: string[],
+  settings: Settings,
+  session: Session,
+): Promise<Likeness | undefined> {
+  const embeddings = findEmbeddings(settings);
+  if (!embeddings) return compareByWords(texts);
+  const vectors = await embedTexts(texts, embeddings, session);
+  return vectors && compareByMeaning(vectors);
+}
 
 /** A vector for each text, bought in a session that has started. Undefined when it has stopped, and `stop` says why. */
-export async function embedTexts(
+async function embedTexts(
   texts: string[],
   settings: EmbeddingsSettings,
   session: Session,

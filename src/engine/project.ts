@@ -1,4 +1,5 @@
 import type { Setup } from '../checks/check.js';
+import { lintSuite } from '../checks/lint.js';
 import { readAcceptances } from '../config/acceptances.js';
 import { type Suggestion, suggestFields } from '../config/cases/assertions.js';
 import { loadAttachments } from '../config/cases/attachments.js';
@@ -97,10 +98,21 @@ export async function loadProject(settingsFile: SettingsFile, options: ProjectOp
     warnings: [
       ...(suite.warnings ?? []).map(describeProblem),
       ...all.warnings,
+      ...describeLint(cases, settings),
       ...(settingsFile.isHiddenAsPublic ? [HIDDEN_AS_PUBLIC] : []),
     ],
     suggestFields: (testCase) => suggestFields(definitions.get(testCase.id) as CaseDefinition, testCase, settings),
   };
+}
+
+/** What many cases share, as through `defaults`, is said at the first of them. */
+function describeLint(cases: Case[], settings: Settings): string[] {
+  const findings = lintSuite(cases, settings);
+  const byId = new Map(findings.length > 0 ? cases.map((testCase) => [testCase.id, testCase]) : []);
+  const firsts = new Map(findings.toReversed().map(({ text, case: id }) => [text, byId.get(id ?? '')]));
+  return [...firsts]
+    .reverse()
+    .map(([message, first]) => describeProblem({ file: first?.file, line: first?.line, message }));
 }
 
 async function readSuite(file: SettingsFile, cwd: string): Promise<Suite> {

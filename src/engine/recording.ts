@@ -20,6 +20,7 @@ import type { Redaction } from './redaction.js';
 import type { RunContext } from './request.js';
 import { listRules } from './rules.js';
 import { describeSuite } from './suite.js';
+import { findWeakSpots } from './weak-spots.js';
 
 /** All that a run has found out. */
 export interface Findings extends Gating {
@@ -63,7 +64,8 @@ export async function recordRun(
     findings.runs = runs;
     const decision = findings.decide(findOvertaking(findings.deployment, findings.askedUntil ?? '', runs));
     const lost = isRelease ? await findLostFixes(decision, findings, history) : [];
-    const record = describeRun(decision, findings, [...warnings, ...lost], recording, context);
+    const weak = await findWeakSpots(decision, findings.gate, recording.project);
+    const record = describeRun(decision, findings, [...warnings, ...lost, ...weak], recording, context);
     const { audited } = findings.comparison;
     const changes =
       audited && (await findCaseChanges({ before: audited, now: record.cases, parseCases, cwd, env, signal }));

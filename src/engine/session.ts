@@ -12,6 +12,7 @@ import {
 import type { Reservation } from '../budget/ledger.js';
 import { isUnpriced, type Prices } from '../budget/prices.js';
 import type { Setup } from '../checks/check.js';
+import type { AgentSettings } from '../config/settings/agent.js';
 import { findEmbeddings, findSimulator } from '../config/settings/models.js';
 import type { Attempt } from '../core/attempt.js';
 import type { Case } from '../core/case.js';
@@ -36,7 +37,10 @@ import type { RunContext } from './request.js';
 import { bindCalls, type CodeCalls, createWorkers } from './team-code.js';
 
 /** `cases` are those that may be asked of a target: none for a command that only checks stored answers. */
-export type SessionProject = Pick<Project, 'settings' | 'settingsFile' | 'examples' | 'cases'>;
+export type SessionProject = Pick<Project, 'settings' | 'settingsFile' | 'examples' | 'cases'> & {
+  /** What will be connected, where that is not the agent of the settings. */
+  agents?: AgentSettings[];
+};
 export type SessionContext = Omit<RunContext, 'contains'>;
 
 /** A target, ready to be asked. */

@@ -3,18 +3,18 @@ import type { Environment, Settings } from '../config/settings/settings.js';
 import { listFunctions } from '../core/case.js';
 import { Workers } from '../io/process/workers.js';
 import { type CallFunction, isFunctionReference } from '../schema/code.js';
-import type { Project } from './project.js';
+import type { SessionProject } from './session.js';
 
 /** Hooks go on this long after a run is cancelled. The Action has five seconds in all to record it. */
 const HOOK_GRACE_MS = 3000;
 
 /** Starts nothing. `env` is what all of the team's code gets, less the GitHub token. */
 export function createWorkers(
-  { settings, settingsFile, cases }: Pick<Project, 'settings' | 'settingsFile' | 'cases'>,
+  { settings, settingsFile, cases, agents = [settings.agent] }: SessionProject,
   env: Environment,
 ): Workers {
-  const { run = '' } = settings.agent;
-  const references = new Set([...cases.flatMap(listFunctions), ...(isFunctionReference(run) ? [run] : [])]);
+  const ofAgents = agents.map(({ run = '' }) => run).filter(isFunctionReference);
+  const references = new Set([...cases.flatMap(listFunctions), ...ofAgents]);
   // Without cases, the command is one that only rates.
   const needsModel =
     cases.length === 0 ||

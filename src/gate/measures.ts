@@ -33,15 +33,21 @@ function countServed(attempts: Attempt[]): Tally {
   return { passes: answered.length - failures, failures };
 }
 
-export function measureRun(cases: CaseResult[]): Measures {
-  const firsts = cases.flatMap(({ attempts }) => attempts.slice(0, 1));
-  const all = cases.flatMap(({ attempts }) => attempts);
+/** `firsts` holds each case's first attempt. */
+export function measureAttempts(firsts: Attempt[]): Measures {
   const costs = firsts.flatMap((attempt) => sumAnswers(attempt) ?? []);
   const latencies = firsts.flatMap((attempt) => sumLatency(attempt) ?? []).sort((a, b) => a - b);
   return {
     first_attempts: countOutcomes(firsts),
     cost: costs.length > 0 ? rounded(average(costs)) : null,
     latency_ms: latencies[Math.floor(latencies.length / 2)] ?? null,
+  };
+}
+
+export function measureRun(cases: CaseResult[]): Measures {
+  const all = cases.flatMap(({ attempts }) => attempts);
+  return {
+    ...measureAttempts(cases.flatMap(({ attempts }) => attempts.slice(0, 1))),
     served: countServed(all),
     server_errors: sum(all, ({ server_errors = 0 }) => server_errors) || undefined,
     set_aside: sum(cases, ({ set_aside = 0 }) => set_aside) || undefined,

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describeError, InvalidInput } from '../core/errors.js';
 import { NotLive } from '../engine/attribution.js';
-import { openCheckout } from '../engine/workspace.js';
+import { openCheckout } from '../io/git/checkout.js';
 import type { RenderOptions } from '../report/report.js';
 import { createMask, maskDeep } from '../text/secrets.js';
 import { nameStatus } from './commit-checks.js';

@@ -1,5 +1,5 @@
 import { describeError } from '../core/errors.js';
-import { listRefsAt, openCheckout } from '../engine/workspace.js';
+import { openCheckout } from '../io/git/checkout.js';
 import type { Trigger } from './event.js';
 import { type GitHubApi, tryOrWarn, unlessMissing } from './github.js';
 import type { Job } from './job.js';
@@ -53,7 +53,8 @@ async function isOnBranchByGit({ commit, defaultRef }: Trigger, { root, env, tok
   try {
     const fetched = defaultRef.replace('refs/heads/', 'refs/remotes/origin/');
     if (await openCheckout(root, env).contains(fetched, commit)) return true;
-    return (await listRefsAt(commit, root, env, token)).some((ref) => !ref.startsWith('refs/pull/'));
+    const { refsAt } = await import('../history/git/scratch.js');
+    return (await refsAt(commit, root, env, token)).some((ref) => !ref.startsWith('refs/pull/'));
   } catch (error) {
     log.warn(`Could not list the branches of origin: ${describeError(error)}`);
     return false;

@@ -1,6 +1,6 @@
+import { readSettings } from '../config/settings/read.js';
 import type { SettingsFile } from '../config/settings/settings.js';
 import { type Project, warnOfUrl } from '../engine/project.js';
-import { readSettings } from '../engine/workspace.js';
 import type { GitHubDeployment } from './deployment.js';
 import type { Trigger } from './event.js';
 import type { Job } from './job.js';

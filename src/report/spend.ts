@@ -5,6 +5,7 @@ const CALLS = [
   ['answers', 'answer'],
   ['simulations', 'simulator call'],
   ['ratings', 'judge call'],
+  ['embeddings', 'embedding call'],
 ] as const;
 
 const joinWithAnd = (items: string[]): string =>

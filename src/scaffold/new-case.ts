@@ -34,6 +34,8 @@ export interface NewCase extends NewChecks {
   simulated_user?: { goal: string; persona?: string };
   input?: string;
   turns?: (string | NewTurn)[];
+  attachments?: string[];
+  tool_results?: Record<string, unknown>;
   fields?: Record<string, unknown>;
   tags?: string[];
   critical?: boolean;

@@ -126,7 +126,7 @@ const LEAST_CARD = 1e13;
 /** Masks every text in JSON data, keys included, and a card number that is written as a number. */
 export function maskDeep<T>(value: T, mask: Mask): T {
   if (typeof value === 'string') return mask(value) as T;
-  if (typeof value === 'number' && value > LEAST_CARD && mask(String(value)) === MASKED) return MASKED as T;
+  if (typeof value === 'number' && value > LEAST_CARD && mask(`${value}`) !== `${value}`) return mask(`${value}`) as T;
   if (Array.isArray(value)) return value.map((item) => maskDeep(item, mask)) as T;
   if (!isContainer(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [mask(key), maskDeep(item, mask)])) as T;

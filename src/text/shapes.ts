@@ -86,16 +86,19 @@ function findCards(text: string): Span[] {
   return spans;
 }
 
-function isCardNumber(written: string): boolean {
-  const digits = (written.match(/\p{Nd}/gu) ?? []).map(readDigit);
-  const luhnSum = digits
+const listDigits = (written: string): number[] => (written.match(/\p{Nd}/gu) ?? []).map(readDigit);
+
+export function passesLuhn(written: string): boolean {
+  const sum = listDigits(written)
     .toReversed()
-    .reduce((sum, digit, place) => sum + (place % 2 === 0 ? digit : digit * 2 - (digit > 4 ? 9 : 0)), 0);
-  return luhnSum % 10 === 0 && ISSUED.test(digits.join(''));
+    .reduce((total, digit, place) => total + (place % 2 === 0 ? digit : digit * 2 - (digit > 4 ? 9 : 0)), 0);
+  return sum % 10 === 0;
 }
 
+const isCardNumber = (written: string): boolean => passesLuhn(written) && ISSUED.test(listDigits(written).join(''));
+
 /** Unicode keeps each script's digits in order from zero, in runs of ten. */
-function readDigit(digit: string): number {
+export function readDigit(digit: string): number {
   const code = digit.codePointAt(0) as number;
   if (code < 0x80) return Number(digit);
   let zero = code;

@@ -1,5 +1,6 @@
+import { CHECK_FLAGS } from '../../config/cases/assertions.js';
+import { readSettings } from '../../config/settings/read.js';
 import { InvalidInput } from '../../core/errors.js';
-import { CHECK_FLAGS, readSettings } from '../../engine/workspace.js';
 import { plainText } from '../../report/plain.js';
 import type { AddFlags } from '../../scaffold/add/add-case.js';
 import type { CommandDefinition } from '../command.js';

@@ -1,4 +1,4 @@
-import type { AuditEntry } from '../../engine/workspace.js';
+import type { AuditEntry } from '../../history/format.js';
 import { FORMAT } from '../../history/record.js';
 import { describeTime, renderTable } from '../../report/plain.js';
 import type { CommandDefinition } from '../command.js';

@@ -7,9 +7,8 @@ import { FORMAT } from '../../history/record.js';
 import { plainLines, plainText } from '../../report/plain.js';
 import { counted } from '../../text/words.js';
 import type { CommandDefinition, Printout, Terminal } from '../command.js';
-import { progressDisplay } from '../display.js';
 import { amount, declareHistory, type HistoryOptions, rate, wholeNumber } from '../options.js';
-import { openSettings, withHistory } from '../workspace.js';
+import { openSettings, withContext, withHistory } from '../workspace.js';
 
 interface CalibrateOptions extends HistoryOptions {
   sample?: number;
@@ -51,10 +50,9 @@ export const calibrateCommand: CommandDefinition<CalibrateOptions> = {
     const { calibrate } = await import('../../calibrate/calibrate.js');
     const { renderCalibration } = await import('../../calibrate/report.js');
     const settingsFile = openSettings(terminal, options);
-    const progress = progressDisplay(terminal);
-    const calibration = await withHistory(terminal, settingsFile, options, (history) =>
-      calibrate(settingsFile, { ...options, file }, { ...terminal, history, onProgress: progress.show }),
-    ).finally(progress.clear);
+    const calibration = await withContext(terminal, settingsFile, options, (context) =>
+      calibrate(settingsFile, { ...options, file }, context),
+    );
     return {
       document: { format: FORMAT, ...calibration },
       text: () => renderCalibration(calibration),

@@ -1,4 +1,4 @@
-import { readSettings } from '../../engine/workspace.js';
+import { readSettings } from '../../config/settings/read.js';
 import { plainText } from '../../report/plain.js';
 import { counted } from '../../text/words.js';
 import type { CommandDefinition, CommonOptions } from '../command.js';

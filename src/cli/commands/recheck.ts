@@ -1,8 +1,8 @@
 import { FORMAT } from '../../history/record.js';
 import type { CommandDefinition } from '../command.js';
-import { progressDisplay, wantsColour } from '../display.js';
+import { wantsColour } from '../display.js';
 import { amount, declareCases, declareHistory, repeatable, type SuiteOptions, wholeNumber } from '../options.js';
-import { openProject, withHistory } from '../workspace.js';
+import { openProject, withContext } from '../workspace.js';
 
 interface RecheckOptions extends SuiteOptions {
   run?: number;
@@ -26,10 +26,9 @@ export const recheckCommand: CommandDefinition<RecheckOptions> = {
     const { recheck } = await import('../../engine/recheck.js');
     const { renderRecheck } = await import('../../report/recheck.js');
     const project = await openProject(terminal, options);
-    const progress = progressDisplay(terminal);
-    const result = await withHistory(terminal, project.settingsFile, options, (history) =>
-      recheck(project, { ...options, version }, { ...terminal, history, onProgress: progress.show }),
-    ).finally(progress.clear);
+    const result = await withContext(terminal, project.settingsFile, options, (context) =>
+      recheck(project, { ...options, version }, context),
+    );
     return {
       document: { format: FORMAT, agent: project.settings.agent.name, ...result },
       text: () => renderRecheck(result, { colour: wantsColour(terminal) }),

@@ -3,18 +3,25 @@ import { InvalidInput } from '../../core/errors.js';
 import type { Project } from '../../engine/project.js';
 import { runGate } from '../../engine/run.js';
 import { selectFailed } from '../../engine/stored.js';
-import { isInGit, openCheckout } from '../../engine/workspace.js';
+import { isInGit } from '../../history/open.js';
 import { encodeRun } from '../../history/record.js';
+import { openCheckout } from '../../io/git/checkout.js';
 import { describeBriefly } from '../../report/brief.js';
 import type { Report } from '../../report/report.js';
-import { renderProblems, renderTerminal } from '../../report/terminal.js';
+import { renderTerminal } from '../../report/terminal.js';
 import { createMask } from '../../text/secrets.js';
 import { isInCi, readCiJob } from '../ci.js';
 import type { CommandDefinition, Terminal } from '../command.js';
-import { progressDisplay, wantsColour } from '../display.js';
+import { wantsColour } from '../display.js';
 import { declareBrief, declareSuite, type SuiteOptions, someText, time, wholeNumber } from '../options.js';
-import { declareReportFiles, prepareReportFiles, type ReportFiles, writeReportFiles } from '../report-files.js';
-import { openProject, withHistory } from '../workspace.js';
+import {
+  declareReportFiles,
+  prepareReportFiles,
+  printUnwritten,
+  type ReportFiles,
+  writeReportFiles,
+} from '../report-files.js';
+import { openProject, withContext } from '../workspace.js';
 
 interface RunOptions extends SuiteOptions, ReportFiles {
   agentVersion?: string;
@@ -79,11 +86,7 @@ export const runCommand: CommandDefinition<RunOptions> = {
     const report = await run(project, terminal, options);
     const { config, history, url } = options;
     const renderOptions = { config, history, url: url && createMask(project.settingsFile.secrets)(url) };
-    await writeReportFiles(terminal.cwd, options, report, renderOptions).catch((error: unknown) => {
-      // The verdict is paid for, and stands.
-      if (!(error instanceof InvalidInput)) throw error;
-      terminal.stderr.write(`${renderProblems(error.problems)}\n`);
-    });
+    await writeReportFiles(terminal.cwd, options, report, renderOptions).catch(printUnwritten(terminal));
     const everyCase = options.verbose === true || report.run.cases.length === 1;
     return {
       document: options.brief ? describeBriefly(report.run, renderOptions) : encodeRun(report.run),
@@ -113,12 +116,11 @@ async function run(project: Project, terminal: Terminal, options: RunOptions): P
         ? [`${AS_PREVIEW} Add --release to record a release.`]
         : [],
   };
-  const progress = progressDisplay(terminal);
-  return withHistory(terminal, project.settingsFile, options, async (history) => {
-    const context = { ...terminal, history, contains: checkout.contains, onProgress: progress.show };
+  return withContext(terminal, project.settingsFile, options, async (own) => {
+    const [context, { history }] = [{ ...own, contains: checkout.contains }, own];
     if (!options.resume)
       return runGate(options.failed ? await selectFailed(project, history) : project, request, context);
     const kind = request.preview ? 'preview' : release ? 'release' : undefined;
     return (await import('../../engine/resume.js')).resumeRun(project, request, kind, context);
-  }).finally(progress.clear);
+  });
 }

@@ -13,6 +13,7 @@ import { outline, settingsSchema } from './schema.js';
 import type { Environment, SettingsFile } from './settings.js';
 import { DEFAULT_CONFIG } from './settings.js';
 import { agentName } from './values.js';
+import { readVariants } from './variants.js';
 import { isInPublicRepository } from './visibility.js';
 
 const DEFAULT_FILES = [DEFAULT_CONFIG, 'agent-gate.yaml'] as const;
@@ -25,13 +26,19 @@ interface SettingsSource {
   text?: string;
 }
 
+const findDefaultFile = (cwd: string): string | undefined =>
+  DEFAULT_FILES.find((name) => existsSync(resolve(cwd, name)));
+
+export const hasSettingsFile = (cwd: string): boolean => findDefaultFile(cwd) !== undefined;
+
 export function readSettings({ file: named, cwd, env, text }: SettingsSource): SettingsFile {
-  const path = resolve(cwd, named ?? DEFAULT_FILES.find((name) => existsSync(resolve(cwd, name))) ?? DEFAULT_FILES[0]);
+  const path = resolve(cwd, named ?? findDefaultFile(cwd) ?? DEFAULT_FILES[0]);
   const file = shownPath(path, cwd);
   const parsed = parseFile(path, file, text);
   const tree = parsed.tree ?? { kind: 'mapping', line: 1, entries: new Map() };
   const { value, unset, secrets, variables, problems: unresolved } = resolveSettings(tree, file, env);
   const read = validate(settingsSchema, { file, tree, subject: 'The settings' }, value);
+  const overlaid = read.data && readVariants(value, tree, file);
 
   // No command can do without the cases, so a variable there is needed at once.
   const unsetInCases = unset.filter((variable) => variable.path[0] === 'cases').map(({ problem }) => problem);
@@ -40,6 +47,7 @@ export function readSettings({ file: named, cwd, env, text }: SettingsSource): S
     ...unresolved,
     ...unsetInCases,
     ...(parsed.tree ? read.problems : []),
+    ...(overlaid?.problems ?? []),
   ]).inLineOrder();
   const canFindCases = parsed.tree?.kind === 'mapping' && unsetInCases.length === 0;
   const isHiddenAsPublic = (valueAt(value, 'hide_answers') ?? null) === null && isInPublicRepository(env);
@@ -48,6 +56,7 @@ export function readSettings({ file: named, cwd, env, text }: SettingsSource): S
     file,
     folder: dirname(path),
     settings: problems.length === 0 ? settings : undefined,
+    variants: overlaid?.variants ?? new Map(),
     isHiddenAsPublic,
     problems,
     agentName: agentName.safeParse(valueAt(valueAt(value, 'agent'), 'name')).data ?? 'agent',

@@ -24,7 +24,7 @@ const OWN_KEYS = [
 
 const EXPECTED_VALUES = ['args', 'result', 'expected_json', 'expected_reply'];
 
-const TAKES_PLACEHOLDERS = /^agent\.(url|baseline_url|api_key|headers|poll\.url)\b/;
+const TAKES_PLACEHOLDERS = /^(agent|variants\..+)\.(url|baseline_url|api_key|headers|poll\.url)\b/;
 
 interface Resolved extends Pick<SettingsFile, 'unset' | 'secrets' | 'variables' | 'problems'> {
   value: unknown;
@@ -45,7 +45,7 @@ export function resolveSettings(tree: Tree, file: string, env: Environment): Res
     const { text, used, unset: missing, fault } = expandVariables(written, env, { isUrl: under === 'url' });
 
     if (fault) problems.push({ file, line, message: `${key} ${fault}` });
-    if (path[0] === 'agent' && under === 'body' && !fault) {
+    if ((path[0] === 'agent' || path[0] === 'variants') && under === 'body' && !fault) {
       for (const message of placeholderFaults(written)) problems.push({ file, line, message });
     }
     const [unfilled] =

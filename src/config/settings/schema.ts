@@ -6,6 +6,7 @@ import {
   type Keys,
   oneOrMany,
   optional,
+  ownKeys,
   section,
   valueAt,
 } from '../../schema/collections.js';
@@ -30,9 +31,10 @@ export const settingsSchema: Reader<Settings> = section(
     ...outline,
     concurrency: defaulted(wholeNumber(1000), 8, 'How many cases are asked at once.'),
     agent: described(agentSection, 'The agent under test.'),
+    variants: optional(ownKeys, 'By name, keys of agent that differ, such as model, url, body or run. For compare.'),
     judge: optional(judgeSection, 'The model that rates answers. Only judged checks need it.'),
     simulator: optional(simulatorSection, 'The model that plays a simulated user. By default the judge.'),
-    embeddings: optional(embeddingsSection, 'The model that groups a log by meaning. Only draft uses it.'),
+    embeddings: optional(embeddingsSection, 'The model that groups a log by meaning. For draft and coverage --log.'),
     credits: defaulted(creditsSection, {}, 'What a run may spend.'),
     gate: defaulted(gateSection, {}, 'What blocks a version.'),
     checks: defaulted(

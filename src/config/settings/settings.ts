@@ -41,6 +41,8 @@ export interface SettingsFile {
   /** Undefined when there are problems. */
   settings: Settings | undefined;
   problems: Problem[];
+  /** By name, the agent as each of `variants` changes it. */
+  variants: Map<string, AgentSettings>;
   /** The file does not set `hide_answers`, and it is on because the repository is public. */
   isHiddenAsPublic: boolean;
   agentName: string;

@@ -55,6 +55,12 @@ dl:empty { display: none; }
 .trends [data-now] { background: var(--sunk); }
 [data-now] bdi { color: var(--text); font-weight: 600; }
 
+.document { display: grid; gap: 8px; }
+.document ul { display: grid; gap: 4px; padding-inline-start: 20px; }
+.document table { border-collapse: collapse; font-size: .9rem; }
+.document th, .document td { padding: 5px 10px 5px 0; border-top: 1px solid var(--line); text-align: start; vertical-align: top; }
+.document th { border: 0; color: var(--muted); font-weight: 400; }
+
 .cases { padding: 0; }
 form { display: flex; flex-wrap: wrap; align-items: center; gap: 10px 14px; padding: 14px 20px; }
 form h2 { flex: 1; }

@@ -12,7 +12,7 @@ import { shownPath } from '../../text/words.js';
 import { adviseOnCases, hasCheck } from '../advice.js';
 import { asked, caseAsYaml, type NewCase, supplied } from '../new-case.js';
 import { appendCase } from './append.js';
-import { type LogChoices, turnsFromLog } from './from-log.js';
+import { type LogChoices, takeTurnsFromLog } from './from-log.js';
 import { pinConversation } from './pin.js';
 
 interface AddedCase {
@@ -31,7 +31,7 @@ export async function addCase(
 ): Promise<AddedCase> {
   const suite = await readSuiteLeniently(settingsFile, cwd);
   const pinned = flags.pin === undefined ? undefined : await pinConversation(flags.pin, recorded, suite, cwd);
-  const fromFlags = caseFromFlags(flags, cwd);
+  const fromFlags = await caseFromFlags(flags, { cwd, secrets: settingsFile.secrets });
   const written = supplied({ id: flags.id, ...pinned?.written, ...fromFlags.written });
   const notes = [...(pinned?.notes ?? []), ...fromFlags.notes];
   const { cases, problems } = await parseCases(caseAsYaml(written), 'new-case.yml');
@@ -97,6 +97,7 @@ export interface AddFlags extends LogChoices {
   pin?: string;
   id?: string;
   tag?: string[];
+  attach?: string[];
   field?: string[];
   critical?: boolean;
   knownFailure?: string;
@@ -136,13 +137,16 @@ function readCheckFlags(flags: AddFlags): JsonObject {
 
 const toFlag = (option: string): string => option.replace(/[A-Z]/g, '-$&').toLowerCase();
 
-function caseFromFlags(flags: AddFlags, cwd: string): { written: NewCase; notes: string[] } {
+async function caseFromFlags(
+  flags: AddFlags,
+  place: { cwd: string; secrets: string[] },
+): Promise<{ written: NewCase; notes: string[] }> {
   refuseMisuse(flags);
   const checks = readCheckFlags(flags);
   const log =
     flags.from === undefined
       ? undefined
-      : turnsFromLog(flags.from, cwd, { ...flags, tools: flags.tools !== false && !checks.expected_tools });
+      : await takeTurnsFromLog(flags.from, place, { ...flags, tools: flags.tools !== false && !checks.expected_tools });
   const written = supplied({
     id: flags.id,
     ...asked(log?.turns ?? (flags.input ?? []).map((input) => ({ input }))),

@@ -28,17 +28,19 @@ const ERROR_CODES = ['2', 'STATUS_CODE_ERROR'];
 export function decodeSpans(body: Uint8Array, encoding: 'json' | 'protobuf'): Span[] | undefined {
   try {
     const request: unknown = encoding === 'json' ? JSON.parse(new TextDecoder().decode(body)) : decodeProtobuf(body);
-    if (!isObject(request)) return undefined;
-    return asObjects(request.resourceSpans)
-      .flatMap(({ scopeSpans }) => asObjects(scopeSpans))
-      .flatMap(({ spans }) => asObjects(spans))
-      .map(readSpan);
+    return isObject(request) ? listRawSpans(request).map(readSpan) : undefined;
   } catch {
     return undefined;
   }
 }
 
-function readSpan(span: JsonObject): Span {
+export const listRawSpans = ({ resourceSpans }: JsonObject): JsonObject[] =>
+  asObjects(resourceSpans)
+    .flatMap(({ scopeSpans }) => asObjects(scopeSpans))
+    .flatMap(({ spans }) => asObjects(spans));
+
+/** Throws on a span that is malformed. */
+export function readSpan(span: JsonObject): Span {
   const readId = (id: unknown): string => asString(id).toLowerCase();
   const readTime = (time: unknown): bigint => BigInt((time ?? 0) as string | number);
   const { code, message } = asObject(span.status);
@@ -56,7 +58,7 @@ function readSpan(span: JsonObject): Span {
   };
 }
 
-function readPairs(pairs: unknown, depth: number): JsonObject {
+export function readPairs(pairs: unknown, depth = 0): JsonObject {
   return Object.fromEntries(asObjects(pairs).map(({ key, value }) => [asString(key), readValue(value, depth)]));
 }
 

@@ -1,0 +1,44 @@
+import { listUncheckedTools } from '../checks/lint.js';
+import { catches, isFree, spoil } from '../checks/spoiling.js';
+import type { Turn } from '../core/attempt.js';
+import { onlyForbids } from '../core/case.js';
+import type { Decision } from '../core/gate.js';
+import type { Gate } from '../gate/gate.js';
+import { nameCase } from '../report/case-facts.js';
+import { counted } from '../text/words.js';
+import { createSetup, type Project } from './project.js';
+
+const MOST_NAMED = 3;
+
+const listCalled = (conversations: Turn[][]): string[] =>
+  conversations.flat().flatMap(({ tools_called }) => tools_called?.map(({ name }) => name) ?? []);
+
+const listSome = (names: string[]): string =>
+  names.slice(0, MOST_NAMED).join(', ') + (names.length > MOST_NAMED ? ', …' : '');
+
+/** One sentence for a preview that adds a case which a refusal would pass, or calls a new tool that no case checks. */
+export async function findWeakSpots(decision: Decision, gate: Gate, { settings }: Project): Promise<string[]> {
+  if (gate.kind !== 'preview' || !gate.comparison.baseline) return [];
+  const cases = new Map(gate.cases.map((testCase) => [testCase.id, testCase]));
+  const weak: string[] = [];
+  for (const result of decision.cases) {
+    const testCase = cases.get(result.id);
+    if (result.change !== 'new' || result.status !== 'passed' || !testCase) continue;
+    if (onlyForbids(testCase) || testCase.awaitsSetup || !testCase.assertions.every(isFree)) continue;
+    // The stored answer may be hidden, and a refusal does not need it.
+    const turns = result.shown.turns.map((turn) => ({ ...turn, actual_output: turn.actual_output || '…' }));
+    const refused = spoil('refusal', turns, { isIgnored: () => false });
+    if (refused && !(await catches(testCase.assertions, refused, createSetup(settings)))) weak.push(nameCase(result));
+  }
+  const before = new Set(listCalled([...gate.comparison.answers.values()]));
+  const called = listCalled(decision.cases.map(({ shown }) => shown.turns)).filter((name) => !before.has(name));
+  const tools =
+    gate.whole_suite && !gate.comparison.baseline.answers_hidden
+      ? listUncheckedTools(called, gate.cases, settings)
+      : [];
+  const parts = [
+    weak.length > 0 && `a refusal would pass ${counted(weak.length, 'new case')} (${listSome(weak)})`,
+    tools.length > 0 && `no case checks ${tools.length === 1 ? 'the new tool' : 'the new tools'} ${listSome(tools)}`,
+  ].filter(Boolean);
+  return parts.length > 0 ? [`In this suite, ${parts.join(', and ')}. agent-gate coverage says more.`] : [];
+}

@@ -1,0 +1,76 @@
+import { compileNames, findPersonalData, listIntroducedNames, type PersonalKind } from '../text/personal-data.js';
+import { createMask, type Mask, maskDeep } from '../text/secrets.js';
+import { readDigit } from '../text/shapes.js';
+import { counted } from '../text/words.js';
+import type { LoggedConversation } from './log.js';
+
+const NAMES = ['Alex', 'Doe', 'Robin', 'Roe', 'Sam', 'Poe', 'Kim', 'Loe'];
+
+/** Writes `fill` into the digits of `written`, from the right and in their own script. */
+function replaceDigits(written: string, fill: string, pad: string): string {
+  const count = written.match(/\p{Nd}/gu)?.length ?? 0;
+  const digits = [...fill.padStart(count, pad).slice(-count)].values();
+  return written.replace(/\p{Nd}/gu, (digit) =>
+    String.fromCodePoint((digit.codePointAt(0) as number) - readDigit(digit) + Number(digits.next().value)),
+  );
+}
+
+/** `number` counts the values of one kind in a conversation, from 1. No card that is issued starts with a 0. */
+const STAND_INS: Record<PersonalKind, (written: string, number: number) => string> = {
+  'e-mail address': (_, number) => `person${number}@example.com`,
+  'phone number': (written, number) => replaceDigits(written, `${100 + number}`.padStart(4, '0'), '5'),
+  'card number': (written, number) => replaceDigits(written, `${number}`, '0'),
+  IBAN: (written, number) =>
+    written.slice(0, 2) + replaceDigits(written.slice(2).replace(/[a-z]/gi, 'X'), `${number}`, '0'),
+  secret: (written) => (/^[A-Za-z]{2,10}[_-]/.exec(written)?.[0] ?? '').padEnd(written.length, 'x'),
+  name: (_, number) => `${NAMES[(number - 1) % NAMES.length]}${number > NAMES.length ? number : ''}`,
+};
+
+/** Replaces personal data by stand-ins of the same shape, and counts what it has replaced. */
+export class StandIns {
+  readonly #counts = new Map<PersonalKind, number>();
+  readonly #mask: Mask;
+
+  /** `secrets` are those of the settings and the environment. */
+  constructor(secrets: string[]) {
+    this.#mask = createMask(secrets);
+  }
+
+  /** A value gets the same stand-in throughout the conversation. `standIns` are those that it got. */
+  redact<Logged extends Pick<LoggedConversation, 'turns' | 'names'>>(
+    conversation: Logged,
+  ): Logged & { standIns: string[] } {
+    const { turns } = conversation;
+    const names = compileNames([...conversation.names, ...turns.flatMap(({ input }) => listIntroducedNames(input))]);
+    const [known, standIns] = [new Map<PersonalKind, Map<string, number>>(), new Set<string>()];
+
+    const replace = (text: string): string => {
+      let [result, position] = ['', 0];
+      for (const { kind, start, end } of findPersonalData(text, names)) {
+        const written = text.slice(start, end);
+        const numbers = known.get(kind) ?? new Map<string, number>();
+        const value = written.toLowerCase().replace(/[\s().-]/g, '');
+        if (!numbers.has(value)) this.#counts.set(kind, (this.#counts.get(kind) ?? 0) + 1);
+        known.set(kind, numbers.set(value, numbers.get(value) ?? numbers.size + 1));
+        const standIn = STAND_INS[kind](written, numbers.get(value) as number);
+        standIns.add(standIn);
+        [result, position] = [result + text.slice(position, start) + standIn, end];
+      }
+      return this.#mask(result + text.slice(position));
+    };
+    const redacted = turns.map((turn) => ({
+      ...turn,
+      input: replace(turn.input),
+      answer: turn.answer && replace(turn.answer),
+      calls: turn.calls.map(({ name, args, result }) => ({ name, ...maskDeep({ args, result }, replace) })),
+    }));
+    return { ...conversation, turns: redacted, names: [], standIns: [...standIns] };
+  }
+
+  /** Such as `2 e-mail addresses, 1 name`, or nothing. */
+  describe(): string {
+    return [...this.#counts]
+      .map(([kind, count]) => counted(count, kind, kind.endsWith('s') ? `${kind}es` : undefined))
+      .join(', ');
+  }
+}

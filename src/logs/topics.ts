@@ -1,0 +1,156 @@
+import { createHash } from 'node:crypto';
+import { listWords } from '../text/facts.js';
+import { foldLetters } from '../text/letters.js';
+import { groupBy } from './conversation.js';
+import type { Likeness } from './likeness.js';
+import type { Log, Opening } from './log.js';
+import { StandIns } from './stand-ins.js';
+
+/** Every two questions are compared, so a log with more distinct ones is sampled. */
+const MOST_QUESTIONS = 4500;
+/** In choosing, a conversation that went badly weighs as much as this many others. */
+const BAD_WEIGHT = 4;
+const WORDS_IN_A_NAME = 3;
+
+/** The conversations that open in the same words. */
+export interface Question {
+  /** Redacted. */
+  text: string;
+  openings: Opening[];
+  /** How many conversations of the log it stands for. */
+  traffic: number;
+  /** The same, with those that went badly counting for more. */
+  weight: number;
+}
+
+export interface Topic {
+  /** The question that stands for it. */
+  question: Question;
+  name: string;
+  /** The conversations that are nearer to this question than to any other that is chosen, and near enough. */
+  conversations: number;
+}
+
+/** Numbers and addresses differ from one customer to the next, and the question stays the same. */
+const toKey = ({ question }: Opening): string =>
+  listWords(foldLetters(question).replace(/\S{1,64}@\S+|\d[\d -]*/g, ' 0 ')).join(' ') || question;
+
+/** Priority sampling: each is kept by its weight and a hash of its text, and then stands for those that are not. */
+function sample(groups: [string, Opening[]][]): Omit<Question, 'text'>[] {
+  const weighed = groups.map(([key, openings]) => {
+    const weight = openings.reduce((total, { rating }) => total + (rating === 'bad' ? BAD_WEIGHT : 1), 0);
+    const luck = groups.length > MOST_QUESTIONS ? createHash('sha1').update(key).digest().readUInt32BE() / 2 ** 32 : 1;
+    return { openings, weight, priority: weight / luck };
+  });
+  const cutOff = weighed.map(({ priority }) => priority).sort((a, b) => b - a)[MOST_QUESTIONS] ?? 0;
+  return weighed
+    .filter(({ priority }) => priority > cutOff)
+    .map(({ openings, weight }) => {
+      const scale = Math.max(1, cutOff / weight);
+      return { openings, weight: weight * scale, traffic: openings.length * scale };
+    });
+}
+
+/** The log's distinct questions. */
+export function listQuestions(log: Log, secrets: string[]): Question[] {
+  const standIns = new StandIns(secrets);
+  return sample([...groupBy(log.openings, toKey)]).map((group) => {
+    const { question: input, names } = group.openings[0] as Opening;
+    const { turns } = standIns.redact({ turns: [{ input, hasMedia: false, calls: [] }], names });
+    return { ...group, text: turns[0]?.input ?? '' };
+  });
+}
+
+/**
+ * Chooses up to `count` questions that cover the traffic, each time the one that brings the most conversations nearer to
+ * a case (greedy facility location). `likeness` is of the questions and then of the suite's, which are there already.
+ * `covered` is the share of the traffic that is near one of the suite's.
+ */
+export function chooseTopics(
+  questions: Question[],
+  likeness: Likeness,
+  count: number,
+  { onlyUncovered = false } = {},
+): { topics: Topic[]; covered: number } {
+  const { size, values, near, same } = likeness;
+  const getRow = (row: number): Float32Array => values.subarray(row * size, row * size + questions.length);
+  const nearest = new Float32Array(questions.length);
+  const owners = new Int32Array(questions.length).fill(-1);
+  function take(row: number): void {
+    for (const [index, value] of getRow(row).entries()) {
+      if (value > (nearest[index] as number)) [nearest[index], owners[index]] = [value, row];
+    }
+  }
+  for (let row = questions.length; row < size; row++) take(row);
+  const isNear = (index: number): boolean => (nearest[index] as number) >= near;
+  const sumTraffic = (some: Question[]): number => some.reduce((total, { traffic }) => total + traffic, 0);
+  const covered = sumTraffic(questions.filter((_, index) => isNear(index))) / sumTraffic(questions);
+  const isOpen = questions.map((_, index) => !(onlyUncovered && isNear(index)));
+
+  const weights = weighAgainstCrowds(questions, getRow, near).map((weight, index) => (isOpen[index] ? weight : 0));
+  function measureGain(row: number): number {
+    if ((nearest[row] as number) >= (onlyUncovered ? near : same)) return 0;
+    const own = getRow(row);
+    let gain = 0;
+    for (let index = 0; index < own.length; index++)
+      gain += (weights[index] as number) * Math.max(0, (own[index] as number) - (nearest[index] as number));
+    return gain;
+  }
+  // A gain can only shrink, so one that is measured again and still leads is the best.
+  const gains = questions.map((_, row) => measureGain(row));
+  const findBest = (): number => gains.reduce((best, gain, row) => (gain > (gains[best] as number) ? row : best), 0);
+  const chosen: number[] = [];
+  for (let row = findBest(); chosen.length < count && (gains[row] as number) > 0; row = findBest()) {
+    gains[row] = measureGain(row);
+    if (findBest() !== row || gains[row] === 0) continue;
+    chosen.push(row);
+    take(row);
+    gains[row] = 0;
+  }
+
+  const nameTopic = createNamer(questions);
+  const topics = chosen.map((row): Topic => {
+    const members = questions.filter((_, index) => owners[index] === row && isNear(index) && isOpen[index]);
+    const question = questions[row] as Question;
+    return { question, name: nameTopic(question, members), conversations: Math.round(sumTraffic(members)) };
+  });
+  return { topics: topics.sort((a, b) => b.conversations - a.conversations), covered };
+}
+
+/** A crowded topic would otherwise get many cases before a small one got its first. */
+function weighAgainstCrowds(questions: Question[], getRow: (row: number) => Float32Array, near: number): number[] {
+  const power = Number(process.env.POWER ?? 0.5);
+  return questions.map(({ weight }, row) => {
+    const crowd = getRow(row).reduce(
+      (total, value, index) => (value >= near ? total + value * (questions[index] as Question).traffic : total),
+      0,
+    );
+    return weight / crowd ** power;
+  });
+}
+
+/** A topic is named by those words of its question that are common in it and rare elsewhere. */
+function createNamer(questions: Question[]): (question: Question, members: Question[]) => string {
+  const countWords = (some: Question[]): Map<string, number> => {
+    const counts = new Map<string, number>();
+    for (const { text } of some)
+      for (const word of new Set(listWords(text))) counts.set(word, (counts.get(word) ?? 0) + 1);
+    return counts;
+  };
+  const everywhere = countWords(questions);
+  return ({ text }, members) => {
+    const here = countWords(members);
+    const words = [...new Set(listWords(text.replace(/\S{1,64}@\S+/g, '')))].filter((word) => !/\d|^x+$/.test(word));
+    const score = (word: string): number =>
+      (here.get(word) ?? 0) *
+      Math.log((1 + questions.length) / (everywhere.get(word) ?? 1)) *
+      Math.min(word.length, 6) ** 2;
+    const best = words.toSorted((a, b) => score(b) - score(a)).slice(0, WORDS_IN_A_NAME);
+    return (
+      words
+        .filter((word) => best.includes(word))
+        .join('-')
+        .slice(0, 50) || 'other'
+    );
+  };
+}
