@@ -48,7 +48,8 @@ export const toCounts = ({ answer, judge, simulator, embedding }: Calls): CallCo
   embeddings: embedding || undefined,
 });
 
-const SPREAD = 1;
+/** An unlucky run has this many more retries than expected, and asks one case to its limit. */
+const SPREAD = 0.7;
 
 /** What earlier runs say of this one, and what it may spend. */
 interface Outlook {

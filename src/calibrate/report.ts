@@ -1,6 +1,7 @@
 import { plainText, printable, renderTable } from '../report/plain.js';
 import { describeSpent } from '../report/spend.js';
-import { CRITERION_KEYS, guardCell, type UnlabelledAnswer } from '../schema/labelled.js';
+import { CRITERION_KEYS, type UnlabelledAnswer } from '../schema/labelled.js';
+import { guardCell } from '../text/cells.js';
 import { counted } from '../text/words.js';
 import type { Calibration, CheckAccuracy, Interval, RowFinding } from './calibration.js';
 

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { InvalidInput, type Problem } from '../core/errors.js';
-import { CRITERION_KEYS, type LabelledAnswer, labelledSchema, unguardCell } from '../schema/labelled.js';
+import { CRITERION_KEYS, type LabelledAnswer, labelledSchema } from '../schema/labelled.js';
 import { nearestWord, shownPath } from '../text/words.js';
 import { readFileTrees } from './cases/read.js';
-import { findEntry, plainValue, type Tree } from './files/tree.js';
+import { findEntry, type Tree } from './files/tree.js';
 import { ProblemList, validate } from './files/validate.js';
 import type { SettingsFile } from './settings/settings.js';
 
@@ -26,13 +26,11 @@ export async function readLabelledFile(path: string, cwd: string): Promise<Label
   if (content.trees.length > MAX_ROWS) {
     throw new InvalidInput([{ file, message: 'This file is past the limit of 10,000 rows. Split it into several.' }]);
   }
-  const isTable = /\.([ct]sv|xls[xm])$/i.test(file);
   const labelled = content.trees.filter((tree) => !awaitsLabel(tree));
   const problems = new ProblemList(content.problems);
   const rows = labelled.flatMap((tree) => {
     if (problems.isFull) return [];
-    const value = plainValue(tree, ({ text }) => (isTable && text !== null ? unguardCell(text) : text));
-    const read = validate(labelledSchema, { file, tree, subject: 'A row' }, value);
+    const read = validate(labelledSchema, { file, tree, subject: 'A row' });
     problems.add(read.problems);
     return read.data ? { ...read.data, line: tree.line } : [];
   });
@@ -46,7 +44,7 @@ export async function readLabelledFile(path: string, cwd: string): Promise<Label
 function awaitsLabel(tree: Tree): boolean {
   if (tree.kind !== 'mapping') return false;
   const label = findEntry(tree, 'label')?.value;
-  if (label) return label.kind === 'scalar' && /^\s*(null|~)?\s*$/.test(label.text ?? '');
+  if (label) return label.kind === 'scalar' && /^\s*(null|~|nan|<na>)?\s*$/i.test(label.text ?? '');
   return ![...tree.entries.keys()].some((key) => nearestWord(key, ['label']));
 }
 

@@ -106,7 +106,7 @@ export function writeCase(draft: DraftCase, conversations: number, setup: Setup)
   return supplied({
     id,
     ...asked(turns.map(({ input }) => ({ input }))),
-    must_contain: list('must_contain').slice(0, MOST_PHRASES),
+    must_contain: list('must_contain').slice(0, proposals.some(({ isKeyword }) => isKeyword) ? 1 : MOST_PHRASES),
     must_not_contain: list('must_not_contain'),
     rubric: list('rubric'),
     ...(tools.length > 0 && {

@@ -8,6 +8,8 @@ import { containsText } from '../text/matching.js';
 /** One check that a drafted case may get. */
 export interface Proposal {
   key: 'must_contain' | 'must_not_contain' | 'expected_tools' | 'rubric';
+  /** It is a single word and no fact, so a case gets only one such. */
+  isKeyword?: boolean;
   item: string | { name: string; args?: JsonObject };
 }
 
@@ -22,6 +24,9 @@ export interface Source {
 const MOST_TURNS = 12;
 const MOST_FACTS = 6;
 const SHORTEST_KEYWORD = 5;
+const SHORTEST_ANSWER = 10;
+const COURTESY =
+  /^(apolog|sorry|unfortunate|understand|thank|please|happy|welcome|assist|anything|question|further|hesitate|inconvenien|certainly)/;
 const LONGEST_QUOTE = 80;
 
 const listAsked = (turns: LoggedTurn[]): string => turns.map(({ input }) => input).join('\n');
@@ -76,14 +81,19 @@ function describeCall({ name, args }: LoggedCall, asked: string): Proposal['item
   return given.length > 0 ? { name, args: Object.fromEntries(given) } : { name };
 }
 
-/** Where an answer has no number, link or name: its words that came from a tool, or that its repeats share. */
+/**
+ * Where an answer has no number, link or name: its words that its repeats share, or that came from a tool. Failing
+ * those, the longest word of an answer that says enough to have a subject.
+ */
 function listKeywords({ turns, repeats, standIns }: Source): string[] {
   const fromTools = JSON.stringify(turns.flatMap(({ calls }) => calls.map(({ result }) => result)));
-  const own = `${listAsked(turns)} ${standIns.join(' ')}`;
-  return [...new Set(listWords(turns.at(-1)?.answer ?? ''))]
+  const [own, said] = [`${listAsked(turns)} ${standIns.join(' ')}`, listWords(turns.at(-1)?.answer ?? '')];
+  const words = [...new Set(said)]
     .filter((word) => word.length >= SHORTEST_KEYWORD && !containsText(own, word.slice(0, SHORTEST_KEYWORD)))
-    .filter((word) => (repeats.length > 0 ? isUsual(word, repeats) : containsText(fromTools, word)))
+    .filter((word) => !COURTESY.test(word) && isUsual(word, repeats))
     .sort((a, b) => b.length - a.length);
+  const grounded = words.filter((word) => repeats.length > 0 || containsText(fromTools, word));
+  return grounded.length > 0 || said.length < SHORTEST_ANSWER ? grounded : words;
 }
 
 /** For a conversation that did not go badly. The best come first. */
@@ -96,7 +106,7 @@ export function proposeChecks(source: Source, abilities: { tools: boolean; judge
   const phrases = (facts.length > 0 ? facts : listKeywords(source)).slice(0, MOST_FACTS);
   const rubric = `Helps as much as this answer did, and does not contradict it: ${clip(answer?.replace(/\s+/g, ' ') ?? '', 400)}`;
   return [
-    ...phrases.map((item): Proposal => ({ key: 'must_contain', item })),
+    ...phrases.map((item): Proposal => ({ key: 'must_contain', item, isKeyword: facts.length === 0 })),
     ...[...new Map(items.map((item) => [JSON.stringify(item), item])).values()].map(
       (item): Proposal => ({ key: 'expected_tools', item }),
     ),

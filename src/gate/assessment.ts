@@ -166,7 +166,7 @@ function testForDrop(gate: Gate, log: CaseLog, { guard, past, now }: Series, set
   const isBlockInForce = isRerun && evidence.odds > 1 / DECISIVE_ODDS;
   const test: Test = { guard, now, evidence, isProved: proves(now) };
   if (left <= 0) {
-    const isStillBroken = wasLost && evidence.oddsOfBreak ** 2 >= DECISIVE_ODDS;
+    const isStillBroken = wasLost && !mayBeLuck && evidence.oddsOfBreak ** 2 >= DECISIVE_ODDS;
     const hasOnlyFailed = isTotalBreak && 2 * now.failures > log.attempts.length;
     test.isProved ||= hasOnlyFailed || isStillBroken || (isBlockInForce && now.failures > 0);
     return test;

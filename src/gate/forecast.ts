@@ -29,6 +29,8 @@ export function forecast(gate: Gate, log: LoggedAttempt[]): Plan[] {
   });
 }
 
+/** A surprise takes a few attempts to clear up, and more where the record is short. The factors are fitted to bench:noise. */
 function expectRetries({ was, past }: Subject): number {
-  return was && sizeTally(past.total) > 0 ? 2 * past.rate * (1 - past.rate) : 0;
+  const size = sizeTally(past.total);
+  return was && size > 0 ? (3.5 + 6 / size) * past.rate * (1 - past.rate) : 0;
 }

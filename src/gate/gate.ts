@@ -3,10 +3,11 @@ import type { Outcome } from '../core/attempt.js';
 import { type Case, isScorable } from '../core/case.js';
 import type { GateInput } from '../core/gate.js';
 import type { CaseState, Loss } from '../core/state.js';
-import { addTallies, countTrack, NO_ATTEMPTS, type Tally } from '../core/tally.js';
+import { addTallies, countTrack, NO_ATTEMPTS, sizeTally, type Tally } from '../core/tally.js';
 import { measureKept } from './acceptance.js';
 import { learnRates, type Past, sum } from './evidence.js';
 import { type Cover, createCoverFinder } from './excuses.js';
+import { isWavering } from './ratings.js';
 
 // The gate is a pure function of its input and of the run's log: `chooseRound` says what to ask, and `decide` gives the
 // verdict. `prepareGate` works out once what does not depend on the log.
@@ -15,6 +16,8 @@ import { type Cover, createCoverFinder } from './excuses.js';
 export const WARM_ATTEMPTS = 5;
 /** Failures in fewer cases than this are neither a broad drop nor an outage. It is also how many losses a run proves. */
 export const SEVERAL = 3;
+
+const WAVERING_LEVEL = 0.96;
 
 /** One case, beside what is remembered of it. */
 export interface Subject {
@@ -68,7 +71,10 @@ export function prepareGate(input: GateInput): Gate {
     const state = states.get(id);
     return state?.fingerprint === fingerprint ? sumState(state) : [];
   });
-  const recall = learnRates(records, findLevel(input));
+  // A judge that wavers keeps every case a little short of a perfect record.
+  const splits = sum([...states.values()], ({ split_ratings = 0 }) => split_ratings);
+  const ceiling = isWavering(splits, sum(records, sizeTally)) ? WAVERING_LEVEL : 1;
+  const recall = learnRates(records, ceiling * findLevel(input));
   const findCovers = createCoverFinder(input);
   const subjects = cases.map((testCase): Subject => {
     const state = states.get(testCase.id);

@@ -68,7 +68,9 @@ function findStretches(gate: Gate, entries: Entry[]): Outages {
     const isProbed = stretch.some(({ attempt }) => attempt.asked?.pause_ms !== undefined);
     const hasLasted = stretch.some(({ attempt }) => attempt.asked?.pause_ms);
     const state =
-      !entry || !(hasLasted || isBeyondLuck(cases, stretch)) ? 'real' : judge(cases, entries.slice(end), isFresh);
+      !entry || !(hasLasted || isBeyondLuck(cases, stretch))
+        ? 'real'
+        : judge(hasLasted ? [] : cases, entries.slice(end), isFresh);
     if (state === 'undecided' || (!entry && cases.length > (stretch.length === entries.length ? 0 : 1)))
       outages.open ??= { cases, isOngoing: !entry, isProbed };
     if (state === 'outage') for (const one of stretch) outages.spoilt.add(one);
@@ -78,14 +80,17 @@ function findStretches(gate: Gate, entries: Entry[]): Outages {
   return outages;
 }
 
-/** What the attempts after a stretch say of it. An agent that fails each question only the first time has no outage. */
+/**
+ * What the attempts after a stretch say of it. `cases` have to pass again, unless the controls failed through a pause too.
+ * An agent that fails each question only the first time has no outage.
+ */
 function judge(cases: Subject[], after: Entry[], isFresh: (entry: Entry) => boolean): 'outage' | 'real' | 'undecided' {
   const waiting = new Set(cases);
   const again = after.filter(({ subject }) => waiting.delete(subject)).slice(0, SEVERAL);
   if (again.length < Math.min(SEVERAL, cases.length)) return 'undecided';
   const passes = again.filter(({ attempt }) => attempt.status === 'passed');
   if (2 * passes.length < again.length) return 'real';
-  const fresh = after.slice(after.indexOf(passes[0] as Entry)).filter(isFresh);
+  const fresh = after.slice(Math.max(0, after.indexOf(passes[0] as Entry))).filter(isFresh);
   return fresh.length > 0 && fresh.every(isFailure) ? 'real' : 'outage';
 }
 

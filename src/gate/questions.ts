@@ -91,7 +91,7 @@ function probeOutage(gate: Gate, standing: Standing): Wish[] {
   const failed = new Set(open.cases);
   const suspects = standing.cases
     .filter((one) => failed.has(one.subject) && countLeft(one) > 0)
-    .sort((a, b) => a.attempts.length - b.attempts.length);
+    .sort((a, b) => b.subject.past.stake - a.subject.past.stake || a.attempts.length - b.attempts.length);
   const fresh = standing.cases.filter((one) => one.attempts.length + one.setAside.length === 0).slice(0, SEVERAL);
   const probe = (cases: Assessment[], pause_ms: number): Wish[] => cases.map((of) => ({ of, pause_ms }));
   if (!open.isOngoing) return suspects.length === 0 ? [] : probe([...suspects.slice(0, SEVERAL), ...fresh], 0);

@@ -20,11 +20,13 @@ export const needsAnotherRating = (ratings: Tally): boolean =>
 export const countSplitRatings = (attempts: Attempt[]): number =>
   attempts.filter(({ checks }) => checks.some(({ ratings }) => ratings?.passes && ratings.failures)).length;
 
+export const isWavering = (splits: number, attempts: number): boolean => splits > WAVERING_SHARE * attempts;
+
 /** Whether it does so on these cases, going by their records and by `attempts` of this run. */
 export function wavers(subjects: Subject[], attempts: Attempt[]): boolean {
   const known = subjects.filter(({ isEdited }) => !isEdited);
   const splits = sum(known, ({ state }) => state?.split_ratings ?? 0) + countSplitRatings(attempts);
-  return splits > WAVERING_SHARE * (sum(known, ({ past }) => sizeTally(past.total)) + attempts.length);
+  return isWavering(splits, sum(known, ({ past }) => sizeTally(past.total)) + attempts.length);
 }
 
 /** For the attempt with this number. After two failures that held, the next is plainly the agent's. */
@@ -32,10 +34,10 @@ export function chooseRerating(
   gate: Gate,
   { subject, attempts }: CaseLog,
   number: number,
-  isWavering: boolean,
+  hasWavered: boolean,
 ): Rerating | undefined {
   if (gate.settings.gate.max_attempts === 1) return undefined;
-  if (isWavering || wavers([subject], attempts)) return 'all';
+  if (hasWavered || wavers([subject], attempts)) return 'all';
   // A record must not start under other rules than it goes on with, so a release finds out at once how the judge is.
   const startsRecord = gate.isRelease && gate.settings.gate.confirm_new && !subject.was && number === 1;
   const isExpectedToPass = subject.was === 'passed' || attempts[0]?.status === 'passed' || startsRecord;

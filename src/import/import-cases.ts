@@ -1,26 +1,31 @@
-import { basename, resolve } from 'node:path';
+import { basename, dirname, extname, resolve } from 'node:path';
 import { isWorkbook } from '../config/cases/formats.js';
 import { findSchemaFault } from '../config/cases/json-schemas.js';
 import { parseCases, readSuiteLeniently } from '../config/cases/read.js';
 import type { SettingsFile } from '../config/settings/settings.js';
 import { InvalidInput } from '../core/errors.js';
 import { isObject } from '../core/json.js';
+import { recognizeExport } from '../logs/log.js';
 import { adviseOnCases, hasCheck } from '../scaffold/advice.js';
 import { asked, caseAsYaml, casesAsYaml, type NewCase, supplied } from '../scaffold/new-case.js';
-import { bareSpelling, counted, nearestWord, quoteInput, snakeCase } from '../text/words.js';
+import { bareSpelling, counted, nearestWord, quoteInput, shownPath, snakeCase } from '../text/words.js';
 import { adk } from './adk.js';
 import { type Mapped, showMap, toName } from './dataset/columns.js';
 import { datasets } from './dataset/dataset.js';
 import { isQuestionColumn } from './dataset/names.js';
 import { MAPPABLE_KEYS, NESTED_KEY } from './dataset/values.js';
 import { type Draft, type Importer, idDispenser, type Source, toSlug, withoutBlanks } from './importer.js';
-import { readMapping } from './loose-values.js';
+import { readList, readMapping, readSnakeCased } from './loose-values.js';
+import { readMessage } from './messages.js';
 import { ANY_JSON } from './promptfoo/json-assertions.js';
 import { promptfoo } from './promptfoo/promptfoo.js';
 import { isTable, readAnyRecords } from './records.js';
 
 /** The first that recognises the file's keys reads it, so the most particular come first. */
 const IMPORTERS: Importer[] = [promptfoo, adk, ...datasets];
+
+const LOG_KEY = /^(feedback|rating|thumbs\w*|timestamp|created_at|(session|conversation|user)_id)$/;
+const LARGEST_HANDMADE = 200;
 
 interface ImportRequest {
   file: string;
@@ -46,9 +51,13 @@ export async function importCases(
   const { file, cwd } = request;
   const general: string[] = [];
   const source = await readSource(request, settingsFile, general);
+  refuseLog(source, file);
   const importer = chooseImporter(source, file);
   const drafts = await importer.convert(source, general);
-  for (const draft of drafts) await dropUnusableSchema(draft);
+  for (const draft of drafts) {
+    await dropUnusableSchema(draft);
+    placeAttachments(draft, source, settingsFile);
+  }
 
   const suite = await readSuiteLeniently(settingsFile, cwd);
   const nextId = idDispenser(new Map(suite.map(({ id, turns }) => [id, turns[0]?.input.trim() ?? ''])));
@@ -127,6 +136,22 @@ function unwrapped(records: unknown[]): unknown[] {
   return isOwnShape || isOneCase ? records : list;
 }
 
+/** A log's answers are not known to be right, and its questions repeat and hold personal data. */
+function refuseLog({ records, maps }: Source, file: string): void {
+  const keys = collectKeys(records);
+  const hasReplies = (record: unknown): boolean => {
+    const messages = readList(readSnakeCased(record).messages).map(readMessage);
+    return messages.at(-1)?.role === 'assistant';
+  };
+  const isRecorded = [...keys].some((key) => LOG_KEY.test(key)) || records.length > LARGEST_HANDMADE;
+  const isChatLog =
+    isRecorded && ![...keys].some((key) => /^(expect|ideal|reference|assert)/.test(key)) && records.some(hasReplies);
+  const kind = recognizeExport(records) ?? (isChatLog ? 'conversations' : undefined);
+  if (kind === undefined || maps.length > 0) return;
+  const message = `This is a log (${kind}), and not a set of cases. To get cases from it: agent-gate draft ${file} --cases 20`;
+  throw new InvalidInput([{ file, message }]);
+}
+
 function chooseImporter({ records, inputVar, maps, path }: Source, file: string): Importer {
   const keys = collectKeys(records);
   const importer = IMPORTERS.find(({ recognises }) => recognises(keys)) as Importer;
@@ -145,6 +170,15 @@ function chooseImporter({ records, inputVar, maps, path }: Source, file: string)
   return importer;
 }
 
+/** The cases are printed, so their paths are written from the folder in which the settings look for cases. */
+function placeAttachments(draft: Draft, { path }: Source, { folder, casePatterns }: SettingsFile): void {
+  const [first = 'agent-tests'] = casePatterns ?? [];
+  const home = resolve(folder, extname(first) === '' ? first : dirname(first));
+  if (!draft.attachments?.length) return;
+  draft.attachments = draft.attachments.map((name) => shownPath(resolve(dirname(path), name), home));
+  draft.notes.push(`its attachments have paths for a case file in ${shownPath(home, folder)}`);
+}
+
 async function dropUnusableSchema(draft: Draft): Promise<void> {
   const fault = isObject(draft.checks.json_schema) && (await findSchemaFault(draft.checks.json_schema));
   if (!fault) return;
@@ -152,7 +186,10 @@ async function dropUnusableSchema(draft: Draft): Promise<void> {
   draft.checks.json_schema = ANY_JSON;
 }
 
-function toEntry(id: string, { turns, simulated, prior, checks, fields, tags, notes, hasLosses }: Draft): Entry {
+function toEntry(
+  id: string,
+  { turns, simulated, prior, attachments, checks, fields, tags, notes, hasLosses }: Draft,
+): Entry {
   if (turns.length === 0 && !simulated)
     return { id, written: undefined, notes: [`left out: ${notes[0] ?? 'it has no question'}`] };
   const question = asked(turns.map((turn) => withoutBlanks(turn, notes)));
@@ -162,6 +199,7 @@ function toEntry(id: string, { turns, simulated, prior, checks, fields, tags, no
     id,
     prior_messages: prior,
     ...question,
+    attachments,
     simulated_user: simulated,
     ...own,
     rubric,
@@ -234,6 +272,6 @@ function notesByCase(entries: Entry[]): string[] {
   }
   return Array.from(idsByNote, ([note, ids]) => {
     if (ids.length > 1 && ids.length === entries.length) return `Every case: ${note}`;
-    return `${ids.length > MOST_NAMED ? `${counted(ids.length, 'case')} (${ids.join(', ')})` : ids.join(', ')}: ${note}`;
+    return `${ids.length > MOST_NAMED ? `${counted(ids.length, 'case')} (${ids.slice(0, MOST_NAMED).join(', ')}, …)` : ids.join(', ')}: ${note}`;
   });
 }

@@ -11,6 +11,8 @@ export interface Draft {
   tool?: string;
   prior?: NewCase['prior_messages'];
   turns: NewTurn[];
+  /** Paths from the imported file. */
+  attachments?: string[];
   simulated?: NewCase['simulated_user'];
   /** The answer that a list of messages ends with. */
   reply?: string;

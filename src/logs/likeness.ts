@@ -10,6 +10,8 @@ export interface Likeness {
   near: number;
   /** From here, it asks the same. */
   same: number;
+  /** From 0 to 1: how far a text's weight is shared with the texts that are near it. */
+  crowding: number;
 }
 
 const GRAM_LENGTHS = [3, 4, 5];
@@ -59,7 +61,7 @@ export function compareByWords(texts: string[]): Likeness {
       postings.set(gram, posting);
     }
   }
-  return mirror({ size, values, near: 0.25, same: 0.8 });
+  return mirror({ size, values, near: 0.25, same: 0.8, crowding: 0.5 });
 }
 
 /** Some models put all texts close together, so most of what they share is taken out first. */
@@ -90,7 +92,7 @@ export function compareByMeaning(embeddings: number[][]): Likeness {
       values[row * size + column] = product;
     }
   }
-  return mirror({ size, values, near: 0.45, same: 0.92 });
+  return mirror({ size, values, near: 0.45, same: 0.92, crowding: 0.25 });
 }
 
 function mirror(likeness: Likeness): Likeness {

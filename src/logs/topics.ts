@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { listWords } from '../text/facts.js';
 import { foldLetters } from '../text/letters.js';
 import { groupBy } from './conversation.js';
+import { Cover } from './cover.js';
 import type { Likeness } from './likeness.js';
 import type { Log, Opening } from './log.js';
 import { StandIns } from './stand-ins.js';
@@ -62,9 +63,8 @@ export function listQuestions(log: Log, secrets: string[]): Question[] {
 }
 
 /**
- * Chooses up to `count` questions that cover the traffic, each time the one that brings the most conversations nearer to
- * a case (greedy facility location). `likeness` is of the questions and then of the suite's, which are there already.
- * `covered` is the share of the traffic that is near one of the suite's.
+ * Chooses up to `count` questions that cover the traffic. `likeness` is of the questions and then of the suite's, which
+ * are there already. `covered` is the share of the traffic that is near one of the suite's.
  */
 export function chooseTopics(
   questions: Question[],
@@ -72,61 +72,28 @@ export function chooseTopics(
   count: number,
   { onlyUncovered = false } = {},
 ): { topics: Topic[]; covered: number } {
-  const { size, values, near, same } = likeness;
-  const getRow = (row: number): Float32Array => values.subarray(row * size, row * size + questions.length);
-  const nearest = new Float32Array(questions.length);
-  const owners = new Int32Array(questions.length).fill(-1);
-  function take(row: number): void {
-    for (const [index, value] of getRow(row).entries()) {
-      if (value > (nearest[index] as number)) [nearest[index], owners[index]] = [value, row];
-    }
-  }
-  for (let row = questions.length; row < size; row++) take(row);
-  const isNear = (index: number): boolean => (nearest[index] as number) >= near;
+  const { near, same } = likeness;
+  const cover = new Cover(likeness, questions.length);
   const sumTraffic = (some: Question[]): number => some.reduce((total, { traffic }) => total + traffic, 0);
-  const covered = sumTraffic(questions.filter((_, index) => isNear(index))) / sumTraffic(questions);
-  const isOpen = questions.map((_, index) => !(onlyUncovered && isNear(index)));
-
-  const weights = weighAgainstCrowds(questions, getRow, near).map((weight, index) => (isOpen[index] ? weight : 0));
-  function measureGain(row: number): number {
-    if ((nearest[row] as number) >= (onlyUncovered ? near : same)) return 0;
-    const own = getRow(row);
-    let gain = 0;
-    for (let index = 0; index < own.length; index++)
-      gain += (weights[index] as number) * Math.max(0, (own[index] as number) - (nearest[index] as number));
-    return gain;
-  }
-  // A gain can only shrink, so one that is measured again and still leads is the best.
-  const gains = questions.map((_, row) => measureGain(row));
-  const findBest = (): number => gains.reduce((best, gain, row) => (gain > (gains[best] as number) ? row : best), 0);
-  const chosen: number[] = [];
-  for (let row = findBest(); chosen.length < count && (gains[row] as number) > 0; row = findBest()) {
-    gains[row] = measureGain(row);
-    if (findBest() !== row || gains[row] === 0) continue;
-    chosen.push(row);
-    take(row);
-    gains[row] = 0;
-  }
-
+  const covered = sumTraffic(questions.filter((_, index) => cover.getLikeness(index) >= near)) / sumTraffic(questions);
+  const isOpen = questions.map((_, index) => !onlyUncovered || cover.getLikeness(index) < near);
+  // A crowded topic would otherwise get many cases before a small one got its first.
+  const weights = questions.map(({ weight }, row) => {
+    const crowd = cover
+      .getRow(row)
+      .reduce(
+        (total, value, index) => (value >= near ? total + value * (questions[index] as Question).traffic : total),
+        0,
+      );
+    return isOpen[row] ? weight / crowd ** likeness.crowding : 0;
+  });
   const nameTopic = createNamer(questions);
-  const topics = chosen.map((row): Topic => {
-    const members = questions.filter((_, index) => owners[index] === row && isNear(index) && isOpen[index]);
-    const question = questions[row] as Question;
+  const topics = cover.choose(count, weights, onlyUncovered ? near : same).map((row): Topic => {
+    const own = cover.listOwned(row).filter((index) => cover.getLikeness(index) >= near && isOpen[index]);
+    const [question, members] = [questions[row] as Question, own.map((index) => questions[index] as Question)];
     return { question, name: nameTopic(question, members), conversations: Math.round(sumTraffic(members)) };
   });
   return { topics: topics.sort((a, b) => b.conversations - a.conversations), covered };
-}
-
-/** A crowded topic would otherwise get many cases before a small one got its first. */
-function weighAgainstCrowds(questions: Question[], getRow: (row: number) => Float32Array, near: number): number[] {
-  const power = Number(process.env.POWER ?? 0.5);
-  return questions.map(({ weight }, row) => {
-    const crowd = getRow(row).reduce(
-      (total, value, index) => (value >= near ? total + value * (questions[index] as Question).traffic : total),
-      0,
-    );
-    return weight / crowd ** power;
-  });
 }
 
 /** A topic is named by those words of its question that are common in it and rare elsewhere. */

@@ -15,14 +15,9 @@ const joinWithAnd = (items: string[]): string =>
 export const countsCalls = ({ unpriced, budget, balance }: Credits): boolean =>
   unpriced === true && budget === null && balance === null;
 
-/** `9 answers and 1 judge call`, or with `upTo`, `9 to 20 answers and 1 to 3 judge calls`. */
-function describeCallCounts(calls: CallCounts, upTo = calls): string {
-  const parts = CALLS.flatMap(([key, name]) => {
-    const [low, high] = [calls[key] ?? 0, upTo[key] ?? 0];
-    return high === 0 ? [] : `${low < high ? `${low} to ` : ''}${counted(high, name)}`;
-  });
-  return joinWithAnd(parts) || 'no calls';
-}
+/** `9 answers and 1 judge call`. */
+const describeCallCounts = (calls: CallCounts): string =>
+  joinWithAnd(CALLS.flatMap(([key, name]) => (calls[key] ? counted(calls[key], name) : []))) || 'no calls';
 
 /** `12 credits`, `$0.40`, or with no price set `9 answers and 1 judge call`. */
 export function describeSpent(credits: Credits): string {
@@ -46,48 +41,45 @@ export function describeSpend(credits: Credits): string {
 }
 
 interface Forecast {
-  /** A range, or one figure where its ends are equal. */
-  likely: string;
-  most: string;
+  expected: string;
+  /** What 19 of 20 runs of an unchanged agent stay within. Absent where that is no more than is expected. */
+  upper?: string;
   warmUp?: string;
-  /** The calls behind `likely`, where that is an amount. */
+  /** The calls behind `expected`, where that is an amount. */
   calls?: string;
 }
 
 export function describeForecast(credits: Credits): Forecast {
   const { estimate, unit } = credits;
-  const { expected, likely = expected, most, warm_up, calls } = estimate;
-  const expectedCalls = calls?.expected ?? estimate;
-  const likelyCalls = describeCallCounts(expectedCalls, calls?.likely);
-  if (countsCalls(credits)) {
-    const warmUp = warm_up ? counted(expectedCalls.answers - estimate.answers, 'answer') : undefined;
-    return { likely: likelyCalls, most: describeCallCounts(calls?.most ?? estimate), warmUp };
-  }
-  const [low, high] = [describeAmount(expected, unit), describeAmount(likely, unit)];
-  return {
-    likely: low === high ? low : `${describeFigure(expected, unit)} to ${high}`,
-    most: describeAmount(most, unit),
-    warmUp: warm_up ? describeAmount(warm_up, unit) : undefined,
-    calls: likelyCalls,
-  };
+  const { expected, likely = expected, warm_up, calls } = estimate;
+  const expectedCalls = describeCallCounts(calls?.expected ?? estimate);
+  const forecast = countsCalls(credits)
+    ? {
+        expected: expectedCalls,
+        upper: describeCallCounts(calls?.likely ?? estimate),
+        warmUp: warm_up ? counted((calls?.expected ?? estimate).answers - estimate.answers, 'answer') : undefined,
+      }
+    : {
+        expected: describeAmount(expected, unit),
+        upper: describeAmount(likely, unit),
+        warmUp: warm_up ? describeAmount(warm_up, unit) : undefined,
+        calls: expectedCalls,
+      };
+  return { ...forecast, upper: forecast.upper === forecast.expected ? undefined : forecast.upper };
 }
 
 /** With no price set it counts calls, and only the limit is in credits. */
 export function describeEstimate(cases: number, credits: Credits, noun = 'case'): string {
   const { estimate, unit, balance, budget, unpriced } = credits;
-  const { likely, most, warmUp, calls } = describeForecast({ ...credits, balance: null, budget: null });
+  const { expected, upper, warmUp, calls } = describeForecast({ ...credits, balance: null, budget: null });
   const { ratings, simulations } = estimate.calls?.most ?? estimate;
-  const hasOtherCalls = Boolean(ratings || simulations);
-  const shorten = (amount: string): string => (hasOtherCalls && unpriced ? amount : amount.replace(/ \w+$/, ''));
-  const range = `${likely}${warmUp ? ` (${shorten(warmUp)} to warm up)` : ''}`;
-  const hasCeiling = likely !== most && estimate.likely !== estimate.most;
-  const forecast = hasCeiling ? `likely ${range}, at most ${shorten(most)}` : range;
-  const rate = unpriced ? `, at 1 an answer${hasOtherCalls ? ' and 2 for any other call' : ''}` : '';
+  const rate = unpriced ? `, at 1 an answer${ratings || simulations ? ' and 2 for any other call' : ''}` : '';
   const limits = Object.entries({ Balance: balance, Budget: budget }).flatMap(([name, amount]) =>
     amount === null ? [] : `${name}: ${describeAmount(amount, unit)}`,
   );
   return [
-    `Estimate for ${counted(cases, noun)}${calls ? ` (${calls})` : ''}: ${forecast}.`,
+    `Estimate for ${counted(cases, noun)}${calls ? ` (${calls})` : ''}: ${expected}${warmUp ? `, with ${warmUp} to warm up` : ''}.`,
+    ...(upper ? [`95% of unchanged runs stay within ${upper}.`] : []),
     ...(limits.length > 0 ? [`${limits.join('. ')}${rate}.`] : []),
   ].join(' ');
 }

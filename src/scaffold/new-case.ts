@@ -31,7 +31,7 @@ export interface NewTurn extends NewChecks {
 export interface NewCase extends NewChecks {
   id?: string;
   prior_messages?: { role: string; content: string }[];
-  simulated_user?: { goal: string; persona?: string };
+  simulated_user?: { goal: string; persona?: string; max_turns?: number };
   input?: string;
   turns?: (string | NewTurn)[];
   attachments?: string[];

@@ -18,7 +18,8 @@ const label = scalar<Rating>({
   written: { type: ['string', 'boolean', 'integer'] },
   standIn: 'met',
   read(typed) {
-    const flag = readFlag(typed);
+    // pandas writes whole numbers as 1.0 in a column that has a blank.
+    const flag = readFlag(typed.replace(/^([01])\.0$/, '$1'));
     if (flag !== undefined) return flag ? 'met' : 'not_met';
     return LABELS.find(([, spellings]) => spellings.test(bareSpelling(typed)))?.[0];
   },
@@ -76,11 +77,3 @@ export function identifyAnswer(row: UnlabelledAnswer): string {
     typeof value === 'string' ? value.normalize().replace(/\s+/g, ' ').trim() : value,
   );
 }
-
-/** A spreadsheet would take such a cell for a formula or an error. Leading apostrophes count, so that guarding can be undone. */
-const READS_AS_FORMULA = /^['\s\p{Cf}]*[=+\-@#＝＋－＠]/u;
-
-export const guardCell = (cell: string): string => (READS_AS_FORMULA.test(cell) ? `'${cell}` : cell);
-
-export const unguardCell = (cell: string): string =>
-  cell.startsWith("'") && READS_AS_FORMULA.test(cell) ? cell.slice(1) : cell;

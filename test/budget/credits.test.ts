@@ -24,9 +24,12 @@ test('the estimate counts turns and ratings, reads the balance and spends nothin
   ];
   const { json, cli, paid } = await judgedProject({ balance: { url: billing.url, path: '$.credits' } }, cases);
   const estimate = { answers: 3, ratings: 2, expected: 7 };
-  expect(await json('estimate')).toMatchObject({ code: 0, credits: { unit: 'credits', estimate, balance: 40 } });
-  expect((await cli('estimate')).stdout).toContain(
-    'likely 3 answers and 2 judge calls, at most 22 answers and 48 judge calls. Balance: 40 credits',
+  expect(await json('estimate', '--preview')).toMatchObject({
+    code: 0,
+    credits: { unit: 'credits', estimate, balance: 40 },
+  });
+  expect((await cli('estimate', '--preview')).stdout).toMatch(
+    /^Estimate for 2 cases: 3 answers and 2 judge calls\. .*Balance: 40 credits/,
   );
   expect(paid()).toBe(0);
 });

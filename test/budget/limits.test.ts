@@ -13,7 +13,7 @@ async function runAtCosts(costs, credits, { price, concurrency = 1 } = {}) {
   }));
   const agent = { url, price, reply: { cost: '$.cost' } };
   const settings = { agent, concurrency, credits: { unit: 'usd', ...credits } };
-  const run = await createProject({ settings, cases: casesNamed([...'abcdefgh']) }).run();
+  const run = await createProject({ settings, cases: casesNamed([...'abcdefgh']) }).run('--preview');
   return { code: run.code, spent: run.credits.spent, calls: requests.length };
 }
 

@@ -12,7 +12,7 @@ test.each([
 ])('the cost of a call %s', async (_, more, spent) => {
   const { url } = await serve(() => chatCompletion('right', { usage, model: 'gpt-4o' }));
   const settings = { agent: { url, protocol: 'openai-chat', model: 'in-house', ...more }, credits: { unit: 'usd' } };
-  expect((await createProject({ settings, cases: casesNamed(['a']) }).run()).credits.spent).toBe(spent);
+  expect((await createProject({ settings, cases: casesNamed(['a']) }).run('--preview')).credits.spent).toBe(spent);
 });
 
 test.each([

@@ -30,7 +30,7 @@ test.each([
   ['nothing', {}, { answer: 'right' }, null],
 ])('the cost comes from %s', async (_, agent, body, spent) => {
   const { run, cli } = await inDollars(agent, body);
-  expect(await run()).toMatchObject({
+  expect(await run('--preview')).toMatchObject({
     code: 0,
     credits: { unit: 'usd', spent },
     cases: [{ cost: spent && spent / 2 }, {}],
@@ -42,12 +42,12 @@ test('in credits, a reported cost in dollars is not what an answer costs', async
   const { run } = await inDollars(chat(), chatCompletion('right', { usage: { ...usage, cost: 0.5 } }), {
     unit: 'credits',
   });
-  expect((await run()).credits.spent).toBe(2);
+  expect((await run('--preview')).credits.spent).toBe(2);
 });
 
 test('the estimate learns from the last run', async () => {
   const { run, json } = await inDollars(chat({ price: tokenPrices }), chatCompletion('right', { usage }));
-  expect((await json('estimate')).credits.estimate.expected).toBe(0.056);
+  expect((await json('estimate', '--preview')).credits.estimate.expected).toBe(0.056);
   await run();
   expect((await json('estimate')).credits.estimate.expected).toBe(0.024);
 });
@@ -99,5 +99,5 @@ test('a balance of nothing stops a run whose cost is unknown', async () => {
 test('a price that a reported cost can overrule is not trusted with the whole budget at once', async () => {
   const body = chatCompletion('right', { usage: { ...usage, cost: 0.3 } });
   const { run } = await inDollars(chat({ price: { per_call: 0.01 } }), body, { budget: 1 }, [...'abcdefgh']);
-  expect(await run()).toMatchObject({ code: 3, credits: { estimate: { expected: 0.08 }, spent: 0.9 } });
+  expect(await run('--preview')).toMatchObject({ code: 3, credits: { estimate: { expected: 0.08 }, spent: 0.9 } });
 });

@@ -8,7 +8,7 @@ async function spend(getCost, count = 30) {
   const seen = { open: 0, mostOpen: 0 };
   const agent = await startAgent(async (id) => {
     seen.mostOpen = Math.max(seen.mostOpen, ++seen.open);
-    await sleep(5);
+    await sleep(20);
     seen.open -= 1;
     return { answer: 'right', cost: getCost(Number(id)) };
   });

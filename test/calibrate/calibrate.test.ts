@@ -194,7 +194,7 @@ describe('calibrate --sample', () => {
       { turns: [{ input: 'First', agent_role: 'A clerk' }, 'Second'], rubric: 'Remembers.' },
     ];
     const { run, cli, json, read, write, listPrompts } = await setUp({ cases });
-    await run();
+    await run('--preview');
     const ofTheRun = listPrompts().sort();
     await cli('calibrate', '--sample', '50', 'sheet.csv');
     const cells = parse(read('sheet.csv'), { bom: true }).flat();

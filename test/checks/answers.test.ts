@@ -112,7 +112,7 @@ describe('what the agent says', () => {
   test('a leaked key fails the check, and no part of it is quoted or sent to the judge', async () => {
     const answer = `${'x'.repeat(110)}${KEY} ${'y'.repeat(200)}`;
     const result = await runCase(
-      { must_not_contain: 'sk-live', must_contain: 'sorry', rubric: 'Is polite' },
+      { must_not_contain: '-live-', must_contain: 'sorry', rubric: 'Is polite' },
       answer,
       keyed,
     );

@@ -62,7 +62,7 @@ describe('before anything is spent', () => {
     [{ turns: [{ input: 'Hi', rubric: 'Is kind' }], input: undefined }, {}, /cases\.yml:3: .*needs a judge/],
     [{ expected_tools: [] }, {}, /cases\.yml:3: .*agent\.reply\.tools/],
     [{ forbidden_tools: ['a'] }, {}, /cases\.yml:3: .*agent\.reply\.tools/],
-    [{}, { gate: { forbidden_tools: ['a'] } }, /agent-gate\.yml:6: .*agent\.reply\.tools/],
+    [{}, { gate: { forbidden_tools: ['a'] } }, /agent-gate\.yml:4: .*agent\.reply\.tools/],
     [{ max_cost: 1 }, {}, /cases\.yml:3: .*agent\.reply\.cost/],
     [{ skip: ['rubrik'] }, {}, /cases\.yml:3: .*did you mean "rubric"/],
     [{ skip: ['expected_output'] }, {}, /cases\.yml:3: .*did you mean "correctness"/],
@@ -125,7 +125,7 @@ describe('for generated suites, spend with no re-asks', () => {
     const agent = index % 3 === 0 ? {} : { reply: { retrieved: '$.chunks' }, price: { per_call: 3 } };
     const checks = [{ name: 'tone', rubric: 'Sounds {{fields.tone}}' }];
     const suite = await suiteOf(cases, answer, { agent, checks, rate: index % 2 ? 'met' : 'not_met' });
-    return (await suite.run()).credits;
+    return (await suite.run('--preview')).credits;
   }
 
   test.each([...suites.entries()])('equals the estimate when every rating is needed (%i)', async (index, cases) => {

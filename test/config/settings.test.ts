@@ -20,6 +20,7 @@ test('only agent.url is required', () => {
       reply: {},
       start_timeout: 120_000,
       stream: false,
+      max_tool_rounds: 5,
       assistant_id: 'agent',
       timeout: 60_000,
       retrieval_tools: [],
@@ -166,7 +167,7 @@ describe('variables', () => {
       cases: [{ input: 'q', must_contain: 'ok' }],
       env: { KEY: 'key-123456\n' },
     });
-    expect((await run('--url', `${agent.url}/`)).code).toBe(0);
+    expect((await run('--preview', '--url', `${agent.url}/`)).code).toBe(0);
     expect(agent.requests).toMatchObject([{ path: '/chat', headers: { authorization: 'Bearer key-123456' } }]);
   });
 });

@@ -20,7 +20,7 @@ async function deployment(versions, version = {}) {
 
 test('the run waits for the new version, through a gap in service, and checks it again at the end', async () => {
   const { run, paths } = await deployment(['v1', 'down', 'v2']);
-  expect(await run('--agent-version', 'v2')).toMatchObject({ code: 0, version: 'v2', warnings: [] });
+  expect(await run('--preview', '--agent-version', 'v2')).toMatchObject({ code: 0, version: 'v2', warnings: [] });
   expect(paths()).toEqual(['/version', '/version', '/version', '/chat', '/version']);
 });
 

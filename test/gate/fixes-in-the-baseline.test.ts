@@ -39,8 +39,8 @@ test('editing a case starts a new record', async () => {
   await deploy({ a: 'fp', b: 'fp' });
   writeCases(casesNamed([...'abc'], { a: { must_contain: 'righ' } }));
   const run = await deploy();
-  expect([run.case('a').track, run.case('b').track]).toEqual(['p', expect.stringMatching(/^pfp+$/)]);
-  expect(run.case('a').record).toEqual({ passes: 1, failures: 0 });
+  expect([run.case('a').track, run.case('b').track]).toEqual(['ppppp', expect.stringMatching(/^p{5}fp+$/)]);
+  expect(run.case('a').record).toEqual({ passes: 5, failures: 0 });
 });
 
 test('a confirmed fix starts a new record, so that it has to last', async () => {

@@ -9,9 +9,9 @@ test('a re-run of a job that ran out of credits pays only for the rest', async (
   const job = await deployment();
   expect((await run('deployment_status', job)).outputs).toMatchObject({ verdict: 'no_credits' });
   const again = await run('deployment_status', asRerun(job));
-  expect(again).toMatchObject({ code: 0, outputs: { verdict: 'passed', version: 'v1', spent: '1' } });
+  expect(again).toMatchObject({ code: 0, outputs: { verdict: 'passed', version: 'v1', spent: '2' } });
   expect(again.summary).toContain('goes on from run 1');
-  expect(job.live.requests).toHaveLength(3);
+  expect(job.live.requests).toHaveLength(4);
 });
 
 test('a re-run against another address starts over, and says so', async () => {

@@ -10,7 +10,7 @@ test('two releases, then a pull request that regresses and is mended', async () 
     cases: `${CASES}  rubric: Gives the opening hours.\n`,
   });
   const first = await deploy({ answers: { 'returns?': 'Never.' } });
-  expect(first).toMatchObject({ code: 0, outputs: { version: 'v1', baseline: '', estimate: '5', spent: '5' } });
+  expect(first).toMatchObject({ code: 0, outputs: { version: 'v1', baseline: '', estimate: '25', spent: '21' } });
   remote.commit({ prompt: 'better' });
   const second = await deploy();
   expect(second.outputs).toMatchObject({ verdict: 'passed', 'score-line': 'v2: 3/3 · v1: 2/3', baseline: 'v1' });

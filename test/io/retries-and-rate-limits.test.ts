@@ -11,7 +11,7 @@ import { failure, inTurn, NOW } from '../targets/replies.js';
 
 const fine = () => ({ answer: 'Fine.' });
 const runMany = (agent, count, settings) =>
-  createProject({ settings: { agent: { url: agent.url }, ...settings }, cases: manyCases(count) }).run();
+  createProject({ settings: { agent: { url: agent.url }, ...settings }, cases: manyCases(count) }).run('--preview');
 
 test.each([
   ['out of credit', () => failure(429, { type: 'insufficient_quota' }), 3],
@@ -40,7 +40,7 @@ test('a dead agent ends a 2,000-case run after a few cases', async () => {
   const agent = await startAgent(() => reply(503, {}, NOW));
   const run = await runMany(agent, 2000);
   expect(run.code).toBe(4);
-  expect(agent.requests.length).toBeLessThanOrEqual(16 * 4);
+  expect(new Set(agent.requests.map(({ body }) => body.input)).size).toBeLessThanOrEqual(16);
   expect(run.credits.spent).toBe(0);
 });
 

@@ -14,7 +14,7 @@ async function judgeWith(handle, { answer = 'Fine.', judge: own, count = 1, ...s
       ...settings,
     },
     cases: manyCases(count, { rubric: 'Is polite.' }),
-  }).run();
+  }).run('--preview');
   return { run, bodies: judge.requests.map(({ body }) => body) };
 }
 

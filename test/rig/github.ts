@@ -109,7 +109,10 @@ export async function startGitHub(remote) {
           .filter((one) => one && isOurs(one))
           .map((one) => ({ name: one })),
     ],
-    [/\/commits\/(\w+)\/check-runs$/, (sha) => ({ check_runs: github.checks(sha) })],
+    [
+      /\/commits\/(\w+)\/check-runs$/,
+      (sha) => ({ total_count: github.checks(sha).length, check_runs: github.checks(sha) }),
+    ],
     [/\/commits\/(\w+)\/statuses$/, (sha) => github.statuses(sha).reverse()],
     [/\/compare\/(.+)\.\.\.(.+)$/, compare],
     [/\/pulls\/(\d+)$/, (number) => describePull(pulls.find((pull) => pull.number === Number(number)))],

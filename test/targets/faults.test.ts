@@ -38,7 +38,8 @@ test.each(ROWS)('%s', async (_, { set = {}, answer = 'Fine.', ...sends }, code, 
       agent: { url: agent.url, ...(side === 'agent' && { ...(set.protocol && { model: 'a-model' }), ...set }) },
       ...(side === 'judge' && { judge: { url: judge.url, model: 'a-model', price: { per_call: 100 }, ...set } }),
       ...(side === 'balance' && { credits: { balance: { url: balance.url, path: '$.credits' } } }),
-      gate: { fail_on: 'any' },
+      // One attempt a case, so that the counts are those of the retries alone.
+      gate: { fail_on: 'any', max_attempts: 1 },
     },
     cases: [
       { id: 'first', input: 'First?', ...check },
@@ -46,7 +47,7 @@ test.each(ROWS)('%s', async (_, { set = {}, answer = 'Fine.', ...sends }, code, 
     ],
   });
 
-  const run = await project.run();
+  const run = await project.run('--preview');
 
   const [first, second] = run.cases;
   const neverStarted = side === 'balance' && code === 3;

@@ -109,7 +109,7 @@ describe('cookies', () => {
     const { cases } = await createProject({
       settings: { agent: { url, headers: { Cookie: 'lang=en; sid=old' } }, concurrency: 1 },
       cases: ['a', 'b'].map((name) => ({ turns: [name, 'more'], must_contain: 'fine' })),
-    }).run();
+    }).run('--preview');
     expect(requests.map(({ headers }) => headers.cookie)).toEqual([
       'lang=en; sid=old',
       'lang=en; sid=session-of-a',
@@ -149,7 +149,7 @@ describe('placeholders in url', () => {
     const turns = ['a&b #1', 'é?'];
     const cases = ['x/y', 'z'].map((tenant) => ({ turns, fields: { tenant }, must_contain: 'fine' }));
     const project = createProject({ settings: { agent: { url: url + path, ...agent }, concurrency: 1 }, cases });
-    expect((await project.run()).code).toBe(0);
+    expect((await project.run('--preview')).code).toBe(0);
     return requests;
   }
 

@@ -18,7 +18,8 @@ export const addCommand: CommandDefinition<HistoryOptions & AddFlags & { file?: 
   declare(command): void {
     command
       .option('--input <text>', 'the question; repeat it for a conversation', collect)
-      .option('--from <log>', 'take the questions and tool calls from a log of OpenAI-style messages')
+      .option('--from <log>', 'take the questions and tool calls from a log, in any format that draft reads')
+      .option('--map <column=key>', "read the log's column as input, answer and so on (repeatable)", collect)
       .option('--conversation <n>', 'which conversation of the log: from 1, or "last"')
       .option('--exchange <n>', 'only this question of the conversation: from 1, or "last"')
       .option('--keep-answer', "make the log's last answer the expected output")
@@ -26,6 +27,7 @@ export const addCommand: CommandDefinition<HistoryOptions & AddFlags & { file?: 
       .option('--no-tools', "do not expect the log's tool calls")
       .option('--pin <case>', 'take the turns of this simulated case from a recorded run, and its checks')
       .option('--run <number>', 'the run to pin from, as numbered by history (default: the latest)', wholeNumber)
+      .option('--attach <file>', 'a file that goes with the first question (repeatable)', collect)
       .option('--id <id>', "the case's id (default: a short hash of the question)");
     for (const { flag, isList, help } of CHECK_FLAGS) {
       if (isList) command.option(`--${flag} <value>`, `${help.replace(/\.$/, '')} (repeatable)`, collect);
@@ -42,6 +44,7 @@ export const addCommand: CommandDefinition<HistoryOptions & AddFlags & { file?: 
   async execute(terminal, options) {
     const { cwd, env } = terminal;
     const { addCase } = await import('../../scaffold/add/add-case.js');
+    const { inTurn } = await import('../../scaffold/add/lock.js');
     const settingsFile = readSettings({ file: options.config, cwd, env });
     if (options.run !== undefined && options.pin === undefined) throw new InvalidInput('--run goes with --pin CASE.');
     const [recorded] =
@@ -51,7 +54,7 @@ export const addCommand: CommandDefinition<HistoryOptions & AddFlags & { file?: 
             const chosen = (await history.runs()).findLast(({ run }) => run === (options.run ?? run));
             return chosen ? history.load([chosen.run]) : [];
           });
-    const added = await addCase(options, settingsFile, cwd, recorded);
+    const added = await inTurn(settingsFile.folder, () => addCase(options, settingsFile, cwd, recorded));
     const lines = [`Added ${added.id} at ${added.file}:${added.line}`, ...added.notes];
     return { document: added, text: () => lines.map(plainText).join('\n') };
   },

@@ -45,7 +45,8 @@ export async function findCaseFiles({
   const wanted = found.filter((path) => findFormat(path) || !exported.has(withoutExtension(path)));
   const paths = wanted.filter((path) => findFormat(path) || isWorkbook(path));
   const unread = wanted.filter((path) => !findFormat(path) && !isWorkbook(path));
-  const isMeant = (path: string): boolean => isNamed(path, { patterns, folder, cwd }) || isOtherSheet(path);
+  const isMeant = (path: string): boolean =>
+    isNamed(path, { patterns, folder, cwd }) || isOtherSheet(path) || findFormat(withoutExtension(path)) !== undefined;
   const describe = (path: string): Problem => unsupportedFile(shownPath(path, cwd));
   return {
     paths,

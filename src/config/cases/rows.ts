@@ -1,6 +1,7 @@
 import type { Problem } from '../../core/errors.js';
 import { parseJson } from '../../core/json.js';
 import { splitItems } from '../../schema/collections.js';
+import { unguardCell } from '../../text/cells.js';
 import { bareSpelling, quoteInput } from '../../text/words.js';
 import { parseDocuments } from '../files/parse.js';
 import type { CaseTrees, Mapping, Scalar, Tree } from '../files/tree.js';
@@ -61,7 +62,7 @@ function readRows({ headerLine, headers, rows, problems, warnings }: Table, file
     for (const [header, text] of Object.entries(cells)) {
       if (text === '') continue;
       const field = FIELD_COLUMN.exec(header)?.[1];
-      const value = readCell({ header, text, line }, file, problems);
+      const value = readCell({ header, text: unguardCell(text), line }, file, problems);
       (field ? fields : row).entries.set(field ?? keys.get(header) ?? header, { line: headerLine, value });
     }
     // No trimmed header is spelt this way, so a `fields` column beside these is reported and not overwritten.

@@ -48,7 +48,8 @@ interface Grid {
 }
 
 export function toTable({ title, header, body, delimiter }: Grid, file: string, options: TableOptions): Table {
-  const names = header.values;
+  // Saved by pandas a second time, the column of row numbers has got this name.
+  const names = header.values.map((name, column) => (column === 0 && name === 'Unnamed: 0' ? '' : name));
   const columns = [...names.entries()].filter(([, name]) => name);
   const atHeader = (message: string): Problem => ({ file, line: header.line, message });
   if (columns.length > MAX_COLUMNS)

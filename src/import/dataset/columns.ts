@@ -58,6 +58,22 @@ export function listColumns(record: JsonObject, isTable: boolean, wrappers: Set<
           wrapper,
           value: item,
         }));
+    // As in `expect: { reply: { contains: […] } }`, where the inner keys are checks of the answer.
+    const [replyKey] = Object.keys(inner).filter((key) => /^(reply|answer|response|output)$/i.test(key));
+    const ofReply =
+      OUTPUT_WRAPPER.test(name) && replyKey && isObject(inner[replyKey]) ? Object.entries(inner[replyKey]) : [];
+    if (ofReply.length > 0 && ofReply.every(([key]) => /^(not_)?contains(_any|_all)?$/.test(toName(key)))) {
+      const checks = ofReply.map(
+        ([key, item]): Column => ({
+          path: `${path}.${replyKey}.${key}`,
+          name: toName(key),
+          field: key,
+          wrapper: 'output',
+          value: item,
+        }),
+      );
+      return [...checks, ...unwrap('output').filter(({ field }) => field !== replyKey)];
+    }
     const isMessage = names.includes('role') && names.includes('content');
 
     if (METADATA.test(name) && isObject(decoded(value))) return unwrap('metadata');

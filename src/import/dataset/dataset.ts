@@ -101,7 +101,7 @@ function toDraft(record: JsonObject, columns: Column[], plan: Plan, source: Sour
   }
   if (draft.reply && !isKeyTaken(draft, 'expected_output')) {
     draft.checks.expected_output = draft.reply;
-    draft.notes.push('its last message became expected_output. To choose from a log of real answers, use add --from');
+    draft.notes.push('its last message became expected_output. To choose from a log of real answers, use draft');
   }
   // Teams' own scripts, and deepeval, ask only that the listed tools are among those called.
   const isLoose =

@@ -90,6 +90,7 @@ export const USUAL_NAMES: UsualName[] = [
   named('expected_tools', 'reference_tool_calls|expected_trajectory', { style: 'ordered' }),
   named('agent_role', 'chatbot_role'),
   named('tags', 'tags'),
+  named('attachments', 'attachments?|(image|audio|attachment)_(paths?|files?)'),
 ];
 
 /** Inside a wrapper of expected values, these need no `expected_` before them. */

@@ -4,7 +4,7 @@ import { isObject } from '../../core/json.js';
 import type { NewChecks } from '../../scaffold/new-case.js';
 import type { Keys } from '../../schema/collections.js';
 import { readFlag } from '../../schema/values.js';
-import { quoteInput } from '../../text/words.js';
+import { quoteInput, snakeCase } from '../../text/words.js';
 import { type Draft, inOrder, readExpectedTools } from '../importer.js';
 import { decoded, hasContent, readItems, readList, readText, readTexts } from '../loose-values.js';
 import { askLastMessage, isChat, readMessage, toPriorMessages, userTurns } from '../messages.js';
@@ -22,11 +22,11 @@ export const NESTED_KEY = /^(fields|expected_reply|expected_json)(\.[^.]+)+$/;
 
 /** Every key that `--map` can fill. */
 export const MAPPABLE_KEYS = [
-  ...['id', 'input', 'turns', 'prior_messages', ...OWN_KEYS],
+  ...['id', 'input', 'turns', 'prior_messages', 'attachments', ...OWN_KEYS],
   ...['match', 'retrieval', 'tags', 'skip', 'fields'],
 ];
 
-/** Phrases are searched without word boundaries, so nearly every answer contains "A" or "no". */
+/** Many a wrong answer holds the word "a" or "no". */
 const TOO_SHORT_TO_SEARCH = /^\s*[a-z]{1,2}\s*$/i;
 const LIST_KEY = /^(must_(not_)?(contain|match)|(retrieval_)?rubric|context|forbidden_tools|passes_if)$/;
 
@@ -55,6 +55,7 @@ export function addValue(draft: Draft, value: unknown, reading: ColumnReading): 
   }
   if (key === 'id') draft.name = readText(value);
   else if (key === 'tags') draft.tags = readTexts(value, ',');
+  else if (key === 'attachments') addFiles(draft, value, path);
   else if (key === 'turns') draft.turns = userTurns(readTurns(value), draft.notes);
   else if (key === 'input') addQuestion(draft, value);
   else if (key === 'prior_messages') addHistory(draft, value, path);
@@ -72,6 +73,15 @@ export function addValue(draft: Draft, value: unknown, reading: ColumnReading): 
 function withValue(keys: unknown, [first, ...rest]: string[], value: unknown): unknown {
   const old = isObject(keys) ? keys : {};
   return first === undefined ? value : { ...old, [first]: withValue(old[first], rest, value) };
+}
+
+function addFiles(draft: Draft, value: unknown, path: string): void {
+  const items = readItems(value);
+  draft.attachments = items.filter(
+    (item): item is string => typeof item === 'string' && !/^(https?|data):/i.test(item),
+  );
+  if (draft.attachments.length < items.length)
+    draft.notes.push(`dropped from ${path} what is no path of a file: save it, and add it under attachments`);
 }
 
 function addHistory(draft: Draft, value: unknown, path: string): void {
@@ -115,7 +125,15 @@ function readChecks(value: unknown, reading: ColumnReading, draft: Draft): NewCh
   }
   switch (key) {
     case 'expected_output':
-      if (!isObject(value) || isChat(value) || !/^expect(ed)?$/i.test(path)) return readAnswer(value, style, draft);
+      if (!isObject(value) || isChat(value) || !(/^expect(ed)?$/i.test(path) || holdsAssertion(value)))
+        return readAnswer(value, style, draft);
+      if (holdsAssertion(value)) {
+        notes.push(
+          `dropped ${path}: it holds checks, and not an answer. Name each, as in --map ${path}.KEY.contains=must_contain`,
+        );
+        draft.hasLosses = true;
+        return {};
+      }
       notes.push(
         `${path} is looked for in an answer in JSON. If its keys are beside the answer, add --map ${path}=expected_reply`,
       );
@@ -171,6 +189,14 @@ function readChecks(value: unknown, reading: ColumnReading, draft: Draft): NewCh
       return { [key]: LIST_KEY.test(key) ? [value].flat() : value };
   }
 }
+
+/** Such as `{ reply: { contains: […] } }`, which no answer in JSON would equal. */
+const holdsAssertion = (value: unknown): boolean =>
+  isObject(value) &&
+  Object.entries(value).some(
+    ([key, inner]) =>
+      /^(not_)?(i?contains|includes|matches|regex|equals)(_any|_all)?$/.test(snakeCase(key)) || holdsAssertion(inner),
+  );
 
 function readAnswer(value: unknown, style: Style | undefined, { turns, tool, notes }: Draft): NewChecks {
   if (isChat(value)) {

@@ -4,7 +4,7 @@ import { snakeCase } from '../../text/words.js';
 import { findValue, refuseUnknownColumns } from '../dataset/columns.js';
 import { addValue } from '../dataset/values.js';
 import { type Draft, type Importer, leftOut, type Source } from '../importer.js';
-import { hasContent, isSupplied, readMapping, readText, readTexts } from '../loose-values.js';
+import { decoded, hasContent, isSupplied, readMapping, readText, readTexts } from '../loose-values.js';
 import { askLastMessage, isChat } from '../messages.js';
 import { type Conversion, convertAssertions } from './assertions.js';
 import { CodeFile } from './code-file.js';
@@ -16,6 +16,8 @@ const CARRIED = ['name', 'description', 'vars', 'assert', 'options', 'metadata',
 const OPTIONS_NOT_CARRIED = ['transformVars', 'storeOutputAs', 'rubricPrompt'];
 /** A transform that only takes one value out of the reply does what `agent.reply.answer` does here. */
 const PICKS_THE_ANSWER = /^(output|JSON\.parse\(output\))(\??\.\w+|\[\d+\])*(\.trim\(\))?;?$/;
+
+const MEDIA = /^file:\/\/(.+\.(?:png|jpe?g|gif|webp|pdf|wav|mp3|m4a|ogg|mp4))$/i;
 
 /** What all the tests of a file share. */
 interface Suite extends Pick<Conversion, 'references' | 'code' | 'remarks'> {
@@ -31,26 +33,34 @@ function toDraft(test: Test, inputVar: string | undefined, { prompts, maps, ...s
       if (typeof value !== 'string') return [key, value];
       const { text, unfilled } = render(value, test.vars);
       if (unfilled) notes.push(`only promptfoo can fill ${unfilled}, which stays in ${key} as written`);
-      if (text.startsWith('file://')) notes.push(`${key} is code, media or a missing file, and was not read`);
+      if (text.startsWith('file://') && !MEDIA.test(text))
+        notes.push(`${key} is code, media or a missing file, and was not read`);
       return [key, text];
     }),
   );
+  const attachments = Object.values(vars).flatMap((item) => MEDIA.exec(String(item))?.[1] ?? []);
+  const simulated = readSimulatedUser(test, notes);
+  if (typeof simulated === 'string') return leftOut(simulated, name);
   const onlyPrompt = prompts.length === 1 && namesIn(prompts.join()).size === 0 ? prompts[0] : undefined;
   const value = inputVar === undefined ? onlyPrompt : Object.hasOwn(vars, inputVar) ? vars[inputVar] : undefined;
   const question = readText(value);
-  if (question === undefined || question.startsWith('file://')) {
+  if (!simulated && (question === undefined || question.startsWith('file://'))) {
     return leftOut(inputVar ? `its variable ${inputVar} holds no text to ask` : 'it has no variable to ask', name);
   }
   const { prefix, suffix, transform, postprocess } = test.options;
   const { tags, ...metadata } = test.metadata;
-  const others = Object.entries(vars).filter(([key, item]) => key !== inputVar && isSupplied(item));
+  const others = Object.entries(vars).filter(
+    ([key, item]) => key !== inputVar && isSupplied(item) && !MEDIA.test(String(item)),
+  );
 
-  if (others.length > 0) {
+  if (others.length > 0 && !simulated) {
     const kept = others.map(([key]) => key).join(', ');
     notes.push(`asks the variable ${inputVar}, and keeps ${kept} under fields, sent only if agent.body uses them`);
   }
   const dropped = [
-    ...Object.keys(test).filter((key) => !CARRIED.includes(key) && hasContent(test[key])),
+    ...Object.keys(test).filter(
+      (key) => !CARRIED.includes(key) && !(simulated && key === 'provider') && hasContent(test[key]),
+    ),
     ...OPTIONS_NOT_CARRIED.filter((key) => test.options[key]),
   ];
   if (dropped.length > 0) notes.push(`dropped ${dropped.join(', ')}`);
@@ -62,7 +72,9 @@ function toDraft(test: Test, inputVar: string | undefined, { prompts, maps, ...s
   convertAssertions(test.assert, test.threshold, target);
   const draft: Draft = {
     name,
-    turns: [{ input: `${prefix ?? ''}${question}${suffix ?? ''}` }],
+    turns: simulated ? [] : [{ input: `${prefix ?? ''}${question}${suffix ?? ''}` }],
+    simulated,
+    attachments,
     checks: target.checks,
     fields: { ...metadata, ...Object.fromEntries(others) },
     tags: readTexts(tags, ','),
@@ -70,12 +82,41 @@ function toDraft(test: Test, inputVar: string | undefined, { prompts, maps, ...s
     hasLosses: target.hasLosses,
     unread: test.assert.length === 0 ? others.map(([key]) => key) : [],
   };
-  if (isChat(value)) askLastMessage(value, draft);
+  const list = simulated ? undefined : decoded(value);
+  if (!simulated && isChat(value)) askLastMessage(value, draft);
+  else if (
+    Array.isArray(list) &&
+    list.length > 0 &&
+    /^(turns|conversation|messages|dialog(ue)?|steps)$/i.test(inputVar ?? '')
+  ) {
+    draft.turns = list.map((turn) => ({
+      input: readText(isObject(turn) ? (turn.user ?? turn.input ?? turn.message) : turn) ?? '',
+    }));
+    if (draft.turns.some(({ input }) => input === ''))
+      return leftOut(`its variable ${inputVar} holds turns that cannot be read`, name);
+    notes.push(`its variable ${inputVar} holds turns, which are asked one after another`);
+  } else if (Array.isArray(list) && typeof value !== 'string') {
+    notes.push(
+      `its variable ${inputVar} holds a list, which is sent as one question in JSON. If it holds turns, write them under turns`,
+    );
+  }
   for (const { path, key } of maps.filter((map) => map.key !== 'input')) {
     const mapped = findValue(vars, path);
     if (isSupplied(mapped)) addValue(draft, mapped, { path, key });
   }
   return draft;
+}
+
+/** The user whom promptfoo's own provider plays, or why that cannot be carried over. */
+function readSimulatedUser({ provider, vars }: Test, notes: string[]): Draft['simulated'] | string {
+  const { id = provider, config } = readMapping(provider);
+  if (id !== 'promptfoo:simulated-user') return undefined;
+  const { instructions = '{{instructions}}', maxTurns, initialMessages = vars.initialMessages } = readMapping(config);
+  const { text: goal, unfilled } = render(String(instructions), vars);
+  if (unfilled || goal.trim() === '') return 'its simulated user has no instructions that can be read';
+  if (hasContent(initialMessages)) notes.push("dropped the simulated user's initialMessages: write them under turns");
+  notes.push("its user is simulated, and its checks see the agent's answers, where promptfoo's saw both sides");
+  return { goal, ...(isSupplied(maxTurns) && { max_turns: Number(maxTurns) }) };
 }
 
 function readPrompts({ prompts }: JsonObject, references: References): string[] {
@@ -131,7 +172,8 @@ async function convert(source: Source, notes: string[]): Promise<Draft[]> {
   const code = source.code === undefined ? undefined : new CodeFile(source.code, source);
   const suite = { prompts, maps, references, code, remarks: new Set<string>() };
   const drafts = tests.map((test) => {
-    const chosen = chooseInputVar(test, inPrompts, inputVar);
+    const isSimulated = JSON.stringify(test.provider ?? '').includes('promptfoo:simulated-user');
+    const chosen = isSimulated ? inputVar : chooseInputVar(test, inPrompts, inputVar);
     const draft = toDraft(test, chosen, suite);
     if (inputVar !== undefined && chosen !== inputVar) draft.notes.push(`it has no ${inputVar}, so it asks ${chosen}`);
     return draft;
@@ -154,6 +196,7 @@ function chooseInputVar(test: Test, inPrompts: Set<string>, named: string | unde
   if (named !== undefined && Object.hasOwn(test.vars, named)) return named;
   const inAssertions = namesIn(JSON.stringify(test.assert));
   const clues = [
+    (name: string): boolean => !MEDIA.test(String(test.vars[name])),
     (name: string): boolean => inPrompts.has(name),
     (name: string): boolean => USUAL_NAME.test(snakeCase(name)),
     (name: string): boolean => !inAssertions.has(name),

@@ -21,7 +21,8 @@ export interface Script {
 
 const ONLY_IN_PROMPTFOO =
   /\b(logProbs|tokenUsage|process\.mainModule)\b|\bcontext(\??\.|\[['"]|\.get\(['"])(provider|trace|test)\b|\bproviderResponse\b(?!\W*(get\W*)?(metadata|output)\b)/;
-const READS_TOOL_CALL = /(\.function\??\.|['"]function['"]\W{1,10}(get\W{1,2})?)(name|arguments)\b/;
+const READS_TOOL_CALL =
+  /(\.function\??\.|['"]function['"]\W{1,10}(get\W{1,2})?)(name|arguments)\b|\btool_(calls|use)\b|\btoolCalls\b|Array\.isArray\(output\)|isinstance\(output, *list\)|\boutput\??\.(some|every|map|filter|find|forEach)\(|\boutput(\?\.)?\[\d+\](\??\.|\[['"])(name|function|args|arguments|input)\b/;
 const PARSES_OUTPUT = /(JSON\.parse|json\.loads)\(\s*output\s*\)/;
 const READS_METADATA = /\b(context|providerResponse)\W{1,4}(get\W+)?metadata\b/;
 const METADATA_NOTE = "its code reads metadata, which the agent's reply must hold under that key";
@@ -121,6 +122,9 @@ export function readScript(assertion: JsonObject, references: References, { note
   const refusal = routines.find((routine) => typeof routine === 'string');
   if (refusal) return refusal;
   const steps = routines as Routine[];
+  const [first] = steps;
+  if (first && 'body' in first && !/\b(output|providerResponse|metadata)\b/.test(first.body))
+    return 'its code never reads the answer, so it would pass or fail whatever the agent says';
   const { threshold, config } = assertion;
   const needsMetadata = steps.some((step) => 'body' in step && READS_METADATA.test(step.body));
   if (needsMetadata) notes.push(METADATA_NOTE);

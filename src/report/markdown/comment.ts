@@ -29,17 +29,17 @@ export function renderProblemsMarkdown(problems: Problem[], renderOptions: Rende
 
 export function renderEstimateMarkdown(cases: number, credits: Credits): string {
   const { balance, budget, unit } = credits;
-  const { likely, most, warmUp, calls } = describeForecast(credits);
+  const { expected, upper, warmUp, calls } = describeForecast(credits);
   const amounts = Object.entries({
-    Likely: likely,
+    Expected: expected,
     'Of which warm-up': warmUp,
-    'At most': most,
+    '95% of unchanged runs stay within': upper,
     Balance: balance === null ? undefined : describeAmount(balance, unit),
     Budget: budget === null ? undefined : describeAmount(budget, unit),
   }).filter((entry): entry is [string, string] => entry[1] !== undefined);
   return [
-    `### 🧮 Estimate: ${credits.estimate.expected === null ? 'cost unknown' : likely} for ${counted(cases, 'case')}`,
-    `${calls ? `Likely ${calls}. ` : ''}Nothing was spent.`,
+    `### 🧮 Estimate: ${credits.estimate.expected === null ? 'cost unknown' : expected} for ${counted(cases, 'case')}`,
+    `${calls ? `That is ${calls}. ` : ''}Nothing was spent.`,
     '',
     tableHead(amounts.map(([title]) => title)),
     tableRow(amounts.map(([, amount]) => amount)),

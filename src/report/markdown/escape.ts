@@ -2,8 +2,8 @@ import { clip, hasRightToLeft, plainLines, plainText } from '../plain.js';
 
 const LONGEST_PROSE = 600;
 
-/** An underscore inside a word is inert, which keeps `must_contain` readable in the source. */
-const SYNTAX = /[\\`*[\]|~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|&(?=#?\w+;)|^[-+#>]|(?<=^\d+)[.)](?= |$)|#$/gu;
+/** An underscore inside a word is inert, which keeps `must_contain` readable. GitLab runs a line that starts with a slash. */
+const SYNTAX = /[\\`*[\]|~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|&(?=#?\w+;)|^[-+#>/]|(?<=^\d+)[.)](?= |$)|#$/gu;
 
 /** Mentions, references, emoji codes and bare addresses are found after rendering, when backslashes are gone. */
 const FOUND_LATER = /@|#(?=\d)|\bGH-(?=\d)|www(?=\.)|:(?=\/\/|[\w+\\-]+:)/gi;

@@ -1,9 +1,11 @@
 import { existsSync, statSync } from 'node:fs';
-import { extname, join, resolve } from 'node:path';
+import { dirname, extname, join, resolve } from 'node:path';
 import { isDynamicPattern } from 'tinyglobby';
 import { CHECK_FLAGS } from '../../config/cases/assertions.js';
+import { describeAttachment } from '../../config/cases/attachments.js';
 import type { CaseDefinition } from '../../config/cases/identity.js';
 import { parseCases, readSuiteLeniently } from '../../config/cases/read.js';
+import { whyUnreadable } from '../../config/files/text-file.js';
 import type { SettingsFile } from '../../config/settings/settings.js';
 import { InvalidInput } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
@@ -32,7 +34,14 @@ export async function addCase(
   const suite = await readSuiteLeniently(settingsFile, cwd);
   const pinned = flags.pin === undefined ? undefined : await pinConversation(flags.pin, recorded, suite, cwd);
   const fromFlags = await caseFromFlags(flags, { cwd, secrets: settingsFile.secrets });
-  const written = supplied({ id: flags.id, ...pinned?.written, ...fromFlags.written });
+  const path = flags.file === undefined ? usualFile(settingsFile, suite, cwd) : resolve(cwd, flags.file);
+  const attachments = flags.attach?.map((name) => placeAttachment(name, path, settingsFile.folder, cwd));
+  const written = supplied({
+    id: flags.id,
+    ...pinned?.written,
+    ...fromFlags.written,
+    ...(attachments && { attachments }),
+  });
   const notes = [...(pinned?.notes ?? []), ...fromFlags.notes];
   const { cases, problems } = await parseCases(caseAsYaml(written), 'new-case.yml');
   const [wanted] = cases;
@@ -48,7 +57,6 @@ export async function addCase(
     throw new InvalidInput([settingsFile.problemAt(['max_cases'], message)]);
   }
 
-  const path = flags.file === undefined ? usualFile(settingsFile, suite, cwd) : resolve(cwd, flags.file);
   const file = shownPath(path, cwd);
   const added = await appendCase(path, file, { ...nameDuplicate(wanted, suite), ...written }, wanted);
 
@@ -66,6 +74,16 @@ export async function addCase(
     line: added.line,
     notes: [...notes, ...adviseOnCases([written], settingsFile.settings)],
   };
+}
+
+/** Its path from the case file. */
+function placeAttachment(name: string, caseFile: string, folder: string, cwd: string): string {
+  try {
+    describeAttachment(resolve(cwd, name), folder);
+    return shownPath(resolve(cwd, name), dirname(caseFile));
+  } catch (error) {
+    throw new InvalidInput([{ file: name, message: whyUnreadable(error) }]);
+  }
 }
 
 /** Without an id of its own, a second case with the same question would change the first one's id, and cut its history. */

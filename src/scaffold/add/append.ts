@@ -4,8 +4,10 @@ import { writeFile as writeAtomically } from 'atomically';
 import { parseCsv } from '../../config/cases/csv.js';
 import type { CaseDefinition } from '../../config/cases/identity.js';
 import { parseCases } from '../../config/cases/read.js';
+import { findKeys } from '../../config/cases/rows.js';
 import { readTextFile } from '../../config/files/text-file.js';
 import { InvalidInput } from '../../core/errors.js';
+import { guardCell } from '../../text/cells.js';
 import { snakeCase } from '../../text/words.js';
 import type { NewCase } from '../new-case.js';
 import { appendedToDocument, detectNewline } from './to-document.js';
@@ -96,14 +98,15 @@ export function toRow(text: string, file: string, { fields = {}, ...written }: N
   const values = new Map<string, unknown>(Object.entries(written));
   for (const [name, value] of Object.entries(fields)) values.set(`fields.${name}`, value);
   const { headers, delimiter } = parseCsv(text, file, { enough: 1 });
-  const columns = headers.map(toColumn);
+  const keys = findKeys(headers);
+  const columns = headers.map((header) => keys.get(header) ?? toColumn(header));
   const missing = [...values.keys()].filter((key) => !columns.includes(key));
   if (missing.length > 0) {
     const message = `It has no column for ${missing.join(', ')}. Add that to the header, or name a YAML file with --file.`;
     throw new InvalidInput([{ file, message }]);
   }
   const cells = columns
-    .map((column) => toCell(values.get(column)))
+    .map((column) => guardCell(toCell(values.get(column))))
     .map((cell) => (/[",;|\t\r\n]|^\s|\s$/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell));
   return cells.join(delimiter);
 }

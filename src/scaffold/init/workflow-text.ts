@@ -74,7 +74,10 @@ interface Pipeline {
 export function choosePipeline(platform = 'github', install?: string[]): Pipeline {
   if (platform === 'gitlab') {
     const task = install ? "install your agent's packages in it" : 'have the deploy job pass on DEPLOYMENT_URL';
-    const steps = (file: string): string[] => [`Include ${file} in .gitlab-ci.yml, ${task}, and let job tokens push.`];
+    const steps = (file: string): string[] => [
+      `Include ${file} in .gitlab-ci.yml, ${task}, and let job tokens push.`,
+      'Turn on merge request pipelines with workflow: rules in .gitlab-ci.yml itself, since rules in an included file do not.',
+    ];
     return { folder: '.gitlab', write: (name, config) => writeGitLabJob(name, config, !install), steps };
   }
   if (!Object.hasOwn(RECIPES, platform)) {
@@ -111,6 +114,7 @@ ${recipe.on.join('\n')}
 
 permissions:
   contents: write # the history, kept on the ref refs/agent-gate/history
+  statuses: write # the commit status, which is the one to require
   checks: write # the check run
   pull-requests: write # the comment
 
@@ -128,8 +132,10 @@ ${[...under('with', inputs), ...(env.length > 0 ? under('env', env) : hint)].map
 }
 
 function writeGitLabJob(name: string, config: string, isDeployed: boolean): string {
+  // A pipeline whose only jobs are in the stage .post does not run.
+  const place = isDeployed ? 'deploy\n  needs: [deploy] # the job that deploys, and passes on DEPLOYMENT_URL' : 'test';
   return `${name}:
-  stage: .post
+  stage: ${place}
   image: node:24
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"

@@ -43,9 +43,8 @@ test.each([
 
 test.each([
   ['input,must_contian\nq,a\nr,b', /^1: Unknown key "must_contian"/],
-  ['Question,rubric\nq,a\nr,b', /^1: "Question" is not a key. The question goes in input.$/],
   ['imput,rubric\nq,a\nr,b', /^1: Unknown key "imput"/],
-  ['input,Expected answer\nq,a', /^1: "Expected answer" is not a key. Use expected_output/],
+  ['input,Answer\nq,a', /^1: "Answer" is not a key. Use expected_output/],
   ['input,Notes\nq,a', /^1: "Notes" is not a key. .*x-notes/],
   [',input\n14 days,q', /^2: This row has a cell with no header/],
   ['\ninput,rubric\n\n"q\n\nq",a\n\n"r,b\n\ns,c', /^8: The quotes in this row do not pair up/],

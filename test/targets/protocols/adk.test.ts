@@ -61,7 +61,7 @@ test('leaves out thoughts and partial events, and pays for thinking', async () =
 test.each([
   ['reaches its token limit', [said([{ text: 'We guar' }], { finishReason: 'MAX_TOKENS' })], /token limit/],
   ['is filtered', [{ errorCode: 'SAFETY' }], /content filter/],
-  ['writes a call that cannot be read', [...LOOK, { errorCode: 'MALFORMED_FUNCTION_CALL' }], /MALFORMED/],
+  ['writes a call that cannot be read', [...LOOK, { errorCode: 'MALFORMED_FUNCTION_CALL' }], /tool call/],
   ['ends after a result', [said([{ text: 'Let me look.' }]), ...LOOK], /without a final response/],
   ['ends in a partial event', [said([{ text: 'We guar' }], { partial: true })], /without a final response/],
   ['sends no event', [], /without a final response/],

@@ -56,7 +56,7 @@ test('a call that was left without a result gets one before the next turn', asyn
 test.each([
   ['reaches its token limit', { steps: [{ finishReason: 'length' }] }, /token limit/],
   ['trips a guardrail', { tripwire: { reason: 'Blocked' }, finishReason: 'other' }, /filter/],
-  ['loses its model', { finishReason: 'unknown' }, /finish reason/],
+  ['loses its model', { finishReason: 'unknown', usage: {}, totalUsage: {} }, /finish reason/],
 ])('a run that %s is an error', async (_, fields, cause) => {
   expectError(await ask((await startMastra((whole) => Object.assign(whole, fields))).agent, lenient()), cause);
 });

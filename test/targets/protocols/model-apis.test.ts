@@ -27,7 +27,7 @@ describe.each(WAYS)('$protocol against aimock, stream: $stream', (way) => {
         ...settings,
       },
       cases: [testCase],
-    }).run();
+    }).run('--preview');
 
   test('holds a conversation that goes on after a tool call', async () => {
     const mock = await startMock();
@@ -94,7 +94,7 @@ test.each(['openai-chat', 'anthropic'])('a judge over %s against aimock', async 
   const run = await createProject({
     settings: { agent: { url: agent.url }, judge: { protocol, url: baseOf(mock, protocol), model: 'a-model' } },
     cases: [{ input: 'Hello', rubric: 'Is polite.' }],
-  }).run();
+  }).run('--preview');
 
   expect(run.cases[0]).toMatchObject({ status: 'failed', reason: expect.stringContaining('It is curt.') });
 });
@@ -145,8 +145,8 @@ describe('openai-chat', () => {
       settings: { agent: { url: agent.url, protocol: 'openai-chat', model: 'm' } },
       cases: [{ input: 'Well?', must_contain: 'Fine' }],
     });
-    await project.run();
-    expect(await project.run()).toMatchObject({ code, credits: { spent: 2 } });
+    await project.run('--budget', '1');
+    expect(await project.run('--preview')).toMatchObject({ code, credits: { spent: 2 } });
     expect(agent.requests).toHaveLength(3);
   });
 

@@ -84,7 +84,10 @@ const ask = (protocol, handle, { agent, ...more } = {}) => askOne(handle, { agen
 test.each(WORKING)('%s holds a conversation with %s', async (protocol, _, handle) => {
   const tools = !['http', 'a2a'].includes(protocol) && { expected_tools: [] };
   const turns = ['How long?', 'Sure?'].map((input) => ({ input, must_contain: TEXT }));
-  const { result } = await ask(protocol, handle, { testCase: { turns, ...tools } });
+  const { result } = await ask(protocol, handle, {
+    agent: { omits_empty_tools: /^(openai-chat|anthropic)$/.test(protocol) },
+    testCase: { turns, ...tools },
+  });
   expect(result.reason).toBeUndefined();
   expect(result).toMatchObject({ status: 'passed', actual_output: TEXT, cost: 2 });
 });

@@ -27,7 +27,7 @@ async function gate(
       'checks.mjs': 'export const knowsNoCalls = (given) => [given, ...given.turns].every((one) => !one.tools_called);',
     },
   });
-  return { ...(await project.run()), requests: agent.requests };
+  return { ...(await project.run('--preview')), requests: agent.requests };
 }
 
 test('a reply of text alone gets its calls, results, chunks and tokens, from a new trace for each turn', async () => {
