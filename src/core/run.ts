@@ -45,6 +45,9 @@ export interface ReplacedCheck {
   reason: string;
 }
 
+/** `input` is there where the question was another. */
+export type AnswerBefore = Answer & { input?: string };
+
 /** One case in a run that is decided. */
 export interface CaseResult extends Pick<Case, 'id' | 'file' | 'line' | 'fingerprint' | 'inputs' | 'known_failure'> {
   status: CaseStatus;
@@ -74,7 +77,9 @@ export interface CaseResult extends Pick<Case, 'id' | 'file' | 'line' | 'fingerp
   /** For a case with no outcome of its own in this run: the version that `was` comes from. */
   was_on?: string;
   /** The baseline's answers, for a case whose outcome, checks or answer changed. The last goes with the last turn. */
-  before?: Answer[];
+  before?: AnswerBefore[];
+  /** The release in which it began to pass. */
+  fixed_in?: string;
   critical?: true;
   called_forbidden_tool?: true;
   /** It changed, but confirming ended before the change was clear. */

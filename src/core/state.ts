@@ -21,6 +21,8 @@ export interface CaseState {
   split_ratings?: number;
   /** From 0 to 1: how alike its least alike answers from one build were. Absent until it has given two. */
   likeness?: number;
+  /** The release in which it began to pass. */
+  fixed_in?: string;
   saw_tool_call?: true;
   loss?: Loss;
 }

@@ -4,23 +4,29 @@ import { dropOtherAnswers, type Run, type RunSummary } from '../core/run.js';
 import type { History } from '../history/history.js';
 import { listVersions } from '../history/releases.js';
 import { followRenames } from '../history/renames.js';
-import { chooseNeighbours, type Report } from '../report/report.js';
+import { chooseNeighbours, type Report, SMALL_SUITE } from '../report/report.js';
 import { Redaction } from './redaction.js';
 
 const VERSIONS_IN_GRID = 5;
-/** Up to this many cases, the report holds every answer of every version in its grid. */
-const SMALL_SUITE = 100;
 
 interface ReportOptions {
   history: History;
   redaction: Redaction;
   withEarlier: boolean;
+  /** Of the settings. */
+  folder: string;
 }
 
 /** Puts a run beside the other versions, for the renderers. */
 export async function buildReport(run: Run, others: RunSummary[], options: ReportOptions): Promise<Report> {
   const versions = listVersions(run.run === 0 ? others : [...others, run]);
-  const report = { run: options.redaction.earlierRun(run), versions, earlier: [] };
+  const report = {
+    run: options.redaction.earlierRun(run),
+    versions,
+    earlier: [],
+    monitoring: others.filter(({ kind }) => kind === 'monitor'),
+    folder: options.folder,
+  };
   if (!options.withEarlier) return report;
 
   try {
@@ -69,13 +75,13 @@ export async function loadReport(
   chosen: RunSummary,
   runs: RunSummary[],
   settingsFile: SettingsFile,
-  options: Omit<ReportOptions, 'redaction'>,
+  options: Omit<ReportOptions, 'redaction' | 'folder'>,
 ): Promise<Report> {
   const [run] = (await options.history.load([chosen.run])) as [Run];
   const redaction = new Redaction(settingsFile);
   return buildReport(
     run,
     runs.filter((other) => other !== chosen),
-    { ...options, redaction },
+    { ...options, redaction, folder: settingsFile.folder },
   );
 }

@@ -155,7 +155,12 @@ async function askAndRecord(running: Running, asExpected: Gating): Promise<Repor
     const { run, others } = await recordRun(findings, { project, redaction, findAs }, context);
     isRecorded = run.run > 0;
     if (isRecorded && project.wholeSuite && run.complete) await removeOutdatedLogs(logFolder, run);
-    return await buildReport(run, others, { history, redaction, withEarlier: request.withEarlier ?? false });
+    return await buildReport(run, others, {
+      history,
+      redaction,
+      folder: project.settingsFile.folder,
+      withEarlier: request.withEarlier ?? false,
+    });
   } finally {
     log.close({ isRecorded });
   }

@@ -133,8 +133,12 @@ function toResult(gate: Gate, one: Assessment, after: CaseState | undefined, fai
     was,
     was_on: !isOutcome(status) || state?.version !== gate.comparison.baseline?.version ? state?.version : undefined,
     before: (hasChanged || isEdited || isAnswerChanged ? answers : undefined)?.map(
-      ({ actual_output, tools_called, retrieval_context }) => ({ actual_output, tools_called, retrieval_context }),
+      ({ input, actual_output, tools_called, retrieval_context }) => ({
+        ...{ actual_output, tools_called, retrieval_context },
+        input: isEdited && !testCase.inputs.includes(input) ? input : undefined,
+      }),
     ),
+    fixed_in: change === 'fixed' ? undefined : now?.fixed_in,
     track: `${now?.recent.join('') ?? ''}${isRecorded ? '' : writeTrack(attempts)}`,
     record: now ? sumSettled(now) : { passes: 0, failures: 0 },
     record_before: recordBefore && sizeTally(recordBefore) > 0 ? recordBefore : undefined,

@@ -84,6 +84,7 @@ function addAttempts({ version }: Gate, one: Assessment, state?: CaseState): Cas
     known: subject.testCase.known_failure === undefined ? undefined : listKnown(one, state !== undefined),
     split_ratings: (state?.split_ratings ?? 0) + countSplitRatings(attempts) || undefined,
     saw_tool_call: state?.saw_tool_call ?? attempts.find(({ saw_tool_call }) => saw_tool_call)?.saw_tool_call,
+    fixed_in: one.change === 'fixed' ? version : state?.fixed_in,
     likeness: findLikeness(attempts, state?.likeness),
   };
 }

@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
 import {
-  type Answer,
   type Attempt,
   type CaseStatus,
   type CheckResult,
@@ -49,7 +48,7 @@ export interface CaseRecord
   turns?: TurnRecord[];
   previous_output?: string;
   /** The baseline's answers, where there is more to them than `previous_output`. */
-  previous_turns?: Answer[];
+  previous_turns?: CaseResult['before'];
   attempt_details: AttemptRecord[];
 }
 
@@ -109,7 +108,7 @@ export function encodeCase({ inputs, attempts, shown, before, ...result }: CaseR
         ? inputs.map((input, index) => answered[index] ?? { input, ...NOT_ANSWERED })
         : undefined,
     previous_output: before?.at(-1)?.actual_output,
-    previous_turns: before?.some((one, index) => index > 0 || one.tools_called || one.retrieval_context)
+    previous_turns: before?.some((one, index) => index > 0 || one.tools_called || one.retrieval_context || one.input)
       ? before
       : undefined,
     attempt_details: attempts.map((attempt): AttemptRecord => {

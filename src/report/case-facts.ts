@@ -7,7 +7,7 @@ import {
   type Turn,
 } from '../core/attempt.js';
 import { describeAmount } from '../core/credits.js';
-import { type CaseResult, type Excuse, type Run, sumCost } from '../core/run.js';
+import { type AnswerBefore, type CaseResult, type Excuse, type Run, sumCost } from '../core/run.js';
 import { countOutcomes, describeTally, sizeTally } from '../core/tally.js';
 import { asText } from '../text/template.js';
 import { counted } from '../text/words.js';
@@ -141,7 +141,7 @@ export interface ShownTurn {
   /** Absent when the question was not answered. */
   now?: Turn;
   /** The baseline's answer: for a turn that changed or is at fault, and the last. */
-  before?: Answer;
+  before?: AnswerBefore;
   failed: boolean;
 }
 
@@ -150,7 +150,10 @@ export function listShownTurns(result: CaseResult, answersBefore = result.before
   return inputs.map((input, index) => {
     const [now, failed] = [shown.turns[index], failedOnTurn(result, index + 1)];
     const old = answersBefore.at(index - inputs.length);
-    const hasChanged = old && now && (old.actual_output !== now.actual_output || haveCallsChanged(old, now));
+    const hasChanged =
+      old &&
+      now &&
+      ((old.input ?? input) !== input || old.actual_output !== now.actual_output || haveCallsChanged(old, now));
     const before = failed || hasChanged || index === inputs.length - 1 ? old : undefined;
     return { input, now, failed, before };
   });

@@ -1,4 +1,5 @@
 import { type CaseResult, isOwnRegression, type Run } from '../core/run.js';
+import { addTallies, countOutcomes, NO_ATTEMPTS, sizeTally } from '../core/tally.js';
 
 /** What a case's status and change mean together, the most pressing first. */
 export const CASE_LABELS = [
@@ -51,4 +52,11 @@ const sortByWeight = (cases: CaseResult[]): CaseResult[] => cases.toSorted((one,
 export function listCasesAtFault({ reasons, cases }: Run): CaseResult[] {
   const named = new Set(reasons.flatMap((reason) => reason.cases ?? []));
   return sortByWeight(sortByUrgency(cases.filter(({ id }) => named.has(id))));
+}
+
+/** The share of a case's attempts that went the rarer way, by its record or else by this run. A break or a fix is not flakiness. */
+export function measureFlakiness({ record, doubt, attempts, change }: CaseResult): number {
+  const tallies = [addTallies(record, doubt), change === 'flaky' ? countOutcomes(attempts) : NO_ATTEMPTS];
+  const tally = tallies.find(({ passes, failures }) => passes > 0 && failures > 0);
+  return tally ? Math.min(tally.passes, tally.failures) / sizeTally(tally) : 0;
 }

@@ -10,7 +10,14 @@ export interface Report {
    * keeps its answer only where its outcome changed. Loaded only for the HTML report.
    */
   earlier: Run[];
+  /** The other monitoring runs. */
+  monitoring?: RunSummary[];
+  /** Where the paths of attachments start. */
+  folder?: string;
 }
+
+/** Up to this many cases, the report holds every answer of every attempt and version. */
+export const SMALL_SUITE = 100;
 
 /** What depends on where a report is published. */
 export interface RenderOptions {

@@ -123,9 +123,135 @@ describe.each(BROWSER_NAMES)('in %s', (browser) => {
       expect(await readHash(page)).toBe('#return-window');
     });
 
+    test('a case that was flaky before has a badge, a filter and a place in the order', async () => {
+      const { page } = await open('flaky', { viewport });
+      expect(await findRow(page, 'shipping-cost').locator('.badge').allTextContents()).toEqual(['flaky before']);
+      await page.getByLabel('Flaky').check();
+      expect((await listIds(page)).sort()).toEqual(['gift-cards', 'shipping-cost']);
+      await page.getByLabel('All').first().check();
+      await page.selectOption('[name=sort]', 'flakiness');
+      expect((await listIds(page)).slice(0, 2).sort()).toEqual(['gift-cards', 'shipping-cost']);
+    });
+
+    test('each attempt at a flaky case is labelled, and has its own answer and checks', async () => {
+      const row = findRow((await open('flaky', { viewport, hash: '#gift-cards' })).page, 'gift-cards');
+      expect(await row.innerText()).toMatch(/Attempt 2 of \d+: passed/);
+      expect(await row.innerText()).not.toContain('missing "never"');
+      await row.getByText(/Attempt 1 of \d+: failed/).click();
+      expect(await row.locator('.attempt[open]').innerText()).toMatch(/No idea\..*missing "never"/s);
+    });
+
+    test('a fix is remembered, and a link to an unknown case says so', async () => {
+      const { page } = await open('flaky', { viewport, hash: '#return-window' });
+      expect(await findRow(page, 'return-window').innerText()).toContain('Fixed in v2');
+      await page.evaluate(() => location.assign('#no-such-case'));
+      await expect.poll(() => page.innerText('#notice')).toContain('no case with the id "no-such-case"');
+    });
+
+    test('search reads questions, answers and ids, puts the best first, and takes a phrase in quotes', async () => {
+      const checks = [{ name: 'must_not_contain', status: 'passed', reason: 'does not contain "zebra"' }];
+      const cases = Array.from({ length: 604 }, (_, index) =>
+        resultWith({
+          id: `c${index}`,
+          input: `Question ${index}`,
+          checks,
+          actual_output: { 7: 'A zebra, 100 of them.' }[index] ?? 'Yes.',
+        }),
+      );
+      const { page } = await openPage(renderHtml(reportWith(cases), {}), { browser, viewport });
+      const search = (words) => page.fill('[type=search]', words).then(() => listIds(page));
+      expect(await search('Question 100')).toEqual(['c100', 'c7']);
+      expect(await search('"Question 100"')).toEqual(['c100']);
+      expect(await search('zebra')).toEqual(['c7']);
+      expect((await search('c60'))[0]).toBe('c60');
+    });
+
+    test('the counts of the filters follow the tag and the search', async () => {
+      const { page } = await open('eventful', { viewport });
+      const readCounts = () => page.locator('fieldset small, option[value=tools]').allTextContents();
+      expect(await readCounts()).toEqual(['5', '3', '3', '0', 'tools (1)']);
+      await page.selectOption('[name=tag]', 'returns');
+      expect(await readCounts()).toEqual(['2', '2', '2', '0', 'tools (1)']);
+      await page.fill('[type=search]', 'clause');
+      expect(await readCounts()).toEqual(['1', '1', '1', '0', 'tools (0)']);
+    });
+
+    test('a run that stopped for credits shows no figure that could be taken for a result', async () => {
+      const { page } = await open('unconfirmed', { viewport });
+      expect(await findRow(page, 'return-window').locator('.rate').innerText()).toBe('100% → 0%');
+      const cut = (await open('cut-short', { viewport })).page;
+      expect(await findRow(cut, 'stock-2').locator('.rate').innerText()).toBe('');
+      expect(await cut.locator('.trends [data-now] .measure').count()).toBe(0);
+      expect(await cut.innerText('.trends thead')).toContain("Agent's cost");
+    });
+
+    test('the way back is right under the verdict', async () => {
+      const { page } = await open('eventful', { viewport: { ...viewport, height: 640 } });
+      const step = page.locator('h1 + p');
+      expect(await step.innerText()).toMatch(/^To go back:/);
+      const { y, height } = await step.boundingBox();
+      expect(y + height).toBeLessThan(640);
+    });
+
+    test('every changed turn is compared, an edited case shows its old question, and a picture is shown small', async () => {
+      const { page, requests, complaints } = await open('edited', { viewport, hash: '#asked' });
+      const turns = await findRow(page, 'talk').locator('.panel:visible > .turn:has(.sides) h3').allTextContents();
+      expect(turns.map((text) => text.slice(0, 6))).toEqual(['Turn 2', 'Turn 3']);
+      const row = findRow(page, 'asked');
+      expect(await row.locator('del:visible, ins:visible').allTextContents()).toEqual(['red', 'blue']);
+      expect(await row.locator('.file').allTextContents()).toEqual(['dot.png', 'terms.pdf']);
+      expect(await row.locator('img').evaluate((image) => image.naturalWidth)).toBe(1);
+      expect([...requests, ...complaints]).toEqual([]);
+    });
+
+    test('a phone number in Arabic keeps its order, and an Arabic quotation wraps by itself', async () => {
+      const quote =
+        'يمكنك إرجاع الطلب خلال أربعة عشر يوما من تاريخ الاستلام بشرط أن يكون في حالته الأصلية ومعه الفاتورة';
+      const checks = [{ name: 'must_contain', status: 'failed', reason: `missing "x"; the answer says "${quote}"` }];
+      const result = resultWith({ checks, actual_output: 'اتصل بنا على +966 50 123 4567 اليوم' });
+      const { page } = await openPage(renderHtml(reportWith([result]), {}), { browser, viewport, hash: '#case' });
+      const groups = await placeWords(page.locator('.said:visible').last(), ['+', '966', '50', '123', '4567']);
+      expect(groups).toEqual(groups.toSorted((a, b) => a - b));
+      expect(
+        await page
+          .locator('.check:visible .quote')
+          .last()
+          .evaluate((element) => element.getClientRects().length),
+      ).toBe(1);
+    });
+
+    test.each([
+      [['a1b2c3d', 'e4f5a6b'].map((start) => start.padEnd(40, '0')), ['a1b2c3d', 'e4f5a6b']],
+      [
+        ['2027-01-01T09:30:00Z', '2027-01-01T14:05:00Z'],
+        ['01-01 09:30', '01-01 14:05'],
+      ],
+    ])('the versions %j get short, distinct labels', async ([old, version], labels) => {
+      const report = reportWith([resultWith({})], { version, score_line: `${version}: 1/1 · ${old}: 1/1` });
+      report.earlier[0].version = old;
+      const { page } = await openPage(renderHtml(report, {}), { browser, viewport });
+      expect(await page.locator('.columns bdi').allTextContents()).toEqual(labels);
+      expect(await page.locator('.trends th bdi').allTextContents()).toEqual(labels);
+      expect(await page.innerText('header')).toContain(`${labels[1]}: 1/1 · ${labels[0]}: 1/1`);
+    });
+
+    test('charts cover versions and monitoring runs, a bad night stays in view, and each tag has a score', async () => {
+      const { page } = await open('monitored', { viewport });
+      const dots = await page
+        .locator('figure')
+        .first()
+        .locator('circle')
+        .evaluateAll((all) => all.map((one) => `${one.classList}`));
+      expect(dots).toEqual(['measure release', 'bad monitor', 'measure monitor', 'measure release']);
+      expect(await page.locator('figure').count()).toBe(4);
+      expect(await page.innerText('.trends')).toMatch(/v1 monitored .*blocked/);
+      const tags = (await open('eventful', { viewport })).page.locator('.tags tr');
+      expect(await tags.allTextContents()).toEqual(['returns was 2/20/2 ', 'tools was 1/10/1 ']);
+    });
+
     test('Shift+Tab never leaves the focus under the header', async () => {
       const { page } = await openPage(renderHtml(reportWith(manyCases(40)), {}), { browser, viewport });
-      await page.locator('summary').last().focus();
+      await page.locator('#rows > * > summary').last().focus();
       for (let presses = 0; presses < 25; presses++) {
         await page.keyboard.press('Shift+Tab');
         const gap = await page.evaluate(
@@ -190,7 +316,7 @@ describe.each(BROWSER_NAMES)('in %s', (browser) => {
     expect(await search('FREE  shipping')).toEqual(['shipping-cost']);
     expect(await search('يوصل ١٠ ايام')).toEqual(['delivery-riyadh']);
     await search('');
-    await page.selectOption('select', 'returns');
+    await page.selectOption('[name=tag]', 'returns');
     expect((await listIds(page)).sort()).toEqual(['return-window', 'start-a-return']);
     expect(await search('shipping')).toEqual([]);
     expect(await page.textContent('#count')).toBe('No case matches. The filter hides 1 match.');
@@ -203,10 +329,10 @@ describe.each(BROWSER_NAMES)('in %s', (browser) => {
     const press = async (...keys) => {
       for (const key of keys) await page.keyboard.press(key);
     };
-    await page.getByLabel('All').focus();
+    await page.getByLabel('All').first().focus();
     await press('ArrowRight');
     expect(await listIds(page)).toEqual(['return-window']);
-    await press('ArrowLeft', 'Tab');
+    await press('ArrowLeft', 'Tab', 'Tab');
     await page.keyboard.type('START_RETURN(');
     await press('Enter', 'Tab', 'Enter');
     expect(await page.locator('dd code:visible').allTextContents()).toEqual(['start_return({"order":"1042"})']);

@@ -1,120 +1,189 @@
-import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
 import { createProject } from '../rig/project.js';
-import { startAgent } from '../rig/servers.js';
+import { casesNamed, scriptedProject } from '../rig/scripted.js';
+import { reply, startAgent } from '../rig/servers.js';
 
-// Random stories of a team with a deterministic agent. STORIES=500 plays more of them.
+const IDS = [...'abcdefghijkl'];
+const failing = (ids) => Object.fromEntries([...ids].map((id) => [id, 'f']));
 
-const pick = fc.nat(20);
-const change = fc.oneof(
-  fc.record({ kind: fc.constant('nothing') }),
-  fc.record({ kind: fc.constantFrom('break', 'fix', 'edit'), picks: fc.array(pick, { minLength: 1, maxLength: 5 }) }),
-  fc.record({ kind: fc.constant('add'), fails: fc.boolean() }),
-);
-const blip = fc.constantFrom(0, 0, 0, 0, 5);
-const step = fc.oneof(
-  { weight: 4, arbitrary: fc.record({ do: fc.constant('release'), change, blip }) },
-  { weight: 3, arbitrary: fc.record({ do: fc.constant('preview'), change, blip }) },
-  fc.record({ do: fc.constant('re-run'), blip }),
-  fc.record({ do: fc.constant('roll back'), pick }),
-  fc.record({ do: fc.constant('release'), change: fc.constant({ kind: 'nothing' }), blip: fc.constant(Infinity) }),
-);
-
-/** A build is its cases, each with the wording of its check and whether the agent gets it right. No change touches the first. */
-function applyChange(build, { kind, picks = [], fails }) {
-  const picked = new Set(picks.map((index) => 1 + (index % (build.length - 1))));
-  const edits = { break: { works: false }, fix: { works: true } };
-  const changed = build.map((one, index) =>
-    picked.has(index) ? { ...one, ...(edits[kind] ?? { wording: one.wording + 1 }) } : one,
-  );
-  return kind === 'add'
-    ? [...changed, { id: 'abcdefghijklmnopqrstuvwxyz'[build.length], wording: 0, works: !fails }]
-    : changed;
+/** A project whose agent says `answer(id, request)`, which a test may replace between runs. */
+async function projectWith(cases, settings = {}) {
+  const state = { answer: () => 'right' };
+  const agent = await startAgent((...given) => state.answer(...given));
+  const project = createProject({ settings: { ...settings, agent: { url: agent.url, ...settings.agent } }, cases });
+  const deploy = (answer, ...flags) => {
+    state.answer = answer;
+    return project.run(...flags);
+  };
+  return { ...project, agent, deploy };
 }
 
-const listIds = (build, works) => build.filter((one) => one.works === works).map(({ id }) => id);
+describe('an excuse covers one failure', () => {
+  const banning = (more) => casesNamed([...'abc'], { a: { must_not_contain: 'guarantee', ...more } });
+  const saying = (text) => (id) => (id === 'a' ? text : 'right');
 
-async function play(steps) {
-  let [serving, apologies] = [[], 0];
-  const agent = await startAgent((id) => {
-    if (apologies-- > 0) return 'Sorry, something went wrong.';
-    return serving.find((one) => one.id === id)?.works ? 'right' : `I cannot tell ${id}`;
+  test.each([
+    ['already fails another check', {}, []],
+    ['is a known failure', { known_failure: 'Being rewritten' }, []],
+  ])('a case that %s is blocked when it also says a banned phrase', async (_, more) => {
+    const { deploy } = await projectWith(banning(more));
+    await deploy(saying('No idea.'));
+    expect(await deploy(saying('Still no idea.'))).toMatchObject({ code: 0 });
+    const run = await deploy(saying('No idea, I guarantee.'));
+    expect(run).toMatchObject({ code: 1, cases: [{ blocking: true, lost_check: 'must_not_contain' }, {}, {}] });
   });
-  const project = createProject();
-  async function gate({ build, suite = build, blip = 0 }, ...flags) {
-    [serving, apologies] = [build, blip];
-    project.write({
-      'agent-gate.yml': { agent: { url: agent.url }, gate: { patience: blip > 5 ? '1ms' : '5s' } },
-    });
-    project.writeCases(
-      suite.map(({ id, wording }) => ({ id, input: id, must_contain: 'right', must_not_contain: `no${wording}` })),
-    );
-    const run = await project.run(...flags);
-    expect(run.cases.filter(({ blocking, track }) => blocking && blip === 0 && !track.endsWith('f'))).toEqual([]);
-    return run;
-  }
 
-  let main = [...'abcdefg'].map((id) => ({ id, wording: 0, works: true }));
-  const releases = [];
-  /** The oracle: cases that a release has shown to work, and those that a rollback has since given up. */
-  const [proven, givenUp] = [new Set(), new Set()];
-  let live = {};
+  test('a preview inherits the failure that is live, and no other of that case', async () => {
+    const { deploy } = await projectWith(banning());
+    await deploy(saying('right'));
+    expect((await deploy(saying('No idea.'))).code).toBe(1);
+    expect((await deploy(saying('No idea.'), '--preview')).code).toBe(0);
+    expect((await deploy(saying('No idea, I guarantee.'), '--preview')).code).toBe(1);
+  });
 
-  async function release(deployed, blip, ...flags) {
-    const run = await gate({ ...deployed, blip }, '--agent-version', deployed.version, ...flags);
-    live = { ...deployed, wasSeen: blip !== Infinity || (live.version === deployed.version && live.wasSeen) };
-    if (blip === Infinity) return expect(run.code).not.toBe(0);
-    const broken = listIds(deployed.build, false).filter((id) => proven.has(id));
-    if (deployed.isRollback || broken.length === 0) expect(run.reasons).toEqual([]);
-    else if (broken.some((id) => !givenUp.has(id))) expect(run.verdict).toBe('blocked');
-    for (const id of listIds(deployed.build, true)) proven.add(id) && givenUp.delete(id);
-    if (run.verdict === 'passed') releases.push(deployed);
-  }
+  test('while a broad drop is live, a preview answers for the third that it adds', async () => {
+    const { deploy } = await scriptedProject({ ids: IDS });
+    await deploy();
+    expect((await deploy(failing('abcd'))).code).toBe(1);
+    expect((await deploy(failing('abcd'), '--preview')).code).toBe(0);
+    expect((await deploy(failing('abcdefg'), '--preview')).code).toBe(1);
+  });
 
-  await release({ version: 'r0', build: main }, 0);
-  for (const [index, step] of steps.entries()) {
-    if (step.do === 'release') {
-      main = applyChange(main, step.change);
-      await release({ version: `r${index + 1}`, build: main }, step.blip);
-    } else if (step.do === 're-run') await release(live, step.blip);
-    else if (step.do === 'roll back') {
-      const target = releases[step.pick % releases.length];
-      if (target.version === live.version) continue;
-      for (const { id } of main) if (!listIds(target.build, true).includes(id)) givenUp.add(id);
-      await release({ ...target, suite: main, isRollback: true }, 0);
-    } else {
-      const build = applyChange(main, step.change);
-      const run = await gate({ build, blip: step.blip }, '--preview');
-      const brought = listIds(build, false).filter((id) => listIds(main, true).includes(id));
-      const broken = listIds(build, false).filter((id) => proven.has(id));
-      // Where main is broken, the gate can know that only from a live release of it that fails in the same way.
-      const isAsLive =
-        live.build === main &&
-        live.wasSeen &&
-        `${listIds(build, false).filter((id) => main.some((one) => one.id === id))}` === `${listIds(main, false)}`;
-      if (brought.some((id) => proven.has(id) && !givenUp.has(id))) expect(run.verdict).toBe('blocked');
-      else if (broken.length === 0 || isAsLive) expect(run.reasons).toEqual([]);
-      // A pass in a preview may be its fix or the end of a blip. The gate cannot tell, and stops excusing that case.
-      if (listIds(live.build, false).some((id) => proven.has(id) && listIds(build, true).includes(id)))
-        live.wasSeen = false;
-    }
-  }
-}
-
-test('a case that only an outage failed does not keep previews from inheriting real regressions', () => {
-  const release = (change, blip = 0) => ({ do: 'release', change, blip });
-  return play([
-    release({ kind: 'break', picks: [0, 1] }),
-    release({ kind: 'break', picks: [2, 3] }),
-    release({ kind: 'nothing' }, Infinity),
-    { do: 're-run', blip: 0 },
-    { do: 'preview', change: { kind: 'nothing' }, blip: 0 },
-  ]);
+  test('a fix in one pull request leaves the others their excuse', async () => {
+    const { deploy } = await scriptedProject();
+    await deploy();
+    await deploy({ a: 'f' });
+    await deploy({}, '--preview');
+    expect((await deploy({ a: 'f' }, '--preview')).code).toBe(0);
+  });
 });
 
-test('a break that a change brought is never green, and a harmless change is never red', { timeout: 0 }, () =>
-  fc.assert(fc.asyncProperty(fc.array(step, { minLength: 1, maxLength: 8, size: 'max' }), play), {
-    seed: 12,
-    numRuns: Number(process.env.STORIES ?? 15),
-  }),
-);
+describe('a pull request is held to what it takes away', () => {
+  const without = { a: { must_contain: undefined } };
+  test.each([
+    ['deletes the case', ({ writeCases }) => writeCases(casesNamed([...'bcde']))],
+    ['unscores the case', ({ writeCases }) => writeCases(casesNamed([...'abcde'], without))],
+    ['sets fail_on: never', ({ configure }) => configure({ gate: { fail_on: 'never' } })],
+  ])('one that %s passes only if the case still works, or with an acceptance', async (_, loosen) => {
+    const project = await scriptedProject();
+    await project.deploy();
+    loosen(project);
+    expect((await project.deploy({}, '--preview')).code).toBe(0);
+    expect((await project.deploy({ a: 'f' }, '--preview')).code).toBe(1);
+    expect((await project.cli('accept', 'We dropped that feature')).code).toBe(0);
+    expect((await project.deploy({ a: 'f' }, '--preview')).code).toBe(0);
+  });
+
+  test('a known_failure mark has its reason already', async () => {
+    const { deploy, writeCases } = await scriptedProject();
+    await deploy();
+    writeCases(casesNamed([...'abcde'], { a: { known_failure: 'Being rewritten' } }));
+    expect((await deploy({ a: 'f' }, '--preview')).code).toBe(0);
+  });
+
+  test('an edited check passes, with both checks and both answers above the fold', async () => {
+    const { deploy, writeCases, read } = await projectWith([{ id: 'a', input: 'a', must_contain: '14 days' }]);
+    await deploy(() => 'Within 14 days.');
+    writeCases([{ id: 'a', input: 'a', must_contain: '30 days' }]);
+    expect((await deploy(() => 'Within 30 days.', '--preview', '--markdown', 'r.md')).code).toBe(0);
+    expect(read('r.md').split('<details>')[0]).toMatch(
+      /fails its old check.*must_contain: "14 days".*Within 14 days.*must_contain: "30 days".*Within 30 days/s,
+    );
+  });
+});
+
+describe('what is not an outage', () => {
+  test('HTTP 500 to every other request is counted, shown and blocked, and HTTP 429 is not', async () => {
+    const { deploy, read } = await projectWith(casesNamed(IDS));
+    const everyOther = (status) => {
+      let count = 0;
+      return () => (count++ % 2 ? 'right' : reply(status, {}, { 'retry-after-ms': '0' }));
+    };
+    await deploy(() => 'right');
+    expect((await deploy(everyOther(429), '--preview')).code).toBe(0);
+    expect((await deploy(everyOther(500), '--markdown', 'r.md')).causes).toContain('error_increase');
+    expect(read('r.md')).toMatch(/\d+ server errors retried/);
+  });
+
+  test('an agent that answers each question wrongly the first time is blocked', async () => {
+    const { deploy } = await scriptedProject({ ids: IDS });
+    await deploy();
+    const run = await deploy(Object.fromEntries(IDS.map((id) => [id, 'fp'])));
+    expect(run).toMatchObject({ code: 1, measures: { first_attempts: { passes: 0 } } });
+  });
+});
+
+describe('a trade', () => {
+  /** v1 fails four cases. The new model passes those, and loses `a` and `b`. */
+  async function propose(cases) {
+    const project = await scriptedProject({ ids: IDS, cases });
+    await project.deploy(failing('ijkl'));
+    return { ...project, run: await project.deploy(failing('ab'), '--preview', '--markdown', 'r.md') };
+  }
+
+  test('needs a decision, and names both sides', async () => {
+    const { run, read, deploy } = await propose();
+    expect(run).toMatchObject({ code: 1, trade: { lost: ['a', 'b'], gained: [...'ijkl'], net: 'level' } });
+    expect(read('r.md')).toContain('Needs a decision: 2 cases lost, 4 gained, 8 → 10');
+    expect(await deploy(failing('ab'))).toMatchObject({ code: 1, rollback_to: null });
+  });
+
+  test('a critical case that is lost keeps the way back', async () => {
+    const { deploy } = await propose({ a: { critical: true } });
+    expect((await deploy(failing('ab'))).rollback_to).toMatchObject({ version: 'v1' });
+  });
+
+  test('one acceptance takes it through the pull request and the release, and is then used up', async () => {
+    const { deploy, cli, json, folder } = await propose();
+    expect((await cli('accept', 'The new model is better')).code).toBe(0);
+    expect(readdirSync(join(folder, 'agent-gate-accepted'))).toHaveLength(1);
+    expect((await deploy(failing('abc'), '--preview')).code).toBe(1);
+    expect((await deploy(failing('ab'), '--preview')).code).toBe(0);
+    expect((await json('estimate')).credits.estimate.warm_up).toBeGreaterThan(0);
+    expect(await deploy(failing('ab'))).toMatchObject({ code: 0, accepted: 'The new model is better' });
+    expect((await cli('audit')).stdout).toContain('The new model is better');
+    await deploy();
+    expect((await deploy(failing('a'))).code).toBe(1);
+  });
+
+  test('an acceptance never covers a critical case that it does not name', async () => {
+    const { deploy, cli } = await propose({ c: { critical: true } });
+    await cli('accept', 'The new model is better');
+    expect((await deploy({ ...failing('ab'), c: 'fp' }, '--preview')).causes).toEqual(['critical']);
+  });
+});
+
+describe('monitoring', () => {
+  test('a loss is filed under the live version, with the cases of its release, and changes no baseline', async () => {
+    const { deploy, writeCases, json, cli, read } = await scriptedProject();
+    await deploy();
+    await deploy();
+    writeCases(casesNamed([...'bcdez']));
+    const run = await deploy({ a: 'f' }, '--monitor', '--markdown', 'r.md');
+    expect(run).toMatchObject({ code: 1, kind: 'monitor', version: 'v2', rollback_to: null });
+    expect(run.cases.map(({ id }) => id)).toEqual([...'abcde']);
+    expect(read('r.md')).toContain('v2 has changed since its release');
+    const [, command] = /```sh\nagent-gate (.*)/.exec(read('r.md'));
+    expect((await cli(...command.split(' '))).code).toBe(1);
+    await deploy({}, '--monitor');
+    expect((await json('history')).baseline).toBe('v2');
+    expect((await cli('history')).stdout).toMatch(/monitor.*blocked/i);
+  });
+
+  test('a good night after a rollback does not unblock the version that was rolled back', async () => {
+    const { deploy, json } = await scriptedProject();
+    await deploy();
+    await deploy({ a: 'f' });
+    await deploy({}, '--monitor');
+    expect((await json('history')).baseline).toBe('v1');
+    expect((await deploy({ b: 'f' })).rollback_to).toMatchObject({ version: 'v1' });
+  });
+});
+
+test('a first release that passes only a ban is blocked', async () => {
+  const cases = [...casesNamed([...'abc']), { input: 'd', must_not_contain: 'guarantee' }];
+  const { deploy } = await projectWith(cases);
+  expect(await deploy(() => 'Sorry, something went wrong')).toMatchObject({ code: 1, causes: ['none_passed'] });
+});

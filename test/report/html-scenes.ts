@@ -1,3 +1,4 @@
+import { PDF, PNG } from '../rig/files.js';
 import { reply } from '../rig/servers.js';
 import { stockCases } from './scenes.js';
 import { CASES, FAULTS, openShop } from './shop.js';
@@ -57,6 +58,49 @@ export const HTML_SCENES = {
     await shop.deploy();
     shop.configure({ credits: { unit: 'usd', budget: 30 }, agent: { ...shop.agent, reply: { cost: '$.cost' } } });
     return shop.deploy({ [cases[0].input]: { answer: 'It is in stock.', cost: 30 } });
+  },
+
+  /** `shipping-cost` stumbled in v2 only, and `gift-cards` stumbles now. `return-window` was fixed seven versions ago. */
+  async flaky() {
+    const shop = await openShop();
+    const once = (input, right) => {
+      let asked = 0;
+      return { [input]: () => (asked++ === 0 ? 'No idea.' : right) };
+    };
+    await shop.deploy(FAULTS.returns);
+    await shop.deploy(once(CASES[1].input, 'Free over $50.'));
+    for (let release = 3; release <= 8; release++) await shop.deploy();
+    return shop.deploy(once(CASES[2].input, 'They never do.'));
+  },
+
+  /** The second turn changes and the third fails. Another case's question is edited, and one has files. */
+  async edited() {
+    const talk = { id: 'talk', turns: ['One?', 'Two?', { input: 'Three?', must_contain: 'stock' }] };
+    const cases = (input) => [
+      talk,
+      { id: 'asked', input, must_contain: 'stock', attachments: ['dot.png', 'terms.pdf'] },
+    ];
+    const shop = await openShop({ cases: cases('Have you got the red one?') });
+    shop.write({ 'agent-tests/dot.png': PNG, 'agent-tests/terms.pdf': PDF });
+    await shop.deploy();
+    shop.writeCases(cases('Have you got the blue one?'));
+    return shop.deploy({ 'Two?': 'It is sold out.', 'Three?': 'Go away.' });
+  },
+
+  /** The budget ends while a failure is being confirmed. */
+  async unconfirmed() {
+    const shop = await openShop({ settings: { concurrency: 1 } });
+    await shop.deploy();
+    await shop.deploy();
+    return shop.deploy(FAULTS.returns, '--budget', '8');
+  },
+
+  async monitored() {
+    const shop = await openShop();
+    await shop.deploy();
+    await shop.deploy(FAULTS.returns, '--monitor');
+    await shop.deploy({}, '--monitor');
+    return shop.deploy();
   },
 
   async refused() {

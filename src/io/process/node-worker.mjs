@@ -6,6 +6,9 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
 
+// Taken off, so that the team's code does not read it as an argument of its own.
+const FRAMEWORKS = process.argv.pop();
+
 const NO_TYPESCRIPT = `Node ${process.version} does not run TypeScript. Use Node 22.18 or later, or install tsx and set code.node to [node, --import, tsx].`;
 
 /** @type {Map<string, (argument: object) => unknown>} */
@@ -29,7 +32,7 @@ async function load(/** @type {{ reference: string, file: string, name: string }
       const module = await import(addresses[index]);
       const exported = { ...module.default, ...module };
       if (typeof exported[name]?.invoke === 'function')
-        exported[name] = (await import(pathToFileURL(process.argv[2]).href)).adaptGraph(exported[name]);
+        exported[name] = (await import(pathToFileURL(FRAMEWORKS).href)).adaptGraph(exported[name]);
       if (typeof exported[name] !== 'function') {
         const others = Object.keys(exported).filter((key) => typeof exported[key] === 'function');
         const threw = `${file} exports no function ${name}. It exports: ${others.join(', ') || 'none'}.`;

@@ -1,11 +1,12 @@
-import type { CaseStatus, CheckStatus } from '../../core/attempt.js';
+import type { Attempt, CaseStatus, CheckStatus } from '../../core/attempt.js';
 import { type CaseResult, lacksAnswers, type Run } from '../../core/run.js';
 import { describePlace, listRemarks, measureCase, nameCheck } from '../case-facts.js';
-import type { RenderOptions } from '../report.js';
+import { type RenderOptions, SMALL_SUITE } from '../report.js';
 import type { VersionColumn } from './columns.js';
 import type { Compare } from './difference.js';
 import { sentence } from './direction.js';
 import { renderRecord } from './pass-rate.js';
+import type { RenderFile } from './pictures.js';
 import { anchor, type Content, entry, type Html, html, joined, muted } from './tag.js';
 import { type OtherAnswers, renderTurns } from './transcript.js';
 
@@ -14,6 +15,7 @@ interface DetailOptions {
   columns: VersionColumn[];
   renderOptions: RenderOptions;
   compare: Compare;
+  renderFile: RenderFile;
   longestText: number;
 }
 
@@ -27,22 +29,25 @@ export function renderMark(status: Status, subject?: string): Html {
   return html`<i class="${status}" role="img" aria-label="${label}">${SIGNS[status] ?? '–'}</i>`;
 }
 
-function renderResults(result: CaseResult, run: Run): Html {
-  const { attempts, status } = result;
-  const { checks } = result.shown;
-  const isExplained = status !== 'passed' && checks.some((check) => check.status === status);
-  const reason = result.reason ?? (status === 'not_run' ? run.reasons[0]?.text : undefined);
+function renderChecks({ status, checks, reason }: Attempt): Content {
+  const isExplained = checks.some((check) => check.status === status);
   const checkLines = checks.map(
     (check) =>
       html`<p class="check">${renderMark(check.status)}<span><b>${nameCheck(check)}</b> ${sentence(check.reason)}</span></p>`,
   );
-  const remarks = listRemarks(result);
-  return html`<dl>${[
+  return [
     checks.length > 0 && entry('Checks', checkLines),
     reason && !isExplained && entry('Reason', sentence(reason)),
+  ];
+}
+
+function renderResults(result: CaseResult, run: Run): Html {
+  const { status, shown, fixed_in } = result;
+  const reason = shown.reason ?? (status === 'not_run' ? run.reasons[0]?.text : undefined);
+  const remarks = [...listRemarks(result), ...(fixed_in ? [`Fixed in ${fixed_in}`] : [])];
+  return html`<dl>${[
+    renderChecks({ ...shown, reason }),
     remarks.length > 0 && entry('Notes', joined(remarks.map(sentence), ' · ')),
-    attempts.length > 1 &&
-      entry('Attempts', html`<span class="attempts">${attempts.map((each) => renderMark(each.status))}</span>`),
     renderRecord(result),
     result.tags &&
       entry(
@@ -66,12 +71,43 @@ function findAnswersBefore(result: CaseResult, { run, columns }: DetailOptions):
   return { version: result.was_on ?? run.baseline ?? 'an earlier version', answers: result.before };
 }
 
+const nameAttempt = (result: CaseResult, attempt: Attempt): string =>
+  result.attempts.includes(attempt)
+    ? `Attempt ${result.attempts.indexOf(attempt) + 1} of ${result.attempts.length}`
+    : attempt.asked?.target
+      ? 'On the old version'
+      : 'Set aside';
+
+/** Every attempt but the one in view. In a large suite, those of a case that always passed are left to the JSON report. */
+function renderOtherAttempts(result: CaseResult, options: DetailOptions): Content {
+  const others = [...result.attempts, ...(result.other_attempts ?? [])].filter(
+    (one) => one !== result.shown && one.asked?.target !== 'stored',
+  );
+  if (
+    options.run.cases.length > SMALL_SUITE &&
+    others.every(({ status }) => status === 'passed') &&
+    result.status === 'passed'
+  )
+    return false;
+  return others.map((attempt) => {
+    const inputs = [...attempt.turns.map(({ input }) => input), ...result.inputs.slice(attempt.turns.length)];
+    const turns = renderTurns({ ...result, inputs, shown: attempt }, { ...options, renderFile: undefined });
+    return html`<details class="attempt"><summary>${renderMark(attempt.status)}${nameAttempt(result, attempt)}: ${attempt.status.replace('_', ' ')}</summary>
+${turns}<dl>${renderChecks(attempt)}</dl></details>`;
+  });
+}
+
 function renderCurrent(result: CaseResult, options: DetailOptions): Content {
   const { run, renderOptions } = options;
   const place = anchor(describePlace(result), renderOptions.linkTo?.(result.file, result.line));
+  const { attempts, shown } = result;
   return [
+    attempts.length > 1 &&
+      attempts.includes(shown) &&
+      html`<h3>${nameAttempt(result, shown)}: ${shown.status.replace('_', ' ')}</h3>`,
     renderTurns(result, { ...options, before: findAnswersBefore(result, options) }),
     renderResults(result, run),
+    renderOtherAttempts(result, options),
     html`<p class="muted">${joined([place, ...measureCase(result, run)], ' · ')}</p>`,
   ];
 }
@@ -82,7 +118,7 @@ function renderEarlier(result: CaseResult, run: Run, options: DetailOptions): Co
   if (isLeftOut) {
     return html`${heading}<p>${muted('For its answer, run')} <code>agent-gate show --run ${run.run}</code></p>`;
   }
-  return [heading, renderTurns(result, { ...options, run }), renderResults(result, run)];
+  return [heading, renderTurns(result, { ...options, run, renderFile: undefined }), renderResults(result, run)];
 }
 
 /** One panel for each version that has the case, with this run's in view. */

@@ -1,3 +1,4 @@
+import { isCommitHash } from '../../core/deployment.js';
 import type { CaseResult, Run } from '../../core/run.js';
 import { clip } from '../plain.js';
 import { type Report, sortByDeployment } from '../report.js';
@@ -34,9 +35,33 @@ function fitsHeading(name: string): boolean {
   );
 }
 
-/** Of each long name, the fewest last parts that tell it from the others, such as `…4409`. */
-function shortenNames(names: string[]): Map<string, string> {
-  const long = [...new Set(names)].filter((name) => !fitsHeading(name));
+const DATE = /^v?\d{4}[-.]?(\d\d)[-.]?(\d\d)(?:[T _-]?(\d\d)[:.-]?(\d\d)(?:[:.-]?(\d\d))?[\d.:+Z-]*)?$/;
+
+/** A commit's hash by its start, and a date by its day, with the time where that is needed. */
+export function abbreviate(names: string[]): Map<string, string> {
+  const dates = [...new Set(names)].flatMap((name) => {
+    const [, month, day, ...time] = DATE.exec(name) ?? [];
+    return month ? { name, day: `${month}-${day}`, time: time.filter(Boolean) } : [];
+  });
+  const writeDates = (parts: number): [string, string][] =>
+    dates.map(({ name, day, time }) => [name, `${day} ${time.slice(0, parts).join(':')}`.trim()]);
+  const distinct = [0, 2, 3].map(writeDates).find((all) => new Set(all.map(([, short]) => short)).size === all.length);
+  return new Map([
+    ...names.filter(isCommitHash).map((name): [string, string] => [name, name.slice(0, 7)]),
+    ...(distinct ?? []),
+  ]);
+}
+
+/** Of any other long name, the fewest last parts that tell it from the others, such as `…4409`. */
+export function shortenNames(names: string[]): Map<string, string> {
+  const abbreviated = abbreviate(names);
+  return new Map([
+    ...abbreviated,
+    ...keepEnds([...new Set(names)].filter((name) => !fitsHeading(name) && !abbreviated.has(name))),
+  ]);
+}
+
+function keepEnds(long: string[]): Map<string, string> {
   const parts = long.map((name): string[] => name.match(PART) ?? []);
   const endsAlike = (): boolean => parts.every((each) => each.length > 1 && each.at(-1) === parts[0]?.at(-1));
   let ending = '';

@@ -15,13 +15,19 @@ function readsRightToLeft(text: string): boolean {
 /** The invisible mark that makes a line run as the text does. */
 export const chooseMark = (text: string): string => (readsRightToLeft(text) ? RIGHT_TO_LEFT_MARK : '');
 
+/** Groups of digits, as in a phone number, which a line from right to left would reverse. */
+const DIGIT_GROUPS = /(?:\+\p{Nd}{1,4}|(?<!\p{Nd})\p{Nd}{2,4})(?:[ -]\p{Nd}{2,4}){2,6}/gu;
+
 /** A browser takes a line's direction from its first letter. Where most of the line disagrees, a mark goes first. */
 export function markDirection(text: string): string {
   if (!hasRightToLeft(text)) return text;
   return text.replace(/.+/g, (line) => {
     const isRightToLeft = readsRightToLeft(line);
-    if (isRightToLeft === hasRightToLeft(line.match(/\p{L}/u)?.[0] ?? '')) return line;
-    return (isRightToLeft ? RIGHT_TO_LEFT_MARK : LEFT_TO_RIGHT_MARK) + line;
+    const marked = line.replace(DIGIT_GROUPS, (number) =>
+      number.replace(/^|[ -]/g, `${LEFT_TO_RIGHT_MARK}$&${LEFT_TO_RIGHT_MARK}`),
+    );
+    if (marked === line && isRightToLeft === hasRightToLeft(line.match(/\p{L}/u)?.[0] ?? '')) return line;
+    return (isRightToLeft ? RIGHT_TO_LEFT_MARK : LEFT_TO_RIGHT_MARK) + marked;
   });
 }
 
@@ -40,11 +46,13 @@ function splitAtQuotes(text: string): string[] {
   return [...pieces, text.slice(start)];
 }
 
-/** A sentence that runs the way of its own words, while each quotation in it runs the way of its own. */
+/** A sentence that runs the way of its own words. Each quotation in it runs its own way, and wraps by itself. */
 export function sentence(text: string): Content {
   if (!hasRightToLeft(text)) return text;
   const pieces = splitAtQuotes(text);
   const own = pieces.filter((_, index) => index % 2 === 0).join(' ');
-  const isolated = pieces.map((piece, index) => (index % 2 === 0 ? piece : html`<bdi>${markDirection(piece)}</bdi>`));
+  const isolated = pieces.map((piece, index) =>
+    index % 2 === 0 ? piece : html`<bdi class="quote">${markDirection(piece)}</bdi>`,
+  );
   return html`<bdi dir="${readsRightToLeft(own) ? 'rtl' : 'ltr'}">${isolated}</bdi>`;
 }

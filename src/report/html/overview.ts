@@ -2,15 +2,16 @@ import { sumLatency } from '../../core/attempt.js';
 import { describeAmount } from '../../core/credits.js';
 import type { Run } from '../../core/run.js';
 import { counted } from '../../text/words.js';
-import { andMore, describeLatency } from '../case-facts.js';
+import { andMore, describeLatency, nameCase } from '../case-facts.js';
 import { groupByCause } from '../groups.js';
 import { chooseTone, furtherReasons, renderHeadline } from '../headline.js';
 import { listCasesAtFault } from '../labels.js';
 import { nextSteps, type Step } from '../next-steps.js';
 import { listFacts, listNotes, type Mention, writeNote } from '../notes.js';
 import { clip, describeTime } from '../plain.js';
-import type { RenderOptions } from '../report.js';
+import type { RenderOptions, Report } from '../report.js';
 import { describeSpend } from '../spend.js';
+import { abbreviate } from './columns.js';
 import { sentence } from './direction.js';
 import { anchor, type Content, entry, Html, html } from './tag.js';
 
@@ -24,21 +25,20 @@ function renderStep({ label, parts, command }: Step): Html {
   return html`<p><b>${label}</b> ${words}${command && html`<code class="command">${command}</code>`}</p>`;
 }
 
-function linkCase({ id }: Mention): Html {
+function linkCase({ id, result }: Mention): Html {
   // By way of bytes, because a lone surrogate makes `encodeURIComponent` throw.
-  return html`<a href="#${encodeURIComponent(Buffer.from(id).toString())}"><bdi>${id}</bdi></a>`;
+  return html`<a href="#${encodeURIComponent(Buffer.from(id).toString())}"><bdi>${result ? nameCase(result) : id}</bdi></a>`;
 }
 
 /** The weightiest failures behind the verdict, since on a phone their rows are screens away. */
 function renderFailures(run: Run): Content {
   const failures = listCasesAtFault(run).filter(({ status }) => status === 'failed');
-  const more = failures.length - CAUSES_SHOWN;
-  const lines = failures
-    .slice(0, CAUSES_SHOWN)
-    .map(
-      (result) =>
-        html`<p class="cause">${linkCase(result)} ${sentence(clip(result.reason ?? '', LONGEST_FAILURE))}</p>`,
-    );
+  const groups = groupByCause(failures, CAUSES_SHOWN);
+  const more = groups.slice(CAUSES_SHOWN).reduce((sum, { alike }) => sum + 1 + alike.length, 0);
+  const lines = groups.slice(0, CAUSES_SHOWN).map(({ result, alike, cause }) => {
+    const shared = alike.length > 0 && html`<b>${alike.length + 1} cases ${cause}.</b> The first: `;
+    return html`<p class="cause">${shared}${linkCase({ id: result.id, result })} ${sentence(clip(result.reason ?? '', LONGEST_FAILURE))}</p>`;
+  });
   return [lines, more > 0 && html`<p class="muted">… ${andMore(more)}, under Cases.</p>`];
 }
 
@@ -53,17 +53,26 @@ function renderCauses({ cases }: Run): Content {
     .slice(0, CAUSES_SHOWN)
     .map(({ result, alike }) => {
       const others = alike.length > 0 && ` and ${counted(alike.length, 'more case')}`;
-      return html`<p class="cause warn">${sentence(result.reason ?? '')} <small>In ${linkCase(result)}${others}.</small></p>`;
+      return html`<p class="cause warn">${sentence(result.reason ?? '')} <small>In ${linkCase({ id: result.id, result })}${others}.</small></p>`;
     });
 }
 
-export function renderVerdict(run: Run, renderOptions: RenderOptions): Html {
+export function renderVerdict({ run, versions }: Report, renderOptions: RenderOptions): Html {
+  const short = [...abbreviate([run, ...versions].map(({ version }) => version))].sort(
+    ([a], [b]) => b.length - a.length,
+  );
+  const shorten = (text: string): string =>
+    short.reduce((result, [name, label]) => result.replaceAll(name, label), text);
   const escaped = (text: string): string => html`${sentence(text)}`.markup;
   const name = (mention: Mention): string => linkCase(mention).markup;
   const notes = listNotes(run).map((note) => html`<li>${new Html(writeNote(note, escaped, name))}</li>`);
-  const steps = nextSteps(run, renderOptions).map(renderStep);
+  const steps = nextSteps(run, renderOptions).map(({ parts, ...step }) =>
+    renderStep({ ...step, parts: parts.map((part) => (typeof part === 'string' ? shorten(part) : part)) }),
+  );
+  // Whoever has to roll back reads no further than this.
+  const goBack = run.rollback_to && run.verdict !== 'passed' && steps.shift();
   return html`<header class="card ${chooseTone(run)}"><p class="muted"><bdi>${run.agent}</bdi> · ${run.kind} <bdi>${run.version}</bdi></p>
-<h1>${renderHeadline(run)}</h1><p><b>${run.score_line}</b> · ${listFacts(run).join(' · ')}</p>
+<h1>${shorten(renderHeadline(run))}</h1>${goBack}<p><b>${shorten(run.score_line)}</b> · ${listFacts(run).join(' · ')}</p>
 ${furtherReasons(run).map((reason) => html`<p>${sentence(reason)}</p>`)}${renderFailures(run)}${renderCauses(run)}
 ${notes.length > 0 && html`<ul>${notes}</ul>`}${steps.length > 0 && html`<div class="steps">${steps}</div>`}</header>`;
 }
@@ -71,7 +80,11 @@ ${notes.length > 0 && html`<ul>${notes}</ul>`}${steps.length > 0 && html`<div cl
 function renderSlowest({ cases }: Run): Content {
   const timed = cases.map((result) => ({ result, ms: sumLatency(result.shown) ?? 0 }));
   const [slowest] = timed.sort((one, other) => other.ms - one.ms);
-  return slowest && slowest.ms > 0 && html`${describeLatency(slowest.ms)}, in ${linkCase(slowest.result)}`;
+  return (
+    slowest &&
+    slowest.ms > 0 &&
+    html`${describeLatency(slowest.ms)}, in ${linkCase({ ...slowest, id: slowest.result.id })}`
+  );
 }
 
 export function renderRunFacts(run: Run): Html {

@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import { Html } from './tag.js';
+import type { RowData } from './viewer/search.js';
+import type { Batch } from './viewer/viewer.js';
 
 /** Of markup that is written as it is, and so reads without a script. */
 const PLAIN_CHARACTERS = 500_000;
@@ -16,7 +18,8 @@ const LONG_TEXT = /(?<=>)[^<]{160,}/g;
 export class Pack {
   readonly #numbers = new Map<string, number>();
   readonly #batches: string[] = [];
-  #batch = { texts: [] as string[], details: [] as string[], characters: 0 };
+  #batch: Batch = { rows: [], details: [], texts: [] };
+  #characters = 0;
   #plainCharacters = 0;
   #packedBytes = 0;
 
@@ -24,18 +27,24 @@ export class Pack {
     return this.#packedBytes >= PACKED_BYTES;
   }
 
+  get hasPackedDetails(): boolean {
+    return this.#plainCharacters > PLAIN_CHARACTERS;
+  }
+
   /** Returns what to write in the detail's place. */
-  add(detail: Html): Html | undefined {
+  add(row: RowData, detail: Html): Html | undefined {
     this.#plainCharacters += detail.markup.length;
-    if (this.#plainCharacters <= PLAIN_CHARACTERS) return detail;
-    this.#batch.details.push(detail.markup.replace(LONG_TEXT, (text) => `<!--${this.#numberText(text)}-->`));
-    this.#batch.characters += detail.markup.length;
-    if (this.#batch.characters >= BATCH_CHARACTERS) this.#closeBatch();
-    return undefined;
+    const isPlain = this.#plainCharacters <= PLAIN_CHARACTERS;
+    this.#batch.rows.push(row);
+    if (!isPlain)
+      this.#batch.details.push(detail.markup.replace(LONG_TEXT, (text) => `<!--${this.#numberText(text)}-->`));
+    this.#characters += detail.markup.length;
+    if (this.#characters >= BATCH_CHARACTERS) this.#closeBatch();
+    return isPlain ? detail : undefined;
   }
 
   render(): Html {
-    if (this.#batch.details.length > 0) this.#closeBatch();
+    if (this.#batch.rows.length > 0) this.#closeBatch();
     return new Html(this.#batches.map((data) => `<script type="application/gzip">${data}</script>\n`).join(''));
   }
 
@@ -50,9 +59,10 @@ export class Pack {
   }
 
   #closeBatch(): void {
-    const data = gzipSync(JSON.stringify(this.#batch)).toString('base64');
+    const data = gzipSync(JSON.stringify(this.#batch), { level: 3 }).toString('base64');
     this.#batches.push(data);
     this.#packedBytes += data.length;
-    this.#batch = { texts: [], details: [], characters: 0 };
+    this.#batch = { rows: [], details: [], texts: [] };
+    this.#characters = 0;
   }
 }

@@ -1,30 +1,25 @@
-import { createHash } from 'node:crypto';
+import { createLetterFolder } from '../../text/letters.js';
 import { renderHeadline } from '../headline.js';
 import type { RenderOptions, Report } from '../report.js';
-import { renderGrid } from './grid.js';
+import { PAGE_SIZE, renderGrid } from './grid.js';
 import { renderRunFacts, renderVerdict } from './overview.js';
-import { SCRIPT } from './script.js';
-import { STYLE } from './style.js';
-import { Html, html } from './tag.js';
-import { renderTrends } from './trends.js';
+import { renderShell } from './shell.js';
+import { html } from './tag.js';
+import { renderTags, renderTrends } from './trends.js';
+import { createSearch } from './viewer/search.js';
+import { startViewer } from './viewer/viewer.js';
 
-const hashSource = (source: string): string => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
+/** A compiler may write an invisible character as it is, which a page should not hold. */
+const SCRIPT = `(${startViewer})((${createSearch})((${createLetterFolder})()), ${PAGE_SIZE});`.replace(
+  /[\u007f-\uffff]/g,
+  (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+);
 
-/** One file that works offline. Its policy lets its own style and script run, and nothing load. */
 export function renderHtml(report: Report, renderOptions: RenderOptions): string {
   const { run } = report;
-  const own = `style-src ${hashSource(STYLE)}; script-src ${hashSource(SCRIPT)}`;
-  const policy = new Html(`default-src 'none'; ${own}; base-uri 'none'; form-action 'none'`);
-  return html`<!doctype html>
-<html lang="en"><head><meta charset="utf-8">
-<meta name="generator" content="agent-gate">
-<meta http-equiv="Content-Security-Policy" content="${policy}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${run.agent} ${run.version} · ${renderHeadline(run)}</title>
-<style>${new Html(STYLE)}</style></head>
-<body><main>${renderVerdict(run, renderOptions)}
-<div class="panels">${renderTrends(report)}${renderRunFacts(run)}</div>
-${renderGrid(report, renderOptions)}</main>
-<script type="module">${new Html(SCRIPT)}</script></body></html>
-`.markup;
+  const { grid, data } = renderGrid(report, renderOptions);
+  const main = html`${renderVerdict(report, renderOptions)}
+<div class="panels">${renderTrends(report)}<div class="stack">${renderRunFacts(run)}${renderTags(report)}</div></div>
+${grid}`;
+  return renderShell(`${run.agent} ${run.version} · ${renderHeadline(run)}`, main, { data, script: SCRIPT });
 }

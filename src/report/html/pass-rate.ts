@@ -4,9 +4,11 @@ import { type Content, entry, html } from './tag.js';
 
 /** Over the case's record, or this run where it has none. A record stops at a break, so a change shows both sides. */
 export function renderPassRate(result: CaseResult): Content {
-  const { change, record_before: before, doubt, blocking } = result;
+  const { status, change, record_before: before, doubt, blocking } = result;
   const now = countOutcomes(result.attempts);
-  if (before && sizeTally(now) > 0 && (blocking || change === 'regressed' || change === 'fixed')) {
+  // A record beside a case without an answer would read as this run's result.
+  if (sizeTally(now) === 0) return false;
+  if (before && (blocking || status === 'failed' || change === 'fixed')) {
     return html`<small>${describePassRate(before)} →</small> ${describePassRate(now)}`;
   }
   const tally = [addTallies(result.record, doubt), now].find(sizeTally);

@@ -42,18 +42,30 @@ dl { display: grid; grid-template-columns: 76px minmax(0, 1fr); gap: 8px 12px; a
 dl:empty { display: none; }
 .panels dl { margin-top: 10px; row-gap: 4px; }
 
-.trends { width: 100%; margin-top: 6px; border-collapse: collapse; font-size: .85rem; font-variant-numeric: tabular-nums; }
-.trends th, .trends td { padding: 5px 6px; text-align: left; font-weight: 400; vertical-align: top; }
+.trends, .tags { width: 100%; margin-top: 6px; border-collapse: collapse; font-size: .85rem; font-variant-numeric: tabular-nums; }
+:is(.trends, .tags) :is(th, td) { padding: 5px 6px; text-align: left; font-weight: 400; vertical-align: top; }
 .trends thead th { color: var(--muted); vertical-align: bottom; overflow-wrap: normal; }
 .trends tbody th { width: 26%; }
 .trends td { width: 17%; vertical-align: bottom; overflow-wrap: normal; }
 .trends th + td { width: 23%; }
-.trends svg { display: block; width: 100%; height: 6px; border-radius: 3px; }
-.trends rect { fill: var(--tone); }
+:is(.trends, .tags) svg { display: block; width: 100%; height: 6px; border-radius: 3px; }
+rect { fill: var(--tone); }
 .trends .measure { fill: var(--link); fill-opacity: .55; }
-.trends line { stroke: var(--muted); stroke-dasharray: 2 4; stroke-width: 2; }
+line { stroke: var(--muted); stroke-dasharray: 2 4; stroke-width: 2; }
 .trends [data-now] { background: var(--sunk); }
 [data-now] bdi { color: var(--text); font-weight: 600; }
+
+.stack { display: grid; gap: inherit; align-content: start; grid-template-columns: minmax(0, 1fr); }
+.tags th { width: 60%; }
+.charts { display: grid; grid-template-columns: repeat(auto-fit, minmax(120px, 1fr)); gap: 8px 16px; margin: 10px 0; }
+.charts svg { display: block; width: 100%; max-height: 64px; }
+.charts path { stroke: var(--line); }
+.charts polyline { fill: none; stroke: var(--muted); }
+.charts circle { fill: var(--tone); stroke: var(--tone); }
+.charts .measure { --tone: var(--link); }
+.charts .monitor { fill: var(--card); }
+figcaption { color: var(--muted); font-size: .78rem; }
+figcaption b { color: var(--text); }
 
 .document { display: grid; gap: 8px; }
 .document ul { display: grid; gap: 4px; padding-inline-start: 20px; }
@@ -119,8 +131,14 @@ ins, .new { background: var(--after); }
 .turn { display: grid; gap: 6px; margin-left: -14px; padding-left: 11px; border-left: 3px solid var(--line); }
 .at-fault { border-color: var(--bad); }
 .at-fault h3, .at-fault h3 small { color: var(--bad); }
-.check, .attempts { display: flex; gap: 8px; align-items: baseline; }
-.attempts { flex-wrap: wrap; gap: 4px; }
+.check { display: flex; gap: 8px; align-items: baseline; }
+.quote { display: inline-block; max-width: 100%; vertical-align: top; }
+.attempt { border: 0; }
+.attempt > summary { padding: 4px 0; gap: 8px; font-size: .9rem; }
+.attempt > :not(summary) { margin-block: 6px; }
+.file { display: inline-grid; margin-right: 12px; font-size: .85rem; }
+.file img { max-width: 160px; max-height: 120px; border: 1px solid var(--line); border-radius: 6px; }
+#notice { margin: 0 20px 12px; padding: 6px 12px; border-radius: 8px; background: var(--soft); color: var(--tone); }
 .notices p { padding: 0 20px 10px; color: var(--muted); font-size: .85rem; text-align: center; }
 .paging { display: flex; flex-wrap: wrap; justify-content: center; align-items: center; gap: 14px; padding: 10px; border-top: 1px solid var(--line); color: var(--muted); font-size: .85rem; }
 
@@ -132,6 +150,7 @@ ins, .new { background: var(--after); }
   .detail dl { gap: 4px; }
   .detail { padding: 4px 14px 14px; }
   .turn { margin-left: 0; }
+  label { padding-inline: 7px; }
   .columns, summary { flex-wrap: wrap; gap: 2px 8px; padding-inline: 14px 8px; }
   summary .name { flex-basis: calc(100% - 16px); }
   .columns .name, .latency { display: none; }

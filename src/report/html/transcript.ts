@@ -1,5 +1,5 @@
 import type { Answer } from '../../core/attempt.js';
-import type { CaseResult, Run } from '../../core/run.js';
+import type { AnswerBefore, CaseResult, Run } from '../../core/run.js';
 import { counted } from '../../text/words.js';
 import {
   describeCallAndResult,
@@ -12,6 +12,7 @@ import {
 } from '../case-facts.js';
 import { type Compare, foldAway } from './difference.js';
 import { markDirection, sentence } from './direction.js';
+import type { RenderFile } from './pictures.js';
 import { type Content, entry, type Html, html, muted } from './tag.js';
 
 const CHUNK_IN_VIEW = 240;
@@ -19,7 +20,7 @@ const CHUNK_IN_VIEW = 240;
 /** What another version answered to the same questions. */
 export interface OtherAnswers {
   version: string;
-  answers: Answer[];
+  answers: AnswerBefore[];
 }
 
 interface TranscriptOptions {
@@ -27,6 +28,8 @@ interface TranscriptOptions {
   run: Run;
   before?: OtherAnswers;
   compare: Compare;
+  /** Absent where files are not shown again. */
+  renderFile?: RenderFile;
   longestText: number;
 }
 
@@ -84,8 +87,16 @@ function renderChunks({ now, before }: ShownTurn, result: CaseResult, options: T
 }
 
 function renderTurn(turn: ShownTurn, result: CaseResult, options: TranscriptOptions): Html {
+  const { renderFile } = options;
+  const [question, old] = [prepareText(turn.input, options), turn.before?.input];
+  const [was, now] =
+    old === undefined || old === turn.input ? [] : options.compare(prepareText(old, options), question);
   return html`<dl>${[
-    entry(turn.now?.simulated ? 'Simulated user' : 'Question', said(prepareText(turn.input, options))),
+    entry(
+      turn.now?.simulated ? 'Simulated user' : 'Question',
+      was ? renderSides(said(was), said(now), options) : said(question),
+    ),
+    renderFile && turn.now?.attachments?.length ? entry('Files', turn.now.attachments.map(renderFile)) : undefined,
     renderCalls(turn, result, options),
     renderChunks(turn, result, options),
     entry('Answer', renderAnswer(turn, options)),

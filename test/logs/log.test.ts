@@ -1,0 +1,113 @@
+import { truncateSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { InvalidInput } from '../../src/core/errors.js';
+import { openLog } from '../../src/logs/log.js';
+import { StandIns } from '../../src/logs/stand-ins.js';
+import { scratchFolder } from '../rig/folder.js';
+import { CALL, EXPORTS, FIRST, SECOND, SHIPPED, SOON } from './exports.js';
+
+async function read(file, text, request) {
+  const log = await openLog({ files: [file], cwd: scratchFolder({ [file]: text }), ...request });
+  return { ...log, conversations: [...(await log.load(log.openings)).values()] };
+}
+const toLines = (rows) => rows.map((row) => JSON.stringify(row)).join('\n');
+
+test.each(EXPORTS)('%s gives the turns, the calls and the rating', async (_, file, text, hasCalls) => {
+  for (const saved of [text, `\ufeff${text.replaceAll('\n', '\r\n')}\r\n`]) {
+    const { conversations, unread } = await read(file, saved);
+    const turns = [
+      { input: FIRST, answer: SHIPPED, calls: hasCalls ? [CALL] : [] },
+      { input: SECOND, answer: SOON, calls: [] },
+    ];
+    expect({ conversations, unread }).toMatchObject({ conversations: [{ turns, rating: 'bad' }], unread: [] });
+  }
+});
+
+test('lines that cannot be read are counted, and only the first are named', async () => {
+  const text = [
+    '{"question": "One"}',
+    '{"other": 1}',
+    ...Array(2000).fill('{"question": "cut'),
+    '{"question": "Two"}',
+  ].join('\n');
+  const { openings, unread } = await read('log.jsonl', text);
+  expect(openings.map(({ question }) => question)).toEqual(['One', 'Two']);
+  expect(unread).toEqual(['log.jsonl: 2001 lines could not be read: lines 2, 3, 4, 5, 6 and 1996 more.']);
+});
+
+test('--map names the columns, --where filters and --rating names the score', async () => {
+  const rows = ['web', 'app', 'web'].map((channel, index) => ({
+    frage: { text: `Nr ${index}` },
+    metadata: { channel },
+    stars: 1 + 2 * index,
+  }));
+  const request = { map: ['frage.text=input'], where: ['channel=WEB'] };
+  expect((await read('l.jsonl', toLines(rows), request)).aboutRatings).toContain('--rating: stars');
+  const { openings } = await read('l.jsonl', toLines(rows), { ...request, rating: 'stars' });
+  expect(openings).toMatchObject([
+    { question: 'Nr 0', rating: 'bad' },
+    { question: 'Nr 2', rating: 'good' },
+  ]);
+});
+
+test.each([
+  ['{"frage": "Wo?"}', {}, /--map COLUMN=input. Its keys are: frage/],
+  ['{"question": "Where?"}', { where: ['channel=web'] }, /None of the 1 conversation has channel=web/],
+  ['{"question": "Where?", "stars": 1}', { rating: 'strs' }, /no score named "strs". It has: stars/],
+  ['{"question": "Where?"}', { map: ['a=imput'] }, /Did you mean input/],
+  [Buffer.from('{"question": "café"}\n', 'latin1'), {}, /not UTF-8/],
+])('%s with %j is refused', (text, request, message) =>
+  expect(read('log.jsonl', text, request)).rejects.toThrow(message),
+);
+
+test('a log past the limit is refused unread', async () => {
+  const cwd = scratchFolder({ 'log.jsonl': '' });
+  truncateSync(join(cwd, 'log.jsonl'), 1001 * 2 ** 20);
+  await expect(openLog({ files: ['log.jsonl'], cwd })).rejects.toThrow('limit of 1000 MB');
+});
+
+test('an export with any value in any place is read or refused, and never crashes', async () => {
+  const records = EXPORTS.filter(([, file]) => file !== 'log.csv').map(([, file, text]) =>
+    file === 'log.json' ? JSON.parse(text) : text.split('\n').map((line) => JSON.parse(line)),
+  );
+  const damage = async (record, place, value) => {
+    let count = 0;
+    const text = JSON.stringify(record, (key, own) => (key && count++ === place ? value : own));
+    await read('log.json', text).catch((error) => expect(error).toBeInstanceOf(InvalidInput));
+  };
+  await fc.assert(fc.asyncProperty(fc.constantFrom(...records), fc.nat(60), fc.jsonValue({ maxDepth: 2 }), damage), {
+    seed: 24,
+    numRuns: Number(process.env.FUZZ ?? 150),
+  });
+});
+
+const redact = (input, answer, names = []) =>
+  new StandIns(['own-secret-value']).redact({ turns: [{ input, answer, calls: [] }], names }).turns[0];
+
+test.each([
+  ['Mail nadia.h+shop@mail.example.org.', 'Mail person1@example.com.'],
+  ['Call +966 50 123 4567 now', 'Call +555 55 555 0101 now'],
+  ['جوالي ٠٥٠١٢٣٤٥٦٧', 'جوالي ٥٥٥٥٥٥٠١٠١'],
+  ['It is 4111 1111 1111 1111.', 'It is 0000 0000 0000 0001.'],
+  ['Pay DE89 3704 0044 0532 0130 00 now', 'Pay DE00 0000 0000 0000 0000 01 now'],
+  [`Use sk-proj-${'a1'.repeat(12)} or own-secret-value`, `Use sk-${'x'.repeat(29)} or ***`],
+  ['My name is Nadia Haddad', 'My name is Alex Doe'],
+])('%s gets a stand-in of the same shape', (text, replaced) => expect(redact(text).input).toBe(replaced));
+
+test.each([
+  'Order 1234-5678 of 2026-05-01 cost $1,299.00',
+  'Wait 3-5 days, from 09:30 to 17:00',
+  'Version 10.15.7, ticket #12345678',
+])('%s is left as it is', (text) => expect(redact(text).input).toBe(text));
+
+test('a value keeps its stand-in through a conversation, and two values get two', () => {
+  const turn = redact('Nadia here: a@shop.example, not b@shop.example', 'Thanks Nadia, I wrote to A@shop.example', [
+    'Nadia Haddad',
+  ]);
+  expect(turn).toMatchObject({
+    input: 'Alex here: person1@example.com, not person2@example.com',
+    answer: 'Thanks Alex, I wrote to person1@example.com',
+  });
+});
