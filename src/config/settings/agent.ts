@@ -26,6 +26,7 @@ import { placeholdersIn } from '../../text/template.js';
 import { bareSpelling, nearestWord, quoteInput } from '../../text/words.js';
 import { findAddressFaults, NO_ADDRESS, readyAddress, runTarget } from './code.js';
 import { connectionKeys, findSignInFaults } from './connection.js';
+import { hasModelInUrl } from './hosted-claude.js';
 import { agentName, headers, jsonPath, url } from './values.js';
 
 const replyPaths = section(
@@ -104,7 +105,7 @@ export const agentSection = section(
     ready: optional(readyAddress, 'With start: a URL or a path that answers 2xx once the agent is ready.'),
     start_timeout: defaulted(duration({ least: 1 }), '2m', 'How long the command in start may take to get ready.'),
     baseline_url: optional(url, 'Where the old version still answers. It is asked only the cases in doubt.'),
-    model: optional(trimmedText, 'The model. The OpenAI and Anthropic protocols need it.'),
+    model: optional(trimmedText, 'The model. The OpenAI and Anthropic protocols need it, unless url names it.'),
     ...connectionKeys,
     reply: defaulted(replyPaths, {}, 'JSONPaths into the reply. A path alone is that of the answer.'),
     stream: defaulted(flag, false, 'Asks for a streamed reply; the same as body: { stream: true }.'),
@@ -143,7 +144,7 @@ function agentRules(keys: Keys): KeyFault[] {
   const { protocol = 'http', model, version, body } = keys;
   const spelt = typeof protocol === 'string' ? bareSpelling(protocol) : '';
   const faults = findAddressFaults(keys, spelt);
-  if (NEEDS_MODEL.test(spelt) && model === undefined) {
+  if (NEEDS_MODEL.test(spelt) && model === undefined && !hasModelInUrl(keys)) {
     faults.push({ path: ['protocol'], message: 'agent.model is missing. This protocol needs it in every request.' });
   }
   const hasVersionUrl = valueAt(version, 'url') !== undefined;

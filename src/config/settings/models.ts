@@ -14,6 +14,7 @@ import {
 import { labelledSchema } from '../../schema/labelled.js';
 import { choice, duration, trimmedText, wholeNumber } from '../../schema/values.js';
 import { type ConnectionSettings, connectionKeys, findSignInFaults, SIGN_IN_KEYS } from './connection.js';
+import { findHostedClaude, hasModelInUrl, pointAtModel } from './hosted-claude.js';
 import { url } from './values.js';
 
 const MODEL_URLS = { 'openai-chat': 'https://api.openai.com/v1', anthropic: 'https://api.anthropic.com' };
@@ -31,7 +32,7 @@ export const judgeSection = z.pipe(
       protocol: defaulted(protocol, 'openai-chat', 'How the judge is asked.'),
       url: optional(url, "The base URL. By default that of the protocol's own service."),
       run: optional(functionReference, 'In place of url: FILE:FUNCTION that asks a model of your choice.'),
-      model: optional(trimmedText, 'The model that rates answers. Only run can do without it.'),
+      model: optional(trimmedText, 'The model that rates answers. Not needed with run, or a url that names it.'),
       ...connectionKeys,
       examples: optional(
         oneOrMany(
@@ -45,7 +46,7 @@ export const judgeSection = z.pipe(
   ),
   z.transform((written) => ({
     ...written,
-    model: written.model ?? written.run ?? '',
+    model: written.model ?? written.run ?? findHostedClaude(written.url)?.model ?? '',
     url: written.url ?? MODEL_URLS[written.protocol],
   })),
 );
@@ -56,19 +57,22 @@ function findJudgeFaults(keys: Keys, unknown: string[]): KeyFault[] {
       .filter((key) => key in keys)
       .map((key) => ({ path: [key], message: `judge.${key} is for a server, and judge.run has none. Remove one.` }));
   }
-  const isMissing = !('model' in keys) && unknown.length === 0;
-  const message = 'judge.model is missing. Add it, or name a function in judge.run.';
-  return [...(isMissing ? [{ message }] : []), ...findSignInFaults('judge', keys)];
+  return findServerFaults('judge', keys, unknown, 'Add it, or name a function in judge.run.');
+}
+
+function findServerFaults(name: string, keys: Keys, unknown: string[], fix: string): KeyFault[] {
+  const isMissing = !('model' in keys) && unknown.length === 0 && !hasModelInUrl(keys);
+  return [...(isMissing ? [{ message: `${name}.model is missing. ${fix}` }] : []), ...findSignInFaults(name, keys)];
 }
 
 export const simulatorSection = section(
   {
     protocol: optional(protocol, 'How the simulator is asked.'),
     url: optional(url, "The base URL. Without url and protocol, the judge's address and sign-in are used."),
-    model: described(trimmedText, 'The model that plays the user.'),
+    model: optional(trimmedText, 'The model that plays the user. Not needed with a url that names it.'),
     ...borrowingKeys,
   },
-  { check: (keys) => findSignInFaults('simulator', keys) },
+  { check: (keys, unknown) => findServerFaults('simulator', keys, unknown, 'Add it.') },
 );
 
 export const embeddingsSection = section(
@@ -110,16 +114,18 @@ export function findEmbeddings({ embeddings, judge }: ModelSections): Embeddings
 
 /** The judge's sign-in and headers are lent only together with the judge's address. */
 function fillFromJudge(name: ModelSettings['section'], own: SimulatorSection, judge?: ModelSettings): ModelSettings {
+  const { model = findHostedClaude(own.url)?.model ?? '' } = own;
   if (!judge || own.url !== undefined || own.protocol !== undefined) {
     const { protocol = 'openai-chat', url = MODEL_URLS[protocol], timeout = DEFAULT_TIMEOUT_MS } = own;
-    return { ...own, protocol, url, timeout, section: name };
+    return { ...own, model, protocol, url, timeout, section: name };
   }
-  const { protocol, url, run } = judge;
+  const { protocol, run } = judge;
+  const url = protocol === 'anthropic' ? pointAtModel(judge.url, model) : judge.url;
   const { api_key, oauth, token_command, aws } =
     (own.api_key ?? own.oauth ?? own.token_command ?? own.aws) ? own : judge;
   return {
     ...own,
-    ...{ protocol, url, run, api_key, oauth, token_command, aws },
+    ...{ model, protocol, url, run, api_key, oauth, token_command, aws },
     client_certificate: own.client_certificate ?? judge.client_certificate,
     headers: { ...judge.headers, ...own.headers },
     timeout: own.timeout ?? judge.timeout,

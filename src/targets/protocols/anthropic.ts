@@ -1,3 +1,4 @@
+import { findHostedClaude } from '../../config/settings/hosted-claude.js';
 import { asNumber, asObject, asObjects, asString, isFilled, type JsonObject } from '../../core/json.js';
 import type { Call } from '../../io/http/call.js';
 import { joinUrl } from '../../io/http/redirects.js';
@@ -113,7 +114,7 @@ function read(message: JsonObject, call: Call): ProtocolReply {
 }
 
 export const anthropic: Protocol<Endpoint> = {
-  keyHeaders: (key) => ({ 'x-api-key': key }),
+  keyHeaders: (key, url) => (findHostedClaude(url) ? undefined : { 'x-api-key': key }),
   toolNamesIn: ({ content_block, content }) =>
     [asObject(content_block), ...asObjects(content)].filter(isToolUse).map(({ name }) => name),
   open({ url, model, stream, body: written }, _id, prior = []) {
@@ -122,6 +123,15 @@ export const anthropic: Protocol<Endpoint> = {
       .filter(({ role }) => role === 'system')
       .map(({ content }) => ({ type: 'text', text: content }));
     const history: JsonObject[] = prior.filter(({ role }) => role !== 'system').map((message) => ({ ...message }));
+    const hosted = findHostedClaude(url);
+    const target = hosted
+      ? { url }
+      : { url: joinUrl(url, '/v1/messages'), headers: { 'anthropic-version': '2023-06-01' } };
+    const usual = {
+      ...(hosted ? { anthropic_version: hosted.version } : { model }),
+      max_tokens: MAX_TOKENS,
+      ...(stream && hosted?.takesStream !== false && { stream }),
+    };
     let owed: JsonObject[] = [];
     return {
       async ask({ input, files = [], body, call }) {
@@ -134,11 +144,7 @@ export const anthropic: Protocol<Endpoint> = {
         const messages = withPreamble(written?.messages, body.messages, [...history, question]);
         const own = typeof body.system === 'string' ? [{ type: 'text', text: body.system }] : asObjects(body.system);
         const instructed = system.length > 0 && { system: [...own, ...system] };
-        const response = await call.send({
-          url: joinUrl(url, '/v1/messages'),
-          headers: { 'anthropic-version': '2023-06-01' },
-          body: { model, max_tokens: MAX_TOKENS, ...(stream && { stream }), ...body, ...instructed, messages },
-        });
+        const response = await call.send({ ...target, body: { ...usual, ...body, ...instructed, messages } });
         const message = response.isStream ? await assemble(response, call) : asObject(await response.json());
         const reply = read(message, call);
         // The API refuses an empty text block, and a message with no blocks.

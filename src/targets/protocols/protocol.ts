@@ -67,7 +67,7 @@ export type Endpoint = Pick<AgentSettings, 'url' | 'model' | 'stream' | 'body'>;
 /** What one file of this folder implements. Its abilities are in `connect.ts`, so that they are known without loading it. */
 export interface Protocol<Settings = AgentSettings> {
   /** How `api_key` is sent; by default as a bearer token. */
-  keyHeaders?(key: string, url: string): Record<string, string>;
+  keyHeaders?(key: string, url: string): Record<string, string> | undefined;
   /** Sends nothing. `id` is a new UUID; `settings` is the same object for a whole run, so it can key a `WeakMap`. */
   open(settings: Settings, id: string, prior?: PriorMessage[]): Session;
   /** The names of the tools that one event or body shows to be called, for a reply that ends in a fault. */
