@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { type Attachment, nameAttachment, type SentFile } from '../core/attachment.js';
 import { Fault } from '../core/errors.js';
+import { maskDeep } from '../text/secrets.js';
 
 export const hashBytes = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex').slice(0, 16);
 
@@ -12,4 +13,20 @@ export async function readAttachment(attachment: Attachment, folder: string): Pr
   if (!bytes || hashBytes(bytes) !== attachment.hash)
     throw new Fault('bad_reply', `The attachment ${attachment.path} has changed or is gone.`, { sent: false });
   return { name: nameAttachment(attachment), media_type: attachment.media_type, data: bytes.toString('base64') };
+}
+
+/** Enough of a file to be found again, and too much to turn up by chance. */
+const START_LENGTH = 64;
+
+/** Servers quote a request in their errors, and agents pass a file on to their tools. Its name takes its place there. */
+export function hideFiles<Value>(value: Value, files: SentFile[]): Value {
+  const sought = files.filter(({ data }) => data.length >= START_LENGTH);
+  return sought.length === 0 ? value : maskDeep(value, (text) => sought.reduce(hideFile, text));
+}
+
+function hideFile(text: string, { name, data }: SentFile): string {
+  const start = data.slice(0, START_LENGTH);
+  if (!text.includes(start)) return text;
+  const copies = new RegExp(`${start.replaceAll('+', '\\+')}[A-Za-z0-9+/=]*`, 'g');
+  return text.replace(copies, (copy) => (data.startsWith(copy) ? `(${name})` : copy));
 }

@@ -6,6 +6,8 @@ import { Call } from '../io/http/call.js';
 import { refuseReturn } from '../schema/code.js';
 import { readAmount, readUsage } from '../targets/protocols/billing.js';
 import type { ProtocolReply } from '../targets/protocols/protocol.js';
+import { describeFunction, explainRaised } from '../targets/raised.js';
+import { describeService } from '../targets/request.js';
 import { type ModelHost, openService } from './service.js';
 
 const PROTOCOLS = {
@@ -117,6 +119,11 @@ function refusesFormat({ kind, details: { status, quote = '', billing } }: Fault
 function connectFunction(reference: string, settings: ModelSettings, task: JsonTask, { workers }: ModelHost): Chat {
   const { model, body, timeout } = settings;
   const { role, rules: system, schema } = task;
+  const service = describeFunction({
+    ...describeService('judge', settings, {}),
+    name: `The ${role}`,
+    model: undefined,
+  });
   return async ({ prompt, files: attachments = [] }, signal) => {
     const messages = [
       { role: 'system', content: system },
@@ -133,11 +140,7 @@ function connectFunction(reference: string, settings: ModelSettings, task: JsonT
       attachments,
     };
     const call = { reference, argument, timeout, timeoutSetting: `${role}.timeout`, signal, threaded: true };
-    const raw = await workers.call(call).catch((fault: unknown) => {
-      // The function may have paid its model before it failed.
-      if (fault instanceof Fault && fault.details.sent !== false && !fault.details.status) fault.details.billing ??= {};
-      throw fault;
-    });
+    const raw = await workers.call(call).catch((fault) => explainRaised(fault, service));
     if (typeof raw === 'string') return { text: raw, billing: {}, raw };
     if (!isObject(raw)) throw refuseReturn(reference, raw, "the model's reply as text, or an object such as { text }");
     const { input_tokens, output_tokens } = asObject(raw.usage);

@@ -4,7 +4,7 @@ import type { Answer } from '../core/attempt.js';
 import { Fault } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import type { Conversation, Reply, Target } from '../core/target.js';
-import { readAttachment } from '../io/attachments.js';
+import { hideFiles, readAttachment } from '../io/attachments.js';
 import { withoutBrokenWord } from '../io/http/failures.js';
 import { CallLog } from './call-log.js';
 import { joinTexts } from './protocols/content.js';
@@ -99,6 +99,7 @@ export function openConversation(
   let id: unknown = settings.reply.conversation_id === undefined ? about.id : undefined;
   const log = new CallLog(settings.tool_error);
   let hasSpoken = false;
+  const sentFiles: SentFile[] = [];
 
   /** `goesOn` says that calls in the reply were answered, and the model is to be asked again. */
   async function exchange(sending: Sending, mayGoOn: boolean): Promise<Reply & { goesOn: boolean }> {
@@ -123,9 +124,17 @@ export function openConversation(
       }
       id = conversationId ?? id;
       const response = { status: source.status, body: reply.raw };
-      return { ...said, response, latency_ms, billing, listLateCalls: expected?.listLateCalls, goesOn };
+      return {
+        ...hideFiles(said, sentFiles),
+        response,
+        latency_ms,
+        billing,
+        listLateCalls: expected?.listLateCalls,
+        goesOn,
+      };
     } catch (fault) {
       if (expected && fault instanceof Fault) addTraceToFault(fault, await expected.collect(fault));
+      if (fault instanceof Fault) Object.assign(fault.details, hideFiles(fault.details, sentFiles));
       throw fault;
     }
   }
@@ -167,6 +176,7 @@ export function openConversation(
         throw new Fault('bad_reply', message);
       }
       const files = await Promise.all(attachments.map((attachment) => readAttachment(attachment, folder)));
+      sentFiles.push(...files);
       const question = { role: 'user', content: input } as const;
       const values = { ...about, input, messages: [...messages, question], conversation_id: id, attachments: files };
       const sending = { input, files, values, signal };

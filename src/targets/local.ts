@@ -1,7 +1,6 @@
 import type { AgentSettings } from '../config/settings/agent.js';
 import { Fault } from '../core/errors.js';
 import { isContainer, isObject, type JsonObject, parseJson } from '../core/json.js';
-import type { Service } from '../io/http/client.js';
 import { toHttpFault, toQuote, withoutBrokenWord } from '../io/http/failures.js';
 import { runCommand } from '../io/process/command.js';
 import type { Workers } from '../io/process/workers.js';
@@ -9,6 +8,7 @@ import { isFunctionReference, refuseReturn } from '../schema/code.js';
 import { asText } from '../text/template.js';
 import type { Channel, Sending } from './conversation.js';
 import { findCutOff, refuseError } from './protocols/http.js';
+import { describeFunction, explainRaised } from './raised.js';
 import { callsBeforeFault, HTTP_ANSWER, type ReplySource } from './reply.js';
 import { describeService, fillRequest } from './request.js';
 
@@ -26,11 +26,7 @@ interface Returned {
 export function createLocalChannel(settings: AgentSettings, workers: Workers, concurrency: number): Channel {
   const { run = '', timeout, reply: paths } = settings;
   const limit = { timeout, timeoutSetting: 'agent.timeout' };
-  const service: Service = {
-    ...describeService('agent', settings, {}),
-    urlSetting: 'agent.run',
-    keySetting: 'the key that agent.run uses',
-  };
+  const service = describeFunction(describeService('agent', settings, {}));
 
   async function callFunction(argument: JsonObject, { signal, traceparent }: Sending): Promise<Returned> {
     const call = { reference: run, argument, ...limit, signal, traceparent, threaded: concurrency > 1 };
@@ -54,21 +50,10 @@ export function createLocalChannel(settings: AgentSettings, workers: Workers, co
     return { value: readOutput(output), milliseconds: performance.now() - started };
   }
 
-  /** An error of a provider's SDK means what its status would mean from a server, so a 429 is tried again. */
-  function explain(fault: unknown): never {
-    if (!(fault instanceof Fault)) throw fault;
-    const { status, body = '', sent, traceback } = fault.details;
-    const meant = status === undefined ? undefined : toHttpFault(service, { status, body, headers: {} });
-    if (meant && meant.kind !== 'bad_reply') throw Object.assign(meant, { details: { ...meant.details, traceback } });
-    // The agent may have paid its model before it failed.
-    if (sent !== false) fault.details.billing ??= {};
-    throw fault;
-  }
-
   return async (sending) => {
     const { body } = fillRequest(settings, {}, sending.values);
     const { value, milliseconds } = await (isFunctionReference(run) ? callFunction : callCommand)(body, sending).catch(
-      explain,
+      (fault) => explainRaised(fault, service),
     );
     const raw = typeof value === 'string' && (paths.answer ?? HTTP_ANSWER) === HTTP_ANSWER ? { answer: value } : value;
     const source: ReplySource = {

@@ -2,20 +2,15 @@ import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
-import { createRequire } from 'node:module';
 import { connect } from 'node:net';
-import { join, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
+import { CLI } from '../rig/processes.js';
 import { createProject } from '../rig/project.js';
 import { loopbackCertificate } from './certificate.js';
 
 const KEY = 'sk-test-0123456789abcdef';
-const TSX = pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href;
-const CLI = process.env.THROUGH_BUNDLE
-  ? [resolve('dist/cli/index.js')]
-  : ['--import', TSX, resolve('src/cli/index.ts')];
 
 async function portOf(server) {
   await once(server.listen(0, '127.0.0.1'), 'listening');

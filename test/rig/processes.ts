@@ -1,8 +1,16 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { createServer } from 'node:net';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+
+const TSX = pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href;
+/** Node's arguments for the command line in a process of its own. */
+export const CLI = process.env.THROUGH_BUNDLE
+  ? [resolve('dist/cli/index.js')]
+  : ['--import', TSX, resolve('src/cli/index.ts')];
 
 /** A loopback port that was free a moment ago. */
 export async function findFreePort() {

@@ -1,4 +1,5 @@
-import type { SecureContext } from 'node:tls';
+import { subscribe } from 'node:diagnostics_channel';
+import type { SecureContext, TLSSocket } from 'node:tls';
 import type { Dispatcher } from 'undici';
 import type { Environment } from '../../config/settings/settings.js';
 import type { Clock } from '../../core/clock.js';
@@ -72,6 +73,12 @@ const SHORTEST_SECRET = 6;
 
 // A call has one deadline of its own, which may be longer than undici's.
 const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
+
+// TLS 1.3 refuses a client's certificate after the handshake, and undici would report only the closing that follows.
+subscribe('undici:client:connected', (message) => {
+  const { socket } = message as { socket: TLSSocket };
+  socket.on('error', (error: NodeJS.ErrnoException) => error.code?.startsWith('ERR_SSL_') && socket.destroy(error));
+});
 
 async function createDispatcher(
   origin: string,

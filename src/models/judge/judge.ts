@@ -1,7 +1,7 @@
 import type { ModelSettings } from '../../config/settings/models.js';
 import { Fault } from '../../core/errors.js';
 import type { Judge, Judgement } from '../../core/judge.js';
-import { readAttachment } from '../../io/attachments.js';
+import { hideFiles, readAttachment } from '../../io/attachments.js';
 import { connectJsonModel, Slip } from '../json-model.js';
 import type { FoundObject } from '../json-reply.js';
 import type { ModelHost } from '../service.js';
@@ -21,7 +21,10 @@ export async function connectJudge(settings: ModelSettings, host: ModelHost): Pr
       const agentText = request.evidence.flatMap(({ text, fromAgent }) => (fromAgent ? text : [])).join('\n');
       const files = await Promise.all((request.attachments ?? []).map((one) => readAttachment(one, host.place.cwd)));
       const read = (found: FoundObject[]): Judgement | Slip => readJudgement(found, agentText) ?? NO_VERDICT;
-      const judgement = await ask({ prompt: writePrompt(request), files, read }, call);
+      const judgement = await ask({ prompt: writePrompt(request), files, read }, call).catch((fault) => {
+        if (fault instanceof Fault) Object.assign(fault.details, hideFiles(fault.details, files));
+        throw fault;
+      });
       if (files.length > 0 && judgement.reason.includes(UNSEEN))
         throw new Fault(
           'bad_reply',

@@ -33,6 +33,21 @@ function findStatusUrl(written: string | undefined, reply: unknown, call: Call):
   return new URL(address, call.service.url).href;
 }
 
+/** The job is being paid for, so a poll that fails for a moment gives nothing. The time-out ends the next pause. */
+async function askStatus(url: string, call: Call): Promise<Response | undefined> {
+  try {
+    const response = await call.send({ url });
+    await response.text();
+    return response;
+  } catch (fault) {
+    if (!(fault instanceof Fault)) throw fault;
+    const { status, quote } = fault.details;
+    if (fault.kind === 'transient') return undefined;
+    if (status !== 404 && status !== 405) throw fault;
+    throw call.badReply(`has no job's status at ${call.address} (HTTP ${status}). Check agent.poll.url.`, quote);
+  }
+}
+
 /** Asks for a job's status until it has ended, and returns that reply. `first` is the one that started the job. */
 export async function awaitJob(
   first: Response,
@@ -47,10 +62,7 @@ export async function awaitJob(
       if (holds(until, body)) return response;
       url ||= findStatusUrl(written, body, call);
       await call.pause(Math.max(backOff(polls, PAUSES), 1000 * Number(call.headers['retry-after']) || 0));
-      // The job is being paid for, so one failed poll does not abandon it. The time-out ends the next pause.
-      response = await call
-        .send({ url })
-        .catch((fault) => (fault instanceof Fault && fault.kind === 'transient' ? response : Promise.reject(fault)));
+      response = (await askStatus(url, call)) ?? response;
     }
   } catch (fault) {
     if (!(fault instanceof Fault)) throw fault;

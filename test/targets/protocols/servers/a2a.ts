@@ -69,6 +69,7 @@ function turnOf(release, context, bus, metadata) {
     contextId,
     continues: context.task !== undefined,
     question: release.question(context),
+    parts: context.userMessage.parts,
     reply: (...parts) => bus.publish(release.message(message(parts))),
     status(state, parts = []) {
       open();
