@@ -43,11 +43,14 @@ export async function holdToRelease(
   const bansFewerTools = loosened.some(({ rule }) => rule === 'gate.forbidden_tools');
   const holding = { project, mask, isPreview, bansFewerTools };
 
-  const stored = new Map(rename((await history.loadSuite(latest)) ?? [], project.cases).map((one) => [one.id, one]));
+  const suite = await history.loadSuite(latest);
+  const stored = new Map(rename(suite ?? [], project.cases).map((one) => [one.id, one]));
   const cases = new Map(project.cases.map((testCase) => [testCase.id, testCase]));
   const unrunnable: string[] = [];
   for (const [id, state] of Object.entries(states)) {
     const [now, before] = [cases.get(id), stored.get(id)];
+    // A blocked release that removed a case leaves its state behind, and this change is not what took it away.
+    if (suite && !before && !now) continue;
     if ((now ?? before)?.known_failure !== undefined || listGuarded(state).length === 0) continue;
     const held = before ? holdCase(now, before, holding) : isPreview && losesChecks(now, state) ? undefined : now;
     if (held) cases.set(id, held);

@@ -4,6 +4,8 @@ import type { CaseResult } from '../core/run.js';
 
 /** Fewer failures than this are quicker to read one by one. */
 const LEAST_GROUP = 3;
+/** An answer that many cases share is a refusal or an error, and those are short. */
+const LONGEST_SHARED = 2000;
 
 export interface Group {
   result: CaseResult;
@@ -33,7 +35,9 @@ function listCauses(result: CaseResult, isCrowded: boolean): [key: string, words
     ...failed.filter((name) => isCrowded || !CHECKS.some((check) => check.name === name)).map((name) => `fail ${name}`),
   ];
   const causes = [...new Set(words)].map((each): [string, string] => [each, each]);
-  return answer ? [[`answer ${answer}`, 'give this same answer'], ...causes] : causes;
+  return answer && answer.length <= LONGEST_SHARED
+    ? [[`answer ${answer}`, 'give this same answer'], ...causes]
+    : causes;
 }
 
 /** Puts cases with one cause together, the largest group first. `room` is how many rows will be read. */

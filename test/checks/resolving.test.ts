@@ -124,7 +124,12 @@ describe('for generated suites, spend with no re-asks', () => {
   async function creditsFor(cases, index, answer) {
     const agent = index % 3 === 0 ? {} : { reply: { retrieved: '$.chunks' }, price: { per_call: 3 } };
     const checks = [{ name: 'tone', rubric: 'Sounds {{fields.tone}}' }];
-    const suite = await suiteOf(cases, answer, { agent, checks, rate: index % 2 ? 'met' : 'not_met' });
+    const suite = await suiteOf(cases, answer, {
+      agent,
+      checks,
+      gate: { max_attempts: 1 },
+      rate: index % 2 ? 'met' : 'not_met',
+    });
     return (await suite.run('--preview')).credits;
   }
 

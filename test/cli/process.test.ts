@@ -73,3 +73,11 @@ test('--env-file works although Node looks at that flag too', async () => {
   const missing = await start(project, ['run', '--env-file', 'missing.env']).ended;
   expect([missing.code === 0, missing.stderr]).toEqual([false, expect.stringContaining('missing.env')]);
 });
+
+test('under a limit on address space, a crash never reads as blocked', async () => {
+  const agent = await startAgent(() => 'right');
+  const project = createProject({ settings: { agent: { url: agent.url } }, cases: casesNamed(['a']) });
+  const underLimit = (command) => start(project, [command], 'ulimit -v 8000000').ended;
+  expect((await underLimit('validate')).code).toBe(0);
+  expect((await underLimit('run')).code).not.toBe(1);
+});

@@ -57,6 +57,8 @@ function applyChange(build, { kind, pick }) {
 const listSuite = ({ cases }) => Object.keys(cases).filter((id) => !cases[id].isDeleted);
 const isBroken = ({ cases }, id) => cases[id]?.works === false;
 
+let jobs = 0;
+
 async function play(agent, how, steps) {
   const folder = scratchFolder();
   const history = await openHistory({ folder, cwd: folder, agent: 'agent', env: {}, clock });
@@ -69,7 +71,9 @@ async function play(agent, how, steps) {
   const works = { works: true, wording: 0 };
   let main = commit({ cases: { a: works, b: works, c: works, d: { ...works, works: false } }, files: {} });
   let [answered, onAnswer] = [new Set(), undefined];
-  agent.handle = ({ path, body }) => {
+  agent.handle = ({ path, body, headers }) => {
+    // A request of a killed job can arrive during the next one.
+    if (headers['x-job'] !== undefined && headers['x-job'] !== `${jobs}`) return { answer: 'late' };
     const [, place, what] = path.split(/[/?]/);
     const build = place === 'live' ? deployments.at(-1).build : commits.get(place);
     if (what === 'version') return { version: build.sha };
@@ -87,7 +91,11 @@ async function play(agent, how, steps) {
       input: id,
       must_contain: ['right', 'righ', 'Right'][build.cases[id].wording % 3],
     }));
-    const settings = { agent: { url: `${url}/chat`, version }, gate: build.isLoose ? { fail_on: 'never' } : {} };
+    jobs += 1;
+    const settings = {
+      agent: { url: `${url}/chat`, version, headers: { 'x-job': `${jobs}` } },
+      gate: build.isLoose ? { fail_on: 'never' } : {},
+    };
     writeFiles(folder, {
       'agent-gate.yml': JSON.stringify(settings),
       'agent-tests/cases.json': JSON.stringify(cases),

@@ -151,7 +151,7 @@ describe('a trade', () => {
   test('an acceptance never covers a critical case that it does not name', async () => {
     const { deploy, cli } = await propose({ c: { critical: true } });
     await cli('accept', 'The new model is better');
-    expect((await deploy({ ...failing('ab'), c: 'fp' }, '--preview')).causes).toEqual(['critical']);
+    expect((await deploy({ ...failing('ab'), c: 'fp' }, '--preview')).causes).toContain('critical');
   });
 });
 

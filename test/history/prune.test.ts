@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { createRemote } from '../rig/git.js';
+import { createRemote, workTree } from '../rig/git.js';
 import { createProject } from '../rig/project.js';
 import { startAgent } from '../rig/servers.js';
 import { open, PLACES, REF } from './places.js';
@@ -95,4 +95,27 @@ test('a pruned run still shows, and still is the baseline of a rollback', async 
   const rollback = await project.run('--agent-version', 'v1');
   expect(rollback).toMatchObject({ verdict: 'blocked', baseline: 'v1', cases: [{ change: 'regressed' }] });
   expect(rollback.cases[0].previous_output).toBeUndefined();
+});
+
+test('--case takes the text of a case out of every commit, and the case is still guarded', async () => {
+  const live = { answer: 'Maria Lopez is right' };
+  const agent = await startAgent((input) => (input === 'Hi' ? 'right' : live.answer));
+  const remote = createRemote();
+  const cases = [
+    { id: 'personal', input: 'Where does Maria Lopez live?', must_contain: 'right' },
+    { id: 'other', input: 'Hi', must_contain: 'right' },
+  ];
+  const project = createProject({ settings: { agent: { url: agent.url } }, cases });
+  const { git } = workTree(project.folder);
+  git('init', '--quiet');
+  git('remote', 'add', 'origin', remote.path);
+  const release = () => project.run('--history', 'git', '--release');
+  await release();
+  await release();
+  const readAll = () => remote.git('log', '--patch', REF);
+  expect(readAll()).toContain('Maria');
+  expect((await project.cli('history', 'prune', '--case', 'personal', '--history', 'git')).code).toBe(0);
+  expect(readAll()).not.toContain('Maria');
+  live.answer = 'wrong';
+  expect((await release()).verdict).toBe('blocked');
 });

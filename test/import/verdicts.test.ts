@@ -90,7 +90,7 @@ test('import runs no code, and leaves out what cannot work', async () => {
 });
 
 test('--code never replaces other code', async () => {
-  const files = { 'p.yaml': [{ vars: { q: 'Q' }, assert: [is('javascript', 'true')] }], 'c.mjs': 'ours' };
+  const files = { 'p.yaml': [{ vars: { q: 'Q' }, assert: [is('javascript', 'output.length > 1')] }], 'c.mjs': 'ours' };
   const project = createProject({ files });
   const result = await project.cli('import', 'p.yaml', '--code', 'c.mjs');
   expect(result).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining('it holds other code') });

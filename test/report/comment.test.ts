@@ -23,7 +23,7 @@ test('a broad drop says how broad, and its cases show the rate that they fell to
   const { markdown, html } = await SCENES['broad-drop']();
   expect(markdown).toContain('Blocked: a broad drop across 8 cases\n');
   expect(html.match(/<small>100% →<\/small> \d\d%/g)).toHaveLength(8);
-  expect(html.split('</header>')[0]).toContain('and 5 more cases, under Cases.');
+  expect(html.split('</header>')[0]).toContain('8 cases give this same answer.');
 });
 
 test('the case that the headline speaks of comes first, and the advice covers the others too', async () => {
@@ -48,7 +48,7 @@ test('green is two lines, and a first run says that it has no baseline', async (
   const { markdown } = await (await openShop()).deploy();
   expect(aboveTheFold(markdown).split('\n')).toEqual([
     '### ⚠️ Passed, but nothing was compared: 5 of 5 cases passed. This release becomes the baseline',
-    '**v1: 5/5** · 100% at first attempt · no baseline yet · 6 answers (estimated 6) · agent: support',
+    '**v1: 5/5** · 100% at first attempt · no baseline yet · 30 answers (estimated 30) · agent: support',
   ]);
 });
 
@@ -152,7 +152,7 @@ test('an unknown estimate is not shown as zero', () => {
   const estimate = { answers: 5, ratings: 1, expected: null, most: null };
   const markdown = renderEstimateMarkdown(5, { unit: 'usd', estimate, balance: 2, budget: null, spent: 0 });
   expect(markdown).toContain('cost unknown for 5 cases');
-  expect(markdown).toContain('| unknown | unknown | $2.00 |');
+  expect(markdown).toContain('| unknown | $2.00 |');
 });
 
 test('the answers and the list of cases come in the order of the table, with what is confirmed first', () => {

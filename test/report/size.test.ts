@@ -66,7 +66,7 @@ test('problems fit too', () => {
 
 test('the terminal counts the failures that it does not list', () => {
   const text = renderTerminal(
-    suite(300, () => REGRESSED),
+    suite(300, (index) => ({ ...REGRESSED, actual_output: `answer ${index}` })),
     {},
     { colour: false, everyCase: false },
   );

@@ -7,6 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 import { parse } from 'yaml';
 import { main } from '../../src/github/main.js';
+import { post } from '../../src/github/post.js';
 import { clock } from './clock.js';
 import { scratchFolder } from './folder.js';
 
@@ -22,7 +23,7 @@ function readPairs(file) {
   return Object.fromEntries([...entries].map(([, name, , value]) => [name, value]));
 }
 
-function startInProcess(env) {
+function startInProcess(env, isPost) {
   const result = { log: '', masked: [], outputs: {}, state: {}, summary: '' };
   const info = (line) => (result.log += `${line}\n`);
   const annotate = (level) => (message, place) => {
@@ -40,16 +41,22 @@ function startInProcess(env) {
   };
   const cancelling = new AbortController();
   onTestFinished(() => cancelling.abort());
-  const finished = main({ env, clock, toolkit, signal: cancelling.signal }).then((code) => ({ code, ...result }));
+  const finished = (isPost ? post : main)({ env, clock, toolkit, signal: cancelling.signal }).then((code) => ({
+    code,
+    ...result,
+  }));
   return { finished, cancel: () => cancelling.abort(), state: () => result.state };
 }
 
-function startBundle(env) {
+function startBundle(env, isPost) {
   const folder = scratchFolder({ OUTPUT: '', STATE: '', STEP_SUMMARY: '' });
   const files = Object.fromEntries(
     ['OUTPUT', 'STATE', 'STEP_SUMMARY'].map((name) => [`GITHUB_${name}`, join(folder, name)]),
   );
-  const child = spawn(process.execPath, [BUNDLE], { cwd: env.GITHUB_WORKSPACE, env: { ...files, ...env } });
+  const child = spawn(process.execPath, [isPost ? join(BUNDLE, '../post.js') : BUNDLE], {
+    cwd: env.GITHUB_WORKSPACE,
+    env: { ...files, ...env },
+  });
   onTestFinished(() => child.kill('SIGKILL'));
   const state = () => readPairs(files.GITHUB_STATE);
   const ended = Promise.all([once(child, 'close'), text(child.stdout), text(child.stderr)]);
@@ -66,5 +73,5 @@ function startBundle(env) {
 }
 
 /** Starts the Action as the runner does: from the source, or with `bundle` and under `npm run test:bundle` as built. */
-export const startStep = (env, { bundle = process.env.THROUGH_BUNDLE } = {}) =>
-  bundle ? startBundle(env) : startInProcess(env);
+export const startStep = (env, { bundle = process.env.THROUGH_BUNDLE, isPost } = {}) =>
+  (bundle ? startBundle : startInProcess)(env, isPost);

@@ -67,13 +67,11 @@ test.each([
   [[LOG, '--conversation', '3'], 'from 1 to 2'],
   [[LOG, '--conversation', '2', '--exchange', '0'], 'no exchange 0'],
   [['other.json'], 'No user message'],
-  [['cut.jsonl'], 'cut.jsonl:3'],
-  [['image.json'], 'has no text'],
+  [['image.json'], 'No user message'],
   [['missing.json'], 'no such file'],
 ])('%j is refused', async (args, message) => {
   const files = {
     'other.json': '{"level": "info"}',
-    'cut.jsonl': `${lines(question, call)}\n{"role": "us`,
     'image.json': lines([{ role: 'user', content: [{ type: 'image_url' }] }]),
   };
   const result = await createProject({ settings, files }).cli('add', '--from', ...args);
@@ -88,4 +86,12 @@ test('the added conversation passes on an agent that acts as logged, and blocks 
   expect(await project.run()).toMatchObject({ verdict: 'passed', score: { passed: 1 } });
   books = false;
   expect(await project.run()).toMatchObject({ verdict: 'blocked' });
+});
+
+test('a line that is cut off, and a message of unknown role, are named', async () => {
+  const files = { 'cut.jsonl': `${lines(question, { role: 'narrator', content: 'Hm' }, call)}\n{"role": "us` };
+  const { code, output } = await createProject({ settings, files }).cli('add', '--from', 'cut.jsonl');
+  expect(code).toBe(0);
+  expect(output).toContain('cut.jsonl: 1 line could not be read: line 4');
+  expect(output).toMatch(/narrator/);
 });

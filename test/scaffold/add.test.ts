@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { parseCases } from '../../src/config/cases/read.js';
 import { createProject } from '../rig/project.js';
+import { startAgent } from '../rig/servers.js';
 
 const settings = { agent: { url: 'http://127.0.0.1:1' } };
 const CASES = 'agent-tests/cases.yml';
@@ -170,4 +171,30 @@ test.each([
   const { cli, read } = createProject({ files: { 't.csv': text } });
   await cli('add', '--file', 't.csv', '--input', 'q', '--must-contain', 'a');
   expect(read('t.csv')).toBe(text + row);
+});
+
+test('ten commands at once keep ten cases', async () => {
+  const project = createProject({
+    settings: { agent: { url: 'http://127.0.0.1:1' } },
+    cases: [{ input: 'Hi', must_contain: 'a' }],
+  });
+  const adding = Array.from({ length: 10 }, (_, index) =>
+    project.cli('add', '--input', `Question ${index}`, '--must-contain', 'a'),
+  );
+  expect((await Promise.all(adding)).map(({ code }) => code)).toEqual(Array(10).fill(0));
+  expect(project.read('agent-tests/cases.yml').match(/Question/g)).toHaveLength(10);
+});
+
+test('a sheet headed Question takes a case that looks like a formula as text', async () => {
+  const agent = await startAgent(() => 'a');
+  const files = {
+    'agent-tests/cases.csv': 'Question,must_contain\nHi,a\n',
+    'agent-tests/recording.json': '{"events": []}',
+  };
+  const project = createProject({ settings: { agent: { url: agent.url } }, files });
+  expect(
+    (await project.cli('add', '--input', '=1+1', '--must-contain', 'a', '--file', 'agent-tests/cases.csv')).code,
+  ).toBe(0);
+  expect(project.read('agent-tests/cases.csv')).toContain("'=1+1");
+  expect((await project.run()).cases.map(({ input }) => input)).toEqual(['Hi', '=1+1']);
 });

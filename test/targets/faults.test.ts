@@ -38,8 +38,8 @@ test.each(ROWS)('%s', async (_, { set = {}, answer = 'Fine.', ...sends }, code, 
       agent: { url: agent.url, ...(side === 'agent' && { ...(set.protocol && { model: 'a-model' }), ...set }) },
       ...(side === 'judge' && { judge: { url: judge.url, model: 'a-model', price: { per_call: 100 }, ...set } }),
       ...(side === 'balance' && { credits: { balance: { url: balance.url, path: '$.credits' } } }),
-      // One attempt a case, so that the counts are those of the retries alone.
-      gate: { fail_on: 'any', max_attempts: 1 },
+      // One attempt a case and no wait for an outage, so that the counts are those of the retries alone.
+      gate: { fail_on: 'any', max_attempts: 1, patience: '0s' },
     },
     cases: [
       { id: 'first', input: 'First?', ...check },

@@ -62,7 +62,7 @@ function readRows({ headerLine, headers, rows, problems, warnings }: Table, file
     for (const [header, text] of Object.entries(cells)) {
       if (text === '') continue;
       const field = FIELD_COLUMN.exec(header)?.[1];
-      const value = readCell({ header, text: unguardCell(text), line }, file, problems);
+      const value = readCell({ header, text, line }, file, problems);
       (field ? fields : row).entries.set(field ?? keys.get(header) ?? header, { line: headerLine, value });
     }
     // No trimmed header is spelt this way, so a `fields` column beside these is reported and not overwritten.
@@ -72,13 +72,14 @@ function readRows({ headerLine, headers, rows, problems, warnings }: Table, file
   return { trees, problems, warnings };
 }
 
-function readCell({ header, text, line }: Cell, file: string, problems: Problem[]): Tree {
+function readCell({ header, text: cell, line }: Cell, file: string, problems: Problem[]): Tree {
+  const text = unguardCell(cell);
   const column = bareSpelling(header);
   const scalar = (typed: string): Scalar => ({ kind: 'scalar', line, text: typed, plain: false });
   const report = (fault: string): number => problems.push({ file, line, message: `${quoteInput(header)} ${fault}` });
   const isList = LIST_COLUMN.test(column);
 
-  if (SPREADSHEET_ERROR.test(text)) report(`holds the spreadsheet error ${text}. Fix the cell.`);
+  if (SPREADSHEET_ERROR.test(cell)) report(`holds the spreadsheet error ${text}. Fix the cell.`);
   // A pattern may well start with a bracket or a hyphen, so those mean no list and no bullet here.
   if (PATTERN_COLUMN.test(column)) {
     const listed = /^\[\s*"/.test(text) && parseJson(text);

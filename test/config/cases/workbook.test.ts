@@ -76,3 +76,11 @@ test.each([
 ])('%s under the name of a workbook is refused', async (_, bytes) => {
   expect((await read(bytes)).problems).toEqual([expect.stringMatching(/^a.xlsx: .*Save it again as .xlsx/)]);
 });
+
+test('a cell in the last row and column costs no more than another', async () => {
+  const files = unzipSync(await writeXlsx({ sheets: [{ name: 'Cases', rows: [HEADER, ['q', 'a']] }] }));
+  const far = '<row r="1048576"><c r="XFD1048576" t="inlineStr"><is><t>x</t></is></c></row></sheetData>';
+  const sheet = 'xl/worksheets/sheet1.xml';
+  files[sheet] = strToU8(Buffer.from(files[sheet]).toString().replace('</sheetData>', far));
+  expect((await read(zipSync(files))).problems).toEqual([expect.stringContaining('a.xlsx')]);
+});

@@ -118,3 +118,10 @@ test("tokens are those of the model calls, without an agent's total or a wrapper
   expect(usage).toMatchObject({ input_tokens: 105, output_tokens: 11 });
   expect(sumTokens([createSpan(NAMED)])).toEqual({});
 });
+
+test('the spans of a framework, an MCP client and an MCP server are one call', () => {
+  const outer = createSpan({ ...NAMED, 'gen_ai.tool.call.id': 'c1', 'gen_ai.tool.call.arguments': ARGS });
+  const client = createSpan(NAMED, { parentId: outer.id });
+  const server = createSpan(NAMED, { parentId: client.id });
+  expect(readCalls([outer, client, server])).toMatchObject([{ name: 'refund', args: { order: '7' } }]);
+});

@@ -155,3 +155,31 @@ test('traces: false is off, and a tool check then names the setting', async () =
   );
   expect([code, output]).toEqual([2, expect.stringContaining('agent.traces')]);
 });
+
+test("a forbidden tool's span that comes after the root span still blocks, while the run goes on", async () => {
+  const port = await findFreePort();
+  const send = (spans) =>
+    fetch(`http://127.0.0.1:${port}/v1/traces`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/x-protobuf' },
+      body: encodeProtobuf(spans),
+    });
+  const late = [];
+  const agent = await startAgent(async (input, { headers }) => {
+    const [root, model, refund] = createTrace(headers.traceparent, MODEL, REFUND);
+    if (input === 'Second') await send(late);
+    else late.push(refund);
+    await send([root, model]);
+    return 'Done.';
+  });
+  const run = await createProject({
+    settings: { concurrency: 1, agent: { url: agent.url, traces: { port } } },
+    cases: ['First', 'Second'].map((input) => ({
+      input,
+      must_contain: 'Done',
+      forbidden_tools: ['refund'],
+      ask_once: true,
+    })),
+  }).run('--preview');
+  expect([run.code, ...listStatuses(run)]).toEqual([1, 'failed', 'passed']);
+});
