@@ -28,6 +28,7 @@ const EXAMPLES = {
     const steps = Object.values(parse(text).jobs).flatMap((job) => job.steps ?? []);
     const ours = steps.filter(({ uses }) => uses?.includes('/agent-gate@'));
     expect(ours).not.toEqual([]);
+    if (!parse(text).on.schedule) expect(parse(text).permissions).toMatchObject({ statuses: 'write' });
     for (const step of ours)
       expect(Object.keys(action.inputs)).toEqual(expect.arrayContaining(Object.keys(step.with ?? {})));
     for (const [, output] of text.matchAll(/steps\.gate\.outputs\.([\w-]+)/g))
@@ -69,7 +70,7 @@ const listAnchors = (page) =>
 
 const resolves = ({ file, anchor }) => existsSync(file) && (!anchor || listAnchors(file).includes(anchor));
 
-describe.each(PAGES)('%s', (page) => {
+describe.each([...PAGES, 'CHANGELOG.md', 'SKILL.md'])('%s', (page) => {
   const content = readFileSync(page, 'utf8');
   const blocks = [...content.matchAll(/^```yaml\n(.*?)^```/gms)].map(([, text]) => text);
 

@@ -19,7 +19,7 @@ function cloneGate() {
   return clone.folder;
 }
 
-test('the tutorial leads from a fresh clone to a blocked pull request, and on to a green one', async () => {
+test('the tutorial leads from a fresh clone and a log to a blocked pull request, and on to a green one', async () => {
   const { remote, github, run, review } = await createHostedProject({ remote: createRemote() });
   const [copy, prefix, clone] = [createRemote(), scratchFolder(), cloneGate()];
   const terminal = openTerminal(clone, {
@@ -33,9 +33,9 @@ test('the tutorial leads from a fresh clone to a blocked pull request, and on to
     await terminal.type(`git config --global url.${path}.insteadOf https://github.com/your-account/${name}.git`);
   const [untilMain, pullRequest] = tutorial.split('## 7. ');
 
-  expect(await terminal.follow(untilMain)).toEqual([0, 0, 0, 0, 0, 1, 0]);
+  expect(await terminal.follow(untilMain)).toEqual([0, 0, 0, 0, 1, 0]);
   const [shownCase] = parse(listBlocks(untilMain).find(({ language }) => language === 'yaml').text);
-  expect(parse(remote.git('show', 'main:agent-tests/cases.yml'))).toContainEqual(shownCase);
+  expect(parse(remote.git('show', 'main:agent-tests/drafted.yml'))).toContainEqual(expect.objectContaining(shownCase));
 
   // The jobs below stand for this workflow: it listens to both events and gives the pushed Action no input.
   const { on, jobs } = parse(remote.git('show', 'main:.github/workflows/agent-gate.yml'));
@@ -56,7 +56,7 @@ test('the tutorial leads from a fresh clone to a blocked pull request, and on to
   expectShown((await github.comments(number))[0].body, comment.text);
 
   await terminal.type(
-    `perl -pi -e 's/14 days/30 days/' agent-tests/cases.yml; git commit -am 30; git push origin HEAD`,
+    `perl -pi -e 's/14 days/30 days/' agent-tests/drafted.yml; git commit -am 30; git push origin HEAD`,
   );
   expect(await runJob()).toMatchObject({ code: 0 });
   expect(github.checks().at(-1)).toMatchObject({ name: 'agent-gate report (agent)', conclusion: 'success' });
