@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
@@ -98,4 +98,13 @@ test.each(['Inputs', 'Outputs'])('the documented %s are those of action.yml', (h
     .find((text) => text.startsWith(heading));
   const documented = [...section.matchAll(/^\| (`[^|]+) \|/gm)].flatMap(([, cell]) => cell.match(/[\w-]+/g));
   expect(documented.sort()).toEqual(Object.keys(action[heading.toLowerCase()]).sort());
+});
+
+test('the files and folders that the architecture names are in the source', () => {
+  const named = [...readProse('docs/architecture.md').matchAll(/`([\w/-]+(?:\.ts|\/))`/g)].map(([, path]) => path);
+  const sources = readdirSync('src', { recursive: true, encoding: 'utf8' });
+  const isThere = (path) =>
+    existsSync(path) || sources.some((one) => `/${one}`.endsWith(`/${path.replace(/\/$/, '')}`));
+  expect(named.length).toBeGreaterThan(20);
+  expect(named.filter((path) => !isThere(path))).toEqual([]);
 });

@@ -53,6 +53,7 @@ test('the tutorial leads from a fresh clone and a log to a blocked pull request,
   const runJob = () => review(number, { inputs: { url: '' } });
   expect(await runJob()).toMatchObject({ code: 1, record: { warnings: [] } });
   expect(github.checks().at(-1)).toMatchObject({ name: 'agent-gate report (agent)', conclusion: 'failure' });
+  expect(github.statuses().at(-1)).toMatchObject({ context: 'agent-gate (agent)', state: 'failure' });
   expectShown((await github.comments(number))[0].body, comment.text);
 
   await terminal.type(
@@ -60,4 +61,5 @@ test('the tutorial leads from a fresh clone and a log to a blocked pull request,
   );
   expect(await runJob()).toMatchObject({ code: 0 });
   expect(github.checks().at(-1)).toMatchObject({ name: 'agent-gate report (agent)', conclusion: 'success' });
+  expect(github.statuses().at(-1)).toMatchObject({ context: 'agent-gate (agent)', state: 'success' });
 }, 120_000);

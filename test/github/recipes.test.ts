@@ -77,6 +77,19 @@ test("Railway's recipe does not take production's answers for a pull request's",
   expect(requests).toEqual([]);
 });
 
+test('the recipe for monitoring fails when the live version changes, with a headline for its alert', async () => {
+  const project = await hosted();
+  const [, recipe] = /^## Monitoring$.*?^```yaml\n(.*?)^```/ms.exec(readFileSync('docs/workflows.md', 'utf8'));
+  const monitor = async (answers) =>
+    runWorkflow(project, recipe, { event: 'schedule', vars: { PRODUCTION_URL: (await project.agent(answers)).url } });
+  await project.deploy();
+  expect(await monitor()).toMatchObject({ code: 0, record: { kind: 'monitor', version: 'v1' } });
+  expect(await monitor(REGRESSED)).toMatchObject({
+    code: 1,
+    outputs: { headline: expect.stringMatching(/^v1 has changed since its release/) },
+  });
+});
+
 test("GitLab's recipe records the default branch, and fails a merge request in JUnit", async () => {
   const { remote, origin, agent, tip } = await hosted();
   const { script, variables, artifacts } = parse(readRecipe('gitlab'))['agent-gate'];
