@@ -1,9 +1,4 @@
-# Start the agent: uvicorn server:app --port 8000
-# Gate it:         agent-gate run --url http://127.0.0.1:8000
+# Gate the agent, with no server: agent-gate run
 agent:
-  url: ${DEPLOYMENT_URL}/chat
-  reply:
-    tools: "$.items[?@.call_id]"
-    input_tokens: $.usage.input_tokens
-    output_tokens: $.usage.output_tokens
+  run: agent.py:agent
   tool_error: ^An error occurred while running the tool

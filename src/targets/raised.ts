@@ -1,6 +1,7 @@
 import { Fault } from '../core/errors.js';
 import type { Service } from '../io/http/client.js';
 import { toHttpFault } from '../io/http/failures.js';
+import { classifyError } from '../io/http/meaning.js';
 
 /** A function that stands in for a server, in the words of its faults. */
 export const describeFunction = (service: Service): Service => ({
@@ -14,7 +15,8 @@ export function explainRaised(fault: unknown, service: Service): never {
   if (!(fault instanceof Fault)) throw fault;
   const { status, body = '', sent, traceback } = fault.details;
   const meant = status === undefined ? undefined : toHttpFault(service, { status, body, headers: {} });
-  if (meant && meant.kind !== 'bad_reply') throw Object.assign(meant, { details: { ...meant.details, traceback } });
+  if (meant && (meant.kind !== 'bad_reply' || classifyError(body, status) === 'filtered'))
+    throw Object.assign(meant, { details: { ...meant.details, traceback } });
   // The function may have paid its model before it failed.
   if (sent !== false) fault.details.billing ??= {};
   throw fault;

@@ -32,7 +32,7 @@ async function load(/** @type {{ reference: string, file: string, name: string }
       const module = await import(addresses[index]);
       const exported = { ...module.default, ...module };
       if (typeof exported[name]?.invoke === 'function')
-        exported[name] = (await import(pathToFileURL(FRAMEWORKS).href)).adaptGraph(exported[name]);
+        exported[name] = (await import(pathToFileURL(FRAMEWORKS).href)).adaptGraph(exported[name], addresses[index]);
       if (typeof exported[name] !== 'function') {
         const others = Object.keys(exported).filter((key) => typeof exported[key] === 'function');
         const threw = `${file} exports no function ${name}. It exports: ${others.join(', ') || 'none'}.`;

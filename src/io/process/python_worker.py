@@ -148,7 +148,8 @@ def explain_error(error: BaseException) -> dict[str, Any]:
     if isinstance(error, AssertionError):
         explained["asserted"] = str(error) or traceback.extract_tb(error.__traceback__)[-1].line or ""
     elif isinstance(status, int) and 400 <= status < 600:
-        explained.update(status=status, body=str(error))
+        # The message may leave out the code that tells an empty account from a rate limit.
+        explained.update(status=status, body=f"{error} {getattr(error, 'code', None) or ''}")
     return explained
 
 

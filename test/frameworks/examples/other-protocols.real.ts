@@ -2,7 +2,7 @@ import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { createProject } from '../../rig/project.js';
-import { BROKE, CUT_OFF, startModel } from './model.js';
+import { BROKE, CUT_OFF, FILES, startModel, testAttachments } from './model.js';
 import { readExample, startExample } from './servers.js';
 
 const REFUND_TOOL = `
@@ -25,7 +25,8 @@ function testServer(name, command, agentAt) {
     server = await startExample(name, { env: model.env, command });
     return server.stop;
   });
-  const gate = (cases) => createProject({ settings: { agent: agentAt(server.url) }, cases }).run();
+  const gate = (cases) => createProject({ settings: { agent: agentAt(server.url) }, cases, files: FILES }).run();
+  testAttachments(model, gate);
 
   test("passes the example's cases", async () => {
     const run = await gate(readExample(name, 'agent-tests/orders.yml'));

@@ -19,6 +19,12 @@ const TELEMETRY_OFF = {
 
 export const readExample = (name, file) => readFileSync(join('examples', name, file), 'utf8');
 
+/** The variables that run a framework's programs, with its telemetry off. */
+export const listVariables = (name) => ({
+  ...TELEMETRY_OFF,
+  PATH: `${join(process.env.FRAMEWORKS, name, 'bin')}:${process.env.PATH}`,
+});
+
 /** A scratch copy of an example, with the files that only its tests need, and the variables that run it there. */
 export function copyExample(name) {
   const folder = mkdtempSync(join(tmpdir(), `agent-gate-${name}-`));
@@ -27,7 +33,7 @@ export function copyExample(name) {
   const installed = join(process.env.FRAMEWORKS, name);
   if (existsSync(join(installed, 'node_modules')))
     symlinkSync(join(installed, 'node_modules'), join(folder, 'node_modules'));
-  return { folder, env: { ...TELEMETRY_OFF, HOME: folder, PATH: `${join(installed, 'bin')}:${process.env.PATH}` } };
+  return { folder, env: { ...listVariables(name), HOME: folder } };
 }
 
 async function isListening(port) {

@@ -1,6 +1,6 @@
 import { AIMessage } from '@langchain/core/messages';
 import { tool } from '@langchain/core/tools';
-import { interrupt, MessagesAnnotation, StateGraph } from '@langchain/langgraph';
+import { interrupt, MemorySaver, MessagesAnnotation, StateGraph } from '@langchain/langgraph';
 import { ToolNode, toolsCondition } from '@langchain/langgraph/prebuilt';
 import { z } from 'zod';
 import { nextStep, TOKENS, TOOLS } from './shop.mjs';
@@ -21,6 +21,8 @@ function model({ messages }) {
   });
   return says(text, call);
 }
+
+const describeBlock = ({ type, mimeType, data, text }) => text ?? `${type} ${mimeType} of ${atob(data).length} bytes`;
 
 const tools = [
   tool(TOOLS.find_order, { name: 'find_order', schema: z.object({ order: z.string() }) }),
@@ -44,4 +46,12 @@ export const approval = new StateGraph(MessagesAnnotation)
   .addNode('approve', () => says(`You said ${JSON.stringify(interrupt('Shall I?'))}.`))
   .addEdge('__start__', 'offer')
   .addEdge('offer', 'approve')
+  .compile();
+
+/** A server brings its own checkpointer, and a worker does not. */
+export const remembering = approval.builder.compile({ checkpointer: new MemorySaver() });
+
+export const describing = new StateGraph(MessagesAnnotation)
+  .addNode('describe', ({ messages }) => says(messages.at(-1).contentBlocks.map(describeBlock).join(', ')))
+  .addEdge('__start__', 'describe')
   .compile();

@@ -27,7 +27,10 @@ describe('agent.poll', () => {
   const once = { ask_once: true };
 
   test('asks the Location with the key until the job is done, as one paid call that took the whole wait', async () => {
-    const slow = () => (clock.advance(20_000), running());
+    function slow() {
+      clock.advance(20_000);
+      return running();
+    }
     const { run, result, posts, polls } = await gate(
       job(inTurn(running, slow, done)),
       { poll, api_key: 'a-key' },

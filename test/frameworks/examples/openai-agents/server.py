@@ -1,4 +1,4 @@
-"""The SDK has no server of its own, so this is the endpoint that deploys the agent."""
+"""The SDK has no server of its own, so this is an endpoint such as a team would write."""
 
 from agents import AgentsException, Runner, SQLiteSession
 from fastapi import FastAPI, HTTPException
