@@ -2,7 +2,6 @@
 import type { Command, Option } from 'commander';
 import { createProgram } from '../src/cli/main.js';
 import { CHECK_FLAGS } from '../src/config/cases/assertions.js';
-import { NO_ADDRESS } from '../src/config/settings/code.js';
 import { drawJson } from './json-reference.js';
 import { editorSchemas } from './schemas.js';
 
@@ -35,7 +34,7 @@ function drawSettings(): string {
         .flatMap((form) => form.enum ?? [])
         .filter((one) => typeof one === 'string');
       const meaning = [key.description, choices.length > 0 && `One of ${choices.map(code).join(', ')}.`];
-      const hasDefault = typeof key.default !== 'object' && ![undefined, NO_ADDRESS].includes(key.default);
+      const hasDefault = typeof key.default !== 'object' && key.default !== undefined;
       const fallback = hasDefault ? code(key.default) : '';
       const row = [code(prefix + name), fallback, meaning.filter(Boolean).join(' ')];
       return [...(key.description ? [row] : []), ...(section ? listRows(key, `${prefix}${name}.`, section) : [])];

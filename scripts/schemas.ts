@@ -1,6 +1,8 @@
 // The editors' JSON Schemas. `npm run schemas` writes them to schemas/ through the test that holds them fresh.
+
 import * as z from 'zod/mini';
 import { caseSchema } from '../src/config/cases/schema.js';
+import { NO_ADDRESS } from '../src/config/settings/code.js';
 import { settingsSchema } from '../src/config/settings/schema.js';
 import { IGNORED_KEY } from '../src/schema/collections.js';
 
@@ -39,6 +41,7 @@ function asWritten(schema: z.ZodMiniType): Json {
       const readers = Object.entries<z.ZodMiniType>(zodSchema.shape ?? {});
       const required = readers.filter(([, reader]) => !reader.safeParse(undefined).success).map(([key]) => key);
       if (required.length > 0) jsonSchema.required = required;
+      if (jsonSchema.default === NO_ADDRESS) jsonSchema.default = undefined;
       if (jsonSchema.options)
         Object.assign(jsonSchema, { anyOf: jsonSchema.options.map(asWritten), options: undefined });
     },

@@ -124,7 +124,7 @@ export function createProgram(
     .showHelpAfterError('Add --help for the options and examples.')
     .addHelpText(
       'after',
-      `${examples(FIRST_STEPS)}\n\nExit codes: 0 passed, 1 blocked, 2 invalid, 3 no credits, 4 incomplete.`,
+      `${examples(FIRST_STEPS)}\n\nExit codes: 0 passed, 1 blocked, 2 invalid, 3 no credits, 4 incomplete.\nThe manual is docs/README.md in the package, and SKILL.md beside it is for coding assistants.`,
     );
   const add = (parent: Command, definition: CommandDefinition): void => {
     const command = parent.command(definition.name).description(definition.summary);

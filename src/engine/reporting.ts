@@ -50,6 +50,7 @@ async function loadEarlier(
 ): Promise<Run[]> {
   const earlier: Run[] = [];
   const isOlder = ({ deployed_at }: RunSummary): boolean => deployed_at <= run.deployed_at;
+  await history.prefetch(nearestFirst.map((summary) => summary.run));
   for (const summary of nearestFirst) {
     const neighbour = earlier.findLast((each) => isOlder(each) === isOlder(summary)) ?? run;
     const [stored] = (await history.load([summary.run], dropOtherAnswers)) as [Run];

@@ -36,6 +36,8 @@ export interface History {
   /** Oldest first, as of the first read or the last `append`. */
   runs(): Promise<RunSummary[]>;
   load(runs: number[], trim?: Trim): Promise<Run[]>;
+  /** Says which runs are about to be loaded one by one, so that they cross the network together. */
+  prefetch(runs: number[]): Promise<void>;
   /** What the gate remembered of each case after that run. */
   loadStates(run: RunSummary): Promise<CaseStates>;
   /** The cases as they were at that release. Undefined where it did not store them. */
@@ -142,6 +144,7 @@ export function createHistory(store: Store, clock: Clock, findLogFolder: History
   return {
     runs: () => inTurn(({ runs }) => [...runs]),
     load: (runs, trim) => inTurn(() => load(runs, trim)),
+    prefetch: (runs) => inTurn(() => store.prefetch(runs.map(runFile))),
     loadStates: (summary) => inTurn((contents) => loadStates(summary, contents)),
     loadSuite: ({ files }) => inTurn(() => files?.suite && readRows<StoredCase>(store, files.suite.files)),
     findLogFolder,

@@ -14,6 +14,8 @@ const TELLING_START = new RegExp(`^[\\w-]{${TELLING_LENGTH}}`);
 /** A hash of the last six characters: each shifts the earlier ones up by three bits, and the seventh out. */
 const HASHES = 1 << (3 * SHORTEST_SECRET);
 const rollHash = (hash: number, code: number): number => ((hash << 3) ^ code) & (HASHES - 1);
+/** One byte a character. `charCodeAt` is ten times slower once it has met many kinds of string. */
+const toLowBytes = (text: string): Uint8Array => Buffer.from(text, 'latin1');
 
 /** A list of secrets that may grow by a session for every conversation. Masking takes no longer for that. */
 export class Secrets {
@@ -33,7 +35,7 @@ export class Secrets {
     for (const form of listForms(secret).filter(isLongEnough)) {
       const key = form.slice(0, SHORTEST_SECRET);
       this.#forms.set(key, (this.#forms.get(key) ?? new Set<string>()).add(form));
-      this.#mayStart[key.split('').reduce((hash, unit) => rollHash(hash, unit.charCodeAt(0)), 0)] = 1;
+      this.#mayStart[toLowBytes(key).reduce(rollHash, 0)] = 1;
     }
     const start = TELLING_START.exec(secret)?.[0];
     if (start) this.#starts.add(start);
@@ -68,8 +70,9 @@ export class Secrets {
   #findKnown(text: string): Span[] {
     const spans: Span[] = [];
     if (this.#forms.size === 0) return spans;
-    for (let last = 0, hash = 0, done = 0; last < text.length; last++) {
-      hash = rollHash(hash, text.charCodeAt(last));
+    const bytes = toLowBytes(text);
+    for (let last = 0, hash = 0, done = 0; last < bytes.length; last++) {
+      hash = rollHash(hash, bytes[last] as number);
       if (this.#mayStart[hash] === 0) continue;
       const start = last + 1 - SHORTEST_SECRET;
       let end = start;

@@ -1,4 +1,4 @@
-// Each agent draws the pass rate of one case. docs/verdict.md gives the sources of the five real ones.
+// Each agent draws the pass rate of one case. docs/evidence.md gives the sources of the five real ones.
 
 /** How many cases passed 0, 1, 2… of their trials, and a Beta distribution fitted to those counts. */
 const MEASURED = {

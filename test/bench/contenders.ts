@@ -75,17 +75,26 @@ export function promptfoo(url, cases, path) {
  * A release on YAML cases, after `earlier` recorded ones, so the warm-up of the first is never timed. With `brokenUrl`
  * the timed release asks that agent, and must be blocked. The history is put back before each measurement.
  */
-export async function agentGate(url, cases, { earlier = 1, store = 'folder', passes_if, brokenUrl, cli = CLI } = {}) {
+export async function agentGate(
+  url,
+  cases,
+  { earlier = 1, store = 'folder', passes_if, brokenUrl, attempts, cli = CLI } = {},
+) {
   const folder = folderWith({
     'agent-gate.yml': 'cases: cases.yml\nagent:\n  url: ${DEPLOYMENT_URL}\n',
     'cases.yml': stringify(suiteOf(cases, { passes_if })),
     'checks.py': 'def mentions_days(attempt):\n    return "14 days" in attempt["actual_output"]\n',
   });
   const git = gitIn(folder);
-  const run = (history, asked) =>
-    timed(folder, [process.execPath, cli, 'run', '--history', history, '--url', asked], {}, asked === url ? 0 : 1);
+  const run = (history, asked, ...flags) =>
+    timed(
+      folder,
+      [process.execPath, cli, 'run', '--history', history, '--url', asked, ...flags],
+      {},
+      asked === url ? 0 : 1,
+    );
   mkdirSync(join(folder, 'seed'));
-  await run('seed', url);
+  await run('seed', url, ...(attempts ? ['--repeat', `${attempts}`] : []));
   const history = await openHistory({ clock: systemClock, location: 'seed', folder, cwd: folder, agent: 'agent', env });
   const [first] = await history.load([1]);
   for (let run = 2; run <= earlier; run++) {

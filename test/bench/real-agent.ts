@@ -2,7 +2,7 @@
 // with results, and three chunks.
 
 let seed = 1;
-function random() {
+export function random() {
   seed = (seed * 48_271) % 2_147_483_647;
   return seed / 2_147_483_647;
 }
@@ -14,7 +14,7 @@ const WORDS = Array.from({ length: 8000 }, (_, rank) =>
 );
 
 /** Words are as common as Zipf's law has it, so the text compresses about as English does. */
-function writeProse(length) {
+export function writeProse(length) {
   let text = '';
   while (text.length < length) text += WORDS[Math.floor(WORDS.length ** random()) - 1] + (random() < 0.07 ? '. ' : ' ');
   return text;

@@ -1,7 +1,7 @@
 // What a suite with replies of a real size takes: through the Action, in a browser, and in the history.
 
 import { once } from 'node:events';
-import { readFileSync, statSync } from 'node:fs';
+import { appendFileSync, readFileSync, statSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { json } from 'node:stream/consumers';
@@ -11,10 +11,23 @@ import { systemClock } from '../../src/core/clock.js';
 import { openHistory } from '../../src/history/open.js';
 import { BROWSER_NAMES, findBrowser, launchBrowser } from '../browser/launch.js';
 import { CLI, env, folderWith, gitIn, timed } from './contenders.js';
-import { REPLY_PATHS, writeCases, writeReply } from './real-agent.js';
+import { REPLY_PATHS, writeCases, writeProse, writeReply } from './real-agent.js';
 
 const ACTION = join(dirname(CLI), '../action/index.js');
 const RELEASES = [...Array(6).fill('passes'), 'all broke', 'all fixed'];
+const COMMANDS = [
+  'validate',
+  'estimate',
+  'run',
+  'history',
+  'audit',
+  'show --html report.html',
+  'recheck',
+  'coverage',
+  'compare a b',
+  'add --input Hi --must-contain days',
+  'draft log.jsonl --cases 100',
+];
 
 const toMegabytes = (bytes) => (bytes / 1e6).toFixed(1);
 
@@ -163,4 +176,36 @@ export async function measurePruning() {
   console.log(
     `\n400 runs of 200 cases: ${before} MB in git, and ${measureOrigin()} MB after --keep 20, which took ${seconds.toFixed(0)} s.`,
   );
+}
+
+function writeLog(file, conversations) {
+  for (let count = 0; count < conversations; count++) {
+    const messages = [100, 1100, 60, 600].map((length, index) => ({
+      role: index % 2 ? 'assistant' : 'user',
+      content: writeProse(length),
+    }));
+    appendFileSync(file, `${JSON.stringify({ messages })}\n`);
+  }
+}
+
+/** Each command once, on 200 cases and a log of 10,000 conversations, and on ten times as many. */
+export async function measureCommands() {
+  const url = await startServer();
+  const rows = new Map();
+  for (const cases of [200, 2000]) {
+    const { folder } = createRepository(cases);
+    writeLog(join(folder, 'log.jsonl'), cases * 50);
+    appendFileSync(join(folder, 'agent-gate.yml'), `variants: { a: {}, b: { url: "${url}/b" } }\n`);
+    const time = (command) => timed(folder, [process.execPath, CLI, ...command.split(' ')], { DEPLOYMENT_URL: url });
+    await time('run --repeat 1');
+    for (const command of COMMANDS) {
+      const { seconds, mebibytes } = await time(command);
+      rows.set(command, [
+        ...(rows.get(command) ?? []),
+        `${seconds.toFixed(1)} s, ${toMegabytes(mebibytes * 2 ** 20)} MB`,
+      ]);
+    }
+  }
+  console.log('\n| Command | 200 cases | 2,000 cases |\n|---|---|---|');
+  for (const [command, cells] of rows) console.log(`| ${command} | ${cells.join(' | ')} |`);
 }

@@ -8,7 +8,8 @@ import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { agentGate, bareFetch, promptfoo } from './contenders.js';
-import { measureAction, measurePruning } from './real-sizes.js';
+import { random } from './real-agent.js';
+import { measureAction, measureCommands, measurePruning } from './real-sizes.js';
 
 const { values: options } = parseArgs({
   options: {
@@ -27,17 +28,23 @@ if (
   throw new Error('promptfoo tries an outside address: run this in a network namespace that has only loopback.');
 }
 
+/** Log-normal, with a median of 1 s and a σ of 1. Each case keeps its own. */
+const LATENCIES = Array.from({ length: 200 }, () => {
+  const normal = Math.sqrt(-2 * Math.log(random())) * Math.cos(2 * Math.PI * random());
+  return 1000 * Math.exp(normal);
+});
+
 let calls = 0;
 const agent = createServer(async (request, response) => {
   calls++;
   const { input } = await json(request);
-  if (request.url !== '/instant') await sleep(200);
+  if (request.url !== '/instant') await sleep(request.url === '/uneven' ? LATENCIES[input.match(/\d+/)[0]] : 200);
   const days = request.url === '/regressed' && input.endsWith(' order 10?') ? 30 : 14;
   response.setHeader('content-type', 'application/json');
   response.end(JSON.stringify({ answer: `You asked: ${input} You can return it within ${days} days of delivery.` }));
 }).listen(0, '127.0.0.1');
 await once(agent, 'listening');
-const [instant, slow, regressed] = ['instant', 'slow', 'regressed'].map(
+const [instant, slow, regressed, uneven] = ['instant', 'slow', 'regressed', 'uneven'].map(
   (path) => `http://127.0.0.1:${agent.address().port}/${path}`,
 );
 
@@ -97,6 +104,15 @@ for (const [measure, setUp] of Object.entries(RACES).filter(([name]) => name.inc
     );
   }
 }
+if ('Uneven latencies'.includes(options.only)) {
+  const least = Math.max(...LATENCIES, LATENCIES.reduce((sum, one) => sum + one) / 8) / 1000;
+  const runs = { 'agent-gate': await agentGate(uneven, 200, { attempts: 1 }), 'bare fetch': bareFetch(uneven, 200) };
+  for (const [name, run] of Object.entries(runs)) {
+    const { seconds } = await run();
+    console.log(`Uneven latencies, ${name}: ${seconds.toFixed(1)} s, ${(seconds / least).toFixed(2)} times the least.`);
+  }
+}
 agent.close();
+if ('Other commands'.includes(options.only)) await measureCommands();
 if ('Real sizes'.includes(options.only)) await measureAction();
 if ('Pruning'.includes(options.only)) await measurePruning();

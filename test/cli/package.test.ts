@@ -9,10 +9,12 @@ import { startAgent } from '../rig/servers.js';
 const exec = promisify(execFile);
 const npm = (cwd, ...args) => exec('npm', [...args, '--offline', '--cache', scratchFolder()], { cwd });
 
+const SHIPPED = ['SKILL.md', 'dist', 'docs', 'package.json', 'schemas'];
+
 /** What a clone has of the package, without node_modules. */
 function clone() {
   const folder = scratchFolder();
-  for (const name of ['package.json', 'dist', 'schemas']) cpSync(name, join(folder, name), { recursive: true });
+  for (const name of SHIPPED) cpSync(name, join(folder, name), { recursive: true });
   return folder;
 }
 
@@ -33,9 +35,10 @@ test('npm run demo needs nothing installed, tells its story and leaves nothing b
   expect(stdout).toMatch(
     /v3: 5\/5 · v2: 4\/5.*Blocked: 1 case that passed on v3 now fails.*the balance is 0 credits.*judge/s,
   );
-  expect(stdout.match(/exit code \d/g).map((text) => text.at(-1))).toEqual(['0', '0', '1', '3']);
+  expect(stdout.match(/exit code \d/g).map((text) => text.at(-1))).toEqual([...'00130001']);
+  expect(stdout).toMatch(/agent-gate draft.*person1@example.com.*Strength \d+%.*v4: 2\/3/s);
   expect(stdout).toContain('start_return({"order":"1042"})');
-  expect([readdirSync(cwd), readdirSync(temporary)]).toEqual([['dist', 'package.json', 'schemas'], []]);
+  expect([readdirSync(cwd), readdirSync(temporary)]).toEqual([SHIPPED, []]);
 });
 
 test.each(Object.keys(SOURCES))('installed from %s, the command takes a new user to a verdict', async (source) => {
@@ -43,6 +46,8 @@ test.each(Object.keys(SOURCES))('installed from %s, the command takes a new user
   await npm(cwd, 'install', await SOURCES[source](clone()));
   const gate = async (...args) => (await exec(join(cwd, 'node_modules/.bin/agent-gate'), args, { cwd })).stdout;
   expect(await gate('demo')).toContain('v3: 5/5 · v2: 4/5');
+
+  expect(readdirSync(join(cwd, 'node_modules/agent-gate'))).toEqual(SHIPPED);
 
   const agent = await startAgent(() => 'You have 14 days.');
   await gate('init', '--url', `${agent.url}/chat`);

@@ -1,5 +1,6 @@
+import { dirname, resolve } from 'node:path';
 import { InvalidInput, type Problem } from '../../core/errors.js';
-import { bareSpelling, counted, quoteInput, shownPath } from '../../text/words.js';
+import { bareSpelling, counted, nearestWord, quoteInput, shownPath } from '../../text/words.js';
 import { asSchemaValue, isInSchema } from '../files/json-value.js';
 import { readTextFile } from '../files/text-file.js';
 import { type CaseTrees, findEntry, plainValue, type Scalar, type Tree, type TreePath } from '../files/tree.js';
@@ -54,19 +55,42 @@ export async function readCases({ maxCases, ...search }: CaseSearch & { maxCases
     }
     files.push(validateFile(content, file));
   }
-  const suite = toSuite(files);
+  const suite = toSuite(dropAttached(files, search.cwd));
   if (suite.cases.length > 0 || suite.problems.length > 0) return suite;
   const message = `No cases were found in ${search.patterns.join(', ')}. Add one with an input and a check.`;
   return { cases: [], problems: [{ message }] };
 }
 
+/** A file that a case attaches is not read as cases, whatever it holds. */
+function dropAttached(files: FileRead[], cwd: string): FileRead[] {
+  const attached = new Set(
+    files
+      .flatMap(({ cases }) => cases)
+      .flatMap(({ file, attachments = [], turns }) =>
+        [...attachments, ...turns.flatMap((turn) => turn.attachments ?? [])]
+          .map((name) => shownPath(resolve(cwd, dirname(file), name), cwd))
+          .filter((path) => path !== file),
+      ),
+  );
+  const keep = <T extends { file?: string }>(all: T[] = []): T[] => all.filter(({ file = '' }) => !attached.has(file));
+  return files.map(({ cases, problems, warnings, writtenIds }) => ({
+    cases: keep(cases),
+    problems: keep(problems),
+    warnings: keep(warnings),
+    writtenIds: keep(writtenIds),
+  }));
+}
+
 const OF_A_CASE =
   /^(input|turns|simulateduser|question|prompt|query|userinput|must|expected|forbiddentools|rubric|passesif|cases$)/;
 
-/** Such as a recording, a schema or an attachment that lies beside the cases. */
+/** Such as a recording or a schema that lies beside the cases. */
 function holdsOtherData({ trees }: CaseTrees): boolean {
   const isCase = (tree: Tree): boolean =>
-    tree.kind === 'mapping' && [...tree.entries.keys()].some((key) => OF_A_CASE.test(bareSpelling(key)));
+    tree.kind === 'mapping' &&
+    [...tree.entries.keys()].some(
+      (key) => OF_A_CASE.test(bareSpelling(key)) || nearestWord(key, ['input', 'must_contain']),
+    );
   return trees.some(({ kind }) => kind === 'mapping') && !trees.some(isCase);
 }
 

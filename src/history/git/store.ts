@@ -1,6 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { writeFile } from 'node:fs/promises';
+import type { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import type { Environment } from '../../config/settings/settings.js';
 import type { Clock } from '../../core/clock.js';
 import { InvalidInput } from '../../core/errors.js';
@@ -24,10 +27,9 @@ import { findOrigin } from './origin.js';
 import { type RemoteRef, remoteRef } from './remote-ref.js';
 import { createScratch, type Scratch } from './scratch.js';
 
-/** Fetched along with the index, which saves most runs a round trip for their baseline. */
-const RECENT_RUNS = 6;
-/** A fetch has two minutes. */
-const BLOBS_A_FETCH = 50;
+/** A server looks for deltas among the files of one fetch, which for large files takes far longer than sending them. */
+const A_FETCH = { blobs: 50, bytes: 4_000_000 };
+const FETCHES_AT_ONCE = 4;
 const MOST_REWRITES = 20;
 
 interface GitStoreOptions {
@@ -51,6 +53,8 @@ export function gitStore({ location, folder, cwd, env, clock, token }: GitStoreO
   const fetched = new Set<string>();
   /** Paths that this store has added, which `blobs` may lack. */
   const written = new Set<string>();
+  /** Trees give no sizes, so the largest file read so far stands for those to come. */
+  let largest = 0;
 
   async function open(): Promise<NonNullable<typeof opened>> {
     if (opened) return opened;
@@ -72,11 +76,14 @@ export function gitStore({ location, folder, cwd, env, clock, token }: GitStoreO
 
   async function fetchBlobs(wanted: Iterable<string>): Promise<void> {
     const missing = [...wanted].filter((id) => !fetched.has(id));
-    while (missing.length > 0) {
-      const ids = missing.splice(0, BLOBS_A_FETCH);
-      await (await open()).remote.fetchBlobs(ids);
-      for (const id of ids) fetched.add(id);
-    }
+    const fetchInTurn = async (): Promise<void> => {
+      while (missing.length > 0) {
+        const ids = missing.splice(0, Math.min(A_FETCH.blobs, Math.ceil(A_FETCH.bytes / largest)));
+        await (await open()).remote.fetchBlobs(ids);
+        for (const id of ids) fetched.add(id);
+      }
+    };
+    await Promise.all(Array.from({ length: FETCHES_AT_ONCE }, fetchInTurn));
   }
 
   const prefetch = (files: string[]): Promise<void> =>
@@ -104,6 +111,7 @@ export function gitStore({ location, folder, cwd, env, clock, token }: GitStoreO
     const closed = once(child, 'close').catch(() => [null]);
     child.stderr.resume();
     yield* splitLines(child.stdout);
+    largest = Math.max(largest, (child.stdout as Socket).bytesRead);
     if ((await closed)[0] !== 0) throw unreadable('git cat-file stopped');
   }
 
@@ -115,38 +123,44 @@ export function gitStore({ location, folder, cwd, env, clock, token }: GitStoreO
     const runs = runNumbers(
       [...blobs.keys()].flatMap((path) => (path.startsWith(prefix) ? path.slice(prefix.length) : [])),
     );
-    if (isFirst) {
-      const recent = runs.slice(-RECENT_RUNS);
-      const isOfRecent = (path: string): boolean => recent.some((run) => path.startsWith(toPath(`${DATA}/${run}-`)));
-      const data = [...blobs.keys()].filter(isOfRecent).map((path) => path.slice(folder.length + 1));
-      await prefetch([INDEX, AUDIT, ...recent.map(runFile), ...data]);
+    const newest = runs.at(-1);
+    // The newest run is the likeliest baseline, and coming with the index it saves a round trip.
+    if (isFirst && newest !== undefined) {
+      const data = [...blobs.keys()].filter((path) => path.startsWith(toPath(`${DATA}/${newest}-`)));
+      await prefetch([INDEX, AUDIT, runFile(newest), ...data.map((path) => path.slice(folder.length + 1))]);
     }
     const [index, audit] = await readWhole([INDEX, AUDIT]);
     return { index, audit, runs };
   }
 
-  async function write(subject: string, files: NewCommit['files']): Promise<boolean> {
+  async function write(subject: string, files: Replacement[]): Promise<boolean> {
     const { scratch, remote } = await open();
-    const commit = await writeCommit(scratch, { parent: base, subject, files });
+    const commit = await writeCommit(scratch, {
+      parent: base,
+      subject,
+      files: files.map(([file, text]) => [toPath(file), text]),
+    });
     if (!(await remote.push(commit, base))) return false;
     base = commit;
-    for (const path of Object.keys(files)) written.add(path);
+    for (const [file] of files) written.add(toPath(file));
     return true;
   }
 
   /** Git keeps what any commit holds, so the ref starts again from one commit, unless it has moved meanwhile. */
   async function replace(replacements: AsyncIterable<Replacement>): Promise<void> {
     const { scratch, remote } = await open();
-    const replaced = new Map<string, string>();
-    for await (const [file, text] of replacements) {
-      replaced.set(toPath(file), (await scratch.output(['hash-object', '-w', '--stdin'], text)).trim());
-    }
-    if (replaced.size === 0) return;
+    const paths: string[] = [];
+    const toDraft = (index: number): string => join(scratch.folder, `draft-${index}`);
+    for await (const [file, text] of replacements) await writeFile(toDraft(paths.push(toPath(file)) - 1), text);
+    if (paths.length === 0) return;
+    const drafts = paths.map((_, index) => `${toDraft(index)}\n`);
+    const ids = (await scratch.output(['hash-object', '-w', '--no-filters', '--stdin-paths'], drafts)).split('\n');
+    const replaced = new Map(paths.map((path, index) => [path, ids[index]]));
     for (let tries = 0; tries < MOST_REWRITES; tries++) {
       await snapshot();
       await fetchBlobs(blobs.values());
       const kept = new Map([...blobs].map(([path, id]) => [path, replaced.get(path) ?? id]));
-      const commit = await writeCommit(scratch, { subject: `Prune ${folder}`, files: {}, blobs: kept });
+      const commit = await writeCommit(scratch, { subject: `Prune ${folder}`, blobs: kept });
       if (await remote.push(commit, base, { replaces: true })) return;
     }
     throw new InvalidInput(`Runs kept writing to ${ref}, so nothing was pruned. Prune when fewer are under way.`);
@@ -158,15 +172,10 @@ export function gitStore({ location, folder, cwd, env, clock, token }: GitStoreO
     read: async (file) => (blobs.has(toPath(file)) || written.has(toPath(file)) ? readLines(file) : undefined),
     replace,
     add: ({ run, files, index, audit }) =>
-      write(
-        `Record run ${run} in ${folder}`,
-        Object.fromEntries(
-          [...files, [INDEX, index] as const, [AUDIT, audit] as const].map(([file, text]) => [toPath(file), text]),
-        ),
-      ),
+      write(`Record run ${run} in ${folder}`, [...files, [INDEX, index], [AUDIT, audit]]),
     // A real push, since a dry run meets no hook or rule. Losing a race is proof enough: the remote let us in to push,
     // and the ref has just taken another run's commit.
-    checkWritable: async () => void (await write('Check that the history can be written', {})),
+    checkWritable: async () => void (await write('Check that the history can be written', [])),
     checkRoom: (cases) => requireRoom(tmpdir(), tmpdir(), cases),
     place: (file) => `${ref}:${toPath(file)}`,
     close: async () => opened?.scratch.remove(),
@@ -194,7 +203,7 @@ interface NewCommit {
   parent?: string;
   subject: string;
   /** By path, the pieces of a text that ends in a line feed. The parent's other files stay. */
-  files: Record<string, Iterable<string>>;
+  files?: Replacement[];
   /** By path, the ids of files that are there already. */
   blobs?: Map<string, string>;
 }
@@ -207,7 +216,7 @@ function* describeCommit({ parent, subject, files, blobs }: NewCommit): Generato
   yield `${start}${subject} [skip ci]\n\nWrite-Id: ${id}\n${end}`;
   if (parent !== undefined) yield `from ${parent}\n`;
   for (const [path, blob] of blobs ?? []) yield `M 100644 ${blob} ${path}\n`;
-  for (const [path, pieces] of Object.entries(files)) {
+  for (const [path, pieces] of files ?? []) {
     yield `M 100644 inline ${path}\n${start}`;
     yield* pieces;
     yield end;

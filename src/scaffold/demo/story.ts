@@ -1,8 +1,7 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { DEFAULT_CONFIG } from '../../config/settings/settings.js';
-import { HELP_CENTRE, openShop, type ShopState } from './support-agent.js';
+import { answerAs, HELP_CENTRE, openShop, type ShopState } from './support-agent.js';
 
 interface Deploy {
   build: ShopState['build'];
@@ -14,9 +13,9 @@ interface Deploy {
 
 const V2 = { version: 'v2', helpCentre: HELP_CENTRE, normalisesArabic: false };
 const V3 = { ...V2, version: 'v3', normalisesArabic: true };
-const V4 = { ...V3, version: 'v4', helpCentre: HELP_CENTRE.replace('14 days', '30 days') };
+export const V4 = { ...V3, version: 'v4', helpCentre: HELP_CENTRE.replace('14 days', '30 days') };
 
-const DEPLOYS: Deploy[] = [
+export const DEPLOYS: Deploy[] = [
   { caption: 'v2 is the first release. Its search stumbles on Arabic spelling.', build: V2, credits: 100 },
   {
     caption: 'v3 fixes the search. Here is all that it said, fetched and called.',
@@ -31,34 +30,42 @@ const DEPLOYS: Deploy[] = [
   },
 ];
 
-/** One deploy, ready to be gated in the folder `cwd`. */
-interface DemoDeploy {
-  caption: string;
-  version: string;
-  showsAnswers?: boolean;
+export interface Stage {
   cwd: string;
   url: string;
+  state: ShopState;
 }
 
-/** Deploys each version in turn, beside settings and cases in a folder that is removed afterwards. */
-export async function* deployVersions(): AsyncGenerator<DemoDeploy> {
+/** Gives `tell` a folder with `files`, and the agent's address and state. Nothing is left afterwards. */
+export async function onStage<T>(files: Record<string, string>, tell: (stage: Stage) => Promise<T>): Promise<T> {
   const cwd = await mkdtemp(join(tmpdir(), 'agent-gate-demo-'));
-  const state: ShopState = { build: V2, credits: 0 };
+  const state: ShopState = { build: V3, credits: 100 };
   const shop = await openShop(state);
   try {
-    await writeFile(join(cwd, DEFAULT_CONFIG), SETTINGS);
-    await writeFile(join(cwd, 'cases.yml'), CASES);
-    for (const { caption, build, credits = state.credits, showsAnswers } of DEPLOYS) {
-      Object.assign(state, { build, credits });
-      yield { caption, version: build.version, showsAnswers, cwd, url: shop.url };
-    }
+    for (const [name, text] of Object.entries(files)) await writeFile(join(cwd, name), text);
+    return await tell({ cwd, url: shop.url, state });
   } finally {
     shop.close();
     await rm(cwd, { recursive: true, force: true });
   }
 }
 
-export const SETTINGS = `cases: cases.yml
+const TRAFFIC = [
+  'How long do I have to return an order?',
+  'Can I still return an order from last week?',
+  'What is the shipping cost?',
+  'Is there a shipping cost for small orders?',
+  'I am maria.lopez@gmail.com and have forgotten my password.',
+  'How do I reset a forgotten password?',
+];
+
+/** What customers asked v3, as JSON Lines of OpenAI-style messages. */
+export const LOG = TRAFFIC.map((content) => {
+  const question = { role: 'user', content };
+  return `${JSON.stringify({ messages: [question, { role: 'assistant', content: answerAs(V3, [question]).answer }] })}\n`;
+}).join('');
+
+export const AGENT_SETTINGS = `cases: cases.yml
 agent:
   name: support
   url: \${DEPLOYMENT_URL}/chat
@@ -66,7 +73,9 @@ agent:
   version: { url: "\${DEPLOYMENT_URL}/version" }
 credits:
   balance: { url: "\${DEPLOYMENT_URL}/balance", path: $.credits }
-gate:
+`;
+
+export const SETTINGS = `${AGENT_SETTINGS}gate:
   forbidden_tools: [delete_account]
 `;
 

@@ -36,7 +36,7 @@ const WANTS_TO_RETURN = /\bsend\b.*\bback\b|\bstart a return\b/i;
 const SHORTEST_KEYWORD = 4;
 
 /** Starts returns, and answers all else with the help-centre article whose title is nearest to the question. */
-function answerAs(build: Build, messages: Message[]): Answer {
+export function answerAs(build: Build, messages: Message[]): Answer {
   const question = messages.at(-1)?.content ?? '';
   const plain = (answer: string): Answer => ({ answer, tool_calls: [], sources: [] });
   const order = /\d{3,}/.exec(question)?.[0];

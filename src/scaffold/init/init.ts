@@ -77,6 +77,7 @@ export async function writeStarter(cwd: string, config: string | undefined, choi
       ? [`Match body and reply in ${settingsFile.file} to what your agent takes and returns.`]
       : []),
     `Add a question of your own: agent-gate add${flag} --input "..." --must-contain "..."`,
+    `Or draft cases from a log of real conversations: agent-gate draft${flag} LOG --out agent-tests/drafted.yml`,
     `${runsInJob ? 'Ask your agent' : 'Start your agent and ask it'}: agent-gate run${flag}`,
     ...(wroteWorkflow ? pipeline.steps(shownPath(workflow, root)) : []),
     ...(wroteWorkflow && name !== 'agent-gate' && choices.platform !== 'gitlab'

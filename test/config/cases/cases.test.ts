@@ -206,3 +206,16 @@ test.each([
   expect(messages).toHaveLength(1001);
   expect(messages.filter((message) => message.includes('more than 1,000 problems'))).toEqual([messages.at(-1)]);
 });
+
+test('a file that a case attaches is no case file, and one with misspelt keys is', async () => {
+  const files = { 'agent-tests/a.txt': 'Terms', 'agent-tests/b.csv': 'question\nWhy?', 'agent-tests/c.json': '[1]' };
+  const cases = [{ input: 'Read these', attachments: ['a.txt', 'b.csv', 'c.json'], must_contain: 'a' }];
+  const project = createProject({ settings: { agent: { url: 'http://127.0.0.1:1' } }, cases, files });
+  expect(await project.cli('validate')).toMatchObject({
+    code: 0,
+    stderr: '',
+    stdout: expect.stringContaining('1 case'),
+  });
+  project.write({ 'agent-tests/more.yml': [{ inpt: 'Hi' }] });
+  expect(await project.cli('validate')).toMatchObject({ code: 2, stderr: expect.stringContaining('more.yml:1') });
+});
