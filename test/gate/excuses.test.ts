@@ -64,3 +64,10 @@ test('fewer errors than there are cases under way do not stop the run', async ()
   const { deploy } = await scriptedProject({ ids: [...'abcdef'], settings: { concurrency: 8 } });
   expect((await deploy(each('abcdef', 'e'))).causes).toEqual(['errors']);
 });
+
+test('a known failure that is edited is known to fail its new checks', async () => {
+  const { deploy, writeCases } = await scriptedProject({ cases: { a: { ...known, must_not_contain: 'never' } } });
+  await deploy({ a: 'f' });
+  writeCases(casesNamed([...'abcde'], { a: { ...known, must_not_contain: 'wrong', critical: true } }));
+  expect((await deploy({ a: 'f' })).code).toBe(0);
+});

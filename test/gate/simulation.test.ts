@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { AGENTS } from '../bench/agents.js';
-import { createSuite, gateRun, seededRandom } from '../bench/simulation.js';
+import { createSuite, GATE, gateRun, seededRandom } from '../bench/simulation.js';
 
 // A small run of what `npm run bench:noise` measures.
 
@@ -19,4 +19,30 @@ test.each(Object.entries(AGENTS.fitted))('with the noise of %s, a break blocks a
   }
   expect(blocked.unchanged).toBeLessThanOrEqual(2);
   expect(blocked.broken).toBe(TEAMS);
+});
+
+function releaseSteadily(gate = GATE) {
+  const [suite, random, runs] = [createSuite(20), seededRandom(1), []];
+  const rates = suite.map(() => 1);
+  while (runs.length < 10) runs.push(gateRun(suite, runs, rates, random, { gate }));
+  return { runs, rates, deploy: (before, now, more) => gateRun(suite, before, now, random, { gate, ...more }) };
+}
+
+test('the fewer false blocks are allowed, the more answers it takes to prove that one case broke', () => {
+  const [loose, strict] = [0.1, 0.0001].map((false_blocks) => {
+    const { runs, rates, deploy } = releaseSteadily({ ...GATE, false_blocks });
+    return deploy(runs, rates.with(0, 0));
+  });
+  expect([loose.verdict, strict.verdict]).toEqual(['blocked', 'blocked']);
+  expect(loose.calls).toBeLessThan(strict.calls);
+});
+
+test('a broad drop that is run again stays blocked, on fewer answers than first proved it', () => {
+  const { runs, rates, deploy } = releaseSteadily();
+  const lower = rates.map(() => 0.8);
+  const firsts = Array.from({ length: 20 }, () => deploy(runs, lower)).filter(({ verdict }) => verdict === 'blocked');
+  const agains = firsts.map((first) => deploy([...runs, first], lower, { version: first.version }));
+  const sumCalls = (some) => some.reduce((total, { calls }) => total + calls, 0);
+  expect(agains.filter(({ verdict }) => verdict !== 'blocked')).toEqual([]);
+  expect(sumCalls(agains)).toBeLessThan(sumCalls(firsts));
 });

@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { createProject } from '../rig/project.js';
 import { startAgent } from '../rig/servers.js';
 
@@ -45,6 +46,8 @@ const describeSettings = (prompt, more = {}) => ({
   ...more,
 });
 
+const dropPrices = (prompt) => prompt.replace(/^.*\$.*\n/gm, '');
+
 describe('as an agent', () => {
   const prompt = read('prompt.txt');
   const unchanged = Array.from({ length: 10 }, (_, index) => `unchanged-${index + 1}`);
@@ -55,7 +58,7 @@ describe('as an agent', () => {
   // The whole takes long, so a release that the folder already has is not run again.
   test.for(['first', ...unchanged, 'broken'])('release %s is gated to the end', async (version) => {
     if (!existsSync(locate(version, 'json'))) {
-      const settings = describeSettings(version === 'broken' ? prompt.replace(/^.*\$.*\n/gm, '') : prompt);
+      const settings = describeSettings(version === 'broken' ? dropPrices(prompt) : prompt);
       const project = createProject({ settings, cases: read('cases.yml') });
       const start = performance.now();
       const run = await project.run(
@@ -81,6 +84,28 @@ describe('as an agent', () => {
     expect(unchanged.filter((version) => readRun(version).verdict !== 'passed').length).toBeLessThanOrEqual(1);
     expect(readRun('broken').verdict).toBe('blocked');
   });
+});
+
+test('cases drafted from its answers with --ask pass five unchanged releases, and block the lost prices', async () => {
+  const prompt = read('prompt.txt');
+  const lines = [];
+  for (const { input, turns } of parse(read('cases.yml'))) {
+    const question = { role: 'user', content: input ?? turns[0].input ?? turns[0] };
+    const body = JSON.stringify({ max_tokens: 200, messages: [{ role: 'system', content: prompt }, question] });
+    const { choices } = await (await fetch(`${service.url}/chat/completions`, { method: 'POST', body })).json();
+    lines.push(JSON.stringify({ messages: [question, choices[0].message] }));
+  }
+  const project = createProject({ settings: describeSettings(prompt), files: { 'log.jsonl': lines.join('\n') } });
+  console.log((await project.cli('draft', 'log.jsonl', '--ask', '--out', 'agent-tests/cases.yml')).output);
+  console.log(project.read('agent-tests/cases.yml'));
+  const verdicts = [];
+  for (const text of [...Array(6).fill(prompt), dropPrices(prompt)]) {
+    project.write({ 'agent-gate.yml': describeSettings(text) });
+    const { verdict, score, credits } = await project.run();
+    console.log(`${verdict}, ${score.passed} of ${score.total}, ${credits.spent} calls`);
+    verdicts.push(verdict);
+  }
+  expect(verdicts).toEqual([...Array(6).fill('passed'), 'blocked']);
 });
 
 test('as a judge, it gives ratings that the gate can read', async () => {
