@@ -1,0 +1,5 @@
+- { id: colour, input: What colour is the shape?, attachments: 1.png, must_contain: green }
+- { id: shape, input: What shape is this?, attachments: 2.png, must_contain: triangle }
+- { id: order, input: What is the order number?, attachments: 3.png, must_contain: "1042" }
+- { id: total, input: What is the total?, attachments: 4.jpg, must_contain: "37" }
+- { id: label, input: What does the label say?, attachments: 5.webp, must_contain: fragile }
