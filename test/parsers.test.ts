@@ -61,7 +61,7 @@ test.each([
   ['secrets lie inside it', (text) => findShapes(text).every(isInside(text))],
   ['personal data lies inside it', (text) => findPersonalData(text).every(isInside(text))],
   ['facts are pieces of it', (text) => listFacts(text).every((fact) => text.includes(fact.text))],
-  ['a pattern compiles or is refused', (text) => typeof compilePattern(text) === 'object'],
+  ['a pattern compiles or is refused', (text) => Boolean(compilePattern(text))],
   ['the rows of a sheet are in order, or it is refused', isSheetInOrder],
 ])('for any text, %s', { timeout: 0 }, (_, holds) => {
   fc.assert(fc.property(texts, holds), RUNS);

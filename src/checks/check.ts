@@ -61,6 +61,8 @@ export const defineCheck = <Keys extends CheckKeys, Field extends keyof Keys & s
 export interface Setup {
   settings: Settings;
   abilities: Abilities;
+  /** Why the judge cannot be shown this file, if that is so. */
+  refuseForJudge: Abilities['refuseFile'];
 }
 
 /** Something that a check wants of the settings, and what is said when they lack it. */

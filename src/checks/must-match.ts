@@ -1,6 +1,7 @@
 import { oneOrMany, optional } from '../schema/collections.js';
+import { pattern } from '../schema/expected.js';
 import { opening } from '../text/excerpt.js';
-import { findPattern, pattern, showPattern } from '../text/pattern.js';
+import { findPattern, showPattern } from '../text/pattern.js';
 import { defineCheck, type Finding } from './check.js';
 import { emptyAnswer, listed, saysNothing } from './phrasing.js';
 

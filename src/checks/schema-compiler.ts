@@ -10,7 +10,7 @@ import { nearestWord } from '../text/words.js';
 const createRegExp = Object.assign(
   (source: string): RegExp => {
     const compiled = compilePattern(`/${source || '(?:)'}/`);
-    if (compiled instanceof Refusal) throw new Error(`the pattern ${source} ${compiled.message}`);
+    if (typeof compiled === 'string') throw new Error(`the pattern ${source} ${compiled}`);
     return compiled;
   },
   { code: 'createRegExp' },

@@ -1,5 +1,3 @@
-import { counted } from '../text/words.js';
-
 export interface Usage {
   /** All input tokens, cached ones included. */
   input_tokens: number;
@@ -42,7 +40,7 @@ export function describeFigure(amount: number | null, unit: Credits['unit']): st
 /** `12 credits`, `$0.0042` or `unknown`. */
 export function describeAmount(amount: number | null, unit: Credits['unit']): string {
   const figure = describeFigure(amount, unit);
-  return amount === null || unit === 'usd' ? figure : counted(Number(figure), 'credit');
+  return amount === null || unit === 'usd' ? figure : `${figure} ${figure === '1' ? 'credit' : 'credits'}`;
 }
 
 export interface CallCounts {

@@ -1,7 +1,7 @@
-import type { SuiteFinding } from '../checks/lint.js';
 import type { SpoilKind } from '../checks/spoiling.js';
 import type { Turn } from '../core/attempt.js';
 import { asObject } from '../core/json.js';
+import type { SuiteFinding } from '../engine/lint.js';
 import { clip } from '../report/plain.js';
 import { type Fact, listFacts, listWords } from '../text/facts.js';
 import type { CaseTrials } from './trials.js';

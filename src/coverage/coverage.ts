@@ -1,11 +1,4 @@
 import { NO_CALLS } from '../budget/estimate.js';
-import {
-  lintSuite,
-  listCheckedTools,
-  listOfferedTools,
-  listUncheckedTools,
-  type SuiteFinding,
-} from '../checks/lint.js';
 import { isFree, SPOIL_KINDS, type SpoilKind } from '../checks/spoiling.js';
 import { matchesGlob } from '../checks/tools/calls.js';
 import { createBareAttempt } from '../core/attempt.js';
@@ -14,6 +7,13 @@ import type { Credits } from '../core/credits.js';
 import { EXIT_CODES } from '../core/run.js';
 import { describeShare } from '../core/tally.js';
 import { compareTexts, countEmbeddingCalls } from '../engine/embedding.js';
+import {
+  lintSuite,
+  listCheckedTools,
+  listOfferedTools,
+  listUncheckedTools,
+  type SuiteFinding,
+} from '../engine/lint.js';
 import type { Project } from '../engine/project.js';
 import { type Session, type SessionContext, withSession } from '../engine/session.js';
 import { type LogRequest, openLog } from '../logs/log.js';

@@ -1,15 +1,15 @@
-import { listCheckedTools } from '../checks/lint.js';
 import { catches, isFree, SPOIL_KINDS, type SpoilKind, spoil } from '../checks/spoiling.js';
 import { matchesGlob } from '../checks/tools/calls.js';
 import type { Turn } from '../core/attempt.js';
 import { type Case, isScorable, onlyForbids } from '../core/case.js';
 import type { CaseInRun } from '../core/run.js';
+import { listCheckedTools } from '../engine/lint.js';
 import { createSetup, type Project } from '../engine/project.js';
 import { Redaction } from '../engine/redaction.js';
 import { replayCase } from '../engine/replay.js';
 import { listLatestRuns, loadLatestResults } from '../engine/stored.js';
+import { findBaseline, hasResults } from '../gate/releases.js';
 import type { History } from '../history/history.js';
-import { findBaseline, hasResults } from '../history/releases.js';
 import { measureLikeness } from '../text/similarity.js';
 
 /** Another case's answer is taken from this many of the next, so that it is not one that says the same. */

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { isSameBuild, isSameDeployment } from '../core/deployment.js';
 import { InvalidInput } from '../core/errors.js';
 import type { Deployment, Reason, RunSummary } from '../core/run.js';
-import { hasResults, isGood, listReleases } from '../history/releases.js';
+import { hasResults, isGood, listReleases } from '../gate/releases.js';
 import type { Project } from './project.js';
 import type { RunRequest } from './request.js';
 

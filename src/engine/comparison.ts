@@ -5,7 +5,7 @@ import { type Deployment, dropOtherAnswers, lacksAnswers, type Run, type RunSumm
 import type { CaseStates } from '../core/state.js';
 import { compareMonitoring, comparePreview, compareRelease, findEarlierRun, type Standards } from '../gate/baseline.js';
 import { findHeldOutcome } from '../gate/gate.js';
-import { hasResults, isGood, isWholeRelease, listReleases } from '../history/releases.js';
+import { hasResults, isGood, isWholeRelease, listReleases } from '../gate/releases.js';
 import { followRenames, renameStates } from '../history/renames.js';
 import { MATCHING_VERSION } from '../text/matching.js';
 import type { Project } from './project.js';

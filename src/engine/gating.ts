@@ -1,7 +1,7 @@
 import type { Acceptance } from '../core/acceptance.js';
 import type { RunSummary } from '../core/run.js';
 import { type Gate, prepareGate } from '../gate/gate.js';
-import { isGood, listReleases } from '../history/releases.js';
+import { isGood, listReleases } from '../gate/releases.js';
 import { mayHideTools } from '../targets/connect.js';
 import { type Labelled, type LoadedComparison, loadComparison } from './comparison.js';
 import { type Held, holdToRelease } from './holding.js';

@@ -3,7 +3,7 @@ import type { Case } from '../core/case.js';
 import { isSameCommit } from '../core/deployment.js';
 import { Fault, InvalidInput } from '../core/errors.js';
 import type { RunSummary } from '../core/run.js';
-import { hasResults, listReleases } from '../history/releases.js';
+import { hasResults, listReleases } from '../gate/releases.js';
 import { counted } from '../text/words.js';
 import { isInJob } from './attribution.js';
 import type { Project } from './project.js';

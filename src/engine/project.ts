@@ -1,5 +1,4 @@
 import type { Setup } from '../checks/check.js';
-import { lintSuite } from '../checks/lint.js';
 import { readAcceptances } from '../config/acceptances.js';
 import { type Suggestion, suggestFields } from '../config/cases/assertions.js';
 import { loadAttachments } from '../config/cases/attachments.js';
@@ -16,6 +15,8 @@ import { type Case, isScorable } from '../core/case.js';
 import { describeProblem, InvalidInput, type Problem } from '../core/errors.js';
 import type { LabelledAnswer } from '../schema/labelled.js';
 import { findAbilities } from '../targets/connect.js';
+import { refuseForProtocol } from '../targets/protocols/files.js';
+import { lintSuite } from './lint.js';
 import { findBudgetProblems } from './prices.js';
 import { Redaction } from './redaction.js';
 import { type Selection, selectCases } from './selection.js';
@@ -50,7 +51,14 @@ interface ProjectOptions extends Selection {
   repeat?: number;
 }
 
-export const createSetup = (settings: Settings): Setup => ({ settings, abilities: findAbilities(settings.agent) });
+export function createSetup(settings: Settings): Setup {
+  const { agent, judge } = settings;
+  return {
+    settings,
+    abilities: findAbilities(agent),
+    refuseForJudge: (file) => (judge && !judge.run ? refuseForProtocol(judge.protocol, file) : undefined),
+  };
+}
 
 /** The settings with what flags or inputs give in their place. */
 export const overrideSettings = (

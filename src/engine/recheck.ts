@@ -3,7 +3,7 @@ import type { Attempt, CaseStatus, CheckResult } from '../core/attempt.js';
 import type { Case } from '../core/case.js';
 import type { Credits } from '../core/credits.js';
 import { type CaseInRun, EXIT_CODES, type Reason } from '../core/run.js';
-import { hasResults } from '../history/releases.js';
+import { hasResults } from '../gate/releases.js';
 import type { Mask } from '../text/secrets.js';
 import { counted } from '../text/words.js';
 import type { Project } from './project.js';

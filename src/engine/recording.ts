@@ -5,10 +5,10 @@ import type { CaseResult, Deployment, Reason, Run, RunSummary } from '../core/ru
 import { chooseLabel, finalizeRun } from '../gate/finalize.js';
 import { findHeldOutcome } from '../gate/gate.js';
 import { findLoosenings } from '../gate/loosenings.js';
+import { hasResults, isWholeRelease, listReleases } from '../gate/releases.js';
 import { findCaseChanges } from '../history/case-changes.js';
 import type { History, NewRun } from '../history/history.js';
 import { eraseText } from '../history/prune.js';
-import { hasResults, isWholeRelease, listReleases } from '../history/releases.js';
 import { RefusedContent } from '../history/store.js';
 import { describeGround, describeLostFixes, describeNotice } from '../report/reasons.js';
 import { MATCHING_VERSION } from '../text/matching.js';

@@ -1,8 +1,8 @@
 import type { SettingsFile } from '../config/settings/settings.js';
 import { InvalidInput } from '../core/errors.js';
 import { dropOtherAnswers, type Run, type RunSummary } from '../core/run.js';
+import { listVersions } from '../gate/releases.js';
 import type { History } from '../history/history.js';
-import { listVersions } from '../history/releases.js';
 import { followRenames } from '../history/renames.js';
 import { chooseNeighbours, type Report, SMALL_SUITE } from '../report/report.js';
 import { Redaction } from './redaction.js';

@@ -3,7 +3,7 @@ import { sumAmounts } from '../core/credits.js';
 import { describeError } from '../core/errors.js';
 import { decide } from '../gate/decision.js';
 import { chooseLabel } from '../gate/finalize.js';
-import { isWholeRelease } from '../history/releases.js';
+import { isWholeRelease } from '../gate/releases.js';
 import type { Report } from '../report/report.js';
 import { askUntilSettled } from './asking.js';
 import { describeDeployment, findSuccessor, refuseReplaced, withKnownCommit } from './attribution.js';

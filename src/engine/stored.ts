@@ -1,8 +1,8 @@
 import type { SettingsFile } from '../config/settings/settings.js';
 import { InvalidInput } from '../core/errors.js';
 import { type CaseInRun, dropOtherAnswers, type Run, type RunSummary } from '../core/run.js';
+import { listVersions } from '../gate/releases.js';
 import type { History } from '../history/history.js';
-import { listVersions } from '../history/releases.js';
 import { followRenames } from '../history/renames.js';
 import { counted } from '../text/words.js';
 import type { Project } from './project.js';

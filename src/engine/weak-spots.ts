@@ -1,4 +1,3 @@
-import { listUncheckedTools } from '../checks/lint.js';
 import { catches, isFree, spoil } from '../checks/spoiling.js';
 import type { Turn } from '../core/attempt.js';
 import { onlyForbids } from '../core/case.js';
@@ -6,6 +5,7 @@ import type { Decision } from '../core/gate.js';
 import type { Gate } from '../gate/gate.js';
 import { nameCase } from '../report/case-facts.js';
 import { counted } from '../text/words.js';
+import { listUncheckedTools } from './lint.js';
 import { createSetup, type Project } from './project.js';
 
 const MOST_NAMED = 3;

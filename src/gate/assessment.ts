@@ -1,4 +1,4 @@
-import { type Attempt, type CaseStatus, isOutcome } from '../core/attempt.js';
+import { type CaseStatus, isOutcome } from '../core/attempt.js';
 import { isScorable } from '../core/case.js';
 import type { Change, Excuse } from '../core/run.js';
 import { addTallies, countOutcomes, type Tally } from '../core/tally.js';
@@ -214,7 +214,5 @@ export const isProvedLoss = ({ test, blocksOnSight }: Assessment): boolean =>
 /** An earlier run of this build was blocked by it, and it has not yet shown that it is well. */
 export const isStillBlocked = (one: Assessment): boolean =>
   one.subject.block !== undefined && one.test?.open !== undefined && one.test.evidence.odds > 1 / DECISIVE_ODDS;
-
-export const hasPassedACheck = ({ checks }: Attempt): boolean => checks.some(({ status }) => status === 'passed');
 
 export const isAskable = (one: Assessment): boolean => isOutcome(one.status) && canAsk(one) && !one.blocksOnSight;

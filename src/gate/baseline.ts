@@ -1,6 +1,6 @@
 import { isSameBuild } from '../core/deployment.js';
 import type { Deployment, RunSummary } from '../core/run.js';
-import { hasResults, isGood } from '../history/releases.js';
+import { hasResults, isGood } from './releases.js';
 
 /** The earlier runs that a run is measured against. */
 export interface Standards {

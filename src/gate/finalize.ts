@@ -1,7 +1,8 @@
 import { isSameBuild } from '../core/deployment.js';
 import type { Deployment, Run, RunSummary } from '../core/run.js';
-import { findRollbackTarget, hasResults, listReleases, listVersions, renderScoreLine } from '../history/releases.js';
+import { renderScoreLine } from '../core/score.js';
 import { counted } from '../text/words.js';
+import { findRollbackTarget, hasResults, listReleases, listVersions } from './releases.js';
 
 /** A run before it has its place in the history. Without a version of its own, it gets a label there. */
 export type DraftRun = Omit<Run, 'run' | 'version' | 'score_line' | 'rollback_to'> & { version?: string };

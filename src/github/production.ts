@@ -1,6 +1,6 @@
 import type { RunSummary } from '../core/run.js';
 import type { RunRequest } from '../engine/request.js';
-import { isGood, listReleases } from '../history/releases.js';
+import { isGood, listReleases } from '../gate/releases.js';
 import type { GitHubDeployment } from './deployment.js';
 import type { Job } from './job.js';
 import { isNamedAsPreview, isNamedAsRehearsal } from './platforms.js';

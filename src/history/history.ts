@@ -5,6 +5,7 @@ import { InvalidInput } from '../core/errors.js';
 import { type Run, type RunSummary, summarizeRun } from '../core/run.js';
 import type { CaseState, CaseStates } from '../core/state.js';
 import { compareWithLatest } from '../gate/baseline.js';
+import { isWholeRelease, listReleases } from '../gate/releases.js';
 import { type Contents, listAuditEntries, readContents, readRows, readRuns } from './contents.js';
 import {
   type AuditEntry,
@@ -19,7 +20,6 @@ import {
 } from './format.js';
 import { migrateStates } from './migration.js';
 import { type Pruning, prune } from './prune.js';
-import { isWholeRelease, listReleases } from './releases.js';
 import { DATA, type Files, INDEX, runFile, type Store } from './store.js';
 
 /** All that is stored for a run. */

@@ -4,8 +4,8 @@ import type { CaseResult, Cause, Excuse, Run } from '../core/run.js';
 import type { CaseState, CaseStates } from '../core/state.js';
 import { addTallies, countOutcomes, countTrack, NO_ATTEMPTS, sizeTally, type Tally } from '../core/tally.js';
 import { listFailedChecks } from '../gate/excuses.js';
+import { isGood } from '../gate/releases.js';
 import type { AttemptRecord, CaseRecord, RunRecord } from './record.js';
-import { isGood } from './releases.js';
 
 // Reads format 1, and is the only code that knows of it. Its first release left out the keys that are optional here.
 

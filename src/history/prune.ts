@@ -2,9 +2,9 @@ import { type Attempt, WITHHELD_ANSWER } from '../core/attempt.js';
 import type { StoredCase } from '../core/case.js';
 import { type CaseResult, mapAttempts, type RunSummary } from '../core/run.js';
 import { compareWithLatest } from '../gate/baseline.js';
+import { findRollbackTarget, listReleases } from '../gate/releases.js';
 import { type Contents, readRows, readRuns } from './contents.js';
 import { encodeRows, encodeRunFiles, type StoredRun } from './format.js';
-import { findRollbackTarget, listReleases } from './releases.js';
 import { type Replacement, runFile, type Store } from './store.js';
 
 const ERASED = '(erased)';

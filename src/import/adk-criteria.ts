@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { readRecords } from '../config/records.js';
 import type { JsonObject } from '../core/json.js';
 import type { NewChecks } from '../scaffold/new-case.js';
 import { shownPath, snakeCase } from '../text/words.js';
 import { inOrder, type Source } from './importer.js';
 import { readList, readSnakeCased, readText } from './loose-values.js';
-import { readRecords } from './records.js';
 
 /** How an eval set is scored, which ADK keeps in a file beside it. */
 export interface Criteria {

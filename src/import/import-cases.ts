@@ -2,6 +2,7 @@ import { basename, dirname, extname, resolve } from 'node:path';
 import { isWorkbook } from '../config/cases/formats.js';
 import { findSchemaFault } from '../config/cases/json-schemas.js';
 import { parseCases, readSuiteLeniently } from '../config/cases/read.js';
+import { isTable, readAnyRecords } from '../config/records.js';
 import type { SettingsFile } from '../config/settings/settings.js';
 import { InvalidInput } from '../core/errors.js';
 import { isObject } from '../core/json.js';
@@ -19,7 +20,6 @@ import { readList, readMapping, readSnakeCased } from './loose-values.js';
 import { readMessage } from './messages.js';
 import { ANY_JSON } from './promptfoo/json-assertions.js';
 import { promptfoo } from './promptfoo/promptfoo.js';
-import { isTable, readAnyRecords } from './records.js';
 
 /** The first that recognises the file's keys reads it, so the most particular come first. */
 const IMPORTERS: Importer[] = [promptfoo, adk, ...datasets];

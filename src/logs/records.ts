@@ -1,8 +1,8 @@
 import { createReadStream, statSync } from 'node:fs';
 import { readTextFile, whyUnreadable } from '../config/files/text-file.js';
+import { isTable, readAnyRecords } from '../config/records.js';
 import { InvalidInput } from '../core/errors.js';
 import { asObject, isObject, parseJson } from '../core/json.js';
-import { isTable, readAnyRecords } from '../import/records.js';
 
 /** JSON Lines are read as a stream. Any other file is read whole, within the limit of a case file. */
 export const MAX_LOG_MEGABYTES = 1000;

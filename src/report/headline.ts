@@ -1,5 +1,5 @@
 import { isTrade, type Run, type Verdict } from '../core/run.js';
-import { isWholeRelease } from '../history/releases.js';
+import { isWholeRelease } from '../gate/releases.js';
 import { counted } from '../text/words.js';
 import { clip, plainText } from './plain.js';
 

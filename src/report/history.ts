@@ -1,6 +1,7 @@
 import type { Run, RunSummary } from '../core/run.js';
+import { describeScore } from '../core/score.js';
 import { addTallies, describeTally, sizeTally, type Tally } from '../core/tally.js';
-import { describeScore, findBaseline, findRollbackTarget, listVersions } from '../history/releases.js';
+import { findBaseline, findRollbackTarget, listVersions } from '../gate/releases.js';
 import { counted } from '../text/words.js';
 import { clip, describeTime, plainText, renderTable } from './plain.js';
 import { describeSpent } from './spend.js';

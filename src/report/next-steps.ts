@@ -1,5 +1,6 @@
 import { hasCause, type Run } from '../core/run.js';
-import { describeScore, hasResults, isUnfinished } from '../history/releases.js';
+import { describeScore } from '../core/score.js';
+import { hasResults, isUnfinished } from '../gate/releases.js';
 import { findObstacleToAccepting, writeAcceptance } from './acceptance.js';
 import { listCasesAtFault } from './labels.js';
 import type { RenderOptions } from './report.js';

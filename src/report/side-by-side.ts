@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type CaseAcrossRuns, type CaseInRun, lacksAnswers, type RunSummary } from '../core/run.js';
-import { describeScore } from '../history/releases.js';
+import { describeScore } from '../core/score.js';
 import { counted } from '../text/words.js';
 import { describeAttempts, haveCallsChanged, measureCase } from './case-facts.js';
 import { describeVerdict } from './history.js';

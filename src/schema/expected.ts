@@ -3,9 +3,15 @@
 import * as z from 'zod/mini';
 import { asNumber, isContainer, isObject, parseJson } from '../core/json.js';
 import { foldText } from '../text/matching.js';
-import { pattern } from '../text/pattern.js';
+import { compilePattern } from '../text/pattern.js';
 import { described, either, type Keys, oneOrMany, optional, ownKeys, section } from './collections.js';
-import { type Reader, readFlag, trimmedText } from './values.js';
+import { type Reader, Refusal, readFlag, textThat, trimmedText } from './values.js';
+
+/** A regular expression, kept as it was written. */
+export const pattern = textThat((typed) => {
+  const compiled = compilePattern(typed.replace(/\{\{[^{}]+\}\}/g, 'x'));
+  return typeof compiled === 'string' ? new Refusal(compiled) : typed;
+});
 
 const findNumberFault = (operand: unknown): string | undefined =>
   asNumber(operand) === undefined ? 'must be a plain number, such as 50 or 0.5.' : undefined;

@@ -1,6 +1,5 @@
 import { createContext, Script } from 'node:vm';
 import { Fault } from '../core/errors.js';
-import { Refusal, textThat } from '../schema/values.js';
 import { opening } from './excerpt.js';
 import { UNSPACED } from './letters.js';
 
@@ -16,14 +15,14 @@ const MISREAD: [RegExp, string][] = [
   [/\[:(alnum|alpha|digit|lower|upper|space|punct|word|xdigit):\]/, 'uses a POSIX class. Write \\d, \\s or [a-z].'],
 ];
 
-/** Bare, as `/…/flags`, or with leading flags as in `(?i)…`. */
-export function compilePattern(written: string): RegExp | Refusal {
+/** Takes a pattern bare, as `/…/flags`, or with leading flags as in `(?i)…`. A string says why it is refused. */
+export function compilePattern(written: string): RegExp | string {
   // A YAML block ends in a line break that nobody means.
   const text = written.replace(/\n$/, '');
   const [, inner = text, trailing = ''] = SLASHED.exec(text) ?? [];
   const [, leading = '', source = inner] = LEADING_FLAGS.exec(inner) ?? [];
   const misread = MISREAD.find(([mark]) => mark.test(source));
-  if (misread) return new Refusal(misread[1]);
+  if (misread) return misread[1];
   const flags = [...new Set(leading + trailing)].filter((flag) => 'ims'.includes(flag)).join('');
   return tryCompiling(
     source.replace(TOKEN, (token) => forEveryScript(token)),
@@ -57,26 +56,20 @@ function forEveryScript(token: string, classes = OUTSIDE): string {
   return plain === undefined ? (classes[token] ?? token) : `\\u{${plain.codePointAt(0)?.toString(16)}}`;
 }
 
-function tryCompiling(source: string, flags: string): RegExp | Refusal {
+function tryCompiling(source: string, flags: string): RegExp | string {
   try {
     return new RegExp(source, flags);
   } catch (error) {
     const cause = (error as Error).message.split(': ').at(-1)?.toLowerCase();
-    return new Refusal(`is not a JavaScript regular expression (${cause}). Put \\ before a mark that is plain text.`);
+    return `is not a JavaScript regular expression (${cause}). Put \\ before a mark that is plain text.`;
   }
 }
-
-/** A regular expression, kept as it was written. */
-export const pattern = textThat((typed) => {
-  const compiled = compilePattern(typed.replace(/\{\{[^{}]+\}\}/g, 'x'));
-  return compiled instanceof Refusal ? compiled : typed;
-});
 
 /** The first match. Throws a `Fault` for a pattern that runs away, or that a filled-in field has broken. */
 export function findPattern(written: string, text: string): RegExpExecArray | null {
   const name = `The pattern ${showPattern(written)}`;
   const compiled = compilePattern(written);
-  if (compiled instanceof Refusal) throw new Fault('bad_reply', `${name} ${compiled.message}`);
+  if (typeof compiled === 'string') throw new Fault('bad_reply', `${name} ${compiled}`);
   return limitMatching(name, () => compiled.exec(text));
 }
 

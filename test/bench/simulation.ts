@@ -6,7 +6,7 @@ import { forecast } from '../../src/gate/forecast.js';
 import { prepareGate } from '../../src/gate/gate.js';
 import { chooseRound } from '../../src/gate/questions.js';
 import { needsAnotherRating } from '../../src/gate/ratings.js';
-import { listReleases } from '../../src/history/releases.js';
+import { listReleases } from '../../src/gate/releases.js';
 
 // A simulated agent and an in-memory history around the real gate.
 

@@ -1,6 +1,6 @@
+import { countScore } from '../../src/core/score.js';
 import { migrateCase, migrateRun } from '../../src/history/migration.js';
 import { decodeCase, decodeRun } from '../../src/history/record.js';
-import { countScore } from '../../src/history/releases.js';
 
 // Records made by hand reach what a real run cannot in a quick test: any text in every field, and 10,000 huge answers.
 

@@ -1,15 +1,9 @@
 import { InvalidInput } from '../../core/errors.js';
+import { renderScoreLine } from '../../core/score.js';
 import { removeLogsWith } from '../../engine/log.js';
 import { matchIds } from '../../engine/selection.js';
+import { findBaseline, findRollbackTarget, hasResults, listReleases, listVersions } from '../../gate/releases.js';
 import { encodeSummary, FORMAT } from '../../history/record.js';
-import {
-  findBaseline,
-  findRollbackTarget,
-  hasResults,
-  listReleases,
-  listVersions,
-  renderScoreLine,
-} from '../../history/releases.js';
 import { listFlakiest, renderHistory } from '../../report/history.js';
 import { counted } from '../../text/words.js';
 import type { CommandDefinition } from '../command.js';

@@ -5,7 +5,6 @@ import { CHECKS, findChecks } from '../../checks/registry.js';
 import type { Case } from '../../core/case.js';
 import { describeProblem, type Problem } from '../../core/errors.js';
 import type { Keys } from '../../schema/collections.js';
-import { refuseForProtocol } from '../../targets/protocols/files.js';
 import { foldText } from '../../text/matching.js';
 import { fillTemplate, lookUp, placeholdersIn } from '../../text/template.js';
 import { counted } from '../../text/words.js';
@@ -123,11 +122,9 @@ const findRefusal = (check: Check, expected: object, setup: Setup): string | und
   findUnmetNeeds(check, expected, setup).find(({ refusal }) => refusal)?.refusal;
 
 function findFileProblems({ files = [] }: CaseDefinition, written: WrittenAssertion[], setup: Setup): string[] {
-  const { judge } = setup.settings;
-  const isJudged =
-    judge && !judge.run && written.some(({ check, expected }) => check.judgeCalls?.(expected as never, setup));
+  const isJudged = written.some(({ check, expected }) => check.judgeCalls?.(expected as never, setup));
   return files.flat().flatMap((attachment) => {
-    const unseen = isJudged && refuseForProtocol(judge.protocol, attachment);
+    const unseen = isJudged && setup.refuseForJudge(attachment);
     const refusal = setup.abilities.refuseFile(attachment) ?? (unseen && `the judge could not see it, as ${unseen}`);
     return refusal ? `the attachment ${attachment.path} cannot be used: ${refusal}` : [];
   });

@@ -11,6 +11,7 @@ import {
   section,
   valueAt,
 } from '../../schema/collections.js';
+import { pattern } from '../../schema/expected.js';
 import {
   choice,
   duration,
@@ -21,7 +22,6 @@ import {
   trimmedText,
   wholeNumber,
 } from '../../schema/values.js';
-import { pattern } from '../../text/pattern.js';
 import { placeholdersIn } from '../../text/template.js';
 import { bareSpelling, nearestWord, quoteInput } from '../../text/words.js';
 import { findAddressFaults, NO_ADDRESS, readyAddress, runTarget } from './code.js';

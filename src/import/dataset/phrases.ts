@@ -1,4 +1,3 @@
-import { Refusal } from '../../schema/values.js';
 import { escapePattern } from '../../text/matching.js';
 import { compilePattern } from '../../text/pattern.js';
 import { decoded, isSupplied, readItems, readText, readTexts } from '../loose-values.js';
@@ -47,8 +46,7 @@ const toSource = (text: string): string =>
     .replace(/^\(\?i\)/, '');
 
 const isPattern = (text: string): boolean =>
-  (PATTERN_PREFIX.test(text) || SIGN_OF_PATTERN.test(text)) &&
-  !(compilePattern(`/${toSource(text)}/i`) instanceof Refusal);
+  (PATTERN_PREFIX.test(text) || SIGN_OF_PATTERN.test(text)) && compilePattern(`/${toSource(text)}/i`) instanceof RegExp;
 
 /** Teams' own scripts often search for a list's items as patterns. Taken as text, those would never be found. */
 export function readSearches(

@@ -1,7 +1,7 @@
+import { parseValues } from '../../config/records.js';
 import { InvalidInput } from '../../core/errors.js';
 import { isObject, type JsonObject } from '../../core/json.js';
 import { hasContent } from '../loose-values.js';
-import { parseValues } from '../records.js';
 import { append, type Carry, type Target } from './carry.js';
 
 export const ANY_JSON = { type: ['object', 'array', 'string', 'number', 'boolean', 'null'] };

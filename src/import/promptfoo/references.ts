@@ -3,12 +3,12 @@ import { dirname, resolve } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
 import { isWorkbook } from '../../config/cases/formats.js';
 import { readTextFile } from '../../config/files/text-file.js';
+import { parseValues, type RecordOptions, readAnyRecords, readRecords } from '../../config/records.js';
 import { InvalidInput } from '../../core/errors.js';
 import { isObject } from '../../core/json.js';
 import { shownPath } from '../../text/words.js';
 import { isQuestionColumn } from '../dataset/names.js';
 import type { Source } from '../importer.js';
-import { parseValues, type RecordOptions, readAnyRecords, readRecords } from '../records.js';
 
 const DATA_FILE = /\.(ya?ml|jsonl?|csv|tsv|xlsx)$/i;
 const CODE_FILE = { node: /^(.+\.[cm]?[jt]s)(?::(\w+))?$/, python: /^(.+\.py)(?::(\w+))?$/ };

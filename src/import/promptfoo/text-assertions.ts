@@ -1,5 +1,4 @@
 import { isObject, type JsonObject } from '../../core/json.js';
-import { Refusal } from '../../schema/values.js';
 import { escapePattern } from '../../text/matching.js';
 import { compilePattern } from '../../text/pattern.js';
 import { append, isText, NOT_TEXT, readType, type Target } from './carry.js';
@@ -62,7 +61,7 @@ export function readSearch(assertion: JsonObject): PatternSearch | string | unde
   if (kind !== 'regex') return one(`^${toSource(String(value))}${kind === 'equals' ? '$' : ''}`);
   const source = String(value).replaceAll('\n', '\\n');
   const compiled = compilePattern(`/${source}/`);
-  return compiled instanceof Refusal ? `it ${compiled.message.replace(/\.$/, '')}` : one(source);
+  return typeof compiled === 'string' ? `it ${compiled.replace(/\.$/, '')}` : one(source);
 }
 
 /** Between slashes, unless it reads the same without them. */

@@ -1,7 +1,7 @@
 import { type Credits, describeAmount } from '../../core/credits.js';
 import type { RunSummary, Score } from '../../core/run.js';
+import { countScore, describeGaps } from '../../core/score.js';
 import { sizeTally } from '../../core/tally.js';
-import { countScore, describeGaps } from '../../history/releases.js';
 import { counted } from '../../text/words.js';
 import { describeLatency } from '../case-facts.js';
 import { VERDICT_NAMES } from '../headline.js';

@@ -1,7 +1,7 @@
 import { sumLatency } from '../../core/attempt.js';
 import { describeAmount } from '../../core/credits.js';
 import { type CaseResult, type Run, type RunSummary, sumCost } from '../../core/run.js';
-import { describeScore } from '../../history/releases.js';
+import { describeScore } from '../../core/score.js';
 import {
   buildTranscript,
   describeLatency,

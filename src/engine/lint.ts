@@ -1,4 +1,5 @@
 import { distance } from 'fastest-levenshtein';
+import { matchesGlob } from '../checks/tools/calls.js';
 import type { Settings } from '../config/settings/settings.js';
 import type { Assertion, Case } from '../core/case.js';
 import { asObject } from '../core/json.js';
@@ -6,7 +7,6 @@ import { listToolNames } from '../logs/messages.js';
 import { containsText } from '../text/matching.js';
 import { findPattern, showPattern } from '../text/pattern.js';
 import { quoteInput } from '../text/words.js';
-import { matchesGlob } from './tools/calls.js';
 
 // What is wrong with a suite whatever the agent answers.
 

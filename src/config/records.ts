@@ -1,12 +1,12 @@
-import { parseCsv } from '../config/cases/csv.js';
-import { isWorkbook } from '../config/cases/formats.js';
-import type { Table, TableOptions } from '../config/cases/table.js';
-import { parseDocuments, refuseTooManyValues } from '../config/files/parse.js';
-import { readTextFile, withUnixLineEnds } from '../config/files/text-file.js';
-import { type Parsed, plainValue, type Scalar } from '../config/files/tree.js';
-import { JSON_LITERAL } from '../config/files/tree-builder.js';
-import { inSheet } from '../config/files/validate.js';
 import { describeProblem, InvalidInput } from '../core/errors.js';
+import { parseCsv } from './cases/csv.js';
+import { isWorkbook } from './cases/formats.js';
+import type { Table, TableOptions } from './cases/table.js';
+import { parseDocuments, refuseTooManyValues } from './files/parse.js';
+import { readTextFile, withUnixLineEnds } from './files/text-file.js';
+import { type Parsed, plainValue, type Scalar } from './files/tree.js';
+import { JSON_LITERAL } from './files/tree-builder.js';
+import { inSheet } from './files/validate.js';
 
 export interface RecordOptions extends TableOptions {
   /** Takes what was not read, such as the rows above a header. */
@@ -20,7 +20,7 @@ export const isTable = (path: string): boolean => isWorkbook(path) || /\.[ct]sv$
 /** Like `readRecords`, for workbooks too. */
 export async function readAnyRecords(path: string, file: string, options: RecordOptions = {}): Promise<unknown[]> {
   if (!isWorkbook(path)) return readRecords(path, file, options);
-  const { tables, warnings } = await (await import('../config/cases/workbook.js')).readWorkbook(path, file, options);
+  const { tables, warnings } = await (await import('./cases/workbook.js')).readWorkbook(path, file, options);
   options.notes?.push(...warnings.map(describeProblem));
   return tables.flatMap((table) => readRows(table, options));
 }
