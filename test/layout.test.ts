@@ -3,15 +3,14 @@ import { posix } from 'node:path';
 import { expect, test } from 'vitest';
 
 const topFolder = (name) => name.split('/')[0];
+const listImports = (name, code) =>
+  [...code.matchAll(/(?:from |import[ (])'(\.[^']*)\.js'/g)].map(([, to]) => posix.join(name, '..', `${to}.ts`));
 const files = readdirSync('src', { recursive: true })
   .filter((name) => name.endsWith('.ts'))
   .map((path) => {
     const [name, text] = [path.replaceAll('\\', '/'), readFileSync(`src/${path}`, 'utf8')];
-    // Types are gone at run time, so they make no cycle.
-    const code = text.replace(/^import type [^;]*;/gm, '');
-    const imports = [...code.matchAll(/(?:from |import[ (])'(\.[^']*)\.js'/g)].map(([, to]) =>
-      posix.join(name, '..', `${to}.ts`),
-    );
+    // Types are gone at run time, so they make no cycle among files.
+    const imports = listImports(name, text.replace(/^import type [^;]*;/gm, ''));
     return { name, folder: topFolder(name), text, imports };
   });
 
@@ -31,6 +30,17 @@ function findCycle(edges) {
 test('there is no import cycle among files', () => {
   expect(findCycle({ a: ['b'], b: ['a'] })).toEqual(['a', 'b', 'a']);
   expect(findCycle(Object.fromEntries(files.map(({ name, imports }) => [name, imports])))).toBeUndefined();
+});
+
+test('there is no import cycle among folders, not even of types', () => {
+  const edges = {};
+  for (const { name, folder, text } of files) {
+    const others = listImports(name, text)
+      .map(topFolder)
+      .filter((other) => other !== folder);
+    edges[folder] = [...(edges[folder] ?? []), ...others];
+  }
+  expect(findCycle(edges)).toBeUndefined();
 });
 
 test.each([

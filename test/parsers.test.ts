@@ -4,7 +4,7 @@ import { parseCsv } from '../src/config/cases/csv.js';
 import { InvalidInput } from '../src/core/errors.js';
 import { decodeSpans } from '../src/targets/traces/otlp.js';
 import { listFacts } from '../src/text/facts.js';
-import { listFencedBlocks, listObjectTexts, removeFence } from '../src/text/json-in-prose.js';
+import { listFencedBlocks, removeFence } from '../src/text/json-in-prose.js';
 import { foldText } from '../src/text/matching.js';
 import { compilePattern } from '../src/text/pattern.js';
 import { findPersonalData } from '../src/text/personal-data.js';
@@ -48,10 +48,6 @@ function isSheetInOrder(text) {
 }
 
 test.each([
-  [
-    'objects in prose are pieces of it',
-    (text) => listObjectTexts(text).every((one) => one.startsWith('{') && text.includes(one)),
-  ],
   [
     'fenced blocks are pieces of it',
     (text) => [removeFence(text), ...listFencedBlocks(text)].every((one) => text.includes(one)),

@@ -1,8 +1,8 @@
 import type { CreditSettings } from '../config/settings/credits.js';
 import type { Case } from '../core/case.js';
 import { type CallCounts, type Credits, describeAmount, type Estimate, rounded, sumAmounts } from '../core/credits.js';
-import type { Plan } from '../core/gate.js';
 import { isObject } from '../core/json.js';
+import type { Plan } from '../gate/types.js';
 import { CALL_KINDS, type CallKind, type Prices } from './prices.js';
 
 /** A run makes no request for embeddings. */

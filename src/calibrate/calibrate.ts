@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
 import { NO_CALLS } from '../budget/estimate.js';
 import { type LabelledConversation, toConversation } from '../checks/labelled.js';
+import { identifyAnswer, type LabelledAnswer } from '../checks/labelled-answer.js';
 import { readExamples, readLabelledFile } from '../config/labelled.js';
 import type { Settings, SettingsFile } from '../config/settings/settings.js';
 import { createBareAttempt } from '../core/attempt.js';
 import { InvalidInput } from '../core/errors.js';
 import { createSetup, overrideSettings, requireVariables } from '../engine/project.js';
 import { type Session, type SessionContext, withSession } from '../engine/session.js';
-import { identifyAnswer, type LabelledAnswer } from '../schema/labelled.js';
 import { counted } from '../text/words.js';
 import { decideCalibration } from './agreement.js';
 import type { Calibration, RatedRow } from './calibration.js';

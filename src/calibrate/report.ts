@@ -1,6 +1,6 @@
+import { CRITERION_KEYS, type UnlabelledAnswer } from '../checks/labelled-answer.js';
 import { plainText, printable, renderTable } from '../report/plain.js';
 import { describeSpent } from '../report/spend.js';
-import { CRITERION_KEYS, type UnlabelledAnswer } from '../schema/labelled.js';
 import { guardCell } from '../text/cells.js';
 import { counted } from '../text/words.js';
 import type { Calibration, CheckAccuracy, Interval, RowFinding } from './calibration.js';

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { WrittenAssertion } from '../checks/assertion.js';
 import { LABELLED_CHECKS } from '../checks/labelled.js';
+import { identifyAnswer, type UnlabelledAnswer } from '../checks/labelled-answer.js';
 import { listOwnAssertions, listTeamAssertions } from '../config/cases/assertions.js';
 import { readSuiteLeniently } from '../config/cases/read.js';
 import { readExamples } from '../config/labelled.js';
@@ -8,7 +9,6 @@ import type { Settings, SettingsFile } from '../config/settings/settings.js';
 import type { Attempt, Outcome } from '../core/attempt.js';
 import { InvalidInput } from '../core/errors.js';
 import type { RunContext } from '../engine/request.js';
-import { identifyAnswer, type UnlabelledAnswer } from '../schema/labelled.js';
 import { foldText, isBlank } from '../text/matching.js';
 import { createMask, maskDeep } from '../text/secrets.js';
 

@@ -1,6 +1,6 @@
 import type * as z from 'zod/mini';
-import type { Settings } from '../config/settings/settings.js';
 import type { CheckStatus, PriorMessage, Turn } from '../core/attempt.js';
+import type { Credits } from '../core/credits.js';
 import type { Fault } from '../core/errors.js';
 import type { Judgement, JudgeRequest } from '../core/judge.js';
 import type { Abilities } from '../core/target.js';
@@ -57,8 +57,16 @@ export const defineCheck = <Keys extends CheckKeys, Field extends keyof Keys & s
   check: Check<Keys, Field>,
 ): Check<Keys, Field> => check;
 
+/** The settings that checks read. */
+export interface CheckSettings {
+  agent: { model?: string; price?: object; reply: { cost?: unknown; retrieved?: unknown } };
+  judge?: object;
+  credits: { unit: Credits['unit'] };
+  gate: { ignore_tools: string[]; ignore_failed_calls: boolean };
+}
+
 /** What is known before any case is asked. */
-export interface Setup {
+export interface Setup<Settings = CheckSettings> {
   settings: Settings;
   abilities: Abilities;
   /** Why the judge cannot be shown this file, if that is so. */

@@ -1,8 +1,7 @@
-import type { Settings } from '../config/settings/settings.js';
 import { optional } from '../schema/collections.js';
 import { amount } from '../schema/values.js';
 import { counted } from '../text/words.js';
-import { defineCheck, type Finding, type Need } from './check.js';
+import { type CheckSettings, defineCheck, type Finding, type Need } from './check.js';
 
 const MEASURED_COST: Need = {
   isMet: ({ settings: { agent, credits }, abilities }) =>
@@ -48,7 +47,7 @@ export const cost = defineCheck({
 });
 
 /** Not rounded, or a narrow miss would read as two equal amounts. In `credits`, a reported cost has the agent's unit. */
-function exactly(amount: number, { agent, credits }: Settings): string {
+function exactly(amount: number, { agent, credits }: CheckSettings): string {
   if (credits.unit === 'usd') return `$${amount}`;
   return agent.reply.cost === undefined ? counted(amount, 'credit') : String(amount);
 }

@@ -2,12 +2,12 @@ import type { Turn } from '../core/attempt.js';
 import type { Assertion } from '../core/case.js';
 import type { JudgeExample } from '../core/judge.js';
 import type { Keys } from '../schema/collections.js';
-import type { LabelledAnswer, UnlabelledAnswer } from '../schema/labelled.js';
 import type { Mask } from '../text/secrets.js';
 import { resolveAssertions, runAssertion } from './assertion.js';
 import type { Check, CheckServices, Setup } from './check.js';
 import { correctness } from './correctness.js';
 import { faithfulness } from './faithfulness.js';
+import type { LabelledAnswer, UnlabelledAnswer } from './labelled-answer.js';
 import { role } from './role.js';
 import { rubric } from './rubric.js';
 

@@ -7,13 +7,13 @@ import { type Attempt, isOutcome } from '../core/attempt.js';
 import { type Case, isScorable } from '../core/case.js';
 import type { Credits } from '../core/credits.js';
 import { InvalidInput } from '../core/errors.js';
-import type { Plan } from '../core/gate.js';
 import { EXIT_CODES } from '../core/run.js';
 import { countOutcomes, sizeTally, type Tally } from '../core/tally.js';
 import type { Project } from '../engine/project.js';
 import { type Connection, type Session, type SessionContext, withSession } from '../engine/session.js';
 import { sum } from '../gate/evidence.js';
 import { measureAttempts } from '../gate/measures.js';
+import type { Plan } from '../gate/types.js';
 import { counted, nearestWord, quoteInput, snakeCase } from '../text/words.js';
 import { chooseRows, differs, listDuels, MOST_ATTEMPTS } from './difference.js';
 

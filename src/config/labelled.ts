@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
+import { CRITERION_KEYS, type LabelledAnswer, labelledSchema } from '../checks/labelled-answer.js';
 import { InvalidInput, type Problem } from '../core/errors.js';
-import { CRITERION_KEYS, type LabelledAnswer, labelledSchema } from '../schema/labelled.js';
 import { nearestWord, shownPath } from '../text/words.js';
 import { readFileTrees } from './cases/read.js';
 import { findEntry, type Tree } from './files/tree.js';

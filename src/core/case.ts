@@ -1,8 +1,6 @@
-import type { CaseDefinition } from '../config/cases/identity.js';
-import type { Hooks } from '../schema/code.js';
-import type { SimulatedUser } from '../schema/simulated-user.js';
 import type { Attachment } from './attachment.js';
 import type { PriorMessage } from './attempt.js';
+import type { SimulatedUser } from './simulator.js';
 
 /** A test case, resolved against the settings and ready to be asked. It is plain data. */
 export interface Case {
@@ -28,8 +26,8 @@ export interface Case {
   fields: Record<string, unknown>;
   /** What runs around each attempt: that of the settings, then the case's own. */
   hooks?: Hooks[];
-  /** The case as written, where it has placeholders that each attempt fills anew. */
-  template?: CaseDefinition;
+  /** The case as written, where it has placeholders that each attempt fills anew. Only `fillCase` reads it. */
+  template?: object;
   /** Its questions or checks hold a placeholder that only an attempt fills. */
   awaitsSetup?: boolean;
   tags: string[];
@@ -41,6 +39,12 @@ export interface Case {
   repeat: number;
   /** A pull request has taken it out of the suite, and is held to it once more. */
   isHeld?: boolean;
+}
+
+/** What the settings or a case run around each attempt, as `FILE:FUNCTION`. */
+export interface Hooks {
+  setup?: string;
+  teardown?: string;
 }
 
 /** One check with what one case expects of it. The estimate, `validate` and the runner all read this. */

@@ -141,7 +141,7 @@ function describeDraft(
 async function prove(
   drafts: DraftCase[],
   write: (draft: DraftCase) => NewCase,
-  setup: Setup,
+  setup: Setup<Settings>,
   settingsFile: SettingsFile,
   context: SessionContext,
 ): Promise<Omit<Spending, 'spent'>> {

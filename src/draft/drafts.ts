@@ -1,4 +1,5 @@
 import type { Setup } from '../checks/check.js';
+import type { Settings } from '../config/settings/settings.js';
 import { idDispenser } from '../import/importer.js';
 import { groupBy, type LoggedTurn } from '../logs/conversation.js';
 import type { Log, LoggedConversation, Opening } from '../logs/log.js';
@@ -26,7 +27,7 @@ export interface DraftCase {
 
 interface Drafting {
   log: Log;
-  setup: Setup;
+  setup: Setup<Settings>;
   standIns: StandIns;
   /** By id, the question of each case that the suite has. */
   taken: Map<string, string>;
@@ -95,7 +96,7 @@ export async function draftTopics(
 }
 
 /** A case as it is written, with notes under keys that a case file ignores. */
-export function writeCase(draft: DraftCase, conversations: number, setup: Setup): NewCase {
+export function writeCase(draft: DraftCase, conversations: number, setup: Setup<Settings>): NewCase {
   const { id, topic, source, turns, proposals, knownFailure, notes } = draft;
   const list = <Item = string>(key: Proposal['key']): Item[] =>
     proposals.flatMap((one) => (one.key === key ? (one.item as Item) : []));

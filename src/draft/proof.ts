@@ -2,6 +2,7 @@ import { resolveAssertions } from '../checks/assertion.js';
 import type { Setup } from '../checks/check.js';
 import { findChecks } from '../checks/registry.js';
 import { catches, isFree, spoil } from '../checks/spoiling.js';
+import type { Settings } from '../config/settings/settings.js';
 import type { Attempt, Turn } from '../core/attempt.js';
 import type { Assertion, Case } from '../core/case.js';
 import type { Connection, Session } from '../engine/session.js';
@@ -15,7 +16,7 @@ const MOST_SHARED = 0.2;
 const OTHERS_TRIED = 20;
 
 /** One assertion for each proposal, in their order. */
-export function toAssertions(proposals: Proposal[], turnCount: number, setup: Setup): Assertion[] {
+export function toAssertions(proposals: Proposal[], turnCount: number, setup: Setup<Settings>): Assertion[] {
   const written = proposals.flatMap(({ key, item }) => {
     const expected = { [key]: [item], tool_match: 'includes' };
     return findChecks(expected).map((check) => ({ check, name: check.name, expected }));
@@ -33,7 +34,7 @@ export async function keepCatching(
   proposals: Proposal[],
   logged: LoggedTurn[],
   others: string[],
-  setup: Setup,
+  setup: Setup<Settings>,
 ): Promise<Proposal[]> {
   const turns = logged.map(toTurn);
   const own = turns.at(-1)?.actual_output;

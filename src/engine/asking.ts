@@ -1,7 +1,7 @@
 import { type Attempt, createBareAttempt } from '../core/attempt.js';
-import type { LoggedAttempt, Question, Round } from '../core/gate.js';
 import type { Gate } from '../gate/gate.js';
 import { chooseRound } from '../gate/questions.js';
+import type { LoggedAttempt, Question, Round } from '../gate/types.js';
 import type { AttemptLog } from './log.js';
 import type { RunContext } from './request.js';
 import type { Connection, Session } from './session.js';

@@ -1,18 +1,19 @@
 import { runAssertion } from '../checks/assertion.js';
 import type { CheckServices, Finding, Setup } from '../checks/check.js';
+import type { Settings } from '../config/settings/settings.js';
 import type { Attempt, CaseStatus, CheckResult, CheckStatus, Turn, Unrated } from '../core/attempt.js';
 import type { Assertion } from '../core/case.js';
 import type { Meter } from '../core/credits.js';
 import { Fault } from '../core/errors.js';
-import type { Rerating } from '../core/gate.js';
 import type { Judge, Judgement } from '../core/judge.js';
 import { addTallies, countOutcomes } from '../core/tally.js';
 import { needsAnotherRating } from '../gate/ratings.js';
+import type { Rerating } from '../gate/types.js';
 import { isBlank } from '../text/matching.js';
 import type { Redaction } from './redaction.js';
 
 export interface CheckingOptions extends Pick<CheckServices, 'prior' | 'code'> {
-  setup: Setup;
+  setup: Setup<Settings>;
   redaction: Redaction;
   judge?: Judge;
   meter: Meter;

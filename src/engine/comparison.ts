@@ -1,11 +1,11 @@
 import type { Turn } from '../core/attempt.js';
 import { isSameBuild, isSameCommit } from '../core/deployment.js';
-import type { Comparison, Remembered } from '../core/gate.js';
 import { type Deployment, dropOtherAnswers, lacksAnswers, type Run, type RunSummary } from '../core/run.js';
 import type { CaseStates } from '../core/state.js';
 import { compareMonitoring, comparePreview, compareRelease, findEarlierRun, type Standards } from '../gate/baseline.js';
 import { findHeldOutcome } from '../gate/gate.js';
 import { hasResults, isGood, isWholeRelease, listReleases } from '../gate/releases.js';
+import type { Comparison, Remembered } from '../gate/types.js';
 import { followRenames, renameStates } from '../history/renames.js';
 import { MATCHING_VERSION } from '../text/matching.js';
 import type { Project } from './project.js';

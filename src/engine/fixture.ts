@@ -1,14 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import type { Setup } from '../checks/check.js';
 import { fillCase } from '../config/cases/hooks.js';
-import type { Case } from '../core/case.js';
+import type { Settings } from '../config/settings/settings.js';
+import type { Case, Hooks } from '../core/case.js';
 import { cancelled, Fault } from '../core/errors.js';
 import { isObject, type JsonObject } from '../core/json.js';
-import { type CallFunction, type Hooks, refuseReturn } from '../schema/code.js';
+import { type CallFunction, refuseReturn } from '../schema/code.js';
 import { listCredentials } from '../text/credentials.js';
 
 interface FixtureOptions {
-  setup: Setup;
+  setup: Setup<Settings>;
   /** It outlasts the run's signal, so that what was set up can be torn down. */
   callHook: CallFunction;
   learnSecret(secret: string): void;

@@ -1,7 +1,7 @@
 import type { Setup } from '../checks/check.js';
+import type { LabelledAnswer } from '../checks/labelled-answer.js';
 import { readAcceptances } from '../config/acceptances.js';
 import { type Suggestion, suggestFields } from '../config/cases/assertions.js';
-import { loadAttachments } from '../config/cases/attachments.js';
 import { resolveSuite } from '../config/cases/hooks.js';
 import type { CaseDefinition } from '../config/cases/identity.js';
 import { loadSchemas } from '../config/cases/json-schemas.js';
@@ -13,9 +13,9 @@ import { HIDDEN_AS_PUBLIC } from '../config/settings/visibility.js';
 import type { Acceptance } from '../core/acceptance.js';
 import { type Case, isScorable } from '../core/case.js';
 import { describeProblem, InvalidInput, type Problem } from '../core/errors.js';
-import type { LabelledAnswer } from '../schema/labelled.js';
 import { findAbilities } from '../targets/connect.js';
 import { refuseForProtocol } from '../targets/protocols/files.js';
+import { loadAttachments } from './attachments.js';
 import { lintSuite } from './lint.js';
 import { findBudgetProblems } from './prices.js';
 import { Redaction } from './redaction.js';
@@ -51,7 +51,7 @@ interface ProjectOptions extends Selection {
   repeat?: number;
 }
 
-export function createSetup(settings: Settings): Setup {
+export function createSetup(settings: Settings): Setup<Settings> {
   const { agent, judge } = settings;
   return {
     settings,

@@ -1,11 +1,11 @@
 import { parseCases } from '../config/cases/read.js';
 import { describeError } from '../core/errors.js';
-import type { Decision } from '../core/gate.js';
 import type { CaseResult, Deployment, Reason, Run, RunSummary } from '../core/run.js';
 import { chooseLabel, finalizeRun } from '../gate/finalize.js';
 import { findHeldOutcome } from '../gate/gate.js';
 import { findLoosenings } from '../gate/loosenings.js';
 import { hasResults, isWholeRelease, listReleases } from '../gate/releases.js';
+import type { Decision } from '../gate/types.js';
 import { findCaseChanges } from '../history/case-changes.js';
 import type { History, NewRun } from '../history/history.js';
 import { eraseText } from '../history/prune.js';

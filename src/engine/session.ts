@@ -14,18 +14,19 @@ import { isUnpriced, type Prices } from '../budget/prices.js';
 import type { Setup } from '../checks/check.js';
 import type { AgentSettings } from '../config/settings/agent.js';
 import { findEmbeddings, findSimulator } from '../config/settings/models.js';
+import type { Settings } from '../config/settings/settings.js';
 import type { Attempt } from '../core/attempt.js';
 import type { Case } from '../core/case.js';
 import { type Credits, type Estimate, rounded, sumAmounts } from '../core/credits.js';
 import { Fault, InvalidInput } from '../core/errors.js';
 import type { Judge } from '../core/judge.js';
 import type { Reason } from '../core/run.js';
+import type { Simulator } from '../core/simulator.js';
 import type { Target } from '../core/target.js';
 import { createHttpClient, type HttpClient } from '../io/http/client.js';
 import { RateLimiter } from '../io/http/rate-limiter.js';
 import type { Workers } from '../io/process/workers.js';
 import type { ModelHost } from '../models/service.js';
-import type { Simulator } from '../schema/simulated-user.js';
 import { connectAgent } from '../targets/connect.js';
 import { type Asked, type AttemptOptions, attemptCase, checkStored, type StoredOptions } from './attempt.js';
 import { openJudge } from './judge.js';
@@ -46,7 +47,7 @@ export type SessionContext = Omit<RunContext, 'contains'>;
 /** A target, ready to be asked. */
 export interface Connection {
   agent: Target;
-  setup: Setup;
+  setup: Setup<Settings>;
   prices: Prices;
   limiter: RateLimiter;
   /** It is not waited for, and its troubles stop nothing. */
@@ -104,7 +105,7 @@ export class Session {
   readonly redaction: Redaction;
   readonly http: HttpClient;
   readonly prices: Prices;
-  readonly setup: Setup;
+  readonly setup: Setup<Settings>;
   readonly #project: SessionProject;
   readonly #context: SessionContext;
   readonly #workers: Workers;

@@ -1,7 +1,7 @@
 import type { Stop, Turn } from '../core/attempt.js';
 import type { Case } from '../core/case.js';
 import type { Meter } from '../core/credits.js';
-import type { Simulator } from '../schema/simulated-user.js';
+import type { Simulator } from '../core/simulator.js';
 import type { Mask } from '../text/secrets.js';
 
 interface UserOptions {

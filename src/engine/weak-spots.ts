@@ -1,8 +1,8 @@
 import { catches, isFree, spoil } from '../checks/spoiling.js';
 import type { Turn } from '../core/attempt.js';
 import { onlyForbids } from '../core/case.js';
-import type { Decision } from '../core/gate.js';
 import type { Gate } from '../gate/gate.js';
+import type { Decision } from '../gate/types.js';
 import { nameCase } from '../report/case-facts.js';
 import { counted } from '../text/words.js';
 import { listUncheckedTools } from './lint.js';

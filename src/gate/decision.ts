@@ -1,7 +1,6 @@
 import type { Attempt, Turn } from '../core/attempt.js';
 import { createBareAttempt, isOutcome } from '../core/attempt.js';
 import { type Case, isScorable } from '../core/case.js';
-import type { Decision, Ending, LoggedAttempt } from '../core/gate.js';
 import type { ReplacedCheck } from '../core/run.js';
 import { type CaseResult, isOwnRegression, type Run, type Trade } from '../core/run.js';
 import { countScore } from '../core/score.js';
@@ -15,6 +14,7 @@ import { compareMeasures, measureRun } from './measures.js';
 import { listNotices } from './notices.js';
 import { findLikeness, updateStates } from './states.js';
 import { assessRun, type Standing } from './suite.js';
+import type { Decision, Ending, LoggedAttempt } from './types.js';
 import { listIds, reachVerdict } from './verdict.js';
 
 /** Answers that vary at all vary by this much more, now and then, than they have been seen to. */

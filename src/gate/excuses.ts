@@ -1,11 +1,11 @@
 import { isWide } from '../core/acceptance.js';
 import type { Attempt } from '../core/attempt.js';
-import type { GateInput } from '../core/gate.js';
 import { type Excuse, hasCause } from '../core/run.js';
 import { countOutcomes } from '../core/tally.js';
 import { resembles } from './evidence.js';
 import type { Gate, Subject } from './gate.js';
 import type { CaseLog } from './log.js';
+import type { GateInput } from './types.js';
 
 // Whether a failure counts against this run is decided here and nowhere else: it does, unless an excuse covers the
 // assertion that failed.

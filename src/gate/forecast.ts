@@ -1,11 +1,11 @@
 import { isScorable } from '../core/case.js';
-import type { LoggedAttempt, Plan } from '../core/gate.js';
 import { sizeTally } from '../core/tally.js';
 import type { Gate, Subject } from './gate.js';
 import { readLog } from './log.js';
 import { countOnOldVersion, countWarmUp } from './questions.js';
 import { MOST_RATINGS } from './ratings.js';
 import { startsAnew } from './states.js';
+import type { LoggedAttempt, Plan } from './types.js';
 
 /** How often each case will be asked if the agent has not changed, after the attempts of `log`. */
 export function forecast(gate: Gate, log: LoggedAttempt[]): Plan[] {

@@ -1,13 +1,13 @@
 import { coversDrop } from '../core/acceptance.js';
 import type { Outcome } from '../core/attempt.js';
 import { type Case, isScorable } from '../core/case.js';
-import type { GateInput } from '../core/gate.js';
 import type { CaseState, Loss } from '../core/state.js';
 import { addTallies, countTrack, NO_ATTEMPTS, sizeTally, type Tally } from '../core/tally.js';
 import { measureKept } from './acceptance.js';
 import { learnRates, type Past, sum } from './evidence.js';
 import { type Cover, createCoverFinder } from './excuses.js';
 import { isWavering } from './ratings.js';
+import type { GateInput } from './types.js';
 
 // The gate is a pure function of its input and of the run's log: `chooseRound` says what to ask, and `decide` gives the
 // verdict. `prepareGate` works out once what does not depend on the log.

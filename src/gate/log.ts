@@ -1,7 +1,7 @@
 import { type Attempt, type CheckResult, isOutcome } from '../core/attempt.js';
-import type { LoggedAttempt } from '../core/gate.js';
 import type { Gate, Subject } from './gate.js';
 import { findColdStart, findOutages, type Outages } from './outage.js';
+import type { LoggedAttempt } from './types.js';
 
 /** Each error has had its retries, so this many in a row end a case's asking. */
 const ERRORS_THAT_END_ASKING = 2;

@@ -1,6 +1,5 @@
 import type { Asking } from '../core/attempt.js';
 import { type Assertion, onlyForbids } from '../core/case.js';
-import type { LoggedAttempt, Question, Round } from '../core/gate.js';
 import { sizeTally } from '../core/tally.js';
 import { type Assessment, isAskable, isProvedLoss } from './assessment.js';
 import { sum } from './evidence.js';
@@ -11,6 +10,7 @@ import { assessErrors } from './measures.js';
 import { chooseRerating, wavers } from './ratings.js';
 import { startsAnew } from './states.js';
 import { assessRun, type Standing } from './suite.js';
+import type { LoggedAttempt, Question, Round } from './types.js';
 
 /** The fewest questions that a round asks, where that many are wanted. A large suite asks a twentieth of its cases. */
 const ROUND_SIZE = 8;

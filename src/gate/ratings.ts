@@ -1,9 +1,9 @@
 import type { Attempt } from '../core/attempt.js';
-import type { Rerating } from '../core/gate.js';
 import { sizeTally, type Tally } from '../core/tally.js';
 import { sum } from './evidence.js';
 import type { Gate, Subject } from './gate.js';
 import type { CaseLog } from './log.js';
+import type { Rerating } from './types.js';
 
 // A judge that errs looks like a flaky agent, and a rating costs less than an answer. So a failing rating is checked by
 // rating the same answer again, and where the judge is seen to waver, a passing one is too.

@@ -1,5 +1,4 @@
 import { coversDrop } from '../core/acceptance.js';
-import type { LoggedAttempt } from '../core/gate.js';
 import type { Drop } from '../core/reasons.js';
 import type { Trade } from '../core/run.js';
 import { addTallies, countOutcomes, NO_ATTEMPTS, sizeTally, type Tally } from '../core/tally.js';
@@ -8,6 +7,7 @@ import { resembles, sum, weighSuite } from './evidence.js';
 import { coversDecline } from './excuses.js';
 import { type Gate, SEVERAL } from './gate.js';
 import { type CaseLog, type RunLog, readLog } from './log.js';
+import type { LoggedAttempt } from './types.js';
 
 /** Standard errors by which the paired test calls a suite better or worse: one-sided, at 5%. */
 const Z_95 = 1.64;

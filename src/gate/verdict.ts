@@ -1,13 +1,13 @@
 import { isWide } from '../core/acceptance.js';
 import { isOutcome } from '../core/attempt.js';
 import { onlyForbids } from '../core/case.js';
-import type { Decision, Ending } from '../core/gate.js';
 import type { Ground } from '../core/reasons.js';
 import { EXIT_CODES, isOwnRegression, type Trade } from '../core/run.js';
 import { type Assessment, isProvedLoss, isStillBlocked } from './assessment.js';
 import type { Gate } from './gate.js';
 import { countMissing } from './log.js';
 import { measureDrop, type Standing } from './suite.js';
+import type { Decision, Ending } from './types.js';
 
 type Ruling = Pick<Decision, 'verdict' | 'exit_code' | 'grounds' | 'complete' | 'accepted'> & {
   /** Ids of the cases that block the run. */

@@ -21,12 +21,6 @@ export const functionReference = scalar({
   read: (typed) => (isFunctionReference(typed.trim()) ? typed.trim() : undefined),
 });
 
-/** What the settings or a case run around each attempt, as `FILE:FUNCTION`. */
-export interface Hooks {
-  setup?: string;
-  teardown?: string;
-}
-
 /** Gives what the function returned, null for nothing. A crash or a hang is thrown as a `Fault`. */
 export type CallFunction = (reference: string, argument: JsonObject) => Promise<unknown>;
 

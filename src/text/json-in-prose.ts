@@ -23,21 +23,3 @@ export function listFencedBlocks(text: string): string[] {
   }
   return blocks;
 }
-
-/** Each outermost `{…}` in a text, unparsed, in one pass. A brace that never closes is prose. */
-export function listObjectTexts(text: string): string[] {
-  const opened: number[] = [];
-  const spans: [number, number][] = [];
-  let isInString = false;
-  for (const { 0: mark, index } of text.matchAll(/\\.|[{}"]/gs)) {
-    if (mark === '"') isInString = !isInString && opened.length > 0;
-    else if (isInString) continue;
-    else if (mark === '{') opened.push(index);
-    else if (mark === '}' && opened.length > 0) {
-      const start = opened.pop() as number;
-      while ((spans.at(-1)?.[0] ?? -1) > start) spans.pop();
-      spans.push([start, index + 1]);
-    }
-  }
-  return spans.map(([start, end]) => text.slice(start, end));
-}

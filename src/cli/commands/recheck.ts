@@ -23,8 +23,8 @@ export const recheckCommand: CommandDefinition<RecheckOptions> = {
       .option('--budget <amount>', 'the most that the judge may cost', amount);
   },
   async execute(terminal, options, [version]) {
-    const { recheck } = await import('../../engine/recheck.js');
-    const { renderRecheck } = await import('../../report/recheck.js');
+    const { recheck } = await import('../../recheck/recheck.js');
+    const { renderRecheck } = await import('../../recheck/report.js');
     const project = await openProject(terminal, options);
     const result = await withContext(terminal, project.settingsFile, options, (context) =>
       recheck(project, { ...options, version }, context),

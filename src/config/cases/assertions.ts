@@ -108,5 +108,5 @@ export const CHECK_FLAGS = [...new Map(CHECKS.map((check) => [check.field, check
 );
 
 /** What `add` and `import` should say of the checks on one case or turn. */
-export const listAdvice = (written: object, setup: Setup | undefined): Need[] =>
+export const listAdvice = (written: object, setup: Setup<Settings> | undefined): Need[] =>
   findChecks(written).flatMap((check) => findUnmetNeeds(check, written, setup).filter(({ advice }) => advice));

@@ -3,7 +3,7 @@ import type { Assertion, Case } from '../../core/case.js';
 import { Fault } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
 import { lookUp, placeholdersIn } from '../../text/template.js';
-import type { SettingsFile } from '../settings/settings.js';
+import type { Settings, SettingsFile } from '../settings/settings.js';
 import type { CaseDefinition } from './identity.js';
 import { isFieldName } from './placeholders.js';
 import { type ResolvedSuite, resolveCases } from './resolve.js';
@@ -14,7 +14,7 @@ import { type ResolvedSuite, resolveCases } from './resolve.js';
  */
 export function resolveSuite(
   definitions: CaseDefinition[],
-  setup: Setup,
+  setup: Setup<Settings>,
   problemAt: SettingsFile['problemAt'],
 ): ResolvedSuite {
   const { settings } = setup;
@@ -48,9 +48,9 @@ export function resolveSuite(
 }
 
 /** The case as one attempt asks it, with the fields that its `setup` gave. Throws a `Fault` if one is missing. */
-export function fillCase(planned: Case, fields: JsonObject, conversation_id: string, setup: Setup): Case {
+export function fillCase(planned: Case, fields: JsonObject, conversation_id: string, setup: Setup<Settings>): Case {
   if (!planned.template) return { ...planned, fields };
-  const definition = { ...planned.template, fields, conversation_id };
+  const definition = { ...(planned.template as CaseDefinition), fields, conversation_id };
   const { cases, problems } = resolveCases([definition], setup, (_, message) => ({ message }));
   if (problems[0]) throw new Fault('bad_reply', `After setup, ${problems[0].message}`);
   const filled = cases[0] as Case;

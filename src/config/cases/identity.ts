@@ -4,7 +4,7 @@ import type { Attachment } from '../../core/attachment.js';
 import type { PriorMessage } from '../../core/attempt.js';
 import type { Problem } from '../../core/errors.js';
 import { isObject } from '../../core/json.js';
-import type { SimulatedUser } from '../../schema/simulated-user.js';
+import type { SimulatedUser } from '../../core/simulator.js';
 import { asText, fillTemplate, lookUp, placeholdersIn } from '../../text/template.js';
 import { quoteInput } from '../../text/words.js';
 import type { TurnDefinition, WrittenCase } from './schema.js';

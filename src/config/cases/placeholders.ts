@@ -1,8 +1,8 @@
 import { CHECK_KEYS, CHECKS } from '../../checks/registry.js';
 import type { Case } from '../../core/case.js';
 import { isObject } from '../../core/json.js';
+import type { SimulatedUser } from '../../core/simulator.js';
 import type { Keys } from '../../schema/collections.js';
-import type { SimulatedUser } from '../../schema/simulated-user.js';
 import { escapePattern } from '../../text/matching.js';
 import { asText, fillTemplate, lookUp, placeholdersIn, WHOLE_PLACEHOLDER } from '../../text/template.js';
 import type { CaseDefinition } from './identity.js';

@@ -25,7 +25,11 @@ export interface ResolvedSuite {
 type ProblemAt = SettingsFile['problemAt'];
 
 /** Decides from what each case supplies which checks it gets, and finds what the settings cannot serve. */
-export function resolveCases(definitions: CaseDefinition[], setup: Setup, problemAt: ProblemAt): ResolvedSuite {
+export function resolveCases(
+  definitions: CaseDefinition[],
+  setup: Setup<Settings>,
+  problemAt: ProblemAt,
+): ResolvedSuite {
   const { settings } = setup;
   const problems = findSettingsProblems(definitions, setup, problemAt);
   const refused = new Map<Check, { refusal: string; cases: Set<CaseDefinition> }>();
@@ -118,10 +122,14 @@ export function resolveCases(definitions: CaseDefinition[], setup: Setup, proble
 
 const EMPTY_QUESTION = 'the question is empty once its fields are filled in: give the field a value';
 
-const findRefusal = (check: Check, expected: object, setup: Setup): string | undefined =>
+const findRefusal = (check: Check, expected: object, setup: Setup<Settings>): string | undefined =>
   findUnmetNeeds(check, expected, setup).find(({ refusal }) => refusal)?.refusal;
 
-function findFileProblems({ files = [] }: CaseDefinition, written: WrittenAssertion[], setup: Setup): string[] {
+function findFileProblems(
+  { files = [] }: CaseDefinition,
+  written: WrittenAssertion[],
+  setup: Setup<Settings>,
+): string[] {
   const isJudged = written.some(({ check, expected }) => check.judgeCalls?.(expected as never, setup));
   return files.flat().flatMap((attachment) => {
     const unseen = isJudged && setup.refuseForJudge(attachment);
@@ -168,7 +176,7 @@ function findEmptyTexts({ check, name, expected }: WrittenAssertion): string[] {
 }
 
 /** What the settings ask for and cannot have, each said once. */
-function findSettingsProblems(cases: CaseDefinition[], setup: Setup, problemAt: ProblemAt): Problem[] {
+function findSettingsProblems(cases: CaseDefinition[], setup: Setup<Settings>, problemAt: ProblemAt): Problem[] {
   const suiteWide = addSuiteWide([], setup.settings).flatMap(({ check, expected }) => {
     const refusal = findRefusal(check, expected, setup);
     return refusal ? problemAt(['gate', check.field], `"gate.${check.field}" ${refusal}`) : [];
@@ -176,7 +184,7 @@ function findSettingsProblems(cases: CaseDefinition[], setup: Setup, problemAt: 
   return [...findRequestProblems(cases, setup, problemAt), ...suiteWide, ...findTeamProblems(setup, problemAt)];
 }
 
-function findRequestProblems(cases: CaseDefinition[], { settings }: Setup, problemAt: ProblemAt): Problem[] {
+function findRequestProblems(cases: CaseDefinition[], { settings }: Setup<Settings>, problemAt: ProblemAt): Problem[] {
   return (['url', 'baseline_url', 'api_key', 'headers', 'body'] as const).flatMap((part) =>
     placeholdersIn(settings.agent[part]).flatMap((name) => {
       const atKey = (message: string): Problem[] => [problemAt(['agent', part], message)];
@@ -193,7 +201,7 @@ function findRequestProblems(cases: CaseDefinition[], { settings }: Setup, probl
   );
 }
 
-function findTeamProblems(setup: Setup, problemAt: ProblemAt): Problem[] {
+function findTeamProblems(setup: Setup<Settings>, problemAt: ProblemAt): Problem[] {
   return setup.settings.checks.flatMap((written, index) => {
     const problems: Problem[] = [];
     const report = (key: string, message: string): number => problems.push(problemAt(['checks', index, key], message));

@@ -12,7 +12,6 @@ import {
   ownKeys,
   section,
 } from '../../schema/collections.js';
-import { simulatedUserSchema } from '../../schema/simulated-user.js';
 import {
   choice,
   flag,
@@ -26,6 +25,7 @@ import {
 } from '../../schema/values.js';
 import { nearestWord } from '../../text/words.js';
 import { hookKeys } from '../settings/code.js';
+import { simulatedUserSchema } from './simulated-user.js';
 
 const FILLED_BY_THE_RUN = 'is filled in by the run, so a case cannot set it.';
 

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { labelledSchema } from '../../checks/labelled-answer.js';
 import { isObject } from '../../core/json.js';
 import { functionReference } from '../../schema/code.js';
 import {
@@ -11,7 +12,6 @@ import {
   optional,
   section,
 } from '../../schema/collections.js';
-import { labelledSchema } from '../../schema/labelled.js';
 import { choice, duration, trimmedText, wholeNumber } from '../../schema/values.js';
 import { type ConnectionSettings, connectionKeys, findSignInFaults, SIGN_IN_KEYS } from './connection.js';
 import { findHostedClaude, hasModelInUrl, pointAtModel } from './hosted-claude.js';

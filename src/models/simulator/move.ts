@@ -1,6 +1,6 @@
 import type { Stop } from '../../core/attempt.js';
 import { asString, type JsonObject } from '../../core/json.js';
-import type { Dialogue, SimulatedUser, UserMove } from '../../schema/simulated-user.js';
+import type { Dialogue, SimulatedUser, UserMove } from '../../core/simulator.js';
 import { foldText, isBlank } from '../../text/matching.js';
 
 /** The ways in which a simulator's reply is of no use. */

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Dialogue, SimulatedUser } from '../../schema/simulated-user.js';
+import type { Dialogue, SimulatedUser } from '../../core/simulator.js';
 
 export const RULES = `You play a person who is chatting with an AI agent, for a test of that agent. You are the user. \
 You are never the agent: you do not offer help, and you do not ask what the agent needs.

@@ -1,5 +1,5 @@
 import type { ModelSettings } from '../../config/settings/models.js';
-import type { Simulator } from '../../schema/simulated-user.js';
+import type { Simulator } from '../../core/simulator.js';
 import { connectJsonModel, Slip } from '../json-model.js';
 import type { ModelHost } from '../service.js';
 import { readMove, type SlipName } from './move.js';

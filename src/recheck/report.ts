@@ -1,9 +1,9 @@
-import type { Recheck, RecheckedCase } from '../engine/recheck.js';
+import { writeNote } from '../report/notes.js';
+import { plainText } from '../report/plain.js';
+import { describeSpend } from '../report/spend.js';
+import { createPaint, indent, joinBlocks, type Paint, renderStatus } from '../report/terminal.js';
 import { counted } from '../text/words.js';
-import { writeNote } from './notes.js';
-import { plainText } from './plain.js';
-import { describeSpend } from './spend.js';
-import { createPaint, indent, joinBlocks, type Paint, renderStatus } from './terminal.js';
+import type { Recheck, RecheckedCase } from './recheck.js';
 
 const TOTALS: Record<RecheckedCase['status'], string> = {
   passed: 'passed',

@@ -1,11 +1,11 @@
 import type { GateSettings } from '../config/settings/gate.js';
-import type { Acceptance } from './acceptance.js';
-import type { Asking, Attempt, Turn } from './attempt.js';
-import type { Assertion, Case } from './case.js';
-import type { Credits } from './credits.js';
-import type { Ground, Notice } from './reasons.js';
-import type { Deployment, Reason, Run } from './run.js';
-import type { CaseStates } from './state.js';
+import type { Acceptance } from '../core/acceptance.js';
+import type { Asking, Attempt, Turn } from '../core/attempt.js';
+import type { Assertion, Case } from '../core/case.js';
+import type { Credits } from '../core/credits.js';
+import type { Ground, Notice } from '../core/reasons.js';
+import type { Deployment, Reason, Run } from '../core/run.js';
+import type { CaseStates } from '../core/state.js';
 
 /** An earlier run, with what it left to remember. */
 export interface Remembered {

@@ -1,12 +1,12 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, extname, isAbsolute, join, relative, resolve } from 'node:path';
-import type { Attachment } from '../../core/attachment.js';
-import type { Problem } from '../../core/errors.js';
-import { hashBytes } from '../../io/attachments.js';
-import { asText, fillTemplate } from '../../text/template.js';
-import { shownPath } from '../../text/words.js';
-import { whyUnreadable } from '../files/text-file.js';
-import { type CaseDefinition, hash } from './identity.js';
+import { type CaseDefinition, hash } from '../config/cases/identity.js';
+import { whyUnreadable } from '../config/files/text-file.js';
+import type { Attachment } from '../core/attachment.js';
+import type { Problem } from '../core/errors.js';
+import { hashBytes } from '../io/attachments.js';
+import { asText, fillTemplate } from '../text/template.js';
+import { shownPath } from '../text/words.js';
 
 /** In base64 this still fits into a reply, for a server that sends the conversation back. */
 export const MAX_ATTACHMENT_MB = 10;

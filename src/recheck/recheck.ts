@@ -3,13 +3,13 @@ import type { Attempt, CaseStatus, CheckResult } from '../core/attempt.js';
 import type { Case } from '../core/case.js';
 import type { Credits } from '../core/credits.js';
 import { type CaseInRun, EXIT_CODES, type Reason } from '../core/run.js';
+import type { Project } from '../engine/project.js';
+import { asksTheSame, type NotApplied, type Replay, replayCase } from '../engine/replay.js';
+import { type SessionContext, withSession } from '../engine/session.js';
+import { chooseRun, listLatestRuns, loadLatestResults } from '../engine/stored.js';
 import { hasResults } from '../gate/releases.js';
 import type { Mask } from '../text/secrets.js';
 import { counted } from '../text/words.js';
-import type { Project } from './project.js';
-import { asksTheSame, type NotApplied, type Replay, replayCase } from './replay.js';
-import { type SessionContext, withSession } from './session.js';
-import { chooseRun, listLatestRuns, loadLatestResults } from './stored.js';
 
 /** One stored answer under today's checks. */
 export interface RecheckedCase extends Pick<Case, 'id' | 'file' | 'line' | 'known_failure'> {

@@ -1,8 +1,8 @@
 import type * as z from 'zod/mini';
 import type { Rating } from '../core/judge.js';
+import { adviseOn, described, type KeyFault, type Keys, oneOrMany, optional, section } from '../schema/collections.js';
+import { readFlag, scalar, text, trimmedText } from '../schema/values.js';
 import { bareSpelling } from '../text/words.js';
-import { adviseOn, described, type KeyFault, type Keys, oneOrMany, optional, section } from './collections.js';
-import { readFlag, scalar, text, trimmedText } from './values.js';
 
 /** What an answer can be labelled against. Each is the field of one judged check. */
 export const CRITERION_KEYS = ['rubric', 'expected_output', 'context', 'agent_role'] as const;
