@@ -1,5 +1,6 @@
 import type { CreditSettings } from '../config/settings/credits.js';
 import type { Case } from '../core/case.js';
+import { countJudgeCalls } from '../core/case.js';
 import { type CallCounts, type Credits, describeAmount, type Estimate, rounded, sumAmounts } from '../core/credits.js';
 import { isObject } from '../core/json.js';
 import type { Plan } from '../gate/types.js';
@@ -21,7 +22,7 @@ export function countCalls(
   const requests = tool_results ? 1 + (Number.isFinite(turns) ? 1 : tool_results.rounds) : 1;
   return {
     answer: answer * requests,
-    judge: assertions.reduce((sum, { judgeCalls }) => sum + judgeCalls, 0),
+    judge: countJudgeCalls(assertions),
     // One more than its messages, since it takes a call to stop.
     simulator: Math.min(most, answer + 1) - inputs.length,
   };
@@ -38,7 +39,7 @@ export function priceCalls(calls: Calls, getPrice: (kind: CallKind) => number | 
 }
 
 /** What a run cannot do without: the estimate less its warm-up and its retries. */
-export const priceRequired = ({ expected, warm_up = 0, retries = 0 }: Estimate): number | null =>
+const priceRequired = ({ expected, warm_up = 0, retries = 0 }: Estimate): number | null =>
   expected && rounded(expected - warm_up - retries);
 
 export const toCounts = ({ answer, judge, simulator, embedding }: Calls): CallCounts => ({
@@ -139,7 +140,7 @@ export function findLimit({ budget, balance }: Pick<Credits, 'budget' | 'balance
 }
 
 /** Needed against available, such as `The run needs 7 credits and the balance is 0 credits`. */
-export function describeShortfall({ estimate, unit }: Credits, limit: Limit): string {
+function describeShortfall({ estimate, unit }: Credits, limit: Limit): string {
   const required = priceRequired(estimate);
   const needed = required === null ? 'an unknown amount' : describeAmount(required, unit);
   return `The run needs ${needed} and the ${limit.source} is ${describeAmount(limit.amount, unit)}`;

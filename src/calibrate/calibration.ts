@@ -4,7 +4,7 @@ import type { Rating } from '../core/judge.js';
 import type { Verdict } from '../core/run.js';
 
 /** What one check made of a labelled answer, once. */
-export interface RowRating {
+interface RowRating {
   status: Outcome | 'error';
   /** With the judge's own words, masked. */
   reason: string;

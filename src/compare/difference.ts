@@ -1,5 +1,5 @@
 import type { Attempt } from '../core/attempt.js';
-import { sum } from '../gate/evidence.js';
+import { sum } from '../core/lists.js';
 
 // Attempts with the same number at one case form a pair. If two variants are the same, a pair that only one of them
 // passes is a fair coin's toss, whichever cases are chosen for asking again. The odds against a fair coin then reach N
@@ -15,7 +15,7 @@ const SECOND_LOOK = 3;
 /** One case: for each variant, its attempts in order. */
 export type Row = Pick<Attempt, 'status'>[][];
 
-export interface Duel {
+interface Duel {
   /** The places of two variants. */
   between: [number, number];
   /** The pairs that only the first passed, and only the second. */

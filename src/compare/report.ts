@@ -1,5 +1,5 @@
 import { describeAmount } from '../core/credits.js';
-import { describeTally } from '../core/tally.js';
+import { describeTally, describeWholePercent } from '../core/tally.js';
 import { describeLatency, nameCase } from '../report/case-facts.js';
 import type { Document } from '../report/document.js';
 import { clip } from '../report/plain.js';
@@ -8,8 +8,6 @@ import { counted } from '../text/words.js';
 import type { VariantComparison, VariantResult } from './compare.js';
 
 const LONGEST_REASON = 160;
-
-const toPercent = (share: number): string => `${Math.round(share * 100)}%`;
 
 function describePair(
   { names, better }: VariantComparison['pairs'][number],
@@ -28,8 +26,8 @@ export function describeComparison(comparison: VariantComparison): Document {
   const isPriced = !countsCalls(credits);
   const toRow = ({ name, pass_rate, interval, cases, cost, latency_ms }: VariantResult): string[] => [
     name,
-    pass_rate === null ? 'no answers' : `${toPercent(pass_rate)} of ${counted(cases, 'case')}`,
-    interval?.map(toPercent).join(' to ') ?? '',
+    pass_rate === null ? 'no answers' : `${describeWholePercent(pass_rate)} of ${counted(cases, 'case')}`,
+    interval?.map(describeWholePercent).join(' to ') ?? '',
     ...(isPriced ? [describeAmount(cost, credits.unit)] : []),
     latency_ms === null ? '' : describeLatency(latency_ms),
   ];

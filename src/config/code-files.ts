@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Case, listFunctions } from '../core/case.js';
 import type { Problem } from '../core/errors.js';
 import { isFunctionReference, parseReference } from '../schema/code.js';
+import { hashText } from '../text/hash.js';
 import { escapePattern } from '../text/matching.js';
 import { shownPath } from '../text/words.js';
 import { withUnixLineEnds } from './files/text-file.js';
@@ -113,8 +113,6 @@ export function withFrameworkReply(settings: Settings, folder: string): Settings
   const paths = { tools: '$.tools', input_tokens: '$.usage.input_tokens', output_tokens: '$.usage.output_tokens' };
   return { ...settings, agent: { ...settings.agent, reply: { ...paths, ...reply } } };
 }
-
-const hashText = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 16);
 
 function hashFile(path: string): string | undefined {
   try {

@@ -1,5 +1,6 @@
 import type { Attachment } from './attachment.js';
 import type { PriorMessage } from './attempt.js';
+import { sum } from './lists.js';
 import type { SimulatedUser } from './simulator.js';
 
 /** A test case, resolved against the settings and ready to be asked. It is plain data. */
@@ -100,6 +101,10 @@ export const listFunctions = ({ hooks = [], assertions }: Pick<Case, 'hooks' | '
   [...hooks.flatMap(({ setup, teardown }) => [setup, teardown]), ...assertions.map(({ calls }) => calls)].filter(
     (reference) => reference !== undefined,
   );
+
+export const isJudged = ({ judgeCalls }: Assertion): boolean => judgeCalls > 0;
+
+export const countJudgeCalls = (assertions: Assertion[]): number => sum(assertions, ({ judgeCalls }) => judgeCalls);
 
 export const isScorable = ({ assertions }: Case): boolean =>
   assertions.some(({ applies, scores }) => applies && scores);

@@ -14,7 +14,7 @@ export const systemClock: Clock = {
 };
 
 /** In milliseconds. */
-export interface Backoff {
+interface Backoff {
   first: number;
   longest: number;
   /** Varies each pause by a quarter, so that callers who failed together do not come back together. */

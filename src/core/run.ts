@@ -198,7 +198,7 @@ export interface RunSummary extends Deployment {
 }
 
 /** Names of files in the history. */
-export interface RunFiles {
+interface RunFiles {
   /** The cases that did not fit into the run's own file. */
   cases?: string[];
   states?: string[];

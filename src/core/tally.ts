@@ -35,6 +35,8 @@ export const describeTally = (tally: Tally): string => `${tally.passes} of ${siz
 
 export const describeShare = (share: number): string => `${Number((share * 100).toFixed(2))}%`;
 
+export const describeWholePercent = (share: number): string => `${Math.round(share * 100)}%`;
+
 /** Rounded down, so that one failure never reads as 100%. */
 export const describePassRate = (tally: Tally): string => `${Math.floor((100 * tally.passes) / sizeTally(tally))}%`;
 

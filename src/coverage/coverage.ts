@@ -2,7 +2,7 @@ import { NO_CALLS } from '../budget/estimate.js';
 import { isFree, SPOIL_KINDS, type SpoilKind } from '../checks/spoiling.js';
 import { matchesGlob } from '../checks/tools/calls.js';
 import { createBareAttempt } from '../core/attempt.js';
-import { type Case, isScorable } from '../core/case.js';
+import { type Case, countJudgeCalls, isJudged, isScorable } from '../core/case.js';
 import type { Credits } from '../core/credits.js';
 import { EXIT_CODES } from '../core/run.js';
 import { describeShare } from '../core/tally.js';
@@ -50,8 +50,6 @@ interface CoverageRequest {
   log?: LogRequest;
 }
 
-const isJudged = ({ judgeCalls }: Case['assertions'][number]): boolean => judgeCalls > 0;
-
 /** How much of what could go wrong the suite would notice. It asks the agent nothing, and records nothing. */
 export async function measureCoverage(
   project: Project,
@@ -68,7 +66,7 @@ export async function measureCoverage(
   });
   const questions = log ? listQuestions(log, settingsFile.secrets) : [];
   const texts = log ? [...questions.map(({ text }) => text), ...cases.map(({ inputs }) => inputs[0] ?? '')] : [];
-  const judge = jobs.flatMap(({ assertions }) => assertions).reduce((sum, { judgeCalls }) => sum + judgeCalls, 0);
+  const judge = countJudgeCalls(jobs.flatMap(({ assertions }) => assertions));
   const embedding = countEmbeddingCalls(texts, settings);
 
   return withSession({ ...project, cases: [] }, context, async (session) => {

@@ -1,5 +1,5 @@
 import type { Case } from '../core/case.js';
-import { groupBy } from '../logs/conversation.js';
+import { groupBy } from '../core/lists.js';
 import { nameCase } from '../report/case-facts.js';
 import type { Document, Section } from '../report/document.js';
 import { clip } from '../report/plain.js';

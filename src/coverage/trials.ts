@@ -50,7 +50,7 @@ async function loadPassing(project: Project, history: History): Promise<Map<stri
 const getAnswer = (turns: Turn[]): string => turns.at(-1)?.actual_output ?? '';
 
 /** Of the next few conversations' answers, the one least like this one's. */
-export function findOtherAnswer(conversations: Turn[][], place: number): string | undefined {
+function findOtherAnswer(conversations: Turn[][], place: number): string | undefined {
   const own = getAnswer(conversations[place] ?? []);
   const count = Math.min(OTHER_ANSWERS, conversations.length - 1);
   const others = Array.from({ length: count }, (_, step) =>

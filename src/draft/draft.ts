@@ -22,7 +22,7 @@ import { counted } from '../text/words.js';
 import { type DraftCase, draftTopics, writeCase } from './drafts.js';
 import { ASKS, askLive, toAssertions } from './proof.js';
 
-export interface DraftRequest extends LogRequest {
+interface DraftRequest extends LogRequest {
   cases: number;
   ask?: boolean;
   budget?: number;
@@ -104,7 +104,7 @@ export async function draftCases(
     `Replaced by stand-ins: ${standIns.describe() || 'nothing'}. Names, street addresses and other personal data may remain, so read every case before you commit it.`,
     ...(log.calledTools.length > 0 && !setup.abilities.tools
       ? [
-          'The log has tool calls, and none is expected, as the agent does not report its calls. Set agent.reply.tools, and draft again.',
+          'The log has tool calls, and none is expected, as the settings do not say where the agent reports its calls. Set agent.reply.tools, delete this draft, and draft again.',
         ]
       : []),
     ...(request.isUnset ? adviseOnCases(cases, undefined) : []),

@@ -1,7 +1,8 @@
 import type { Setup } from '../checks/check.js';
 import type { Settings } from '../config/settings/settings.js';
+import { groupBy } from '../core/lists.js';
 import { idDispenser } from '../import/importer.js';
-import { groupBy, type LoggedTurn } from '../logs/conversation.js';
+import type { LoggedTurn } from '../logs/conversation.js';
 import type { Log, LoggedConversation, Opening } from '../logs/log.js';
 import type { StandIns } from '../logs/stand-ins.js';
 import type { Topic } from '../logs/topics.js';

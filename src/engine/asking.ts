@@ -6,7 +6,7 @@ import type { AttemptLog } from './log.js';
 import type { RunContext } from './request.js';
 import type { Connection, Session } from './session.js';
 
-export interface AskingOptions extends Pick<RunContext, 'clock' | 'onProgress'> {
+interface AskingOptions extends Pick<RunContext, 'clock' | 'onProgress'> {
   session: Session;
   target: Connection;
   /** At `agent.baseline_url`. */

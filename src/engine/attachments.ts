@@ -9,7 +9,7 @@ import { asText, fillTemplate } from '../text/template.js';
 import { shownPath } from '../text/words.js';
 
 /** In base64 this still fits into a reply, for a server that sends the conversation back. */
-export const MAX_ATTACHMENT_MB = 10;
+const MAX_ATTACHMENT_MB = 10;
 
 /** Providers refuse a type that does not match the bytes, and a picture's name often lies. */
 const BY_START: [RegExp, string][] = [

@@ -1,13 +1,14 @@
 import type { Reservation } from '../budget/ledger.js';
 import { type Attempt, createBareAttempt, type Turn } from '../core/attempt.js';
 import type { Assertion, Case } from '../core/case.js';
+import { isJudged } from '../core/case.js';
 import { cancelled, type Fault } from '../core/errors.js';
 import type { Simulator } from '../core/simulator.js';
 import { UnfitReturn } from '../io/process/unfit-return.js';
 import type { CallFunction } from '../schema/code.js';
 import { opening } from '../text/excerpt.js';
 import { counted } from '../text/words.js';
-import { Checking, type CheckingOptions, isJudged } from './checking.js';
+import { Checking, type CheckingOptions } from './checking.js';
 import { type ConversationOptions, holdConversation } from './conversation.js';
 import { Fixture } from './fixture.js';
 import type { Redaction } from './redaction.js';

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { isSameBuild, isSameDeployment } from '../core/deployment.js';
 import { InvalidInput } from '../core/errors.js';
 import type { Deployment, Reason, RunSummary } from '../core/run.js';
 import { hasResults, isGood, listReleases } from '../gate/releases.js';
+import { hashText } from '../text/hash.js';
 import type { Project } from './project.js';
 import type { RunRequest } from './request.js';
 
@@ -53,7 +53,7 @@ function hashAddress({ settings: { agent }, settingsFile }: Project): string | n
     agent.run === undefined && agent.start === undefined ? agent.url : agent.run && settingsFile.deploymentUrl;
   // A query may hold a token, which changes without the address changing.
   const place = url?.split('?')[0]?.replace(/\/+$/, '');
-  return place ? createHash('sha256').update(place).digest('hex').slice(0, 16) : null;
+  return place ? hashText(place) : null;
 }
 
 /** A run that does not say where it asked may have asked anywhere. */

@@ -3,6 +3,7 @@ import type { CheckServices, Finding, Setup } from '../checks/check.js';
 import type { Settings } from '../config/settings/settings.js';
 import type { Attempt, CaseStatus, CheckResult, CheckStatus, Turn, Unrated } from '../core/attempt.js';
 import type { Assertion } from '../core/case.js';
+import { isJudged } from '../core/case.js';
 import type { Meter } from '../core/credits.js';
 import { Fault } from '../core/errors.js';
 import type { Judge, Judgement } from '../core/judge.js';
@@ -177,8 +178,6 @@ export class Checking {
     });
   }
 }
-
-export const isJudged = ({ judgeCalls }: Assertion): boolean => judgeCalls > 0;
 
 function decideStatus(checks: CheckResult[], fault: Fault | undefined, scores: boolean, isSilent: boolean): CaseStatus {
   if (checks.some(({ status }) => status === 'failed')) return 'failed';

@@ -36,7 +36,7 @@ export interface LogHead extends Deployment {
   ids?: string[];
 }
 
-export interface LeftLog {
+interface LeftLog {
   file: string;
   head: LogHead;
   /** In the order in which they began. */
@@ -75,7 +75,7 @@ function listFiles(folder: string, ending: string): { file: string; isHeld: bool
     });
 }
 
-export function removeLog(file: string): void {
+function removeLog(file: string): void {
   rmSync(file, { force: true });
   try {
     rmdirSync(join(file, '..'));

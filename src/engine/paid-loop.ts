@@ -126,11 +126,7 @@ export class PaidLoop {
   }
 }
 
-export async function runInWorkers<Item>(
-  items: Item[],
-  workers: number,
-  work: (item: Item) => Promise<void>,
-): Promise<void> {
+async function runInWorkers<Item>(items: Item[], workers: number, work: (item: Item) => Promise<void>): Promise<void> {
   const queue = items.values();
   const worker = async (): Promise<void> => {
     for (const item of queue) await work(item);

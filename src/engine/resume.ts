@@ -2,7 +2,7 @@ import { backOff } from '../core/clock.js';
 import { type Build, isSameCommit, isSameDeployment } from '../core/deployment.js';
 import { InvalidInput } from '../core/errors.js';
 import { hasCause, type Run, type RunSummary } from '../core/run.js';
-import { hasResults, isUnfinished } from '../gate/releases.js';
+import { hasResults, isUnfinished, listSinceWholeRun } from '../gate/releases.js';
 import type { History } from '../history/history.js';
 import type { Report } from '../report/report.js';
 import { counted } from '../text/words.js';
@@ -34,12 +34,7 @@ const matches = (run: Build, { version, commit }: RunRequest): boolean =>
 /** The latest wanted run that nothing has finished, unless a whole run came after it. */
 async function findStopped(isWanted: Wanted, history: History): Promise<Stopped | undefined> {
   const runs = (await history.runs()).filter(isWanted);
-  const since = runs.slice(
-    Math.max(
-      0,
-      runs.findLastIndex(({ whole_suite }) => whole_suite),
-    ),
-  );
+  const since = listSinceWholeRun(runs);
   const listTries = (run: RunSummary): RunSummary[] =>
     runs.filter((other) => other.whole_suite === run.whole_suite && isSameDeployment(run, other));
   const last = since.findLast((run) => !run.complete && listTries(run).at(-1) === run);
@@ -77,7 +72,7 @@ function findObstacle({ entries, isPruned, conditions }: Stopped, project: Proje
   if (isPruned) return 'its answers were pruned';
   return conditions === hashConditions(project)
     ? undefined
-    : "the agent's address, settings or code, the judge, the rules for checking or --repeat are not as they were";
+    : "the agent's address, settings or code, the judge, the rules for checking or --repeat are not as they were. Put them back to keep its answers";
 }
 
 /** An attempt that ended in error or was cut off is made again, unless it has a whole answer or has shown a forbidden call. */
@@ -125,7 +120,8 @@ function restore(stopped: Stopped, suite: Project, request: RunRequest): { proje
   const cases = stopped.whole_suite ? suite.cases : suite.cases.filter(({ id }) => ids.has(id));
   const project = { ...suite, cases, wholeSuite: stopped.whole_suite };
   const obstacle = cases.length === 0 ? 'its cases are gone' : findObstacle(stopped, project);
-  if (obstacle) throw new InvalidInput(`Cannot resume ${stopped.name}, because ${obstacle}. Run without --resume.`);
+  if (obstacle)
+    throw new InvalidInput(`Cannot resume ${stopped.name}, because ${obstacle}. Run without --resume to start over.`);
   return {
     project,
     request: {

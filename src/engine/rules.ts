@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { omitSignIn } from '../config/settings/connection.js';
 import type { GateSettings } from '../config/settings/gate.js';
 import type { JudgeSettings } from '../config/settings/models.js';
@@ -6,6 +5,7 @@ import type { Rule, Rules } from '../core/rules.js';
 import type { Run } from '../core/run.js';
 import { describeShare } from '../core/tally.js';
 import { findAbilities } from '../targets/connect.js';
+import { hashText } from '../text/hash.js';
 import { createMask, maskDeep } from '../text/secrets.js';
 import { asText } from '../text/template.js';
 import type { Project } from './project.js';
@@ -33,7 +33,7 @@ function asWritten(content: unknown, shown?: string): Rule | undefined {
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
       : value,
   );
-  return { looser: 'edited', value: createHash('sha256').update(text).digest('hex').slice(0, 16), shown };
+  return { looser: 'edited', value: hashText(text), shown };
 }
 
 /** How a model is reached and paid for does not change what it says. */

@@ -17,6 +17,7 @@ import { findEmbeddings, findSimulator } from '../config/settings/models.js';
 import type { Settings } from '../config/settings/settings.js';
 import type { Attempt } from '../core/attempt.js';
 import type { Case } from '../core/case.js';
+import { countJudgeCalls, isJudged } from '../core/case.js';
 import { type Credits, type Estimate, rounded, sumAmounts } from '../core/credits.js';
 import { Fault, InvalidInput } from '../core/errors.js';
 import type { Judge } from '../core/judge.js';
@@ -72,8 +73,8 @@ interface Extras {
   isOptional?: boolean;
 }
 
-export type AskOptions = Pick<AttemptOptions, 'version' | 'attempt' | 'wasAnswered' | 'ratesAgain'> & Extras;
-export type CheckOptions = Pick<StoredOptions, 'ratesAgain' | 'adjust'> & Extras;
+type AskOptions = Pick<AttemptOptions, 'version' | 'attempt' | 'wasAnswered' | 'ratesAgain'> & Extras;
+type CheckOptions = Pick<StoredOptions, 'ratesAgain' | 'adjust'> & Extras;
 
 /** Sets up what a command needs in order to spend, and takes it down on every way out. */
 export async function withSession<Result>(
@@ -94,8 +95,8 @@ const findPlayer = ({ cases, settings }: SessionProject): ReturnType<typeof find
 
 /** Refuses an unset variable in any part of the settings that asking these cases needs. */
 export function requireSettings(project: SessionProject): void {
-  const isJudged = project.cases.some(({ assertions }) => assertions.some(({ judgeCalls }) => judgeCalls > 0));
-  const models = [isJudged && 'judge', findPlayer(project)?.section];
+  const needsJudge = project.cases.some(({ assertions }) => assertions.some(isJudged));
+  const models = [needsJudge && 'judge', findPlayer(project)?.section];
   const unused = ['judge', 'simulator', 'embeddings', 'variants'].filter((section) => !models.includes(section));
   requireVariables(project.settingsFile, ([section]) => !unused.includes(String(section)));
 }
@@ -266,7 +267,7 @@ export class Session {
     options: CheckOptions = {},
   ): Promise<Attempt | undefined> {
     const { assertions, prior_messages: prior } = testCase;
-    const calls = { ...NO_CALLS, judge: assertions.reduce((sum, { judgeCalls }) => sum + judgeCalls, 0) };
+    const calls = { ...NO_CALLS, judge: countJudgeCalls(assertions) };
     const costSoFar = stored.unrated ? stored.cost : 0;
     return this.#pay(testCase, { calls, prices: this.prices, costSoFar, ...options }, (paid) =>
       checkStored(assertions, stored, { ...options, ...paid, prior, setup: this.setup }),

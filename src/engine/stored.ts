@@ -1,7 +1,7 @@
 import type { SettingsFile } from '../config/settings/settings.js';
 import { InvalidInput } from '../core/errors.js';
 import { type CaseInRun, dropOtherAnswers, type Run, type RunSummary } from '../core/run.js';
-import { listVersions } from '../gate/releases.js';
+import { listSinceWholeRun, listVersions } from '../gate/releases.js';
 import type { History } from '../history/history.js';
 import { followRenames } from '../history/renames.js';
 import { counted } from '../text/words.js';
@@ -43,15 +43,10 @@ export async function loadRun(
   return new Redaction(settingsFile).earlierRun(record);
 }
 
-/** "Last time": the latest run of the whole suite, and the selections since. */
+/** The runs that `--failed` and `recheck` take as the last ones. Refuses an empty history. */
 export function listLatestRuns(runs: RunSummary[]): RunSummary[] {
   if (runs.length === 0) throw new InvalidInput(NO_RUNS);
-  return runs.slice(
-    Math.max(
-      0,
-      runs.findLastIndex(({ whole_suite }) => whole_suite),
-    ),
-  );
+  return listSinceWholeRun(runs);
 }
 
 /** By today's ids, each case's result in the last of `runs` that got to it. */

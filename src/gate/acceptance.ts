@@ -1,7 +1,7 @@
 import type { Acceptance } from '../core/acceptance.js';
+import { sum } from '../core/lists.js';
 import { isTrade, type Run } from '../core/run.js';
 import { countOutcomes, sizeTally } from '../core/tally.js';
-import { sum } from './evidence.js';
 import { listFailedChecks } from './excuses.js';
 
 /** A run's passes, as a share of those that the records promised. A loss that is proved by itself says nothing of the rest. */

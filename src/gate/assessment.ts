@@ -42,7 +42,7 @@ export interface Assessment extends CaseLog {
 }
 
 /** What the whole run says, as far as one case's test depends on it. */
-export interface Setting {
+interface Setting {
   /** An acceptance covers cases that are only less reliable, so only failing every attempt proves a loss. */
   isDeclineAccepted: boolean;
   /** Some case has both passed and failed on one build. */

@@ -1,3 +1,4 @@
+import { sum } from '../core/lists.js';
 import type { CaseState } from '../core/state.js';
 import { addTallies, countTrack, NO_ATTEMPTS, sizeTally, type Tally } from '../core/tally.js';
 
@@ -21,9 +22,6 @@ const DROPS = [
 ];
 /** A change is looked for this many releases back, and each release further back weighs this much less. */
 export const WINDOW = { releases: 8, fade: 0.7 };
-
-export const sum = <Item>(items: readonly Item[], read: (item: Item, index: number) => number): number =>
-  items.reduce((total, item, index) => total + read(item, index), 0);
 
 /** Several times quicker than `**` for small whole powers. */
 const raise = (base: number, power: number): number =>

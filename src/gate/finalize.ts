@@ -5,7 +5,7 @@ import { counted } from '../text/words.js';
 import { findRollbackTarget, hasResults, listReleases, listVersions } from './releases.js';
 
 /** A run before it has its place in the history. Without a version of its own, it gets a label there. */
-export type DraftRun = Omit<Run, 'run' | 'version' | 'score_line' | 'rollback_to'> & { version?: string };
+type DraftRun = Omit<Run, 'run' | 'version' | 'score_line' | 'rollback_to'> & { version?: string };
 
 /** Adds all that depends on the other runs, as they stand at the moment of recording. */
 export function finalizeRun(draft: DraftRun, runs: RunSummary[]): Omit<Run, 'run'> {

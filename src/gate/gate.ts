@@ -1,10 +1,11 @@
 import { coversDrop } from '../core/acceptance.js';
 import type { Outcome } from '../core/attempt.js';
 import { type Case, isScorable } from '../core/case.js';
+import { sum } from '../core/lists.js';
 import type { CaseState, Loss } from '../core/state.js';
 import { addTallies, countTrack, NO_ATTEMPTS, sizeTally, type Tally } from '../core/tally.js';
 import { measureKept } from './acceptance.js';
-import { learnRates, type Past, sum } from './evidence.js';
+import { learnRates, type Past } from './evidence.js';
 import { type Cover, createCoverFinder } from './excuses.js';
 import { isWavering } from './ratings.js';
 import type { GateInput } from './types.js';
@@ -46,7 +47,7 @@ export interface Gate extends GateInput {
   recall(record: Tally): Past;
 }
 
-export const sumState = ({ record, recent }: CaseState): Tally => addTallies(record, countTrack(recent.join('')));
+const sumState = ({ record, recent }: CaseState): Tally => addTallies(record, countTrack(recent.join('')));
 
 /** The record, without the attempts that are in doubt. */
 export function sumSettled(state: CaseState): Tally {

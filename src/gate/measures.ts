@@ -1,9 +1,9 @@
 import { type Attempt, isOutcome, sumLatency } from '../core/attempt.js';
 import { rounded, sumAmounts } from '../core/credits.js';
+import { sum } from '../core/lists.js';
 import type { Ground, Notice, Shift } from '../core/reasons.js';
 import type { CaseResult, Measures, Run } from '../core/run.js';
 import { countOutcomes, sizeTally, type Tally } from '../core/tally.js';
-import { sum } from './evidence.js';
 import { type Gate, SEVERAL } from './gate.js';
 import type { CaseLog } from './log.js';
 

@@ -1,5 +1,5 @@
 import { onlyForbids } from '../core/case.js';
-import { sum } from './evidence.js';
+import { sum } from '../core/lists.js';
 import { type Gate, SEVERAL, type Subject } from './gate.js';
 import type { Entry } from './log.js';
 import { isOverLimit } from './measures.js';
@@ -27,7 +27,7 @@ export interface Outages {
 const isExpectedToPass = ({ was, covers }: Subject): boolean => was !== 'failed' && covers.length === 0;
 
 /** An apology passes a case that only forbids something, so such a pass does not show that the agent is well. */
-export const showsHealth = ({ subject, attempt }: Entry): boolean =>
+const showsHealth = ({ subject, attempt }: Entry): boolean =>
   attempt.status === 'passed' && !onlyForbids(subject.testCase);
 
 const isFailure = ({ attempt }: Entry): boolean => attempt.status === 'failed' && !attempt.called_forbidden_tool;
@@ -70,7 +70,7 @@ function findStretches(gate: Gate, entries: Entry[]): Outages {
     const state =
       !entry || !(hasLasted || isBeyondLuck(cases, stretch))
         ? 'real'
-        : judge(hasLasted ? [] : cases, entries.slice(end), isFresh);
+        : judge(hasLasted ? [...failed].filter(isExpectedToPass) : cases, entries.slice(end), isFresh, hasLasted);
     if (state === 'undecided' || (!entry && cases.length > (stretch.length === entries.length ? 0 : 1)))
       outages.open ??= { cases, isOngoing: !entry, isProbed };
     if (state === 'outage') for (const one of stretch) outages.spoilt.add(one);
@@ -81,15 +81,22 @@ function findStretches(gate: Gate, entries: Entry[]): Outages {
 }
 
 /**
- * What the attempts after a stretch say of it. `cases` have to pass again, unless the controls failed through a pause too.
- * An agent that fails each question only the first time has no outage.
+ * What the attempts after a stretch say of it. Half of `cases` have to pass again, or just one where the stretch
+ * has lasted through a pause. An agent that fails each question only the first time has no outage.
  */
-function judge(cases: Subject[], after: Entry[], isFresh: (entry: Entry) => boolean): 'outage' | 'real' | 'undecided' {
+function judge(
+  cases: Subject[],
+  after: Entry[],
+  isFresh: (entry: Entry) => boolean,
+  hasLasted: boolean,
+): 'outage' | 'real' | 'undecided' {
   const waiting = new Set(cases);
-  const again = after.filter(({ subject }) => waiting.delete(subject)).slice(0, SEVERAL);
-  if (again.length < Math.min(SEVERAL, cases.length)) return 'undecided';
+  const again = after.filter(({ subject }) => waiting.delete(subject)).slice(0, hasLasted ? undefined : SEVERAL);
   const passes = again.filter(({ attempt }) => attempt.status === 'passed');
-  if (2 * passes.length < again.length) return 'real';
+  if (!hasLasted || passes.length === 0) {
+    if (again.length < Math.min(SEVERAL, cases.length)) return 'undecided';
+    if (passes.length === 0 || 2 * passes.length < again.length) return 'real';
+  }
   const fresh = after.slice(Math.max(0, after.indexOf(passes[0] as Entry))).filter(isFresh);
   return fresh.length > 0 && fresh.every(isFailure) ? 'real' : 'outage';
 }

@@ -1,8 +1,8 @@
 import type { Asking } from '../core/attempt.js';
 import { type Assertion, onlyForbids } from '../core/case.js';
+import { sum } from '../core/lists.js';
 import { sizeTally } from '../core/tally.js';
 import { type Assessment, isAskable, isProvedLoss } from './assessment.js';
-import { sum } from './evidence.js';
 import { findExcuse, listFailedChecks } from './excuses.js';
 import { type Gate, SEVERAL, type Subject, WARM_ATTEMPTS } from './gate.js';
 import { countLeft, countMissing } from './log.js';

@@ -1,6 +1,6 @@
 import type { Attempt } from '../core/attempt.js';
+import { sum } from '../core/lists.js';
 import { sizeTally, type Tally } from '../core/tally.js';
-import { sum } from './evidence.js';
 import type { Gate, Subject } from './gate.js';
 import type { CaseLog } from './log.js';
 import type { Rerating } from './types.js';

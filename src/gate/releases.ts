@@ -10,6 +10,12 @@ export function listReleases(runs: RunSummary[]): RunSummary[] {
     .sort((a, b) => (a.deployed_at === b.deployed_at ? a.run - b.run : a.deployed_at < b.deployed_at ? -1 : 1));
 }
 
+/** The latest run of the whole suite, and the selections since. */
+export function listSinceWholeRun(runs: RunSummary[]): RunSummary[] {
+  const start = runs.findLastIndex(({ whole_suite }) => whole_suite);
+  return runs.slice(Math.max(0, start));
+}
+
 export const isGood = (release: RunSummary): boolean => release.verdict === 'passed';
 
 /** The latest release that passed. */

@@ -1,9 +1,10 @@
 import { coversDrop } from '../core/acceptance.js';
+import { sum } from '../core/lists.js';
 import type { Drop } from '../core/reasons.js';
 import type { Trade } from '../core/run.js';
 import { addTallies, countOutcomes, NO_ATTEMPTS, sizeTally, type Tally } from '../core/tally.js';
 import { type Assessment, assessCase, DECISIVE_ODDS, isAskable, PRICE_OF_AN_ANSWER, SHARES } from './assessment.js';
-import { resembles, sum, weighSuite } from './evidence.js';
+import { resembles, weighSuite } from './evidence.js';
 import { coversDecline } from './excuses.js';
 import { type Gate, SEVERAL } from './gate.js';
 import { type CaseLog, type RunLog, readLog } from './log.js';
@@ -13,7 +14,7 @@ import type { LoggedAttempt } from './types.js';
 const Z_95 = 1.64;
 
 /** Where the suite as a whole stands in the test for a drop. */
-export interface BroadDrop {
+interface BroadDrop {
   odds: number;
   isProved: boolean;
   /** It is proved, and no excuse covers it. */

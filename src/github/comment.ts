@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import type { SettingsFile } from '../config/settings/settings.js';
+import { hashText } from '../text/hash.js';
 import type { GitHubDeployment } from './deployment.js';
 import { type GitHubApi, isOutage, ONCE, readStatus, tryOrWarn, unlessMissing } from './github.js';
 import type { Job } from './job.js';
@@ -14,8 +14,7 @@ interface Marker {
 }
 
 /** A hash, because a name could end the HTML comment. */
-const markerStart = (agent: string): string =>
-  `<!-- agent-gate ${createHash('sha256').update(agent).digest('hex').slice(0, 16)} `;
+const markerStart = (agent: string): string => `<!-- agent-gate ${hashText(agent)} `;
 
 /** Undefined for GITHUB_TOKEN and other apps' tokens, which have no user. */
 async function ownLogin({ octokit }: GitHubApi): Promise<string | undefined> {

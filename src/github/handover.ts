@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describeError } from '../core/errors.js';
 import type { RunRequest } from '../engine/request.js';
+import { isRunning } from '../io/process/program.js';
 import type { OpenChecks } from './commit-checks.js';
 import type { Log, Runner } from './runner.js';
 
@@ -67,21 +68,13 @@ export function createHandover({ env, toolkit }: Runner, log: Log): Handover {
   };
 }
 
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
-
 /** Stops the main step if it is still running, and returns what it has left. */
 export async function takeOver(file: string): Promise<Unfinished> {
   const read = (): Saved => (existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : {});
   writeFileSync(toStopFile(file), '');
   for (let waited = 0; waited < LONGEST_WAIT_MS; waited += POLL_MS) {
     const { pid } = read();
-    if (pid === undefined || !isAlive(pid)) break;
+    if (pid === undefined || !isRunning(pid)) break;
     await sleep(POLL_MS);
   }
   return read();

@@ -4,8 +4,7 @@ import type { Clock } from '../core/clock.js';
 import { plainText } from '../report/plain.js';
 
 /** The part of `@actions/core` that is used. It writes to the process, so it is handed in. */
-export interface Toolkit
-  extends Pick<typeof core, 'info' | 'warning' | 'error' | 'setOutput' | 'setSecret' | 'saveState'> {
+interface Toolkit extends Pick<typeof core, 'info' | 'warning' | 'error' | 'setOutput' | 'setSecret' | 'saveState'> {
   writeSummary(markdown: string): Promise<unknown>;
 }
 

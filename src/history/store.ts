@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { StringDecoder } from 'node:string_decoder';
 import { InvalidInput } from '../core/errors.js';
+import { hashText } from '../text/hash.js';
 
 /** One agent's files as they were at one moment. */
 export interface Snapshot {
@@ -60,7 +60,7 @@ export function agentFolder(agent: string): string {
   if (PLAIN_NAME.test(agent) && !RESERVED_ON_WINDOWS.test(agent)) return `agents/${agent}`;
   const name = agent.normalize('NFC');
   const words = name.toLowerCase().match(/[a-z0-9]+/g) ?? ['agent'];
-  return `agents/${words.join('-').slice(0, 40)}_${createHash('sha256').update(name).digest('hex').slice(0, 16)}`;
+  return `agents/${words.join('-').slice(0, 40)}_${hashText(name)}`;
 }
 
 export const runFile = (run: number): string => `${RUNS}/${run}.json`;

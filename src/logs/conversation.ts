@@ -1,3 +1,4 @@
+import { groupBy } from '../core/lists.js';
 import type { LogEntry } from './entry.js';
 import type { LoggedCall, LoggedMessage } from './messages.js';
 
@@ -36,17 +37,6 @@ export function splitTurns(messages: LoggedMessage[]): LoggedTurn[] {
 
 export const isAnswered = ({ answer, calls, isTakenOver }: LoggedTurn): boolean =>
   answer !== undefined || calls.length > 0 || isTakenOver === true;
-
-export function groupBy<Item, Key>(items: Item[], getKey: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = getKey(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
 
 /** One request: its own input and output where it has them, and else those of its last call to a model. */
 function readTrace(entries: LogEntry[]): LoggedTurn[] {

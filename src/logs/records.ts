@@ -11,7 +11,7 @@ const MAX_LINE_MEGABYTES = 50;
 const LISTS = ['data', 'items', 'payload', 'conversations', 'runs', 'traces', 'tickets', 'spans', 'results', 'logs'];
 
 /** Takes each line of JSON Lines, row of a table, or item of a list. `parse` gives undefined for a line that is not JSON. */
-export type Visit = (place: Place, parse: () => unknown) => void;
+type Visit = (place: Place, parse: () => unknown) => void;
 
 export interface Place {
   unit: 'line' | 'record';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
+import { groupBy } from '../core/lists.js';
 import { listWords } from '../text/facts.js';
 import { foldLetters } from '../text/letters.js';
-import { groupBy } from './conversation.js';
 import { Cover } from './cover.js';
 import type { Likeness } from './likeness.js';
 import type { Log, Opening } from './log.js';

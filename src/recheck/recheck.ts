@@ -1,6 +1,7 @@
 import { NO_CALLS } from '../budget/estimate.js';
 import type { Attempt, CaseStatus, CheckResult } from '../core/attempt.js';
 import type { Case } from '../core/case.js';
+import { countJudgeCalls } from '../core/case.js';
 import type { Credits } from '../core/credits.js';
 import { type CaseInRun, EXIT_CODES, type Reason } from '../core/run.js';
 import type { Project } from '../engine/project.js';
@@ -59,7 +60,7 @@ export async function recheck(project: Project, request: RecheckRequest, context
       return { testCase, stored, ...replayCase(testCase, stored, { mask, unit: settings.credits.unit, withoutJudge }) };
     });
     const jobs = replays.flatMap(({ job }) => job ?? []);
-    const judge = jobs.flatMap(({ testCase }) => testCase.assertions).reduce((sum, one) => sum + one.judgeCalls, 0);
+    const judge = countJudgeCalls(jobs.flatMap(({ testCase }) => testCase.assertions));
     await session.start({ size: jobs.length, estimate: { ...NO_CALLS, judge }, first: { ...NO_CALLS, judge: 1 } });
     const attempts = new Map<string, Attempt>();
     await session.loop.forEach(jobs, async ({ testCase, stored, adjust }) => {

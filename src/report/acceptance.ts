@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { ACCEPTANCE_FOLDER } from '../core/acceptance.js';
 import { hasCause, type Run } from '../core/run.js';
 import { createAcceptance } from '../gate/acceptance.js';
+import { hashText } from '../text/hash.js';
 
 /** Why a blocked run cannot be accepted with a file, if that is so. */
 export function findObstacleToAccepting(run: Run): string | undefined {
@@ -14,7 +14,7 @@ export function findObstacleToAccepting(run: Run): string | undefined {
 /** The file that accepts a blocked run, with its path from the folder of the settings. JSON values are YAML too. */
 export function writeAcceptance(run: Run, reason: string, by?: string): { path: string; text: string } {
   const { cases, causes, trade, kept } = createAcceptance(run);
-  const id = `run-${run.run}-${createHash('sha256').update(`${run.agent} ${run.started_at}`).digest('hex').slice(0, 8)}`;
+  const id = `run-${run.run}-${hashText(`${run.agent} ${run.started_at}`, 8)}`;
   const write = (keys: object): string[] =>
     Object.entries(keys).flatMap(([key, value]) => (value === undefined ? [] : `${key}: ${JSON.stringify(value)}`));
   const rows = Object.entries(cases).map(([name, checks]) => `  - { ${write({ id: name, checks }).join(', ')} }`);

@@ -1,5 +1,6 @@
 import { CHECKS } from '../checks/registry.js';
 import type { Answer } from '../core/attempt.js';
+import { sum } from '../core/lists.js';
 import type { CaseResult } from '../core/run.js';
 
 /** Fewer failures than this are quicker to read one by one. */
@@ -14,6 +15,8 @@ export interface Group {
   /** What they share, as it reads after "3 cases". */
   cause?: string;
 }
+
+export const countGrouped = (groups: Group[]): number => sum(groups, ({ alike }) => 1 + alike.length);
 
 const listTools = (turns: Answer[] = []): string[] =>
   turns.flatMap(({ tools_called }) => tools_called?.map(({ name }) => name) ?? []);

@@ -1,26 +1,25 @@
 import { describeAmount } from '../core/credits.js';
 import type { Drop, Ground, Notice, Shift } from '../core/reasons.js';
 import type { Reason } from '../core/run.js';
-import { describeShare, sizeTally } from '../core/tally.js';
+import { describeShare, describeWholePercent, sizeTally } from '../core/tally.js';
 import { counted } from '../text/words.js';
 
 // What the gate found, in whole sentences. None quotes a reply.
 
 const CASES_NAMED = 5;
 
-const toPercent = (share: number): string => `${Math.round(100 * share)}%`;
 const agree = (count: number, one: string, many: string): string => (count === 1 ? one : many);
 
 const nameCases = (ids: string[]): string =>
   `${counted(ids.length, 'case')} (${ids.toSorted().slice(0, CASES_NAMED).join(', ')}${ids.length > CASES_NAMED ? ', …' : ''})`;
 
 const describeDrop = ({ passing, stumbled, before, now }: Drop): string =>
-  `${stumbled} of the ${passing} cases that usually pass failed an attempt, and their pass rate fell from ${toPercent(before)} to ${toPercent(now)}`;
+  `${stumbled} of the ${passing} cases that usually pass failed an attempt, and their pass rate fell from ${describeWholePercent(before)} to ${describeWholePercent(now)}`;
 
 function describeShift({ measure, unit, before, now }: Shift): string {
   const isCost = measure === 'cost_increase';
   const show = (value: number): string => (isCost ? describeAmount(value, unit) : `${Math.round(value)} ms`);
-  const size = before > 0 ? ` by ${toPercent(Math.abs(now / before - 1))}` : '';
+  const size = before > 0 ? ` by ${describeWholePercent(Math.abs(now / before - 1))}` : '';
   return `${isCost ? 'Cost' : 'Latency'} ${now > before ? 'rose' : 'fell'}${size}, from ${show(before)} to ${show(now)} a case`;
 }
 

@@ -13,7 +13,7 @@ import {
   nameCheck,
   withReason,
 } from './case-facts.js';
-import { type Group, groupByCause } from './groups.js';
+import { countGrouped, type Group, groupByCause } from './groups.js';
 import { chooseTone, furtherReasons, renderHeadline, type Tone } from './headline.js';
 import { type CaseLabel, labelCase, sortByUrgency } from './labels.js';
 import { describeStep, nextSteps, type Step } from './next-steps.js';
@@ -131,7 +131,7 @@ function caseBlocks(run: Run, everyCase: boolean, paint: Paint): string[][] {
   if (everyCase) return run.cases.map((result) => inFull(result, run, paint));
   const quiet: CaseLabel[] = ['passed', 'not run', 'unscored'];
   const groups = groupListed(sortByUrgency(run.cases.filter((result) => !quiet.includes(labelCase(result)))));
-  const unlisted = groups.slice(MOST_LISTED).reduce((sum, { alike }) => sum + 1 + alike.length, 0);
+  const unlisted = countGrouped(groups.slice(MOST_LISTED));
   return [
     groups.slice(0, MOST_LISTED).flatMap((group) => briefly(group, paint)),
     unlisted > 0 ? [`… ${andMore(unlisted)}: "agent-gate show" lists them all.`] : [],

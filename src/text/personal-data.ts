@@ -5,7 +5,7 @@ import { findShapes, passesLuhn } from './shapes.js';
 
 export type PersonalKind = 'e-mail address' | 'phone number' | 'card number' | 'IBAN' | 'secret' | 'name';
 
-export interface PersonalData {
+interface PersonalData {
   kind: PersonalKind;
   start: number;
   end: number;
@@ -22,6 +22,13 @@ const AFTER_REFERENCE =
   /(order|invoice|ticket|tracking|ref(erence)?|booking|sku|case|طلبي?|فاتورة)(\W{1,3}(number|no|id|is|رقم)\b){0,2}\W{0,3}$/iu;
 const AFTER_PHONE = /(phone|mobile|cell|call|tel|fax|whatsapp|text|reach|number|جوال|هاتف|رقم|اتصل)\D{0,24}$/iu;
 const AFTER_CARD = /(card|cc|visa|amex|بطاق)\D{0,16}$/iu;
+/** What only the words before it give away: a card's code, expiry or last digits, and a password that someone states. */
+const ANNOUNCED: [PersonalKind, RegExp][] = [
+  ['secret', /(?<=\b(?:cv[vc]2?|security code|pin)(?: is)?\W{1,3})\d{3,6}\b/gi],
+  ['secret', /(?<=\b(?:exp\w{0,7}(?: date)?|valid thru)\W{1,3}|\d{4} \d{4},? )[01]\d\/(?:20)?\d\d\b(?!\/)/gi],
+  ['secret', /(?<=\bpass(?:word|code)(?: is| was|:|=) ?["']?)(?=[^\s"']{0,64}[\d!@#$%&*])[^\s"']{4,64}(?<![.,])/gi],
+  ['card number', /(?<=\b(?:ending|ends)(?: in| with)? |last (?:4|four)(?: digits)?(?: are)?:? |[*•]{4} ?)\d{4}\b/gi],
+];
 const INTRODUCTION =
   /(?<=\b(?:[Mm]y name(?: is|'s|’s)|Name:|Dear|Mrs?\.|Ms\.|Dr\.) )(?!Customer|Sir|Madam|Team|Support)\p{Lu}[\p{L}'-]{1,30}(?: (?:\p{Lu}\.? )?\p{Lu}[\p{L}'-]{1,30})?/gu;
 /** What a help desk calls someone whose name it does not know. */
@@ -57,7 +64,11 @@ function classifyDigits(written: string, before: string): PersonalKind | undefin
   return isGrouped || AFTER_PHONE.test(before) || (count >= 9 && /^[0٠۰]/.test(written)) ? 'phone number' : undefined;
 }
 
-export const listIntroducedNames = (text: string): string[] => text.match(INTRODUCTION) ?? [];
+/** The names that a user gives, in words or in an address such as `maria.keller@`. */
+export const listIntroducedNames = (text: string): string[] => [
+  ...(text.match(INTRODUCTION) ?? []),
+  ...(text.match(EMAIL) ?? []).flatMap((email) => /^\p{L}{3,}[._]\p{L}{3,}/u.exec(email)?.[0].replace(/[._]/, ' ') ?? []),
+];
 
 /** Finds the words of these names where they are written with a capital, and a whole name however it is written. */
 export function compileNames(names: string[]): RegExp | undefined {
@@ -83,6 +94,8 @@ export function findPersonalData(text: string, names?: RegExp): PersonalData[] {
   for (const { 0: match, index } of text.matchAll(IBAN)) add('IBAN', index, measureIban(match));
   for (const { 0: match, index } of text.matchAll(DIGITS))
     add(classifyDigits(match, text.slice(Math.max(0, index - 40), index)), index, match.length);
+  for (const [kind, pattern] of ANNOUNCED)
+    for (const { 0: match, index } of text.matchAll(pattern)) add(kind, index, match.length);
   for (const { 0: match, index } of names ? text.matchAll(names) : []) add('name', index, match.length);
   const apart: PersonalData[] = [];
   for (const one of found.sort((a, b) => a.start - b.start || b.end - a.end)) {

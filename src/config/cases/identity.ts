@@ -4,6 +4,7 @@ import type { Attachment } from '../../core/attachment.js';
 import type { PriorMessage } from '../../core/attempt.js';
 import type { Problem } from '../../core/errors.js';
 import { isObject } from '../../core/json.js';
+import { groupBy } from '../../core/lists.js';
 import type { SimulatedUser } from '../../core/simulator.js';
 import { asText, fillTemplate, lookUp, placeholdersIn } from '../../text/template.js';
 import { quoteInput } from '../../text/words.js';
@@ -146,15 +147,6 @@ export function findRepeatedIds(written: { id: string; file: string; line: numbe
       message: `The id ${quoteInput(id)} is already used at ${first?.file}:${first?.line}. Give each case its own.`,
     })),
   );
-}
-
-function groupBy<T>(items: T[], getKey: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = getKey(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
 }
 
 export function hash(value: unknown): string {

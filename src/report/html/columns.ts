@@ -53,7 +53,7 @@ export function abbreviate(names: string[]): Map<string, string> {
 }
 
 /** Of any other long name, the fewest last parts that tell it from the others, such as `…4409`. */
-export function shortenNames(names: string[]): Map<string, string> {
+function shortenNames(names: string[]): Map<string, string> {
   const abbreviated = abbreviate(names);
   return new Map([
     ...abbreviated,

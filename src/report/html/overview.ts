@@ -3,7 +3,7 @@ import { describeAmount } from '../../core/credits.js';
 import type { Run } from '../../core/run.js';
 import { counted } from '../../text/words.js';
 import { andMore, describeLatency, nameCase } from '../case-facts.js';
-import { groupByCause } from '../groups.js';
+import { countGrouped, groupByCause } from '../groups.js';
 import { chooseTone, furtherReasons, renderHeadline } from '../headline.js';
 import { listCasesAtFault } from '../labels.js';
 import { nextSteps, type Step } from '../next-steps.js';
@@ -34,7 +34,7 @@ function linkCase({ id, result }: Mention): Html {
 function renderFailures(run: Run): Content {
   const failures = listCasesAtFault(run).filter(({ status }) => status === 'failed');
   const groups = groupByCause(failures, CAUSES_SHOWN);
-  const more = groups.slice(CAUSES_SHOWN).reduce((sum, { alike }) => sum + 1 + alike.length, 0);
+  const more = countGrouped(groups.slice(CAUSES_SHOWN));
   const lines = groups.slice(0, CAUSES_SHOWN).map(({ result, alike, cause }) => {
     const shared = alike.length > 0 && html`<b>${alike.length + 1} cases ${cause}.</b> The first: `;
     return html`<p class="cause">${shared}${linkCase({ id: result.id, result })} ${sentence(clip(result.reason ?? '', LONGEST_FAILURE))}</p>`;

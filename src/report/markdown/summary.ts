@@ -1,7 +1,7 @@
 import type { Answer } from '../../core/attempt.js';
 import type { CaseResult, Run, Verdict } from '../../core/run.js';
 import { andMore, describeExpected, describeNoAnswer, describePlace, listRemarks, nameCase } from '../case-facts.js';
-import { type Group, groupByCause } from '../groups.js';
+import { countGrouped, type Group, groupByCause } from '../groups.js';
 import { chooseTone, furtherReasons, renderHeadline } from '../headline.js';
 import { listCasesAtFault } from '../labels.js';
 import { nextSteps, type Step } from '../next-steps.js';
@@ -57,7 +57,7 @@ function renderFaultRow({ result, alike, cause }: Group, renderOptions: RenderOp
 
 function renderFaultTable(run: Run, renderOptions: RenderOptions): Section {
   const groups = groupByCause(listCasesAtFault(run), ROWS_ABOVE_THE_FOLD);
-  const more = groups.slice(ROWS_ABOVE_THE_FOLD).reduce((sum, { alike }) => sum + 1 + alike.length, 0);
+  const more = countGrouped(groups.slice(ROWS_ABOVE_THE_FOLD));
   const rows = groups.slice(0, ROWS_ABOVE_THE_FOLD).map((group) => renderFaultRow(group, renderOptions));
   return {
     head: `${tableHead(['Case', 'Why'])}\n`,
