@@ -80,8 +80,14 @@ export async function recordRun(
       if (!(error instanceof RefusedContent)) throw error;
       const warning = `The run is recorded without its questions and answers, because ${error.message} With hide_answers: true they are never sent.`;
       return history.append(async (runs) => {
-        const { record, ...rest } = await finish(runs, [warning]);
-        return { ...rest, record: { ...record, pruned: true, cases: record.cases.map(eraseText) } };
+        const { record, suite, ...rest } = await finish(runs, [warning]);
+        // The suite holds the questions too, so it is kept only where the history has it already.
+        const isStored = runs.some(({ files }) => files?.suite?.key === suite?.key);
+        return {
+          ...rest,
+          suite: isStored ? suite : undefined,
+          record: { ...record, pruned: true, cases: record.cases.map(eraseText) },
+        };
       });
     });
     return { run: { ...(whole as NewRun).record, run: stored.run }, others: findings.runs };

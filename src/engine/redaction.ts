@@ -107,6 +107,7 @@ export class Redaction {
       reason: attempt.reason && HIDDEN_REASON,
       checks: attempt.checks.map((check) => ({ ...check, reason: HIDDEN_REASON })),
       replaced_checks: undefined,
+      unrated: undefined,
       turns: attempt.turns.map((turn) => this.turn(turn)),
     });
     const cases = run.cases.map((stored) => {

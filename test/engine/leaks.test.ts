@@ -159,3 +159,22 @@ test.each(fc.sample(PLANTINGS, { seed: 21, numRuns: 1 }))('no secret leaves the 
   for (const content of [summary, requests, history]) expect(content).toMatch(/\*\*\* planted/);
   expect(log).toContain(planting.printed);
 });
+
+test('hide_answers also hides what the judge said of an answer that an earlier run left half rated', async () => {
+  const agent = await startAgent(() => 'Your code is tulip.');
+  const rated = chatCompletion(JSON.stringify({ reason: 'It says tulip.', rating: 'met' }));
+  const judge = await startJudge(() =>
+    judge.requests.length > 1 ? reply(402, { error: 'Insufficient credits' }) : rated,
+  );
+  const settings = { agent: { url: agent.url }, judge: { url: judge.url, model: 'scripted' } };
+  const project = createProject({
+    settings,
+    cases: [{ id: 'a', input: 'code?', rubric: ['Is polite.', 'Is short.'] }],
+  });
+  expect(await project.run()).toMatchObject({ code: 3 });
+  expect((await project.cli('show', '--json')).stdout).toContain('It says tulip.');
+
+  project.write({ 'agent-gate.yml': { ...settings, hide_answers: true } });
+  const { code, stdout } = await project.cli('show', '--json');
+  expect([code, stdout.includes('tulip')]).toEqual([0, false]);
+});

@@ -58,11 +58,14 @@ test.each([
   expect(summary.includes('public')).toBe(!isStored);
 });
 
-test('a history that push protection refuses is stored without its texts', async () => {
+test.each([
+  ['an answer', 'Within 14 days'],
+  ['a question', 'returns?'],
+])('a history that push protection refuses for %s is stored without its texts', async (_, refused) => {
   const { deploy, remote } = await createHostedProject();
   const hook = `#!/bin/sh
 read old new ref
-git grep -q 'Within 14 days' "$new" || exit 0
+git grep -qF '${refused}' "$new" || exit 0
 echo 'error: GH013: Repository rule violations found. Push cannot contain secrets' >&2
 exit 1`;
   writeFileSync(join(remote.path, 'hooks/pre-receive'), hook, { mode: 0o755 });
