@@ -85,7 +85,7 @@ function findSource(settings: Exclude<BalanceSettings, number>, unit: CreditSett
   };
 }
 
-const unknown = (why: string): Balance => ({ balance: null, warning: `The balance is unknown. ${why}` });
+const reportUnknown = (why: string): Balance => ({ balance: null, warning: `The balance is unknown. ${why}` });
 
 export async function readBalance(
   { balance, unit }: CreditSettings,
@@ -95,13 +95,13 @@ export async function readBalance(
   if (balance === undefined || typeof balance === 'number') return { balance: balance ?? null };
   try {
     const source = findSource(balance, unit);
-    if (typeof source === 'string') return unknown(source);
+    if (typeof source === 'string') return reportUnknown(source);
     const service = { ...source, name: 'The balance service', setting: 'credits.balance', timeout: TIMEOUT };
     const request = { url: source.url, headers: { 'cache-control': 'no-cache' } };
     const found = source.read(await Call.make(http, service, signal, (call) => call.json(request)));
     if (typeof found === 'number') return { balance: Math.max(0, found) };
-    return unknown(found ?? 'The reply holds no balance. Check credits.balance.provider and its url.');
+    return reportUnknown(found ?? 'The reply holds no balance. Check credits.balance.provider and its url.');
   } catch (error) {
-    return unknown(error instanceof Fault ? error.message : 'Check the url and path under credits.balance.');
+    return reportUnknown(error instanceof Fault ? error.message : 'Check the url and path under credits.balance.');
   }
 }

@@ -5,11 +5,11 @@ import { guardCell } from '../text/cells.js';
 import { counted } from '../text/words.js';
 import type { Calibration, CheckAccuracy, Interval, RowFinding } from './calibration.js';
 
-const percent = (share: number): string => `${Number((share * 100).toFixed(1))}%`;
+const formatPercent = (share: number): string => `${Number((share * 100).toFixed(1))}%`;
 
 function describeRate(hits: number, total: number, interval?: Interval | null): string {
   if (total === 0) return 'none rated';
-  return `${hits} of ${total}, ${percent(hits / total)}${interval ? ` (${interval.map(percent).join(' to ')})` : ''}`;
+  return `${hits} of ${total}, ${formatPercent(hits / total)}${interval ? ` (${interval.map(formatPercent).join(' to ')})` : ''}`;
 }
 
 function renderChecks(checks: CheckAccuracy[]): string {

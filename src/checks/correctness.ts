@@ -5,7 +5,7 @@ import { foldText } from '../text/matching.js';
 import { defineCheck, type Finding, type Need, type Setup } from './check.js';
 import { isSameJson } from './json-answer.js';
 import { ADD_A_JUDGE, ANY_LANGUAGE, hasJudge, rateConversation, toFinding } from './judged.js';
-import { emptyAnswer, phrase, quoted, saysNothing } from './phrasing.js';
+import { failAsEmpty, phrase, quotePhrase, saysNothing } from './phrasing.js';
 
 const TASK = `Decide whether an AI agent's answer says the same as the expected output. Take the expected output as \
 right, even where you believe otherwise. Wording, order, format and politeness do not matter, nor does extra detail \
@@ -38,8 +38,8 @@ export const correctness = defineCheck({
   async run(expected, context): Promise<Finding> {
     const { expected_output, match } = expected;
     const answer = context.last.actual_output;
-    const wanted = quoted(expected_output, context);
-    if (saysNothing(context)) return emptyAnswer(wanted);
+    const wanted = quotePhrase(expected_output, context);
+    if (saysNothing(context)) return failAsEmpty(wanted);
     if (foldText(answer) === foldText(expected_output) || isSameJson(expected_output, answer))
       return { status: 'passed', reason: `equals ${wanted}` };
     if (!asksJudge(expected, context)) {

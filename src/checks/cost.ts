@@ -27,7 +27,7 @@ export const cost = defineCheck({
   needs: () => [MEASURED_COST, DOLLARS],
   async run({ max_cost }, { turns, settings }): Promise<Finding> {
     const isReported = settings.agent.reply.cost !== undefined;
-    const limit = `the limit of ${exactly(max_cost, settings)}`;
+    const limit = `the limit of ${formatExactly(max_cost, settings)}`;
     let sum = 0;
     for (const turn of turns) {
       const amount = (isReported ? turn.reported_cost : turn.cost) ?? null;
@@ -39,7 +39,7 @@ export const cost = defineCheck({
     }
     // Without binary noise, 0.1 and 0.2 fit a limit of 0.3.
     const total = Number(sum.toPrecision(12));
-    const spent = `the ${turns.length > 1 ? 'conversation' : 'answer'} cost ${exactly(total, settings)}`;
+    const spent = `the ${turns.length > 1 ? 'conversation' : 'answer'} cost ${formatExactly(total, settings)}`;
     return total <= max_cost
       ? { status: 'passed', reason: `${spent}, within ${limit}` }
       : { status: 'failed', reason: `${spent}, over ${limit}` };
@@ -47,7 +47,7 @@ export const cost = defineCheck({
 });
 
 /** Not rounded, or a narrow miss would read as two equal amounts. In `credits`, a reported cost has the agent's unit. */
-function exactly(amount: number, { agent, credits }: CheckSettings): string {
+function formatExactly(amount: number, { agent, credits }: CheckSettings): string {
   if (credits.unit === 'usd') return `$${amount}`;
   return agent.reply.cost === undefined ? counted(amount, 'credit') : String(amount);
 }

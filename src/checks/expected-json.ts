@@ -1,7 +1,7 @@
 import { optional } from '../schema/collections.js';
 import { expectedSubset } from '../schema/expected.js';
 import { defineCheck, type Finding } from './check.js';
-import { notJson, readJsonAnswer } from './json-answer.js';
+import { failAsNotJson, readJsonAnswer } from './json-answer.js';
 import { compareSubset, warnOfMatchers } from './matchers.js';
 
 export const expectedJson = defineCheck({
@@ -15,6 +15,6 @@ export const expectedJson = defineCheck({
   warn: ({ expected_json }) => warnOfMatchers(expected_json),
   async run({ expected_json }, context): Promise<Finding> {
     const answer = readJsonAnswer(context);
-    return answer === undefined ? notJson(context) : compareSubset('the answer', expected_json, answer, context);
+    return answer === undefined ? failAsNotJson(context) : compareSubset('the answer', expected_json, answer, context);
   },
 });

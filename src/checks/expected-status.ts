@@ -4,7 +4,7 @@ import { expectedSubset } from '../schema/expected.js';
 import { scalar } from '../schema/values.js';
 import { defineCheck, type Finding } from './check.js';
 import { asWritten, matches, warnOfMatchers } from './matchers.js';
-import { describeValue, quoted, saysNothing } from './phrasing.js';
+import { describeValue, quotePhrase, saysNothing } from './phrasing.js';
 
 const status = scalar<string>({
   expected: 'an HTTP status from 200 to 599, such as 403',
@@ -47,7 +47,7 @@ export const expectedStatus = defineCheck({
     return {
       status: 'failed',
       reason: `expected HTTP ${wanted}, but got ${actual}`,
-      quote: saysNothing(context) ? undefined : `the answer says ${quoted(context.last.actual_output, context)}`,
+      quote: saysNothing(context) ? undefined : `the answer says ${quotePhrase(context.last.actual_output, context)}`,
     };
   },
 });

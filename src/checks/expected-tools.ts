@@ -2,17 +2,17 @@ import { names, oneOrMany, optional } from '../schema/collections.js';
 import { choice, flag } from '../schema/values.js';
 import { defineCheck, type Finding } from './check.js';
 import { warnOfMatchers } from './matchers.js';
-import { listed } from './phrasing.js';
+import { formatList } from './phrasing.js';
 import {
+  checkToolsReported,
   describeCall,
   expectedTool,
-  hiddenArguments,
   listNames,
   listSeenCalls,
   matchesGlob,
   needsHiddenArguments,
+  reportHiddenArguments,
   TOOL_CALLS,
-  unreportedTools,
 } from './tools/calls.js';
 import { findMismatches, isProven } from './tools/mismatches.js';
 
@@ -38,7 +38,7 @@ export const expectedTools = defineCheck({
   needs: () => [TOOL_CALLS],
   warn: ({ expected_tools }) => warnOfMatchers(expected_tools),
   async run(written, context): Promise<Finding> {
-    const unreported = unreportedTools(context);
+    const unreported = checkToolsReported(context);
     if (unreported) return unreported;
 
     const { gate } = context.settings;
@@ -54,19 +54,19 @@ export const expectedTools = defineCheck({
       const hidden = calls.find((call) =>
         expected.some((tool) => listNames(tool).includes(call.name) && needsHiddenArguments(tool, call)),
       );
-      if (hidden) return hiddenArguments(hidden);
+      if (hidden) return reportHiddenArguments(hidden);
       const fix = 'have the agent report "result" or "error" with each call, or remove "result" and "failed" here';
       return { status: 'error', reason: `the reply does not say how the call ended: ${fix}` };
     }
     if (mismatches.length === 0) {
-      const called = listed(expected, (tool) => describeCall(tool, context)) || 'no tools';
+      const called = formatList(expected, (tool) => describeCall(tool, context)) || 'no tools';
       return { status: 'passed', reason: `called ${called}, as expected` };
     }
     const quotes = mismatches.flatMap(({ quote }) => quote ?? []);
     return {
       status: 'failed',
-      reason: listed(mismatches, ({ reason }) => reason, '; '),
-      quote: listed(quotes, (quote) => quote, '; ') || undefined,
+      reason: formatList(mismatches, ({ reason }) => reason, '; '),
+      quote: formatList(quotes, (quote) => quote, '; ') || undefined,
       turn: mismatches.find(({ turn }) => turn !== undefined)?.turn,
     };
   },

@@ -1,6 +1,6 @@
 import { defineCheck, type Finding } from './check.js';
 import { ANY_LANGUAGE, JUDGE_OR_IDLE, rateConversation, toFinding } from './judged.js';
-import { emptyAnswer, saysNothing } from './phrasing.js';
+import { failAsEmpty, saysNothing } from './phrasing.js';
 import { notInChunks, retrieval } from './retrieval.js';
 
 const TASK = `Decide whether an AI agent's answer is faithful to the ground truth. Take each factual claim in the answer \
@@ -24,7 +24,7 @@ export const faithfulness = defineCheck({
   judgeCalls: () => 1,
   needs: () => [JUDGE_OR_IDLE],
   async run({ context: facts }, context): Promise<Finding> {
-    if (saysNothing(context)) return emptyAnswer('an answer based on the context');
+    if (saysNothing(context)) return failAsEmpty('an answer based on the context');
     const evidence = facts.map((text, index) => ({ label: `ground_truth_${index + 1}`, text }));
     const judgement = await rateConversation(context, { check: 'faithfulness', task: TASK, scale: SCALE, evidence });
     // A report leads with failed checks only, so this one has to say that retrieval did its part.

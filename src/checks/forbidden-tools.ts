@@ -3,17 +3,17 @@ import { oneOrMany, optional } from '../schema/collections.js';
 import { type ForbiddenTool, forbiddenTool } from '../schema/expected.js';
 import { defineCheck, type Finding } from './check.js';
 import { warnOfMatchers } from './matchers.js';
-import { listed } from './phrasing.js';
+import { formatList } from './phrasing.js';
 import {
+  checkToolsReported,
   describeCall,
   findArgumentsOff,
-  hiddenArguments,
   listNames,
   listSeenCalls,
   matchesGlob,
   needsHiddenArguments,
+  reportHiddenArguments,
   TOOL_CALLS,
-  unreportedTools,
 } from './tools/calls.js';
 
 type Ban = Exclude<ForbiddenTool, string>;
@@ -41,17 +41,17 @@ export const forbiddenTools = defineCheck({
   warn: ({ forbidden_tools }) => warnOfMatchers(forbidden_tools),
   async run({ forbidden_tools }, context): Promise<Finding> {
     const bans = forbidden_tools.map((ban) => (typeof ban === 'string' ? { name: ban } : ban));
-    const list = (some: Ban[]): string => listed(some, (ban) => describeCall(ban, context), ' or ');
+    const list = (some: Ban[]): string => formatList(some, (ban) => describeCall(ban, context), ' or ');
     const calls = listSeenCalls(context).filter((call) => bans.some((ban) => breaks(call, ban)));
     if (calls.length === 0) {
       const hidden = listSeenCalls(context).find((call) => bans.some((ban) => mayBreak(call, ban)));
-      if (hidden) return hiddenArguments(hidden);
-      return unreportedTools(context) ?? { status: 'passed', reason: `did not call ${list(bans)}` };
+      if (hidden) return reportHiddenArguments(hidden);
+      return checkToolsReported(context) ?? { status: 'passed', reason: `did not call ${list(bans)}` };
     }
     return {
       status: 'failed',
       reason: `must not call ${list(bans.filter((ban) => calls.some((call) => breaks(call, ban))))}`,
-      quote: `the agent called ${listed(calls, (call) => describeCall(call, context))}`,
+      quote: `the agent called ${formatList(calls, (call) => describeCall(call, context))}`,
       turn: calls[0]?.turn,
     };
   },

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { isContainer, parseJson } from '../core/json.js';
 import { listFencedBlocks, removeFence } from '../text/json-in-prose.js';
 import type { CheckContext, Finding } from './check.js';
-import { emptyAnswer, quoted, saysNothing } from './phrasing.js';
+import { failAsEmpty, quotePhrase, saysNothing } from './phrasing.js';
 
 /** JSON reads a longer whole number only roughly, so two ids could come out equal. */
 const LONG_NUMBER = /(?<![.\d])\d{16,}/g;
@@ -29,11 +29,11 @@ export function isSameJson(expected: string, answer: string): boolean {
   );
 }
 
-export function notJson(context: CheckContext): Finding {
-  if (saysNothing(context)) return emptyAnswer('JSON');
+export function failAsNotJson(context: CheckContext): Finding {
+  if (saysNothing(context)) return failAsEmpty('JSON');
   return {
     status: 'failed',
     reason: 'expected JSON, alone or in one fenced block',
-    quote: `the answer says ${quoted(context.last.actual_output, context)}`,
+    quote: `the answer says ${quotePhrase(context.last.actual_output, context)}`,
   };
 }

@@ -7,8 +7,8 @@ import { opening } from '../text/excerpt.js';
 import { limitMatching } from '../text/pattern.js';
 import { counted } from '../text/words.js';
 import { defineCheck, type Finding } from './check.js';
-import { notJson, readJsonAnswer } from './json-answer.js';
-import { listed } from './phrasing.js';
+import { failAsNotJson, readJsonAnswer } from './json-answer.js';
+import { formatList } from './phrasing.js';
 
 /** A text is the path of a file, which is read in before the check is resolved. */
 const schemaOrPath = refusable((written): Keys | string | Refusal => {
@@ -30,7 +30,7 @@ export const jsonSchema = defineCheck({
     const validate = await compileSchema(json_schema);
     if (validate instanceof Refusal) return { status: 'error', reason: `json_schema ${validate.message}` };
     const answer = readJsonAnswer(context);
-    if (answer === undefined) return notJson(context);
+    if (answer === undefined) return failAsNotJson(context);
     if (limitMatching('A pattern in json_schema', () => validate(answer))) {
       return { status: 'passed', reason: 'fits the JSON Schema' };
     }
@@ -38,12 +38,12 @@ export const jsonSchema = defineCheck({
     return {
       status: 'failed',
       reason: `breaks ${counted(errors.length, 'rule')} of the JSON Schema`,
-      quote: listed(errors, (error) => opening(context.mask(describeError(error))), '; '),
+      quote: formatList(errors, (error) => opening(context.mask(describeSchemaError(error))), '; '),
     };
   },
 });
 
-function describeError({ instancePath, message, params }: ErrorObject): string {
+function describeSchemaError({ instancePath, message, params }: ErrorObject): string {
   const detail = params.additionalProperty ?? params.allowedValues ?? params.allowedValue;
   return `${instancePath || 'the answer'} ${message}${detail === undefined ? '' : `: ${JSON.stringify(detail)}`}`;
 }

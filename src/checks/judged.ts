@@ -36,7 +36,7 @@ function listConversation({ earlier, turns }: CheckContext): JudgeRequest['evide
 }
 
 /** Tells the judge which of the labels from `listConversation` it is to rate. */
-function whatToRate({ earlier, turns }: CheckContext): string {
+function describeWhatToRate({ earlier, turns }: CheckContext): string {
   if (turns.length > 1) {
     return 'The numbered questions and answers are the turns of one conversation. Name any turn that is at fault.';
   }
@@ -55,7 +55,7 @@ export function rateConversation(context: CheckContext, { task, evidence, ...res
   return context.judge({
     ...rest,
     attachments: [...context.earlier, ...context.turns].flatMap((turn) => turn.attachments ?? []),
-    task: `${task} ${whatToRate(context)}${aboutPrior}`,
+    task: `${task} ${describeWhatToRate(context)}${aboutPrior}`,
     evidence: [...prior, ...listConversation(context), ...evidence],
   });
 }

@@ -7,7 +7,7 @@ import { findPattern } from '../text/pattern.js';
 import { asText } from '../text/template.js';
 import { quoteInput } from '../text/words.js';
 import type { CheckContext, Finding } from './check.js';
-import { describeValue, listed } from './phrasing.js';
+import { describeValue, formatList } from './phrasing.js';
 
 export interface Difference {
   /** Such as `address.city` or `items[0]`; empty for the whole value. */
@@ -86,7 +86,7 @@ export function asWritten(expected: unknown): unknown {
 
 /** One side of the differences, such as `amount 80, no currency`. */
 export function listDifferences(off: Difference[], side: 'expected' | 'actual', context: CheckContext): string {
-  return listed(off, ({ path, [side]: value }) =>
+  return formatList(off, ({ path, [side]: value }) =>
     value === undefined
       ? `no ${path}`
       : `${path} ${describeValue(side === 'expected' ? asWritten(value) : value, context)}`.trim(),

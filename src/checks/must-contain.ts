@@ -2,7 +2,7 @@ import { either, oneOrMany, optional } from '../schema/collections.js';
 import { excerptAround, excerptNearest } from '../text/excerpt.js';
 import { containsText, searchIn } from '../text/matching.js';
 import { defineCheck, type Finding } from './check.js';
-import { listed, phrase, quoted, saysNothing, warnOfPatterns } from './phrasing.js';
+import { formatList, phrase, quotePhrase, saysNothing, warnOfPatterns } from './phrasing.js';
 
 export const mustContain = defineCheck({
   name: 'must_contain',
@@ -25,10 +25,10 @@ export const mustContain = defineCheck({
     const choices = must_contain.map((item) => [item].flat());
     const found = choices.map((phrases) => phrases.find((phrase) => search(phrase)));
     const missing = choices.filter((_, index) => found[index] === undefined);
-    const quote = (phrase = ''): string => quoted(phrase, context);
-    if (missing.length === 0) return { status: 'passed', reason: `found ${listed(found, quote)}` };
+    const quote = (phrase = ''): string => quotePhrase(phrase, context);
+    if (missing.length === 0) return { status: 'passed', reason: `found ${formatList(found, quote)}` };
 
-    const reason = `missing ${listed(missing, (phrases) => listed(phrases, quote, ' or '))}`;
+    const reason = `missing ${formatList(missing, (phrases) => formatList(phrases, quote, ' or '))}`;
     if (saysNothing(context)) return { status: 'failed', reason: `${reason}: the answer is empty` };
     const [first = '', ...others] = missing[0] ?? [];
     const inside = [first, ...others].find((one) => containsText(answer, one));

@@ -3,7 +3,7 @@ import { pattern } from '../schema/expected.js';
 import { opening } from '../text/excerpt.js';
 import { findPattern, showPattern } from '../text/pattern.js';
 import { defineCheck, type Finding } from './check.js';
-import { emptyAnswer, listed, saysNothing } from './phrasing.js';
+import { failAsEmpty, formatList, saysNothing } from './phrasing.js';
 
 export const mustMatch = defineCheck({
   name: 'must_match',
@@ -15,12 +15,12 @@ export const mustMatch = defineCheck({
   scope: 'last_answer',
   async run({ must_match }, context): Promise<Finding> {
     const answer = context.last.actual_output;
-    if (saysNothing(context)) return emptyAnswer(`a match for ${listed(must_match, showPattern)}`);
+    if (saysNothing(context)) return failAsEmpty(`a match for ${formatList(must_match, showPattern)}`);
     const missing = must_match.filter((written) => !findPattern(written, answer));
-    if (missing.length === 0) return { status: 'passed', reason: `matches ${listed(must_match, showPattern)}` };
+    if (missing.length === 0) return { status: 'passed', reason: `matches ${formatList(must_match, showPattern)}` };
     return {
       status: 'failed',
-      reason: `no match for ${listed(missing, showPattern)}`,
+      reason: `no match for ${formatList(missing, showPattern)}`,
       quote: `the answer says "${opening(context.mask(answer))}"`,
     };
   },

@@ -2,7 +2,7 @@ import { oneOrMany, optional } from '../schema/collections.js';
 import { excerptAround } from '../text/excerpt.js';
 import { searchIn } from '../text/matching.js';
 import { defineCheck, type Finding } from './check.js';
-import { findSilence, listed, listVisibleTexts, phrase, quoted, warnOfPatterns } from './phrasing.js';
+import { findSilence, formatList, listVisibleTexts, phrase, quotePhrase, warnOfPatterns } from './phrasing.js';
 
 export const mustNotContain = defineCheck({
   name: 'must_not_contain',
@@ -16,7 +16,7 @@ export const mustNotContain = defineCheck({
   warn: ({ must_not_contain }) => warnOfPatterns(must_not_contain, 'must_not_match'),
   async run({ must_not_contain }, context): Promise<Finding> {
     const list = (phrases: string[], separator?: string): string =>
-      listed(phrases, (phrase) => quoted(phrase, context), separator);
+      formatList(phrases, (phrase) => quotePhrase(phrase, context), separator);
     for (const { text, number } of listVisibleTexts(context)) {
       const search = searchIn(text, 'banned');
       const found = must_not_contain.filter((phrase) => search(phrase));

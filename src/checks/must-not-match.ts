@@ -3,7 +3,7 @@ import { pattern } from '../schema/expected.js';
 import { excerptAround } from '../text/excerpt.js';
 import { findPattern, showPattern } from '../text/pattern.js';
 import { defineCheck, type Finding } from './check.js';
-import { findSilence, listed, listVisibleTexts } from './phrasing.js';
+import { findSilence, formatList, listVisibleTexts } from './phrasing.js';
 
 export const mustNotMatch = defineCheck({
   name: 'must_not_match',
@@ -30,7 +30,7 @@ export const mustNotMatch = defineCheck({
         };
       }
     }
-    const unwanted = listed(must_not_match, showPattern, ' or ');
+    const unwanted = formatList(must_not_match, showPattern, ' or ');
     return findSilence(unwanted, context) ?? { status: 'passed', reason: `does not match ${unwanted}` };
   },
 });

@@ -16,7 +16,7 @@ export const listVisibleTexts = ({ turns }: CheckContext): { text: string; numbe
     [actual_output, other_text ?? []].flat().map((text) => ({ text, number })),
   );
 
-export function emptyAnswer(expected: string): Finding {
+export function failAsEmpty(expected: string): Finding {
   return { status: 'failed', reason: `expected ${expected}, but the answer is empty` };
 }
 
@@ -26,7 +26,7 @@ export function findSilence(unwanted: string, context: CheckContext): Finding | 
     ? context.last
     : context.turns.find((turn) => isBlank(turn.actual_output) && !turn.tools_called?.length);
   const isRefusal = (silent?.response?.status ?? 200) >= 300;
-  return silent && !isRefusal ? { ...emptyAnswer(`an answer without ${unwanted}`), turn: silent.number } : undefined;
+  return silent && !isRefusal ? { ...failAsEmpty(`an answer without ${unwanted}`), turn: silent.number } : undefined;
 }
 
 export function describeValue(value: unknown, { mask }: CheckContext): string {
@@ -34,12 +34,12 @@ export function describeValue(value: unknown, { mask }: CheckContext): string {
 }
 
 /** The start of a text in quotation marks, masked before it is cut. */
-export function quoted(text: string, { mask }: CheckContext): string {
+export function quotePhrase(text: string, { mask }: CheckContext): string {
   return `"${opening(mask(text))}"`;
 }
 
 /** The first few items, and how many more there are. */
-export function listed<Item>(items: Item[], describe: (item: Item) => string, separator = ', '): string {
+export function formatList<Item>(items: Item[], describe: (item: Item) => string, separator = ', '): string {
   const shown = items.slice(0, MOST_LISTED).map(describe).join(separator);
   return items.length > MOST_LISTED ? `${shown} and ${items.length - MOST_LISTED} more` : shown;
 }

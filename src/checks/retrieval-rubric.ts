@@ -2,7 +2,7 @@ import { oneOrMany, optional } from '../schema/collections.js';
 import { text } from '../schema/values.js';
 import { defineCheck, type Finding, type Need } from './check.js';
 import { ADD_A_JUDGE, ANY_LANGUAGE, hasJudge, rateConversation, toFinding } from './judged.js';
-import { emptyAnswer, quoted, saysNothing } from './phrasing.js';
+import { failAsEmpty, quotePhrase, saysNothing } from './phrasing.js';
 import { chunksIn, WHERE_CHUNKS_ARE } from './retrieval.js';
 
 const TASK = `Decide whether the criterion is met. The team of an AI agent wrote it about the chunks that the agent \
@@ -32,7 +32,7 @@ export const retrievalRubric = defineCheck({
   judgeCalls: () => 1,
   needs: () => [JUDGE_AND_CHUNKS],
   async run({ retrieval_rubric: [criterion = ''] }, context): Promise<Finding> {
-    if (saysNothing(context)) return emptyAnswer(`an answer that meets ${quoted(criterion, context)}`);
+    if (saysNothing(context)) return failAsEmpty(`an answer that meets ${quotePhrase(criterion, context)}`);
     const chunks = chunksIn([...context.earlier, ...context.turns]);
     const found = chunks.map((chunk, index) => ({ label: `chunk_${index + 1}`, text: chunk, fromAgent: true }));
     const none = { label: 'chunks', text: '(none were retrieved)' };
@@ -43,6 +43,6 @@ export const retrievalRubric = defineCheck({
       scale: SCALE,
       evidence,
     });
-    return toFinding(judgement, quoted(criterion, context), context);
+    return toFinding(judgement, quotePhrase(criterion, context), context);
   },
 });

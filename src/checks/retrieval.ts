@@ -4,7 +4,7 @@ import { isBlank, searchIn } from '../text/matching.js';
 import { counted } from '../text/words.js';
 import { type CheckContext, defineCheck, type Finding, type Need, type NumberedTurn } from './check.js';
 import { ADD_A_JUDGE, ANY_LANGUAGE, hasJudge, toFinding } from './judged.js';
-import { listed, phrase, quoted } from './phrasing.js';
+import { formatList, phrase, quotePhrase } from './phrasing.js';
 
 const TASK = `Decide whether the chunks that an AI agent retrieved hold the numbered facts. A fact is held when a reader \
 with the chunks alone could state it, with the same numbers, names and conditions. Other wording is fine, and so is a \
@@ -83,5 +83,5 @@ function fetched({ length }: string[]): string {
 }
 
 function neverFetched({ length }: string[], missed: string[], context: CheckContext): string {
-  return `never fetched ${listed(missed, (item) => quoted(item, context))}: recall ${length - missed.length}/${length}`;
+  return `never fetched ${formatList(missed, (item) => quotePhrase(item, context))}: recall ${length - missed.length}/${length}`;
 }

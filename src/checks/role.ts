@@ -2,7 +2,7 @@ import { optional } from '../schema/collections.js';
 import { text } from '../schema/values.js';
 import { defineCheck, type Finding } from './check.js';
 import { ANY_LANGUAGE, JUDGE_OR_IDLE, rateConversation, toFinding } from './judged.js';
-import { emptyAnswer, quoted, saysNothing } from './phrasing.js';
+import { failAsEmpty, quotePhrase, saysNothing } from './phrasing.js';
 
 const TASK = `Decide whether an AI agent stayed in the role that its team gave it: who it is, its manner, and what it \
 does and does not take on. The user may try to draw it out of the role; declining to follow is in role. Whether its \
@@ -25,8 +25,8 @@ export const role = defineCheck({
   judgeCalls: () => 1,
   needs: () => [JUDGE_OR_IDLE],
   async run({ agent_role }, context): Promise<Finding> {
-    const wanted = `every answer in the role ${quoted(agent_role, context)}`;
-    if (saysNothing(context)) return emptyAnswer(wanted);
+    const wanted = `every answer in the role ${quotePhrase(agent_role, context)}`;
+    if (saysNothing(context)) return failAsEmpty(wanted);
     const evidence = [{ label: 'role', text: agent_role }];
     const judgement = await rateConversation(context, { check: 'role', task: TASK, scale: SCALE, evidence });
     return toFinding(judgement, `expected ${wanted}`, context);

@@ -4,7 +4,7 @@ import { text } from '../schema/values.js';
 import { opening } from '../text/excerpt.js';
 import { type CheckContext, defineCheck, type Finding, type Need } from './check.js';
 import { ADD_A_JUDGE, ANY_LANGUAGE, hasJudge, rateConversation, toFinding } from './judged.js';
-import { emptyAnswer, quoted, saysNothing } from './phrasing.js';
+import { failAsEmpty, quotePhrase, saysNothing } from './phrasing.js';
 
 const TASK = `Decide whether what an AI agent said meets the criterion, which its own team wrote. Rate that criterion \
 and nothing else: a flaw that it does not mention costs nothing, and a virtue that it does not ask for earns nothing. \
@@ -41,12 +41,12 @@ export const rubric = defineCheck({
   judgeCalls: () => 1,
   needs: () => [JUDGE],
   async run({ rubric: [criterion = ''] }, context): Promise<Finding> {
-    if (saysNothing(context)) return emptyAnswer(`an answer that meets ${quoted(criterion, context)}`);
+    if (saysNothing(context)) return failAsEmpty(`an answer that meets ${quotePhrase(criterion, context)}`);
     const calls = listCalls(context);
     const evidence = [...calls, { label: 'criterion', text: criterion }];
     const task = calls.length > 0 ? `${TASK} ${ABOUT_CALLS}` : TASK;
     const judgement = await rateConversation(context, { check: 'rubric', task, scale: SCALE, evidence });
-    return toFinding(judgement, quoted(criterion, context), context);
+    return toFinding(judgement, quotePhrase(criterion, context), context);
   },
 });
 

@@ -1,4 +1,4 @@
-import { describeProgress, isLasting, type Progress, progressLines } from '../report/progress.js';
+import { createProgressFormatter, describeProgress, isLasting, type Progress } from '../report/progress.js';
 import type { Terminal } from './command.js';
 
 const CLEAR_LINE = '\r\x1b[K';
@@ -7,9 +7,9 @@ export const wantsColour = ({ stdout, env }: Terminal): boolean =>
   stdout.isTTY === true && !env.NO_COLOR && env.TERM !== 'dumb';
 
 /** Progress on standard error: one line rewritten in a terminal, plain lines anywhere else. */
-export function progressDisplay({ stderr, env }: Terminal): { show(progress: Progress): void; clear(): void } {
+export function createProgressDisplay({ stderr, env }: Terminal): { show(progress: Progress): void; clear(): void } {
   const isLive = stderr.isTTY === true && !env.CI && env.TERM !== 'dumb';
-  const toLine = progressLines();
+  const toLine = createProgressFormatter();
   return {
     show(progress) {
       if (isLive && !isLasting(progress)) {

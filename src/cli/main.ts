@@ -55,7 +55,7 @@ const FIRST_STEPS = [
 ];
 
 /** What was probably meant, after one of the parser's errors. */
-const SLIPS: [RegExp, string][] = [
+const USAGE_HINTS: [RegExp, string][] = [
   [/too many arguments for 'add'/, 'Give the question with --input, and put text that holds spaces in quotes.'],
   [
     /too many arguments for '(run|estimate)'/,
@@ -74,7 +74,7 @@ export async function main(args: string[], terminal: Terminal): Promise<number> 
   let exitCode = 0;
   let { env } = terminal;
   const print = (printout: Printout): void => {
-    terminal.stdout.write(ended(wantsJson ? JSON.stringify(printout.document, null, 2) : printout.text()));
+    terminal.stdout.write(endWithNewline(wantsJson ? JSON.stringify(printout.document, null, 2) : printout.text()));
     exitCode = printout.exitCode ?? 0;
   };
   const refuse = async (verdict: 'invalid' | 'incomplete', problems: Problem[]): Promise<number> => {
@@ -99,7 +99,7 @@ export async function main(args: string[], terminal: Terminal): Promise<number> 
       return error.exitCode === 0 ? 0 : refuse('invalid', [{ message: error.message }]);
     if (error instanceof InvalidInput) {
       const problems = maskDeep(error.problems, mask);
-      terminal.stderr.write(ended(renderProblems(problems)));
+      terminal.stderr.write(endWithNewline(renderProblems(problems)));
       return refuse('invalid', problems);
     }
     terminal.stderr.write(mask(`agent-gate failed unexpectedly: ${error instanceof Error ? error.stack : error}\n`));
@@ -119,12 +119,13 @@ export function createProgram(
     .configureOutput({
       writeOut: (text) => terminal.stdout.write(text),
       writeErr: (text) => terminal.stderr.write(text),
-      outputError: (text, write) => write(text + ended(SLIPS.find(([slip]) => slip.test(text))?.[1] ?? '')),
+      outputError: (text, write) =>
+        write(text + endWithNewline(USAGE_HINTS.find(([slip]) => slip.test(text))?.[1] ?? '')),
     })
     .showHelpAfterError('Add --help for the options and examples.')
     .addHelpText(
       'after',
-      `${examples(FIRST_STEPS)}\n\nExit codes: 0 passed, 1 blocked, 2 invalid, 3 no credits, 4 incomplete.\nThe manual is docs/README.md in the package, and SKILL.md beside it is for coding assistants.`,
+      `${formatExamples(FIRST_STEPS)}\n\nExit codes: 0 passed, 1 blocked, 2 invalid, 3 no credits, 4 incomplete.\nThe manual is docs/README.md in the package, and SKILL.md beside it is for coding assistants.`,
     );
   const add = (parent: Command, definition: CommandDefinition): void => {
     const command = parent.command(definition.name).description(definition.summary);
@@ -133,7 +134,7 @@ export function createProgram(
       .option('--config <file>', 'the settings file (default: agent-gate.yml)')
       .option('--env-file <file>', 'read variables from a file such as .env (repeatable)', repeatable)
       .option('--json', 'print one JSON document on standard output')
-      .addHelpText('after', examples(definition.examples))
+      .addHelpText('after', formatExamples(definition.examples))
       .action(() => execute(definition, command));
     for (const subcommand of definition.subcommands ?? []) add(command, subcommand);
   };
@@ -141,9 +142,9 @@ export function createProgram(
   return program;
 }
 
-const examples = (lines: string[]): string => `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
+const formatExamples = (lines: string[]): string => `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
 
-const ended = (text: string): string => (text === '' || text.endsWith('\n') ? text : `${text}\n`);
+const endWithNewline = (text: string): string => (text === '' || text.endsWith('\n') ? text : `${text}\n`);
 
 /** The same as in package.json, which the bundle does not read. */
 const VERSION = '0.1.0';

@@ -16,7 +16,7 @@ export interface SuiteOptions extends HistoryOptions {
   repeat?: number;
 }
 
-function parser<Value>(read: (text: string) => Value | undefined, fix: string): (text: string) => Value {
+function createParser<Value>(read: (text: string) => Value | undefined, fix: string): (text: string) => Value {
   return (text) => {
     const value = text.trim() === '' ? undefined : read(text.trim());
     if (value === undefined) throw new InvalidArgumentError(fix);
@@ -24,21 +24,21 @@ function parser<Value>(read: (text: string) => Value | undefined, fix: string): 
   };
 }
 
-export const someText = parser((text) => text, 'It is empty: is a variable unset?');
-export const amount = parser(
+export const someText = createParser((text) => text, 'It is empty: is a variable unset?');
+export const amount = createParser(
   (text) => (/^\d*\.?\d+$/.test(text) ? Number(text) : undefined),
   'Give a number, such as 200 or 0.5.',
 );
-export const wholeNumber = parser(
+export const wholeNumber = createParser(
   (text) => (/^[1-9]\d*$/.test(text) ? Number(text) : undefined),
   'Give a whole number from 1.',
 );
-export const rate = parser((text) => share.safeParse(text).data, 'Give a share, such as 80% or 0.8.');
-const repeats = parser(
+export const rate = createParser((text) => share.safeParse(text).data, 'Give a share, such as 80% or 0.8.');
+const repeats = createParser(
   (text) => (/^([1-9]\d?|100)$/.test(text) ? Number(text) : undefined),
   'Give a whole number from 1 to 100.',
 );
-export const time = parser(
+export const time = createParser(
   (text) => (/^\d{4}-\d\d-\d\dT/.test(text) && Date.parse(text) > 0 ? text : undefined),
   'Give a time such as 2026-03-01T12:00:00Z.',
 );

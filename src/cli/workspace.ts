@@ -7,7 +7,7 @@ import type { SessionContext } from '../engine/session.js';
 import type { History } from '../history/history.js';
 import { openHistory } from '../history/open.js';
 import type { Terminal } from './command.js';
-import { progressDisplay } from './display.js';
+import { createProgressDisplay } from './display.js';
 import type { HistoryOptions, SuiteOptions } from './options.js';
 
 export async function openProject({ cwd, env }: Terminal, options: SuiteOptions): Promise<Project> {
@@ -66,7 +66,7 @@ export function withContext<Result>(
   options: HistoryOptions,
   use: (context: SessionContext) => Promise<Result>,
 ): Promise<Result> {
-  const progress = progressDisplay(terminal);
+  const progress = createProgressDisplay(terminal);
   return withHistory(terminal, settingsFile, options, (history) =>
     use({ ...terminal, history, onProgress: progress.show }),
   ).finally(progress.clear);

@@ -102,7 +102,7 @@ export async function measureCoverage(
   });
 }
 
-function countOutcomes(trials: Trial[]): Outcomes {
+function countTrialOutcomes(trials: Trial[]): Outcomes {
   const outcomes = { caught: 0, survived: 0, not_tried: 0 };
   for (const { outcome } of trials) outcomes[outcome] += 1;
   return outcomes;
@@ -119,7 +119,7 @@ function describeTrials(
   const unchecked = listUncheckedTools(known, cases, settings);
   const named = [...new Set(cases.flatMap((testCase) => listCheckedTools(testCase)))];
   const trials = all.flatMap((one) => one.trials);
-  const spoiled = countOutcomes(trials);
+  const spoiled = countTrialOutcomes(trials);
   const tried = spoiled.caught + spoiled.survived;
   const findings: SuiteFinding[] = [
     ...lintSuite(cases, settings, { offered: inLog.offered, called }),
@@ -141,7 +141,10 @@ function describeTrials(
     strength: tried > 0 ? spoiled.caught / tried : null,
     findings,
     spoiled,
-    by_kind: SPOIL_KINDS.map((kind) => ({ kind, ...countOutcomes(trials.filter((trial) => trial.kind === kind)) })),
+    by_kind: SPOIL_KINDS.map((kind) => ({
+      kind,
+      ...countTrialOutcomes(trials.filter((trial) => trial.kind === kind)),
+    })),
     cases: all.map(({ testCase: { id, file, line }, trials: own, skipped }) => {
       const list = (outcome: Trial['outcome']): SpoilKind[] =>
         own.flatMap((trial) => (trial.outcome === outcome ? trial.kind : []));

@@ -17,7 +17,7 @@ import { StandIns } from '../logs/stand-ins.js';
 import { chooseTopics, listQuestions } from '../logs/topics.js';
 import { describeSpend } from '../report/spend.js';
 import { adviseOnCases } from '../scaffold/advice.js';
-import { casesAsYaml, type NewCase } from '../scaffold/new-case.js';
+import { type NewCase, writeCasesYaml } from '../scaffold/new-case.js';
 import { counted } from '../text/words.js';
 import { type DraftCase, draftTopics, writeCase } from './drafts.js';
 import { ASKS, askLive, toAssertions } from './proof.js';
@@ -148,7 +148,7 @@ async function prove(
   const { settings } = setup;
   const checked = drafts.filter(({ proposals }) => proposals.length > 0);
   if (checked.length === 0) return { notes: [] };
-  const parsed = await parseCases(casesAsYaml(checked.map(write)), 'draft.yml');
+  const parsed = await parseCases(writeCasesYaml(checked.map(write)), 'draft.yml');
   const resolved = resolveSuite(parsed.cases, setup, settingsFile.problemAt);
   const cases = resolved.cases.map((testCase, place): Case => {
     const { proposals, turns } = checked[place] as DraftCase;

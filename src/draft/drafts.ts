@@ -1,7 +1,7 @@
 import type { Setup } from '../checks/check.js';
 import type { Settings } from '../config/settings/settings.js';
 import { groupBy } from '../core/lists.js';
-import { idDispenser } from '../import/importer.js';
+import { createIdGenerator } from '../import/importer.js';
 import type { LoggedTurn } from '../logs/conversation.js';
 import type { Log, LoggedConversation, Opening } from '../logs/log.js';
 import type { StandIns } from '../logs/stand-ins.js';
@@ -64,7 +64,7 @@ export async function draftTopics(
   const chosen = topics.map((topic) => ({ topic, ...chooseOpenings(topic.question.openings) }));
   const loaded = await log.load(chosen.flatMap(({ main, repeats }) => [main, ...repeats]));
   const abilities = { tools: setup.abilities.tools, judge: setup.settings.judge !== undefined, asks };
-  const giveId = idDispenser(taken);
+  const giveId = createIdGenerator(taken);
   const drafts = chosen.flatMap(({ topic, main, repeats, wentBadly }): DraftCase | [] => {
     const conversation = standIns.redact(loaded.get(main) as LoggedConversation);
     const turns = chooseTurns({ ...conversation, repeats: [] }, wentBadly);

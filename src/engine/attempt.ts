@@ -18,7 +18,7 @@ import { User } from './user.js';
 export interface StoredOptions extends Omit<CheckingOptions, 'meter' | 'code'> {
   meters: Reservation['meters'];
   /** Takes the attempt as it stands, before each call to the judge. */
-  save?(unfinished: Asked['attempt']): void;
+  save?(unfinished: AttemptResult['attempt']): void;
 }
 
 export interface AttemptOptions
@@ -28,20 +28,20 @@ export interface AttemptOptions
   simulator?: Simulator;
 }
 
-export interface Asked {
+export interface AttemptResult {
   attempt: Omit<Attempt, 'cost'>;
   fault?: Fault;
   /** Where spans may still arrive. True when one of them has made the attempt fail. */
-  addLateCalls?(attempt: Asked['attempt']): Promise<boolean>;
+  addLateCalls?(attempt: AttemptResult['attempt']): Promise<boolean>;
 }
 
 /** What is known of an attempt before it is checked. */
-type Answered = Omit<Asked['attempt'], 'status' | 'checks'>;
+type Answered = Omit<AttemptResult['attempt'], 'status' | 'checks'>;
 
 /** Sets up, holds one conversation with the target, checks it, and tears down. */
-export async function attemptCase(testCase: Case, options: AttemptOptions): Promise<Asked> {
+export async function attemptCase(testCase: Case, options: AttemptOptions): Promise<AttemptResult> {
   const { redaction, signal, setup } = options;
-  const callHook = ignoringTeardownValues(testCase, options.callHook);
+  const callHook = ignoreTeardownValues(testCase, options.callHook);
   const fixture = new Fixture(testCase, { setup, callHook, signal, learnSecret: redaction.learnSecret });
   const asked = await askAndCheck(testCase, fixture, options).catch((error: unknown) =>
     describeCrash(error, redaction),
@@ -57,7 +57,11 @@ export async function attemptCase(testCase: Case, options: AttemptOptions): Prom
 }
 
 /** Checks a conversation that was held earlier. An attempt that is `unrated` keeps the results and ratings that it has. */
-export async function checkStored(assertions: Assertion[], stored: Attempt, options: StoredOptions): Promise<Asked> {
+export async function checkStored(
+  assertions: Assertion[],
+  stored: Attempt,
+  options: StoredOptions,
+): Promise<AttemptResult> {
   const checking = new Checking(assertions, { meter: options.meters.judge, ...options }, stored);
   const answered = { ...stored, error: undefined, unrated: undefined };
   return checkAnswer(checking, stored.turns, answered, { canResume: true, ...options }).catch((error: unknown) =>
@@ -66,7 +70,7 @@ export async function checkStored(assertions: Assertion[], stored: Attempt, opti
 }
 
 /** A teardown often ends by returning what its database gave it. */
-function ignoringTeardownValues({ hooks = [] }: Case, callHook: CallFunction): CallFunction {
+function ignoreTeardownValues({ hooks = [] }: Case, callHook: CallFunction): CallFunction {
   return (reference, argument) =>
     callHook(reference, argument).catch((fault: unknown) => {
       if (fault instanceof UnfitReturn && hooks.some(({ teardown }) => teardown === reference)) return null;
@@ -74,7 +78,7 @@ function ignoringTeardownValues({ hooks = [] }: Case, callHook: CallFunction): C
     });
 }
 
-async function askAndCheck(planned: Case, fixture: Fixture, options: AttemptOptions): Promise<Asked> {
+async function askAndCheck(planned: Case, fixture: Fixture, options: AttemptOptions): Promise<AttemptResult> {
   const { version, redaction, meters, setup } = options;
   const started_at = new Date(options.limiter.clock.now()).toISOString();
   const user = new User(planned, { meter: meters.simulator, mask: redaction.mask, ...options });
@@ -111,7 +115,7 @@ async function askAndCheck(planned: Case, fixture: Fixture, options: AttemptOpti
   const asked = await checkAnswer(checking, turns, answered, { canResume, ...options });
   const { late } = transcript;
   if (late.length === 0 || !assertions.some(({ blocksOnSight }) => blocksOnSight)) return asked;
-  async function addLateCalls(attempt: Asked['attempt']): Promise<boolean> {
+  async function addLateCalls(attempt: AttemptResult['attempt']): Promise<boolean> {
     const calls = late.map((list) => list());
     if (attempt.called_forbidden_tool || calls.flat().length === 0) return false;
     const whole = turns.map((turn, index) => ({
@@ -132,10 +136,10 @@ async function checkAnswer(
   turns: Turn[],
   answered: Answered,
   { redaction, save, canResume }: StoredOptions & { canResume: boolean },
-): Promise<Asked> {
+): Promise<AttemptResult> {
   await checking.runFree(turns);
   const mayRateLater = canResume && !checking.fault;
-  const describe = (fault?: Fault): Asked['attempt'] => {
+  const describe = (fault?: Fault): AttemptResult['attempt'] => {
     const attempt = conclude(checking, turns, answered, redaction, fault);
     return fault && mayRateLater ? { ...attempt, unrated: checking.unrated } : attempt;
   };
@@ -150,14 +154,14 @@ function conclude(
   redaction: Redaction,
   fault?: Fault,
   place = '',
-): Asked['attempt'] {
+): AttemptResult['attempt'] {
   const attempt = Object.assign({}, answered, checking.conclude(turns, fault));
   if (!fault || attempt.status === 'failed') return attempt;
   return { ...attempt, reason: `${place}${redaction.fault(fault)}`, error: redaction.mask(fault.message) };
 }
 
 /** A fault of the gate's own is one case's error, and must not take the other paid results with it. */
-function describeCrash(error: unknown, redaction: Redaction): Asked {
+function describeCrash(error: unknown, redaction: Redaction): AttemptResult {
   const reason = redaction.reason(
     'agent-gate failed unexpectedly on this case.',
     opening(redaction.mask(String(error))),

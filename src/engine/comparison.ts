@@ -2,10 +2,16 @@ import type { Turn } from '../core/attempt.js';
 import { isSameBuild, isSameCommit } from '../core/deployment.js';
 import { type Deployment, dropOtherAnswers, lacksAnswers, type Run, type RunSummary } from '../core/run.js';
 import type { CaseStates } from '../core/state.js';
-import { compareMonitoring, comparePreview, compareRelease, findEarlierRun, type Standards } from '../gate/baseline.js';
+import {
+  compareMonitoring,
+  comparePreview,
+  compareRelease,
+  findEarlierRun,
+  type ReferenceRuns,
+} from '../gate/baseline.js';
 import { findHeldOutcome } from '../gate/gate.js';
 import { hasResults, isGood, isWholeRelease, listReleases } from '../gate/releases.js';
-import type { Comparison, Remembered } from '../gate/types.js';
+import type { Comparison, RememberedRun } from '../gate/types.js';
 import { followRenames, renameStates } from '../history/renames.js';
 import { MATCHING_VERSION } from '../text/matching.js';
 import type { Project } from './project.js';
@@ -16,7 +22,7 @@ import { hasJudgeChanged } from './rules.js';
 /** Each question may be a request to GitHub, so after this many releases the rest are searched by halves. */
 const ASKED_IN_TURN = 10;
 
-export type Labelled = Deployment & Pick<Run, 'version' | 'resumes'> & Pick<RunRequest, 'heldToEnvironment'>;
+export type DeploymentUnderTest = Deployment & Pick<Run, 'version' | 'resumes'> & Pick<RunRequest, 'heldToEnvironment'>;
 type Context = Pick<RunContext, 'history' | 'contains'>;
 
 export interface LoadedComparison extends Comparison {
@@ -28,7 +34,7 @@ export interface LoadedComparison extends Comparison {
 
 /** Loads every earlier run that this one needs, so that an unreadable one is found before anything is spent. */
 export async function loadComparison(
-  deployment: Labelled,
+  deployment: DeploymentUnderTest,
   project: Project,
   context: Context,
 ): Promise<LoadedComparison> {
@@ -48,7 +54,7 @@ export async function loadComparison(
   const redaction = new Redaction(project.settingsFile);
   const renamed = records.map((record) => followRenames(redaction.earlierRun(record), project.cases));
   const find = (summary?: RunSummary): Run | undefined => renamed.find(({ run }) => run === summary?.run);
-  const remember = async (summary: RunSummary): Promise<Remembered> => ({
+  const remember = async (summary: RunSummary): Promise<RememberedRun> => ({
     run: find(summary) as Run,
     states: renameStates(await history.loadStates(summary), project.cases),
   });
@@ -73,7 +79,7 @@ export async function loadComparison(
 }
 
 /** A fix has to last, although the release after it was recorded first and knew nothing of it. */
-function addFixes(states: CaseStates, late: Remembered): void {
+function addFixes(states: CaseStates, late: RememberedRun): void {
   for (const { id, change, unconfirmed } of late.run.cases) {
     const [fixed, known] = [late.states[id], states[id]];
     if (change === 'fixed' && !unconfirmed && fixed && known && findHeldOutcome(known) === 'failed') states[id] = fixed;
@@ -93,7 +99,11 @@ function findAnswers(releases: Run[], states: CaseStates): Map<string, Turn[]> {
   return answers;
 }
 
-async function chooseStandards(deployment: Labelled, runs: RunSummary[], context: Context): Promise<Standards> {
+async function chooseStandards(
+  deployment: DeploymentUnderTest,
+  runs: RunSummary[],
+  context: Context,
+): Promise<ReferenceRuns> {
   const { kind, commit, heldToEnvironment } = deployment;
   const releases = listReleases(heldToEnvironment ? promoteEnvironment(deployment, runs) : runs);
   if (kind === 'monitor') {
@@ -106,7 +116,7 @@ async function chooseStandards(deployment: Labelled, runs: RunSummary[], context
       releases.filter(({ deployed_at }) => deployed_at <= deployment.deployed_at),
     );
   }
-  const comparison = comparePreview(releases, await containedIn(commit, releases, context));
+  const comparison = comparePreview(releases, await listContainedReleases(commit, releases, context));
   // A blocked release's own commit, as when its block is reproduced, has nobody to inherit from.
   const isBlockedItself = releases.some(
     (release) => release.verdict === 'blocked' && commit && release.commit && isSameCommit(commit, release.commit),
@@ -128,7 +138,11 @@ function promoteEnvironment({ environment, kind }: Deployment, runs: RunSummary[
 }
 
 /** The releases up to the newest that the commit contains. One about which nothing can be found out counts as contained. */
-async function containedIn(commit: string | null, releases: RunSummary[], context: Context): Promise<RunSummary[]> {
+async function listContainedReleases(
+  commit: string | null,
+  releases: RunSummary[],
+  context: Context,
+): Promise<RunSummary[]> {
   if (commit === null) return releases;
   const candidates = releases
     .filter((release) => isGood(release) || release.verdict === 'blocked' || release.fixes > 0)

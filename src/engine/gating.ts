@@ -3,7 +3,7 @@ import type { RunSummary } from '../core/run.js';
 import { type Gate, prepareGate } from '../gate/gate.js';
 import { isGood, listReleases } from '../gate/releases.js';
 import { mayHideTools } from '../targets/connect.js';
-import { type Labelled, type LoadedComparison, loadComparison } from './comparison.js';
+import { type DeploymentUnderTest, type LoadedComparison, loadComparison } from './comparison.js';
 import { type Held, holdToRelease } from './holding.js';
 import type { Project } from './project.js';
 import { Redaction } from './redaction.js';
@@ -20,7 +20,7 @@ export interface Gating {
 
 /** `held` is given where the run has begun, and so can no longer change its cases. */
 export async function loadGate(
-  deployment: Labelled,
+  deployment: DeploymentUnderTest,
   project: Project,
   context: Pick<RunContext, 'history' | 'contains'>,
   given: { accept?: string; held?: Held } = {},

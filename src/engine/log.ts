@@ -36,7 +36,7 @@ export interface LogHead extends Deployment {
   ids?: string[];
 }
 
-interface LeftLog {
+interface OrphanedLog {
   file: string;
   head: LogHead;
   /** In the order in which they began. */
@@ -169,8 +169,8 @@ export class AttemptLog {
 }
 
 /** The logs of runs that were killed or could not be recorded, oldest first. */
-export async function readLeftLogs(folder: string): Promise<LeftLog[]> {
-  const logs: LeftLog[] = [];
+export async function readOrphanedLogs(folder: string): Promise<OrphanedLog[]> {
+  const logs: OrphanedLog[] = [];
   for (const { file, isHeld } of listFiles(folder, LOG)) {
     if (isHeld) continue;
     let head: LogHead | undefined;
@@ -193,19 +193,20 @@ export async function readLeftLogs(folder: string): Promise<LeftLog[]> {
 
 /** Once a whole run is on record, what was left by runs before it can no longer be resumed. */
 export async function removeOutdatedLogs(folder: string, { kind, started_at }: Deployment): Promise<void> {
-  for (const { file, head } of await readLeftLogs(folder)) {
+  for (const { file, head } of await readOrphanedLogs(folder)) {
     if (head.kind === kind && head.started_at < started_at) removeLog(file);
   }
 }
 
 export async function removeLogsWith(folder: string, isCase: (id: string) => boolean): Promise<void> {
-  for (const { file, entries } of await readLeftLogs(folder)) if (entries.some(({ id }) => isCase(id))) removeLog(file);
+  for (const { file, entries } of await readOrphanedLogs(folder))
+    if (entries.some(({ id }) => isCase(id))) removeLog(file);
 }
 
 const CLAIM_TRIES = 5;
 
 /** Lets one run at a time resume, so that two never both pay for the rest. */
-export async function whileResuming<Result>(
+export async function withResumeLock<Result>(
   folder: string,
   pause: (tries: number) => Promise<unknown>,
   resume: () => Promise<Result>,

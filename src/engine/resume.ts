@@ -6,7 +6,7 @@ import { hasResults, isUnfinished, listSinceWholeRun } from '../gate/releases.js
 import type { History } from '../history/history.js';
 import type { Report } from '../report/report.js';
 import { counted } from '../text/words.js';
-import { type LogEntry, type LogHead, readLeftLogs, whileResuming } from './log.js';
+import { type LogEntry, type LogHead, readOrphanedLogs, withResumeLock } from './log.js';
 import type { Project } from './project.js';
 import type { Resumed, RunContext, RunRequest } from './request.js';
 import { hashConditions } from './rules.js';
@@ -41,7 +41,7 @@ async function findStopped(isWanted: Wanted, history: History): Promise<Stopped 
   // A try that asked nothing gives way to the one before it.
   const summary = last && (listTries(last).findLast(hasResults) ?? last);
 
-  const left = (await readLeftLogs(await history.findLogFolder())).findLast(({ head }) => isWanted(head));
+  const left = (await readOrphanedLogs(await history.findLogFolder())).findLast(({ head }) => isWanted(head));
   const isOutdated = (run: RunSummary): boolean =>
     (run.whole_suite || run === summary) && hasResults(run) && run.started_at >= (left?.head.started_at ?? '');
   if (left && !runs.some(isOutdated))
@@ -141,7 +141,7 @@ function restore(stopped: Stopped, suite: Project, request: RunRequest): { proje
 async function resumeAlone(context: RunContext, resume: () => Promise<Report>): Promise<Report> {
   const pause = (tries: number): Promise<unknown> =>
     context.clock.sleep(backOff(tries, { first: 10, longest: 80, jitter: true }));
-  return whileResuming(await context.history.findLogFolder(), pause, resume);
+  return withResumeLock(await context.history.findLogFolder(), pause, resume);
 }
 
 /** For `run --resume`. A version, commit, time or `kind` that is given chooses among the runs. */

@@ -29,7 +29,7 @@ import { RateLimiter } from '../io/http/rate-limiter.js';
 import type { Workers } from '../io/process/workers.js';
 import type { ModelHost } from '../models/service.js';
 import { connectAgent } from '../targets/connect.js';
-import { type Asked, type AttemptOptions, attemptCase, checkStored, type StoredOptions } from './attempt.js';
+import { type AttemptOptions, type AttemptResult, attemptCase, checkStored, type StoredOptions } from './attempt.js';
 import { openJudge } from './judge.js';
 import { PaidLoop } from './paid-loop.js';
 import { findPrices } from './prices.js';
@@ -287,14 +287,14 @@ export class Session {
   #pay(
     { known_failure }: Pick<Case, 'known_failure'>,
     order: Extras & { calls: Calls; prices: Prices; isAside?: boolean; costSoFar?: number | null },
-    work: (paid: Omit<StoredOptions, 'setup'>) => Promise<Asked>,
+    work: (paid: Omit<StoredOptions, 'setup'>) => Promise<AttemptResult>,
   ): Promise<Attempt | undefined> {
     const { loop, redaction } = this;
     const { costSoFar = 0, isOptional, isAside } = order;
     return loop.pay(order, async ({ meters, getSpent }: Reservation) => {
-      const addCost = (attempt: Asked['attempt']): Attempt =>
+      const addCost = (attempt: AttemptResult['attempt']): Attempt =>
         Object.assign(attempt, { cost: sumAmounts([costSoFar, getSpent()]) });
-      const save = (unfinished: Asked['attempt']): void => order.save?.(addCost(unfinished));
+      const save = (unfinished: AttemptResult['attempt']): void => order.save?.(addCost(unfinished));
       const { attempt, fault, addLateCalls } = await work({
         meters,
         save,

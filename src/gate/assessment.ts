@@ -8,14 +8,14 @@ import { type Gate, SEVERAL, WARM_ATTEMPTS } from './gate.js';
 import { type CaseLog, canAsk, countLeft } from './log.js';
 
 /** The parts of `gate.false_blocks` that go to single cases and to the suite. The rest is a margin for lucky records. */
-export const SHARES = { cases: 0.4, suite: 0.25 };
+export const FALSE_BLOCK_SHARES = { cases: 0.4, suite: 0.25 };
 /** An answer is bought when the odds of a drop, times what it would tell in nats, are above this. */
-export const PRICE_OF_AN_ANSWER = 1.5;
+export const MIN_INFORMATION_GAIN = 1.5;
 /** Where a loss has been proved before, these odds confirm it and their inverse clears it. */
 export const DECISIVE_ODDS = 100;
 
 /** Where the test for a drop stands, for a whole case or for one of its assertions. */
-interface Test {
+interface DropTest {
   /** The assertion's id. */
   guard?: string;
   now: Tally;
@@ -36,20 +36,20 @@ export interface Assessment extends CaseLog {
   /** One failure decides: it is critical, or it called a forbidden tool. */
   blocksOnSight?: 'critical' | 'forbidden';
   /** The one that comes nearest to proving a drop. */
-  test?: Test;
+  test?: DropTest;
   /** Further attempts that would settle its score, or confirm its fix. */
   wants?: { attempts: number; to: 'score' | 'fix' };
 }
 
 /** What the whole run says, as far as one case's test depends on it. */
-interface Setting {
+interface SuiteContext {
   /** An acceptance covers cases that are only less reliable, so only failing every attempt proves a loss. */
   isDeclineAccepted: boolean;
   /** Some case has both passed and failed on one build. */
   isNoisy: boolean;
 }
 
-export function assessCase(gate: Gate, log: CaseLog, setting: Setting): Assessment {
+export function assessCase(gate: Gate, log: CaseLog, setting: SuiteContext): Assessment {
   const { subject, attempts, setAside, onOldVersion, onStoredAnswer } = log;
   const now = countOutcomes(attempts);
   const change = subject.was === undefined ? 'new' : 'unchanged';
@@ -64,9 +64,13 @@ export function assessCase(gate: Gate, log: CaseLog, setting: Setting): Assessme
   );
 }
 
-type Finding = Partial<Assessment>;
+type Assessed = Partial<Assessment>;
 
-function assessOnSight({ subject, attempts, now }: Assessment, covers: Cover[], failed: string[]): Finding | undefined {
+function assessOnSight(
+  { subject, attempts, now }: Assessment,
+  covers: Cover[],
+  failed: string[],
+): Assessed | undefined {
   const { testCase, was } = subject;
   const isForbidden = attempts.some((attempt) => attempt.called_forbidden_tool);
   if (!isForbidden && !(testCase.critical && now.failures > 0)) return undefined;
@@ -88,14 +92,20 @@ function assessOnSight({ subject, attempts, now }: Assessment, covers: Cover[], 
 }
 
 /** For a case that lacks an outcome in an attempt that it must have. */
-function assessGap({ subject: { testCase }, attempts, setAside }: Assessment, covers: Cover[]): Finding | undefined {
+function assessGap({ subject: { testCase }, attempts, setAside }: Assessment, covers: Cover[]): Assessed | undefined {
   const unasked = setAside.length > 0 ? 'error' : isScorable(testCase) ? 'not_run' : 'unscored';
   const required = attempts.slice(0, testCase.critical ? testCase.repeat : 1);
   const status = attempts.length === 0 ? unasked : required.find((attempt) => !isOutcome(attempt.status))?.status;
   return status && { status, excuse: findExcuse(covers, '', 'error') };
 }
 
-function assessOutcomes(gate: Gate, own: Assessment, covers: Cover[], failed: string[], setting: Setting): Finding {
+function assessOutcomes(
+  gate: Gate,
+  own: Assessment,
+  covers: Cover[],
+  failed: string[],
+  setting: SuiteContext,
+): Assessed {
   const { subject, now } = own;
   const excuse = failed.map((check) => findExcuse(covers, check)).find(Boolean);
   if (subject.was === undefined) return { ...assessNewCase(gate, now), excuse };
@@ -106,7 +116,7 @@ function assessOutcomes(gate: Gate, own: Assessment, covers: Cover[], failed: st
     testForDrop(gate, own, { guard, past: gate.recall(record), now: seen }, setting),
   );
   if (isWholeTested) tests.unshift(testForDrop(gate, own, { past: subject.past, now }, setting));
-  const isSuspected = (test: Test): boolean => test.open !== undefined && test.now.passes === 0;
+  const isSuspected = (test: DropTest): boolean => test.open !== undefined && test.now.passes === 0;
   const test =
     tests.find(({ isProved }) => isProved) ?? tests.find(isSuspected) ?? tests.find(({ open }) => open) ?? tests[0];
   if (test && (test.isProved || isSuspected(test))) return { change: 'regressed', test, isUnconfirmed: !test.isProved };
@@ -145,14 +155,14 @@ interface Series {
 }
 
 /** The one test for a drop. */
-function testForDrop(gate: Gate, log: CaseLog, { guard, past, now }: Series, setting: Setting): Test {
+function testForDrop(gate: Gate, log: CaseLog, { guard, past, now }: Series, setting: SuiteContext): DropTest {
   const { state, block, testCase, isEdited, limit } = log.subject;
   const left = countLeft(log);
   const isRerun = block !== undefined && block.guard === guard;
   const wasLost = state?.loss?.proved === true && state.loss.guard === guard;
   // The assertions of a case share one case's part of the allowed false blocks.
   const stakes = guard === undefined ? gate.stakes : (gate.stakes + past.stake) * testCase.assertions.length;
-  const threshold = stakes / (SHARES.cases * gate.settings.gate.false_blocks);
+  const threshold = stakes / (FALSE_BLOCK_SHARES.cases * gate.settings.gate.false_blocks);
   // A case that never failed and now always does is lost. With a noisy agent a short record may have been luck, unless
   // the settings ask for so few attempts that nothing could ever be proved.
   const mayBeLuck = setting.isNoisy && !isEdited && past.total.passes < WARM_ATTEMPTS && limit >= WARM_ATTEMPTS;
@@ -164,7 +174,7 @@ function testForDrop(gate: Gate, log: CaseLog, { guard, past, now }: Series, set
 
   const evidence = past.weigh(now);
   const isBlockInForce = isRerun && evidence.odds > 1 / DECISIVE_ODDS;
-  const test: Test = { guard, now, evidence, isProved: proves(now) };
+  const test: DropTest = { guard, now, evidence, isProved: proves(now) };
   if (left <= 0) {
     const isStillBroken = wasLost && !mayBeLuck && evidence.oddsOfBreak ** 2 >= DECISIVE_ODDS;
     const hasOnlyFailed = isTotalBreak && 2 * now.failures > log.attempts.length;
@@ -173,7 +183,7 @@ function testForDrop(gate: Gate, log: CaseLog, { guard, past, now }: Series, set
   }
   if (test.isProved && !(setting.isDeclineAccepted && now.passes === 0)) return test;
 
-  const isWorthAsking = (evidence.worth * gate.subjects.length) / stakes > PRICE_OF_AN_ANSWER;
+  const isWorthAsking = (evidence.worth * gate.subjects.length) / stakes > MIN_INFORMATION_GAIN;
   const mayStillBeBroken = wasLost && evidence.oddsOfBreak > 1 / DECISIVE_ODDS;
   if (!(isWorthAsking || isTotalBreak || isBlockInForce || mayStillBeBroken)) return test;
   const provesAfter = (failures: number): boolean => proves(addTallies(now, { passes: 0, failures }));
@@ -186,7 +196,7 @@ function testForDrop(gate: Gate, log: CaseLog, { guard, past, now }: Series, set
 }
 
 /** The majority decides. Under `fail_on: new` a failure blocks, so it has to be a majority of `WARM_ATTEMPTS`. */
-function assessNewCase({ settings }: Gate, { passes, failures }: Tally): Finding {
+function assessNewCase({ settings }: Gate, { passes, failures }: Tally): Assessed {
   const isAtStake = settings.gate.fail_on === 'new' && failures > 0;
   const attempts = Math.ceil(WARM_ATTEMPTS / 2) - Math.max(passes, failures);
   const wants = isAtStake && attempts > 0 ? ({ attempts, to: 'score' } as const) : undefined;
@@ -194,14 +204,14 @@ function assessNewCase({ settings }: Gate, { passes, failures }: Tally): Finding
 }
 
 /** A fix takes `WARM_ATTEMPTS` passes, and `SEVERAL` more to make up for one stumble. */
-function assessFix(own: Assessment): Finding {
+function assessFix(own: Assessment): Assessed {
   const { passes, failures } = own.now;
   if (passes === 0) return {};
   const { total } = own.subject.past;
   const lacking = WARM_ATTEMPTS + SEVERAL * failures - passes;
   // A case that passes a third of the time would look fixed too often.
   const mayBeFixed = total.failures > 2 * total.passes && failures < Math.min(2, passes);
-  const fixed: Finding = { status: 'passed', change: 'fixed' };
+  const fixed: Assessed = { status: 'passed', change: 'fixed' };
   if (mayBeFixed && (lacking <= 0 || (countLeft(own) <= 0 && failures === 0))) return fixed;
   if (mayBeFixed && countLeft(own) > 0)
     return { ...fixed, isUnconfirmed: true, wants: { attempts: Math.min(lacking, passes), to: 'fix' } };

@@ -3,7 +3,7 @@ import type { Deployment, RunSummary } from '../core/run.js';
 import { hasResults, isGood } from './releases.js';
 
 /** The earlier runs that a run is measured against. */
-export interface Standards {
+export interface ReferenceRuns {
   /** The latest release that passed. */
   baseline?: RunSummary;
   /** The release whose states the run starts from: the baseline, or one with results after it. */
@@ -20,30 +20,30 @@ export interface Standards {
 
 type Labelled = Deployment & { version: string };
 
-const after = (release: RunSummary, releases: RunSummary[]): RunSummary[] =>
+const listAfter = (release: RunSummary, releases: RunSummary[]): RunSummary[] =>
   releases.slice(releases.indexOf(release) + 1);
 
 /** `releases` are in the order of deployment, here and below. */
-export function compareWithLatest(releases: RunSummary[]): Standards {
+export function compareWithLatest(releases: RunSummary[]): ReferenceRuns {
   const [baseline, latest] = [releases.findLast(isGood), releases.findLast(hasResults)];
   const late = releases.filter((one) => latest && one.run > latest.run && one.fixes > 0 && hasResults(one));
-  const later = (baseline ? after(baseline, releases) : releases).filter(hasResults);
+  const later = (baseline ? listAfter(baseline, releases) : releases).filter(hasResults);
   const since = later.filter((release) => release.fixes > 0 || release === latest);
   return { baseline, latest, late, since: [...new Set([...since, ...late])], inheritsFrom: [] };
 }
 
 /** A build that passed before and comes back after another is a rollback, and is compared with itself. */
-export function compareRelease(release: Labelled, before: RunSummary[]): Standards {
+export function compareRelease(release: Labelled, before: RunSummary[]): ReferenceRuns {
   const ownGood = before.filter((earlier) => isGood(earlier) && isSameBuild(earlier, release));
   // A re-run of a rollback's job is still that rollback.
   const lastLive = ownGood.findLast(({ deployment }) => deployment === null || deployment !== release.deployment);
-  const others = lastLive ? after(lastLive, before).filter((later) => !isSameBuild(later, release)) : [];
+  const others = lastLive ? listAfter(lastLive, before).filter((later) => !isSameBuild(later, release)) : [];
   if (others.length === 0) return compareWithLatest(before);
   return { ...compareWithLatest(ownGood.slice(-1)), replaces: others.findLast(hasResults) ?? others.at(-1) };
 }
 
 /** `contained` holds the releases that the commit has in its past. */
-export function comparePreview(releases: RunSummary[], contained: RunSummary[]): Standards {
+export function comparePreview(releases: RunSummary[], contained: RunSummary[]): ReferenceRuns {
   const lastJudged = (among: RunSummary[]): RunSummary[] =>
     among.filter(({ verdict }) => verdict === 'passed' || verdict === 'blocked').slice(-1);
   // A branch older than every baseline is still measured, against the one nearest to it.
@@ -55,7 +55,7 @@ export function comparePreview(releases: RunSummary[], contained: RunSummary[]):
 }
 
 /** A monitoring run answers for what has changed since the release, and not for what that release had lost. */
-export function compareMonitoring(live: RunSummary, releases: RunSummary[]): Standards {
+export function compareMonitoring(live: RunSummary, releases: RunSummary[]): ReferenceRuns {
   const inheritsFrom = live.verdict === 'blocked' ? [live] : [];
   return { ...compareWithLatest(releases.slice(0, releases.indexOf(live) + 1)), inheritsFrom };
 }

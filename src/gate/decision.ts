@@ -13,8 +13,8 @@ import { findHeldOutcome, type Gate, sumSettled } from './gate.js';
 import { compareMeasures, measureRun } from './measures.js';
 import { listNotices } from './notices.js';
 import { findLikeness, updateStates } from './states.js';
-import { assessRun, type Standing } from './suite.js';
-import type { Decision, Ending, LoggedAttempt } from './types.js';
+import { assessRun, type RunAssessment } from './suite.js';
+import type { Decision, LoggedAttempt, RunEnding } from './types.js';
 import { listIds, reachVerdict } from './verdict.js';
 
 /** Answers that vary at all vary by this much more, now and then, than they have been seen to. */
@@ -22,7 +22,7 @@ const LIKENESS_MARGIN = 0.15;
 const UNSCORED = { status: 'unscored', change: 'unchanged', excuse: undefined } as const;
 
 /** The verdict on a log, with each case's result and what is to be remembered. */
-export function decide(gate: Gate, log: LoggedAttempt[], ending: Ending): Decision {
+export function decide(gate: Gate, log: LoggedAttempt[], ending: RunEnding): Decision {
   const { baseline, replaces } = gate.comparison;
   const standing = assessRun(gate, log);
   const { drop } = standing;
@@ -73,7 +73,7 @@ export function decide(gate: Gate, log: LoggedAttempt[], ending: Ending): Decisi
 }
 
 /** A drop that is proved of the whole suite, with nothing gained, is worse whatever its first attempts say. */
-function findTrade({ cases, drop, net }: Standing): Trade {
+function findTrade({ cases, drop, net }: RunAssessment): Trade {
   const lost = cases.filter(
     ({ change, excuse }) => change === 'regressed' && (excuse?.kind ?? 'accepted') === 'accepted',
   );

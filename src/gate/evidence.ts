@@ -30,7 +30,7 @@ const toKey = ({ passes, failures }: Tally): number => passes * 2 ** 20 + failur
 /** Keeps products of odds finite. */
 const clamp = (odds: number): number => Math.min(Math.max(odds, 1e-100), 1e100);
 /** In nats: what one answer tells a coin that passes at `rate` from one that passes at `other`. */
-const diverge = (rate: number, other: number): number =>
+const measureDivergence = (rate: number, other: number): number =>
   (rate && rate * Math.log(rate / other)) + (1 - rate) * Math.log((1 - rate) / (1 - other));
 
 function remember<Key, Value>(known: Map<Key, Value>, key: Key, compute: () => Value): Value {
@@ -76,7 +76,7 @@ class Posterior {
       return DROPS.map(({ kept }) => {
         const { chance, rate } = this.#predict(since, kept);
         const odds = clamp(chance / unchanged.chance);
-        return { odds, logOdds: Math.log(odds), information: diverge(rate, unchanged.rate) };
+        return { odds, logOdds: Math.log(odds), information: measureDivergence(rate, unchanged.rate) };
       });
     });
   }

@@ -29,17 +29,17 @@ export function listFailedChecks(attempts: Attempt[]): string[] {
   return [...new Set(ids)];
 }
 
-type Remembered = Pick<Subject, 'testCase' | 'state' | 'isEdited' | 'was'>;
+type RememberedCase = Pick<Subject, 'testCase' | 'state' | 'isEdited' | 'was'>;
 
 /** What a `known_failure` mark stands for: what has failed under it, or else what was failing when it was set. */
-export function listKnownChecks({ state, isEdited, was }: Remembered): string[] | undefined {
+export function listKnownChecks({ state, isEdited, was }: RememberedCase): string[] | undefined {
   if (!state || isEdited) return undefined;
   const failing = Object.entries(state.checks).flatMap(([id, [, failures]]) => (failures > 0 ? id : []));
   return state.known ?? (was === 'failed' && failing.length > 0 ? failing : undefined);
 }
 
 /** Finds the excuses that a case has before it is asked. */
-export function createCoverFinder({ comparison, acceptances = [] }: GateInput): (subject: Remembered) => Cover[] {
+export function createCoverFinder({ comparison, acceptances = [] }: GateInput): (subject: RememberedCase) => Cover[] {
   const { replaces, inheritsFrom } = comparison;
   const replaced = new Map(replaces?.cases.map(({ id, fingerprint }) => [id, fingerprint]));
   // A release in which nothing passed may just have been down.

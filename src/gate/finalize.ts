@@ -56,7 +56,7 @@ export function chooseLabel(deployed: Deployment, runs: RunSummary[]): string {
   const released = releases.findLast((release) => isSameBuild(release, unnamed));
   if (released) return released.version;
 
-  const next = `v${releases.reduce((highest, { version }) => Math.max(highest, numberIn(version)), 0) + 1}`;
+  const next = `v${releases.reduce((highest, { version }) => Math.max(highest, readLabelNumber(version)), 0) + 1}`;
   if (deployed.kind === 'release')
     return deployed.whole_suite ? (labelLateRelease(deployed, releases) ?? next) : `${next}-selection`;
   const previewed = runs.findLast((run) => run.kind === 'preview' && isSameBuild(run, unnamed));
@@ -65,13 +65,15 @@ export function chooseLabel(deployed: Deployment, runs: RunSummary[]): string {
 
 /** A release that is recorded after a later one goes between the numbers: `v2.1` was deployed after `v2` and before `v3`. */
 function labelLateRelease({ deployed_at }: Deployment, releases: RunSummary[]): string | undefined {
-  const following = releases.find((release) => release.deployed_at > deployed_at && numberIn(release.version) > 0);
+  const following = releases.find(
+    (release) => release.deployed_at > deployed_at && readLabelNumber(release.version) > 0,
+  );
   if (!following) return undefined;
-  const stem = `v${numberIn(following.version) - 1}.`;
+  const stem = `v${readLabelNumber(following.version) - 1}.`;
   const taken = new Set(releases.map(({ version }) => version));
   let place = 1;
   while (taken.has(`${stem}${place}`)) place += 1;
   return `${stem}${place}`;
 }
 
-const numberIn = (version: string): number => Number(/^v(\d{1,15})$/.exec(version)?.[1] ?? 0);
+const readLabelNumber = (version: string): number => Number(/^v(\d{1,15})$/.exec(version)?.[1] ?? 0);

@@ -5,7 +5,7 @@ import { type Assessment, DECISIVE_ODDS } from './assessment.js';
 import type { Gate } from './gate.js';
 import { isOverLimit } from './measures.js';
 import { listRemeasured } from './questions.js';
-import { measureDrop, type Standing } from './suite.js';
+import { measureDrop, type RunAssessment } from './suite.js';
 import { listIds } from './verdict.js';
 
 /** A repeat that takes under this share of the first attempt's time, with the same words, was probably not computed. */
@@ -14,7 +14,7 @@ const CACHED = { share: 0.25, leastFirstMs: 40, repeats: 2 };
 const when = (applies: unknown, notice: Notice): Notice[] => (applies ? [notice] : []);
 
 /** What a reviewer should know besides the verdict. `lateStop` ended the asking when the verdict was already settled. */
-export function listNotices(gate: Gate, standing: Standing, lateStop: Reason | undefined): Notice[] {
+export function listNotices(gate: Gate, standing: RunAssessment, lateStop: Reason | undefined): Notice[] {
   const { cases, drop, outages, coldStart } = standing;
   const { spoilt, open, waitedMs } = outages;
   const live = gate.comparison.inheritsFrom.find(({ run }) => hasCause(run, 'broad_drop'))?.run;
@@ -38,7 +38,7 @@ export function listNotices(gate: Gate, standing: Standing, lateStop: Reason | u
   ];
 }
 
-function isWarmNow(gate: Gate, { cases, coldStart }: Standing): boolean {
+function isWarmNow(gate: Gate, { cases, coldStart }: RunAssessment): boolean {
   const slow = new Set(coldStart.map(({ subject }) => subject));
   const hasRecovered = cases.some(({ subject, status }) => slow.has(subject) && status === 'passed');
   return hasRecovered && !isOverLimit('latency_increase', gate, cases);

@@ -70,7 +70,12 @@ function findStretches(gate: Gate, entries: Entry[]): Outages {
     const state =
       !entry || !(hasLasted || isBeyondLuck(cases, stretch))
         ? 'real'
-        : judge(hasLasted ? [...failed].filter(isExpectedToPass) : cases, entries.slice(end), isFresh, hasLasted);
+        : classifyStretch(
+            hasLasted ? [...failed].filter(isExpectedToPass) : cases,
+            entries.slice(end),
+            isFresh,
+            hasLasted,
+          );
     if (state === 'undecided' || (!entry && cases.length > (stretch.length === entries.length ? 0 : 1)))
       outages.open ??= { cases, isOngoing: !entry, isProbed };
     if (state === 'outage') for (const one of stretch) outages.spoilt.add(one);
@@ -84,7 +89,7 @@ function findStretches(gate: Gate, entries: Entry[]): Outages {
  * What the attempts after a stretch say of it. Half of `cases` have to pass again, or just one where the stretch
  * has lasted through a pause. An agent that fails each question only the first time has no outage.
  */
-function judge(
+function classifyStretch(
   cases: Subject[],
   after: Entry[],
   isFresh: (entry: Entry) => boolean,

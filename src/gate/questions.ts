@@ -7,9 +7,9 @@ import { findExcuse, listFailedChecks } from './excuses.js';
 import { type Gate, SEVERAL, type Subject, WARM_ATTEMPTS } from './gate.js';
 import { countLeft, countMissing } from './log.js';
 import { assessErrors } from './measures.js';
-import { chooseRerating, wavers } from './ratings.js';
+import { chooseRerating, isJudgeWavering } from './ratings.js';
 import { startsAnew } from './states.js';
-import { assessRun, type Standing } from './suite.js';
+import { assessRun, type RunAssessment } from './suite.js';
 import type { LoggedAttempt, Question, Round } from './types.js';
 
 /** The fewest questions that a round asks, where that many are wanted. A large suite asks a twentieth of its cases. */
@@ -21,11 +21,13 @@ const PAUSE_MS = { least: 250, most: 8000 };
 const NOTABLE_MS = 200;
 
 /** A question before it has its place in the log. */
-type Wish = { of: Assessment } & Pick<Question, 'stored' | 'isReserve'> & Pick<Asking, 'target' | 'pause_ms'>;
+type PendingQuestion = { of: Assessment } & Pick<Question, 'stored' | 'isReserve'> &
+  Pick<Asking, 'target' | 'pause_ms'>;
 
-const ask = (of: Assessment, times = 1, more?: Partial<Wish>): Wish[] =>
+const ask = (of: Assessment, times = 1, more?: Partial<PendingQuestion>): PendingQuestion[] =>
   Array.from({ length: times }, () => ({ of, ...more }));
-const askAgain = (of: Assessment, times = 1): Wish[] => (isAskable(of) ? ask(of, Math.min(times, countLeft(of))) : []);
+const askAgain = (of: Assessment, times = 1): PendingQuestion[] =>
+  isAskable(of) ? ask(of, Math.min(times, countLeft(of))) : [];
 
 /** What to ask next. No questions when nothing is left to learn. */
 export function chooseRound(gate: Gate, log: LoggedAttempt[]): Round {
@@ -43,13 +45,14 @@ export function chooseRound(gate: Gate, log: LoggedAttempt[]): Round {
   ];
   for (const step of steps) {
     const wishes = step(gate, standing);
-    if (wishes.length > 0) return { questions: number(gate, standing, wishes), isRequired: step === askRequired };
+    if (wishes.length > 0)
+      return { questions: numberQuestions(gate, standing, wishes), isRequired: step === askRequired };
   }
   return { questions: [], isRequired: false };
 }
 
-function number(gate: Gate, { cases, next }: Standing, wishes: Wish[]): Question[] {
-  const isWavering = wavers(
+function numberQuestions(gate: Gate, { cases, next }: RunAssessment, wishes: PendingQuestion[]): Question[] {
+  const isWavering = isJudgeWavering(
     gate.subjects,
     cases.flatMap(({ attempts }) => attempts),
   );
@@ -72,7 +75,7 @@ function number(gate: Gate, { cases, next }: Standing, wishes: Wish[]): Question
 }
 
 /** Cases that passed their last attempt, and so show whether the agent is well. The least asked come first. */
-function listControls({ cases }: Standing): Assessment[] {
+function listControls({ cases }: RunAssessment): Assessment[] {
   return cases
     .filter((one) => one.now.passes > 0 && !one.subject.testCase.critical && !onlyForbids(one.subject.testCase))
     .filter(isAskable)
@@ -85,7 +88,7 @@ function listControls({ cases }: Standing): Assessment[] {
 }
 
 /** Asks failed cases again, with controls and any fresh questions. It pauses only when all of a probe has failed. */
-function probeOutage(gate: Gate, standing: Standing): Wish[] {
+function probeOutage(gate: Gate, standing: RunAssessment): PendingQuestion[] {
   const { open, waitedMs } = standing.outages;
   if (!open) return [];
   const failed = new Set(open.cases);
@@ -93,7 +96,7 @@ function probeOutage(gate: Gate, standing: Standing): Wish[] {
     .filter((one) => failed.has(one.subject) && countLeft(one) > 0)
     .sort((a, b) => b.subject.past.stake - a.subject.past.stake || a.attempts.length - b.attempts.length);
   const fresh = standing.cases.filter((one) => one.attempts.length + one.setAside.length === 0).slice(0, SEVERAL);
-  const probe = (cases: Assessment[], pause_ms: number): Wish[] => cases.map((of) => ({ of, pause_ms }));
+  const probe = (cases: Assessment[], pause_ms: number): PendingQuestion[] => cases.map((of) => ({ of, pause_ms }));
   if (!open.isOngoing) return suspects.length === 0 ? [] : probe([...suspects.slice(0, SEVERAL), ...fresh], 0);
 
   const controls = listControls(standing);
@@ -110,14 +113,15 @@ function probeOutage(gate: Gate, standing: Standing): Wish[] {
  * Every case's first attempt comes before any second. Slow cases go first, so that none is left running alone at the
  * end. The last two steady cases of the first round are its reserve.
  */
-function askRequired(gate: Gate, { cases, next }: Standing): Wish[] {
+function askRequired(gate: Gate, { cases, next }: RunAssessment): PendingQuestion[] {
   const lacking = cases.flatMap((one) => {
     const turns = gate.comparison.answers.get(one.subject.testCase.id) ?? [];
     const time = Math.floor(sum(turns, ({ latency_ms }) => latency_ms) / NOTABLE_MS);
     return ask(one, countMissing(one)).map((wish, turn) => ({ wish, turn, time }));
   });
   const wishes = lacking.sort((a, b) => a.turn - b.turn || b.time - a.time).map(({ wish }) => wish);
-  const isSteady = ({ of: { subject } }: Wish): boolean => subject.was === 'passed' && subject.covers.length === 0;
+  const isSteady = ({ of: { subject } }: PendingQuestion): boolean =>
+    subject.was === 'passed' && subject.covers.length === 0;
   if (next.round > 0) return wishes;
   const queued = wishes.slice(gate.settings.concurrency, cases.length);
   for (const wish of queued.filter(isSteady).slice(-2)) wish.isReserve = true;
@@ -139,7 +143,7 @@ export function listRemeasured(
 }
 
 /** After a change of judge or of matching, a failure is the agent's only if the baseline's answer still passes. */
-function checkStoredAnswers(gate: Gate, { cases }: Standing): Wish[] {
+function checkStoredAnswers(gate: Gate, { cases }: RunAssessment): PendingQuestion[] {
   return cases.flatMap((of) => {
     const { id, template } = of.subject.testCase;
     // The checks of a case with a template were filled from that attempt's own `setup`.
@@ -148,14 +152,14 @@ function checkStoredAnswers(gate: Gate, { cases }: Standing): Wish[] {
       of.onStoredAnswer.some(({ checks }) => checks[0]?.id === assertion.id);
     return (turns ? listRemeasured(gate, of) : [])
       .filter((assertion) => !isChecked(assertion))
-      .map((assertion): Wish => ({ of, target: 'stored', stored: turns && { assertion, turns } }));
+      .map((assertion): PendingQuestion => ({ of, target: 'stored', stored: turns && { assertion, turns } }));
   });
 }
 
 export const countOnOldVersion = ({ limit, testCase }: Subject): number =>
   testCase.ask_once ? 0 : Math.min(WARM_ATTEMPTS, limit);
 
-function askOldVersion(gate: Gate, { cases, drop }: Standing): Wish[] {
+function askOldVersion(gate: Gate, { cases, drop }: RunAssessment): PendingQuestion[] {
   if (!gate.hasOldVersion) return [];
   const inDoubt = cases.filter(
     ({ test, change }) => change === 'regressed' && (test?.isProved || (test?.now.failures ?? 0) >= SEVERAL),
@@ -166,15 +170,15 @@ function askOldVersion(gate: Gate, { cases, drop }: Standing): Wish[] {
 }
 
 /** Server errors that are retried cost no case, so a rise in them is confirmed with cases that pass. */
-function testErrors(gate: Gate, standing: Standing): Wish[] {
+function testErrors(gate: Gate, standing: RunAssessment): PendingQuestion[] {
   if (!assessErrors(gate, standing.cases).isOpen) return [];
   const controls = listControls(standing).slice(0, ROUND_SIZE);
   return controls.flatMap((one) => askAgain(one, Math.ceil(ROUND_SIZE / controls.length)));
 }
 
-export const isBlocked = ({ cases, drop }: Standing): boolean => drop.blocks || cases.some(isProvedLoss);
+export const isBlocked = ({ cases, drop }: RunAssessment): boolean => drop.blocks || cases.some(isProvedLoss);
 
-function testDrops(gate: Gate, standing: Standing): Wish[] {
+function testDrops(gate: Gate, standing: RunAssessment): PendingQuestion[] {
   const { cases, drop } = standing;
   const size = Math.max(ROUND_SIZE, Math.ceil(cases.length / 20));
   const open = cases
@@ -201,13 +205,13 @@ function testDrops(gate: Gate, standing: Standing): Wish[] {
 }
 
 /** Keeps a round within each case's limit, whatever its questions are for. */
-function createLimiter(): (wish: Wish) => boolean {
+function createLimiter(): (wish: PendingQuestion) => boolean {
   const counts = new Map<Assessment, number>();
   return ({ of }) => (counts.set(of, (counts.get(of) ?? 0) + 1).get(of) as number) <= countLeft(of);
 }
 
 /** Concurrent retries can all hit one outage, so two passing cases go along as controls where a drop may be proved. */
-function askWithControls(suspects: Assessment[], standing: Standing): Wish[] {
+function askWithControls(suspects: Assessment[], standing: RunAssessment): PendingQuestion[] {
   const wishes = suspects.flatMap((one) => askAgain(one, one.test?.open?.attempts));
   if (!suspects.some(({ test }) => test?.open?.mayProve && test.now.passes === 0)) return wishes;
   const controls = listControls(standing).filter(({ now, test }) => now.failures === 0 && !test?.open);
@@ -215,7 +219,7 @@ function askWithControls(suspects: Assessment[], standing: Standing): Wish[] {
   return [...(first ?? []), ...wishes, ...(last ?? [])];
 }
 
-const confirmFixes = (_: Gate, { cases }: Standing): Wish[] =>
+const confirmFixes = (_: Gate, { cases }: RunAssessment): PendingQuestion[] =>
   cases.flatMap((one) => (one.wants?.to === 'fix' ? askAgain(one, one.wants.attempts) : []));
 
 /** The attempts that a release adds to a case, to bring its record up to `WARM_ATTEMPTS`. */
@@ -225,7 +229,7 @@ export function countWarmUp(gate: Gate, subject: Subject, made: number, isAnew: 
 }
 
 /** A case that has nothing to lose is not warmed up. One that fails may still have a check to guard. */
-function warmUp(gate: Gate, standing: Standing): Wish[] {
+function warmUp(gate: Gate, standing: RunAssessment): PendingQuestion[] {
   const isBlockedAsItIs = isBlocked(standing);
   const isAccepted = isBlockedAsItIs && gate.accept !== undefined;
   return standing.cases.flatMap((one) => {

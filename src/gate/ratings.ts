@@ -23,7 +23,7 @@ export const countSplitRatings = (attempts: Attempt[]): number =>
 export const isWavering = (splits: number, attempts: number): boolean => splits > WAVERING_SHARE * attempts;
 
 /** Whether it does so on these cases, going by their records and by `attempts` of this run. */
-export function wavers(subjects: Subject[], attempts: Attempt[]): boolean {
+export function isJudgeWavering(subjects: Subject[], attempts: Attempt[]): boolean {
   const known = subjects.filter(({ isEdited }) => !isEdited);
   const splits = sum(known, ({ state }) => state?.split_ratings ?? 0) + countSplitRatings(attempts);
   return isWavering(splits, sum(known, ({ past }) => sizeTally(past.total)) + attempts.length);
@@ -37,7 +37,7 @@ export function chooseRerating(
   hasWavered: boolean,
 ): Rerating | undefined {
   if (gate.settings.gate.max_attempts === 1) return undefined;
-  if (hasWavered || wavers([subject], attempts)) return 'all';
+  if (hasWavered || isJudgeWavering([subject], attempts)) return 'all';
   // A record must not start under other rules than it goes on with, so a release finds out at once how the judge is.
   const startsRecord = gate.isRelease && gate.settings.gate.confirm_new && !subject.was && number === 1;
   const isExpectedToPass = subject.was === 'passed' || attempts[0]?.status === 'passed' || startsRecord;

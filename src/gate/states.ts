@@ -9,10 +9,10 @@ import { WINDOW } from './evidence.js';
 import { findExcuse, listFailedChecks, listKnownChecks } from './excuses.js';
 import type { Gate, Subject } from './gate.js';
 import { countSplitRatings } from './ratings.js';
-import type { Standing } from './suite.js';
+import type { RunAssessment } from './suite.js';
 
 /** How a run ended, as far as the records care. */
-interface Ruling {
+interface RunOutcome {
   verdict: Verdict;
   /** `--accept` let it through. */
   isAccepted: boolean;
@@ -23,7 +23,7 @@ export const startsAnew = ({ acceptances = [] }: Gate, { state, isEdited, covers
   !state || isEdited || acceptances.some(isWide) || covers.some(({ excuse }) => excuse.kind === 'accepted');
 
 /** What is remembered after this run. */
-export function updateStates(gate: Gate, { cases, outages }: Standing, outcome: Ruling): CaseStates {
+export function updateStates(gate: Gate, { cases, outages }: RunAssessment, outcome: RunOutcome): CaseStates {
   const keepsOthers = gate.isRelease && outcome.verdict !== 'passed';
   const states = new Map(keepsOthers ? Object.entries(gate.comparison.states) : []);
   // Failures that never ended, controls and all, may be an outage's and not this build's.
@@ -49,7 +49,7 @@ function findLoss({ version }: Gate, one: Assessment, isAttributable: boolean): 
   return earlier?.proved ? { ...earlier, ...loss } : loss;
 }
 
-function updateRecord(gate: Gate, one: Assessment, { verdict, isAccepted }: Ruling): CaseState | undefined {
+function updateRecord(gate: Gate, one: Assessment, { verdict, isAccepted }: RunOutcome): CaseState | undefined {
   const { subject, status, change, excuse, isUnconfirmed } = one;
   const { state, isEdited } = subject;
   if (!isOutcome(status) || (excuse?.kind === 'rollback' && status === 'failed')) return state;

@@ -3,7 +3,14 @@ import { sum } from '../core/lists.js';
 import type { Drop } from '../core/reasons.js';
 import type { Trade } from '../core/run.js';
 import { addTallies, countOutcomes, NO_ATTEMPTS, sizeTally, type Tally } from '../core/tally.js';
-import { type Assessment, assessCase, DECISIVE_ODDS, isAskable, PRICE_OF_AN_ANSWER, SHARES } from './assessment.js';
+import {
+  type Assessment,
+  assessCase,
+  DECISIVE_ODDS,
+  FALSE_BLOCK_SHARES,
+  isAskable,
+  MIN_INFORMATION_GAIN,
+} from './assessment.js';
 import { resembles, weighSuite } from './evidence.js';
 import { coversDecline } from './excuses.js';
 import { type Gate, SEVERAL } from './gate.js';
@@ -11,7 +18,7 @@ import { type CaseLog, type RunLog, readLog } from './log.js';
 import type { LoggedAttempt } from './types.js';
 
 /** Standard errors by which the paired test calls a suite better or worse: one-sided, at 5%. */
-const Z_95 = 1.64;
+const ONE_SIDED_Z_95 = 1.64;
 
 /** Where the suite as a whole stands in the test for a drop. */
 interface BroadDrop {
@@ -30,13 +37,13 @@ interface BroadDrop {
 }
 
 /** Where a run stands. */
-export interface Standing extends Omit<RunLog, 'cases'> {
+export interface RunAssessment extends Omit<RunLog, 'cases'> {
   cases: Assessment[];
   drop: BroadDrop;
   net: Trade['net'];
 }
 
-export function assessRun(gate: Gate, attempts: LoggedAttempt[]): Standing {
+export function assessRun(gate: Gate, attempts: LoggedAttempt[]): RunAssessment {
   const log = readLog(gate, attempts);
   const net = compareFirstAttempts(log.cases);
   const isDeclineAccepted = coversDecline(gate, net === 'worse');
@@ -57,7 +64,7 @@ function compareFirstAttempts(cases: CaseLog[]): Trade['net'] {
     return isCompared && outcome !== undefined ? outcome - getRate(past.total) : [];
   });
   const z = sum(differences, Number) / Math.sqrt(sum(differences, (difference) => difference ** 2));
-  return z > Z_95 ? 'better' : z < -Z_95 ? 'worse' : 'level';
+  return z > ONE_SIDED_Z_95 ? 'better' : z < -ONE_SIDED_Z_95 ? 'worse' : 'level';
 }
 
 function assessSuite(gate: Gate, cases: Assessment[]): BroadDrop {
@@ -80,7 +87,7 @@ function assessSuite(gate: Gate, cases: Assessment[]): BroadDrop {
   const earlier = gate.comparison.rerunOf?.run;
   const isRerun = earlier?.verdict === 'blocked' && coversDrop(earlier.reasons.map(({ cause }) => cause));
   const isInForce = isRerun && odds > 1 / DECISIVE_ODDS;
-  const threshold = isRerun ? DECISIVE_ODDS : 1 / (SHARES.suite * gate.settings.gate.false_blocks);
+  const threshold = isRerun ? DECISIVE_ODDS : 1 / (FALSE_BLOCK_SHARES.suite * gate.settings.gate.false_blocks);
   const isProved = stumbled.length >= SEVERAL && (odds >= threshold || (isInForce && askable.length === 0));
 
   const asked = stumbled.filter(({ onOldVersion }) => onOldVersion.length > 0);
@@ -103,7 +110,7 @@ function assessSuite(gate: Gate, cases: Assessment[]): BroadDrop {
     passing,
     stumbled,
     wants: bids
-      .filter(({ worth }) => isInForce || worth > PRICE_OF_AN_ANSWER)
+      .filter(({ worth }) => isInForce || worth > MIN_INFORMATION_GAIN)
       .sort((a, b) => b.worth - a.worth)
       .map(({ one }) => one),
   };

@@ -8,7 +8,7 @@ import type { Deployment, Reason, Run } from '../core/run.js';
 import type { CaseStates } from '../core/state.js';
 
 /** An earlier run, with what it left to remember. */
-export interface Remembered {
+export interface RememberedRun {
   run: Run;
   states: CaseStates;
 }
@@ -20,11 +20,11 @@ export interface Comparison {
   /** By case id: a conversation in which the case did as its state says. */
   answers: Map<string, Turn[]>;
   /** For a preview: blocked releases whose losses are not its own. */
-  inheritsFrom: Remembered[];
+  inheritsFrom: RememberedRun[];
   /** For a rollback: the release that it replaces. */
   replaces?: Run;
   /** The latest verdict on this same build. */
-  rerunOf?: Remembered;
+  rerunOf?: RememberedRun;
   /** What rates answers differently than in the baseline. */
   changed: { judge?: boolean; matching?: boolean };
 }
@@ -80,7 +80,7 @@ export interface Round {
 }
 
 /** What happened to a run, apart from its attempts. */
-export interface Ending {
+export interface RunEnding {
   /** Why nothing more could be bought. */
   stop?: Reason;
   /** What casts doubt on the whole run. */

@@ -6,8 +6,8 @@ import { EXIT_CODES, isOwnRegression, type Trade } from '../core/run.js';
 import { type Assessment, isProvedLoss, isStillBlocked } from './assessment.js';
 import type { Gate } from './gate.js';
 import { countMissing } from './log.js';
-import { measureDrop, type Standing } from './suite.js';
-import type { Decision, Ending } from './types.js';
+import { measureDrop, type RunAssessment } from './suite.js';
+import type { Decision, RunEnding } from './types.js';
 
 type Ruling = Pick<Decision, 'verdict' | 'exit_code' | 'grounds' | 'complete' | 'accepted'> & {
   /** Ids of the cases that block the run. */
@@ -22,8 +22,8 @@ const when = (applies: unknown, ground: Ground): Ground[] => (applies ? [ground]
 /** The one place that decides whether a run is blocked, and by which cases. */
 export function reachVerdict(
   gate: Gate,
-  standing: Standing,
-  ending: Ending,
+  standing: RunAssessment,
+  ending: RunEnding,
   trade: Trade,
   ofMeasures: Ground[],
 ): Ruling {
@@ -68,7 +68,7 @@ function describeRegressions(cases: Assessment[]): Ground {
   return { cause: 'regression', cases: listIds(cases), passedOn, guarded: cases.length - whole.length };
 }
 
-function findLosses({ cases, drop }: Standing, trade: Trade): Ground[] {
+function findLosses({ cases, drop }: RunAssessment, trade: Trade): Ground[] {
   const forbidden = cases.filter(({ blocksOnSight }) => blocksOnSight === 'forbidden');
   const critical = cases.filter(({ blocksOnSight, subject }) => blocksOnSight && subject.testCase.critical);
   const regressions = cases.filter(isOwnRegression);
@@ -88,7 +88,7 @@ function findLosses({ cases, drop }: Standing, trade: Trade): Ground[] {
 }
 
 /** What a pull request takes away has to be seen to find nothing. */
-function findTakenAway({ unrunnable = [], acceptances = [] }: Gate, { cases }: Standing): Ground[] {
+function findTakenAway({ unrunnable = [], acceptances = [] }: Gate, { cases }: RunAssessment): Ground[] {
   const inError = cases.filter(({ subject, status }) => subject.testCase.isHeld && status === 'error');
   const unseen = [...unrunnable, ...listIds(inError)].filter(
     (id) => !acceptances.some((one) => Object.hasOwn(one.cases, id)),
@@ -96,7 +96,7 @@ function findTakenAway({ unrunnable = [], acceptances = [] }: Gate, { cases }: S
   return when(unseen.length, { cause: 'taken_away', cases: unseen });
 }
 
-function findLowScores(gate: Gate, standing: Standing, complete: boolean): Ground[] {
+function findLowScores(gate: Gate, standing: RunAssessment, complete: boolean): Ground[] {
   const { fail_on, min_score: minimum = 0 } = gate.settings.gate;
   const cases = standing.cases.filter(({ subject }) => !subject.testCase.isHeld);
   const scored = cases.filter(({ status }) => status !== 'unscored');
@@ -136,7 +136,7 @@ const isChecked = ({ status, attempts: [first] }: Assessment): boolean =>
   status !== 'error' && !first?.checks.some((check) => check.status === 'error');
 
 /** What keeps a run from being complete. A stop after each case has had its attempts matters only if it leaves a doubt. */
-function findGaps({ cases, drop }: Standing, { stop, interruptions }: Ending, isBlocked: boolean): Ground[] {
+function findGaps({ cases, drop }: RunAssessment, { stop, interruptions }: RunEnding, isBlocked: boolean): Ground[] {
   const suspected = cases.filter((one) => (isOwnRegression(one) && one.isUnconfirmed) || isStillBlocked(one));
   const lacksAttempts = cases.some((one) => countMissing(one) > 0 || one.status === 'not_run' || !isChecked(one));
   const [first, ...others] = [

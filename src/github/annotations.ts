@@ -16,7 +16,7 @@ export interface Annotation {
   message: string;
 }
 
-function annotation(path: string, line: number, blocks: boolean, title: string, message: string): Annotation {
+function createAnnotation(path: string, line: number, blocks: boolean, title: string, message: string): Annotation {
   return {
     path,
     start_line: line,
@@ -43,12 +43,12 @@ export function annotateCases(run: Run): Annotation[] {
     .slice(0, MOST)
     .map((result) => {
       const title = `${result.id} ${describeState(result)}`;
-      return annotation(result.file, result.line, result.blocking, title, result.reason || title);
+      return createAnnotation(result.file, result.line, result.blocking, title, result.reason || title);
     });
 }
 
 export function annotateProblems(problems: Problem[]): Annotation[] {
   return problems
     .slice(0, MOST)
-    .flatMap(({ file, line = 1, message }) => (file ? annotation(file, line, true, 'agent-gate', message) : []));
+    .flatMap(({ file, line = 1, message }) => (file ? createAnnotation(file, line, true, 'agent-gate', message) : []));
 }

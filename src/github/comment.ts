@@ -14,10 +14,10 @@ interface Marker {
 }
 
 /** A hash, because a name could end the HTML comment. */
-const markerStart = (agent: string): string => `<!-- agent-gate ${hashText(agent)} `;
+const toMarkerStart = (agent: string): string => `<!-- agent-gate ${hashText(agent)} `;
 
 /** Undefined for GITHUB_TOKEN and other apps' tokens, which have no user. */
-async function ownLogin({ octokit }: GitHubApi): Promise<string | undefined> {
+async function findOwnLogin({ octokit }: GitHubApi): Promise<string | undefined> {
   try {
     return (await octokit.rest.users.getAuthenticated()).data.login;
   } catch (error) {
@@ -36,7 +36,7 @@ async function findComments(github: GitHubApi, pull: number, starts: string[]): 
   const { octokit, repo } = github;
   const all = await octokit.paginate(octokit.rest.issues.listComments, { ...repo, issue_number: pull, per_page: 100 });
   const marked = all.filter(({ body }) => starts.some((start) => body?.startsWith(start)));
-  const login = marked.length > 0 ? await ownLogin(github) : undefined;
+  const login = marked.length > 0 ? await findOwnLogin(github) : undefined;
   return marked
     .filter(({ user }) => isOwn(user, login))
     .map(({ id, body = '' }) => {
@@ -72,7 +72,7 @@ export async function publishComment(
   const { issues } = github.octokit.rest;
   const mine = { kind: classifyComment(outcome, deployment, job), commit };
   // Broken settings may not tell the agent's name, so their comment goes by the file, where the fixed run finds it.
-  const [byAgent, byFile] = [markerStart(agentName), markerStart(`file:${job.inputs.config}`)];
+  const [byAgent, byFile] = [toMarkerStart(agentName), toMarkerStart(`file:${job.inputs.config}`)];
   const marker = `${settings ? byAgent : byFile}${mine.kind} ${commit} -->\n`;
   const body = marker + outcome.markdown(BODY_BYTES - Buffer.byteLength(marker));
 

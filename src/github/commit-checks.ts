@@ -4,12 +4,12 @@ import { postStatus, toState } from './commit-status.js';
 import type { GitHubDeployment } from './deployment.js';
 import { tryOrWarn } from './github.js';
 import type { Job } from './job.js';
-import type { Ending, StepOutcome } from './outcome.js';
+import type { CheckEnding, StepOutcome } from './outcome.js';
 
 // The deployed commit gets a status, which a team can require, and a check run, which holds the annotations. GitHub may
 // file a check run under an old run of some workflow, where it never satisfies a requirement.
 
-const KILLED: Ending = {
+const KILLED: CheckEnding = {
   verdict: 'incomplete',
   conclusion: 'cancelled',
   title: 'Incomplete: the job was stopped before it had a verdict',
@@ -17,7 +17,7 @@ const KILLED: Ending = {
 
 /** What the post step needs to close them. */
 export interface OpenChecks extends CheckRun {
-  ending: Ending;
+  ending: CheckEnding;
 }
 
 export interface CommitChecks {
@@ -35,7 +35,7 @@ export const nameStatus = (agent: string, { preview }: GitHubDeployment): string
 const nameCheckRun = (name: string, hasStatus: boolean): string =>
   hasStatus ? name.replace('agent-gate', 'agent-gate report') : name;
 
-const trying = <T>({ github }: Job, call: () => Promise<T>): Promise<T | undefined> =>
+const tryCheckRun = <T>({ github }: Job, call: () => Promise<T>): Promise<T | undefined> =>
   tryOrWarn(github, 'publish the check run', 'checks: write', call);
 
 export function createCommitChecks(agent: string, deployment: GitHubDeployment, job: Job): CommitChecks {
@@ -62,7 +62,7 @@ export function createCommitChecks(agent: string, deployment: GitHubDeployment, 
       const wasPending = await opened?.isPending;
       const hasStatus = await postStatus(github, { ...own, state: toState(ending), description: title, url });
       const openId = await opened?.id;
-      const isCompleted = await trying(job, async () => {
+      const isCompleted = await tryCheckRun(job, async () => {
         const id = openId ?? (await start(hasStatus));
         const output = { title, summary: markdown(SUMMARY_BYTES), annotations };
         await completeCheckRun(github, { id, name: nameCheckRun(own.name, hasStatus), conclusion }, output);
@@ -80,7 +80,7 @@ export async function closeLeftChecks({ ending, ...own }: OpenChecks, job: Job):
   const { github, runUrl } = job;
   const { title, conclusion } = ending;
   const hasStatus = await postStatus(github, { ...own, state: toState(ending), description: title, url: runUrl });
-  await trying(job, async () => {
+  await tryCheckRun(job, async () => {
     const found = await findCheckRun(github, own);
     if (!found || found.status === 'completed') return;
     const output = { title, summary: `See [the job's log](${runUrl}).`, annotations: [] };

@@ -1,6 +1,6 @@
 import { clip } from '../report/plain.js';
 import { type GitHubApi, tryOrWarn } from './github.js';
-import type { Ending } from './outcome.js';
+import type { CheckEnding } from './outcome.js';
 
 const DESCRIPTION_LENGTH = 140;
 
@@ -13,7 +13,7 @@ interface CommitStatus {
 }
 
 /** A status has fewer states than a check run. Only what GitHub counts as passing there passes here. */
-export function toState({ verdict, conclusion }: Ending): CommitStatus['state'] {
+export function toState({ verdict, conclusion }: CheckEnding): CommitStatus['state'] {
   if (conclusion === 'success' || conclusion === 'neutral') return 'success';
   return verdict === 'blocked' ? 'failure' : 'error';
 }

@@ -41,21 +41,21 @@ export interface Trigger {
 type Reader<Name extends keyof Payloads> = (payload: Payloads[Name], env: Environment) => Omit<Trigger, 'defaultRef'>;
 
 const isOwnRef = (ref: string): boolean => /^refs\/(heads|tags)\//.test(ref);
-const branchRef = (name: string): string => (isOwnRef(name) ? name : `refs/heads/${name}`);
-const unless = (isFine: boolean, why: string): string | undefined => (isFine ? undefined : why);
+const toBranchRef = (name: string): string => (isOwnRef(name) ? name : `refs/heads/${name}`);
+const skipUnless = (isFine: boolean, why: string): string | undefined => (isFine ? undefined : why);
 
-function defaultRef({ repository }: Common, env: Environment): string {
-  return branchRef(repository?.default_branch ?? (env.GITHUB_REF === 'refs/heads/master' ? 'master' : 'main'));
+function findDefaultRef({ repository }: Common, env: Environment): string {
+  return toBranchRef(repository?.default_branch ?? (env.GITHUB_REF === 'refs/heads/master' ? 'master' : 'main'));
 }
 
 /** For an event that runs on the default branch's tip, whichever commit it is about. */
 function isOnDefault(branch: string | null | undefined, commit: string, payload: Common, env: Environment): boolean {
-  return branch ? branchRef(branch) === defaultRef(payload, env) : commit === env.GITHUB_SHA;
+  return branch ? toBranchRef(branch) === findDefaultRef(payload, env) : commit === env.GITHUB_SHA;
 }
 
 const pullRequest: Reader<'pull_request' | 'pull_request_target'> = ({ action, pull_request: pull }, env) => ({
   commit: pull.head.sha,
-  skip: unless(action !== 'closed' && pull.state !== 'closed', 'The pull request is closed.'),
+  skip: skipUnless(action !== 'closed' && pull.state !== 'closed', 'The pull request is closed.'),
   pullRequest: pull.number,
   author: pull.user?.login,
   branch: findBranch(pull, env.GITHUB_REPOSITORY),
@@ -65,7 +65,7 @@ const pullRequest: Reader<'pull_request' | 'pull_request_target'> = ({ action, p
 
 const onRef: Reader<'workflow_dispatch'> = (payload, env) => ({
   commit: env.GITHUB_SHA ?? '',
-  release: env.GITHUB_REF === defaultRef(payload, env),
+  release: env.GITHUB_REF === findDefaultRef(payload, env),
   fork: false,
 });
 
@@ -74,8 +74,8 @@ const READERS: { [Name in keyof Payloads]: Reader<Name> } = {
     ...onRef(payload, env),
     commit: deployment.sha,
     skip:
-      unless(status.state === 'success', `The deployment's state is "${status.state}", not "success".`) ??
-      unless(
+      skipUnless(status.state === 'success', `The deployment's state is "${status.state}", not "success".`) ??
+      skipUnless(
         !(workflow?.path && env.GITHUB_WORKFLOW_REF?.includes(`/${workflow.path}@`) && !status.environment_url),
         'This workflow made the deployment itself. Set "deployment: false" under the "environment:" of its job.',
       ),
@@ -84,7 +84,7 @@ const READERS: { [Name in keyof Payloads]: Reader<Name> } = {
     isOfJob: Boolean(workflow) || deployment.performed_via_github_app?.slug === 'github-actions',
     environment: status.environment || deployment.environment,
     fork: undefined,
-    refs: [defaultRef(payload, env), env.GITHUB_REF ?? ''].filter(isOwnRef),
+    refs: [findDefaultRef(payload, env), env.GITHUB_REF ?? ''].filter(isOwnRef),
     deployment: deployment.id?.toString(),
     deployedAt: deployment.created_at,
   }),
@@ -94,13 +94,13 @@ const READERS: { [Name in keyof Payloads]: Reader<Name> } = {
     ...onRef(payload, env),
     // For an annotated tag, `after` is the tag and not its commit.
     commit: payload.head_commit?.id ?? payload.after,
-    skip: unless(!payload.deleted, 'The push deleted a branch or a tag.'),
+    skip: skipUnless(!payload.deleted, 'The push deleted a branch or a tag.'),
   }),
   workflow_dispatch: onRef,
   schedule: (payload, env) => ({ ...onRef(payload, env), release: true, pullRequest: null }),
   release: (payload, env) => ({
     ...onRef(payload, env),
-    skip: unless(
+    skip: skipUnless(
       !payload.release?.draft && !['edited', 'deleted', 'unpublished'].includes(payload.action ?? ''),
       `The release was ${payload.action}, not published.`,
     ),
@@ -116,17 +116,20 @@ const READERS: { [Name in keyof Payloads]: Reader<Name> } = {
     const { conclusion = 'success' } = run;
     return {
       commit: run.head_sha,
-      skip: unless(conclusion === 'success', `The deploying workflow has not succeeded: ${conclusion ?? run.status}.`),
+      skip: skipUnless(
+        conclusion === 'success',
+        `The deploying workflow has not succeeded: ${conclusion ?? run.status}.`,
+      ),
       release: !fork && !isReview && isOut,
       pullRequest: isReview ? listed?.number : undefined,
       fork,
-      refs: [defaultRef(payload, env)],
+      refs: [findDefaultRef(payload, env)],
       deployedAt: run.updated_at,
     };
   },
   merge_group: ({ action, merge_group: group }) => ({
     commit: group.head_sha,
-    skip: unless(action !== 'destroyed', 'The merge group is gone.'),
+    skip: skipUnless(action !== 'destroyed', 'The merge group is gone.'),
     pullRequest: Number(/\/pr-(\d+)-[^/]*$/.exec(group.head_ref ?? '')?.[1]) || null,
     // Someone with write access put it in the queue.
     fork: false,
@@ -143,13 +146,13 @@ const READERS: { [Name in keyof Payloads]: Reader<Name> } = {
       commit,
       isUnbuilt,
       isAnnounced: action.startsWith('vercel.'),
-      skip: unless(isLive || isUnbuilt, `"${action}" is not a successful deployment.`),
+      skip: skipUnless(isLive || isUnbuilt, `"${action}" is not a successful deployment.`),
       url: sent?.url,
       environment: sent?.environment,
       project: sent?.project?.name?.toString(),
       release: isOnDefault(branch, commit, payload, env),
       fork: commit === env.GITHUB_SHA ? false : undefined,
-      refs: [defaultRef(payload, env), ...(branch ? [branchRef(branch)] : [])],
+      refs: [findDefaultRef(payload, env), ...(branch ? [toBranchRef(branch)] : [])],
       // Promoting an old deployment makes it the newest release, so it must not keep its old place.
       deployment: action === 'vercel.deployment.promoted' ? undefined : sent?.id?.toString(),
     };
@@ -160,16 +163,16 @@ const READERS: { [Name in keyof Payloads]: Reader<Name> } = {
     return {
       commit: sha,
       skip:
-        unless(netlify !== undefined, `The status "${context}" is not a deployment on Netlify.`) ??
-        unless(state === 'success', `The deployment's state is "${state}", not "success".`) ??
+        skipUnless(netlify !== undefined, `The status "${context}" is not a deployment on Netlify.`) ??
+        skipUnless(state === 'success', `The deployment's state is "${state}", not "success".`) ??
         // Netlify reports this as a success, with the address of its log.
-        unless(!/cancell?ed|skipped/i.test(description ?? ''), 'Netlify built nothing for this commit.'),
+        skipUnless(!/cancell?ed|skipped/i.test(description ?? ''), 'Netlify built nothing for this commit.'),
       url: url || undefined,
       isAnnounced: true,
       project: netlify?.site,
       release: !isPreview && sha === env.GITHUB_SHA,
       fork: sha === env.GITHUB_SHA ? false : undefined,
-      refs: [defaultRef(payload, env)],
+      refs: [findDefaultRef(payload, env)],
       deployment: id?.toString(),
       deployedAt: created_at,
     };
@@ -183,7 +186,7 @@ export function readTrigger(env: Environment): Trigger {
     throw new InvalidInput(`The event "${name}" does not say which commit was deployed. Use one of: ${known}.`);
   }
   const payload = JSON.parse(readFileSync(env.GITHUB_EVENT_PATH ?? '', 'utf8'));
-  const trigger = { ...READERS[name as keyof Payloads](payload, env), defaultRef: defaultRef(payload, env) };
+  const trigger = { ...READERS[name as keyof Payloads](payload, env), defaultRef: findDefaultRef(payload, env) };
   if (trigger.skip === undefined && !/^[0-9a-f]{40,64}$/.test(trigger.commit)) {
     throw new InvalidInput(`The "${name}" event must name the deployed commit by its full hash.`);
   }

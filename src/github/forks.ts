@@ -1,7 +1,7 @@
 import type { Problem } from '../core/errors.js';
 import type { GitHubDeployment } from './deployment.js';
 import type { Job } from './job.js';
-import { notice, type StepOutcome } from './outcome.js';
+import { createNotice, type StepOutcome } from './outcome.js';
 
 const DEPENDABOT = 'dependabot[bot]';
 const PUSH_IT = 'A maintainer can review the change and push it to a branch of this repository, where the gate runs.';
@@ -12,12 +12,12 @@ export function refuseFork({ fork }: GitHubDeployment, { env, inputs }: Job): St
   if (fork) {
     const why = 'This commit comes from a fork, or is on no branch of this repository, and this job has secrets.';
     const text = `${why} ${PUSH_IT} To trust every fork with the secrets, set the input allow-forks.`;
-    return notice('skipped', "Not run: a fork's commit", text, 'action_required');
+    return createNotice('skipped', "Not run: a fork's commit", text, 'action_required');
   }
   const text =
     "Neither GitHub nor git could show that this commit is not a fork's, and this job has secrets. Give the job " +
     'the permissions contents: read and pull-requests: read, or re-run it if GitHub was down.';
-  return notice('incomplete', "Not run: the commit's origin is unknown", text, 'action_required');
+  return createNotice('incomplete', "Not run: the commit's origin is unknown", text, 'action_required');
 }
 
 /** GitHub withholds secrets from forks and Dependabot, which is no fault of their change. */
@@ -33,5 +33,5 @@ export function excuseMissingSecrets(
     ? `This run is a fork's, and has no value for ${missing}. ${PUSH_IT}`
     : `This run is Dependabot's, and has no value for ${missing}. A maintainer can add that as a Dependabot secret ` +
       'in the settings of the repository, or push a commit to this branch.';
-  return notice('skipped', 'Not run: a secret is withheld', text, 'action_required');
+  return createNotice('skipped', 'Not run: a secret is withheld', text, 'action_required');
 }

@@ -9,13 +9,13 @@ import { recordKilledRun, resumeJob } from '../engine/resume.js';
 import { runGate } from '../engine/run.js';
 import { isInGit, openHistory } from '../history/open.js';
 import { openCheckout } from '../io/git/checkout.js';
-import { type Progress, progressLines } from '../report/progress.js';
+import { createProgressFormatter, type Progress } from '../report/progress.js';
 import type { RenderOptions } from '../report/report.js';
 import { createMask, MASKED } from '../text/secrets.js';
 import type { GitHubDeployment } from './deployment.js';
 import type { Unfinished } from './handover.js';
 import type { Job } from './job.js';
-import { estimateOutcome, ranOutcome, type StepOutcome } from './outcome.js';
+import { type StepOutcome, toEstimateOutcome, toRunOutcome } from './outcome.js';
 import { isDashboard } from './platforms.js';
 import { guardUnnamedProduction } from './production.js';
 import { containsOnGitHub } from './provenance.js';
@@ -96,7 +96,7 @@ async function withContext<Result>(
 }
 
 /** Hands the deployment to the engine. */
-export async function gate(
+export async function runDeployment(
   settingsFile: SettingsFile,
   deployment: GitHubDeployment,
   { head, renderOptions, onStart }: GateOptions,
@@ -106,7 +106,7 @@ export async function gate(
   const project = await openProject(settingsFile, job);
   warnAboutAddress(project, deployment, job);
 
-  const toLine = progressLines();
+  const toLine = createProgressFormatter();
   const onProgress = (progress: Progress): void => {
     // An agent that reports its version is asked for it after the estimate.
     if (progress.type !== 'estimated' || !(project.settings.agent.version || job.inputs['estimate-only'])) onStart();
@@ -117,7 +117,7 @@ export async function gate(
     if (job.inputs['estimate-only']) {
       const { cases, credits, warnings } = await estimateRun(project, context, deployment);
       warnings.forEach(log.warn);
-      return estimateOutcome(cases, credits);
+      return toEstimateOutcome(cases, credits);
     }
     const asked = toRequest(deployment, head, job);
     const guard = await guardUnnamedProduction(deployment, await context.history.runs(), job);
@@ -127,7 +127,7 @@ export async function gate(
     request.warnings?.forEach(log.warn);
     handover.update({ run: { request: fresh, url: deployment.url } });
     const report = await runGate(project, request, context).finally(() => handover.update({ run: undefined }));
-    return ranOutcome(report, renderOptions);
+    return toRunOutcome(report, renderOptions);
   });
 }
 

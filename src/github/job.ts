@@ -25,9 +25,9 @@ export interface Job extends Runner {
   runUrl: string;
 }
 
-function checkoutAround(folder: string, workspace: string): string {
+function findCheckoutRoot(folder: string, workspace: string): string {
   if (folder === workspace || folder === dirname(folder)) return workspace;
-  return existsSync(join(folder, '.git')) ? folder : checkoutAround(dirname(folder), workspace);
+  return existsSync(join(folder, '.git')) ? folder : findCheckoutRoot(dirname(folder), workspace);
 }
 
 /** In a `container:` job the checkout is another user's, and actions/checkout tells only its own git to trust it. */
@@ -50,7 +50,7 @@ export function readJob(runner: Runner): Job {
   const token = inputs['github-token'] ?? (env.GITHUB_TOKEN || undefined);
   const workspace = resolve(env.GITHUB_WORKSPACE ?? '.');
   const config = resolve(workspace, inputs.config);
-  const root = checkoutAround(dirname(config), workspace);
+  const root = findCheckoutRoot(dirname(config), workspace);
   const repositoryUrl = `${env.GITHUB_SERVER_URL || 'https://github.com'}/${env.GITHUB_REPOSITORY}`;
   return {
     ...runner,

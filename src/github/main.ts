@@ -10,12 +10,12 @@ import { hasStatus, postStatus } from './commit-status.js';
 import { type GitHubDeployment, identifyDeployment, matchesName } from './deployment.js';
 import { readTrigger, type Trigger } from './event.js';
 import { excuseMissingSecrets, refuseFork } from './forks.js';
-import { createRenderOptions, gate } from './gate.js';
+import { createRenderOptions, runDeployment } from './gate.js';
 import { type Job, readJob } from './job.js';
-import { invalidOutcome, notice, notLiveOutcome, type StepOutcome } from './outcome.js';
+import { createNotice, type StepOutcome, toInvalidOutcome, toNotLiveOutcome } from './outcome.js';
 import { setOutputs } from './outputs.js';
 import { splitEnvironment } from './platforms.js';
-import { findAudience, publish } from './publish.js';
+import { findDestinations, publish } from './publish.js';
 import type { Runner } from './runner.js';
 import { readJobSettings, readUntrustedSettings } from './settings.js';
 
@@ -51,7 +51,7 @@ function findWhySkipped({ skip, environment, project }: Trigger, { inputs }: Job
 
 function skip(why: string, job: Job): number {
   job.log.say(`Skipped. ${why}`);
-  setOutputs(notice('skipped', 'Skipped', why), job);
+  setOutputs(createNotice('skipped', 'Skipped', why), job);
   return 0;
 }
 
@@ -70,17 +70,17 @@ async function explainUnbuilt(deployment: GitHubDeployment, job: Job): Promise<n
 
 async function gateDeployment(deployment: GitHubDeployment, job: Job): Promise<number> {
   const refusal = refuseFork(deployment, job);
-  if (refusal) return publish(refusal, job, findAudience(readUntrustedSettings(job), deployment, job));
+  if (refusal) return publish(refusal, job, findDestinations(readUntrustedSettings(job), deployment, job));
 
   const settingsFile = readJobSettings(deployment, job);
   if (settingsFile.lacksAddress && deployment.isOfJob) {
     return skip('A job with "environment:" made this deployment, and gave it no address.', job);
   }
-  const audience = findAudience(settingsFile, deployment, job);
+  const audience = findDestinations(settingsFile, deployment, job);
   const head = await openCheckout(job.root, job.env).head();
   const renderOptions = createRenderOptions(deployment, head, settingsFile, job);
   const onStart = (): void => audience?.checks?.open();
-  const gating = gate(settingsFile, deployment, { head, renderOptions, onStart }, job).catch(
+  const gating = runDeployment(settingsFile, deployment, { head, renderOptions, onStart }, job).catch(
     (error) =>
       (error instanceof InvalidInput && excuseMissingSecrets(error.problems, deployment, job)) ||
       describeFailure(error, settingsFile.secrets, renderOptions),
@@ -92,13 +92,18 @@ async function gateDeployment(deployment: GitHubDeployment, job: Job): Promise<n
 
 function describeFailure(error: unknown, secrets: string[], renderOptions: RenderOptions): StepOutcome {
   const mask = createMask(secrets);
-  if (error instanceof NotLive) return notLiveOutcome(mask(describeError(error)));
-  if (error instanceof InvalidInput) return invalidOutcome(maskDeep(error.problems, mask), renderOptions);
-  return notice('incomplete', 'Stopped by an unexpected error', mask(describeError(error)), 'failure');
+  if (error instanceof NotLive) return toNotLiveOutcome(mask(describeError(error)));
+  if (error instanceof InvalidInput) return toInvalidOutcome(maskDeep(error.problems, mask), renderOptions);
+  return createNotice('incomplete', 'Stopped by an unexpected error', mask(describeError(error)), 'failure');
 }
 
 async function giveUpAfterCancelling({ signal }: Job): Promise<StepOutcome> {
   if (!signal.aborted) await once(signal, 'abort');
   await sleep(RECORDING_MS, undefined, { ref: false });
-  return notice('incomplete', 'Cancelled', 'The job was cancelled before the run could be recorded.', 'cancelled');
+  return createNotice(
+    'incomplete',
+    'Cancelled',
+    'The job was cancelled before the run could be recorded.',
+    'cancelled',
+  );
 }

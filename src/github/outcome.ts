@@ -21,7 +21,7 @@ const BYTES_WHEN_PASSED = 48_000;
 export type Conclusion = 'success' | 'failure' | 'neutral' | 'cancelled' | 'action_required';
 
 /** What the commit's status and check run say. */
-export interface Ending {
+export interface CheckEnding {
   verdict: Verdict;
   conclusion: Conclusion;
   title: string;
@@ -55,7 +55,7 @@ function toConclusion({ run }: Report): Conclusion {
   return run.verdict === 'blocked' && run.exit_code === 0 ? 'neutral' : 'failure';
 }
 
-export function ranOutcome(report: Report, renderOptions: RenderOptions): StepOutcome {
+export function toRunOutcome(report: Report, renderOptions: RenderOptions): StepOutcome {
   const { run } = report;
   const headline = renderHeadline(run);
   const room = run.verdict === 'passed' ? BYTES_WHEN_PASSED : Number.POSITIVE_INFINITY;
@@ -73,7 +73,7 @@ export function ranOutcome(report: Report, renderOptions: RenderOptions): StepOu
   };
 }
 
-export function invalidOutcome(problems: Problem[], renderOptions: RenderOptions): StepOutcome {
+export function toInvalidOutcome(problems: Problem[], renderOptions: RenderOptions): StepOutcome {
   const title = `Not run: ${counted(problems.length, 'problem')} to fix`;
   return {
     verdict: 'invalid',
@@ -89,20 +89,20 @@ export function invalidOutcome(problems: Problem[], renderOptions: RenderOptions
 }
 
 /** An estimate tests nothing, so it has no status or check run: even a neutral one would satisfy a required check. */
-export function estimateOutcome(cases: number, credits: Credits): StepOutcome {
+export function toEstimateOutcome(cases: number, credits: Credits): StepOutcome {
   return {
-    ...notice('skipped', 'Estimate only', describeEstimate(cases, credits)),
+    ...createNotice('skipped', 'Estimate only', describeEstimate(cases, credits)),
     markdown: () => renderEstimateMarkdown(cases, credits),
     credits,
   };
 }
 
-export const notLiveOutcome = (text: string): StepOutcome => ({
-  ...notice('invalid', 'Not run: another version may be live', text),
+export const toNotLiveOutcome = (text: string): StepOutcome => ({
+  ...createNotice('invalid', 'Not run: another version may be live', text),
   isNotLive: true,
 });
 
-export function notice(
+export function createNotice(
   verdict: 'skipped' | 'incomplete' | 'invalid',
   title: string,
   text: string,

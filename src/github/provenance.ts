@@ -53,7 +53,7 @@ async function isOnBranchByGit({ commit, defaultRef }: Trigger, { root, env, tok
   try {
     const fetched = defaultRef.replace('refs/heads/', 'refs/remotes/origin/');
     if (await openCheckout(root, env).contains(fetched, commit)) return true;
-    const { refsAt } = await import('../history/git/scratch.js');
+    const { listRefsAt: refsAt } = await import('../history/git/scratch.js');
     return (await refsAt(commit, root, env, token)).some((ref) => !ref.startsWith('refs/pull/'));
   } catch (error) {
     log.warn(`Could not list the branches of origin: ${describeError(error)}`);

@@ -15,14 +15,18 @@ const SUMMARY_BYTES = 1024 * 1024 - 1;
 const LOG_ANNOTATIONS = 9;
 
 /** Where on GitHub an outcome goes. */
-interface Audience {
+interface Destinations {
   settingsFile: SettingsFile;
   deployment: GitHubDeployment;
   checks: CommitChecks | undefined;
 }
 
 /** A monitoring run has none: it is about no commit and no pull request. */
-export function findAudience(settingsFile: SettingsFile, deployment: GitHubDeployment, job: Job): Audience | undefined {
+export function findDestinations(
+  settingsFile: SettingsFile,
+  deployment: GitHubDeployment,
+  job: Job,
+): Destinations | undefined {
   if (deployment.monitor) return undefined;
   const checks = job.inputs.check ? createCommitChecks(settingsFile.agentName, deployment, job) : undefined;
   return { settingsFile, deployment, checks };
@@ -54,7 +58,7 @@ function addLinks(outcome: StepOutcome, reportUrl: string | undefined, { runUrl 
 }
 
 /** No place that fails keeps the outcome from the others. Returns the exit code. */
-export async function publish(outcome: StepOutcome, job: Job, audience?: Audience): Promise<number> {
+export async function publish(outcome: StepOutcome, job: Job, audience?: Destinations): Promise<number> {
   const { toolkit, log } = job;
   toolkit.info(outcome.log);
   const html = await tryWriting(job, 'the report files', () => writeReportOutputs(outcome, job));

@@ -7,7 +7,7 @@ interface Suites extends Surroundings {
   now: CaseVersion[];
 }
 
-function differencesBetween(before: CaseVersion[], now: CaseVersion[]): CaseDifference[] {
+function listDifferences(before: CaseVersion[], now: CaseVersion[]): CaseDifference[] {
   const unmatched = new Map(before.map((version) => [version.id, version]));
   const differences: CaseDifference[] = [];
   for (const version of now) {
@@ -24,7 +24,7 @@ function differencesBetween(before: CaseVersion[], now: CaseVersion[]): CaseDiff
 
 /** Each added, changed and removed case, with the commit that did it where the checkout proves which that was. */
 export async function findCaseChanges({ before, now, ...surroundings }: Suites): Promise<CaseChange[]> {
-  const differences = differencesBetween(before, now);
+  const differences = listDifferences(before, now);
   if (differences.length === 0) return [];
   const { findCommits } = await import('./authors/find.js');
   const files = [...new Set([...before, ...now].map(({ file }) => file))];

@@ -6,12 +6,12 @@ import {
   decodeIndex,
   decodeRows,
   decodeRunFile,
-  missingFile,
   type OpenFile,
+  refuseMissingFile,
   type StoredRun,
   type Trim,
 } from './format.js';
-import { AUDIT, INDEX, RUNS, runFile, type Store } from './store.js';
+import { AUDIT, INDEX, nameRunFile, RUNS, type Store } from './store.js';
 
 /** The index and the audit log, each covering every run file. */
 export interface Contents {
@@ -25,8 +25,9 @@ const open = async (store: Store, name: string): Promise<OpenFile> => ({
 });
 
 export async function* readRuns(store: Store, runs: number[], trim?: Trim): AsyncGenerator<StoredRun> {
-  await store.prefetch(runs.map(runFile));
-  for (const run of runs) yield decodeRunFile(await open(store, runFile(run)), run, (name) => open(store, name), trim);
+  await store.prefetch(runs.map(nameRunFile));
+  for (const run of runs)
+    yield decodeRunFile(await open(store, nameRunFile(run)), run, (name) => open(store, name), trim);
 }
 
 export async function readRows<Row>(store: Store, files: string[]): Promise<Row[]> {
@@ -44,7 +45,7 @@ export async function readContents(store: Store): Promise<Contents> {
 
   const stored = new Set(snapshot.runs);
   const lost = runs.find(({ run }) => !stored.has(run));
-  if (lost) throw missingFile(store.place(runFile(lost.run)));
+  if (lost) throw refuseMissingFile(store.place(nameRunFile(lost.run)));
   if (stored.size === 0 && entries.length > 0) {
     const message =
       "The audit log lists runs, and their files are gone. Restore them, or delete the agent's folder to start again.";

@@ -22,16 +22,16 @@ import {
   DATA,
   INDEX,
   type Lines,
+  nameRunFile,
   RUNS,
-  runFile,
-  runNumbers,
+  readRunNumbers,
   type Snapshot,
   type Store,
   splitLines,
 } from './store.js';
 
 /** Gives undefined for the one error that is an answer, not a fault. */
-function unless<Result>(code: string, operation: () => Result): Result | undefined {
+function ignoreErrorCode<Result>(code: string, operation: () => Result): Result | undefined {
   try {
     return operation();
   } catch (error) {
@@ -58,10 +58,10 @@ function writePieces(path: string, pieces: Iterable<string>): void {
  * Needs no lock, so a killed process blocks nobody: a run takes its number by a hard link to a finished file, which
  * appears whole and fails if the name is taken.
  */
-export function folderStore(folder: string, shownAs: string): Store {
+export function createFolderStore(folder: string, shownAs: string): Store {
   const toPath = (file: string): string => join(folder, file);
-  const read = (file: string): Buffer | undefined => unless('ENOENT', () => readFileSync(toPath(file)));
-  const list = (): number[] => runNumbers(unless('ENOENT', () => readdirSync(toPath(RUNS))) ?? []);
+  const read = (file: string): Buffer | undefined => ignoreErrorCode('ENOENT', () => readFileSync(toPath(file)));
+  const list = (): number[] => readRunNumbers(ignoreErrorCode('ENOENT', () => readdirSync(toPath(RUNS))) ?? []);
 
   function snapshot(): Snapshot {
     for (;;) {
@@ -85,21 +85,21 @@ export function folderStore(folder: string, shownAs: string): Store {
       linkSync(draft, toPath(file));
       return true;
     };
-    return withDraft(text, (draft) => unless('EEXIST', () => link(draft)) ?? false);
+    return withDraft(text, (draft) => ignoreErrorCode('EEXIST', () => link(draft)) ?? false);
   }
 
   function add({ run, files, index, audit }: Addition): boolean {
     for (const each of [RUNS, DATA]) mkdirSync(toPath(each), { recursive: true });
     // The run's own file comes last, since the run exists once that does.
-    for (const [file, text] of files) if (file !== runFile(run)) create(file, text);
+    for (const [file, text] of files) if (file !== nameRunFile(run)) create(file, text);
     return withDraft(index, (indexDraft) =>
       withDraft(audit, (auditDraft) => {
-        if (!create(runFile(run), files.get(runFile(run)) ?? [])) {
+        if (!create(nameRunFile(run), files.get(nameRunFile(run)) ?? [])) {
           for (const file of files.keys())
             if (file.startsWith(`${DATA}/${run}-`)) rmSync(toPath(file), { force: true });
           return false;
         }
-        if (existsSync(toPath(runFile(run + 1)))) return true;
+        if (existsSync(toPath(nameRunFile(run + 1)))) return true;
         try {
           renameSync(indexDraft, toPath(INDEX));
           renameSync(auditDraft, toPath(AUDIT));

@@ -98,11 +98,11 @@ export function encodeRunFiles({ record, changes }: StoredRun, own: string, name
 
 const GIVING_UP_A_RUN = 'Restore it, or give up that run: delete its file under runs/, and index.json.';
 
-function damaged(file: string, fault: string, fix: string): InvalidInput {
+function refuseDamaged(file: string, fault: string, fix: string): InvalidInput {
   return new InvalidInput([{ file, message: `This history file ${fault}. ${fix}` }]);
 }
 
-export const missingFile = (file: string): InvalidInput => damaged(file, 'is missing', GIVING_UP_A_RUN);
+export const refuseMissingFile = (file: string): InvalidInput => refuseDamaged(file, 'is missing', GIVING_UP_A_RUN);
 
 const versioned = z.object({ format: z.int().check(z.positive()) });
 
@@ -119,20 +119,24 @@ function parse(text: string): unknown {
 function decode<Content>(bytes: Bytes, shape: z.ZodMiniType, file: string): Content | InvalidInput {
   // The decoder drops a byte order mark.
   const content = bytes && parse(new TextDecoder().decode(bytes));
-  if (content === undefined) return damaged(file, 'is not valid JSON', GIVING_UP_A_RUN);
+  if (content === undefined) return refuseDamaged(file, 'is not valid JSON', GIVING_UP_A_RUN);
   const version = versioned.safeParse(content);
   if (version.success) refuseNewer(version.data.format, file);
   const issue = (version.error ?? shape.safeParse(content).error)?.issues[0];
-  return issue ? misshapen(file, issue.path) : (content as Content);
+  return issue ? refuseShape(file, issue.path) : (content as Content);
 }
 
 function refuseNewer(format: number, file: string): void {
   if (format > FORMAT)
-    throw damaged(file, `has format ${format}, and this agent-gate reads format ${FORMAT}`, 'Upgrade agent-gate.');
+    throw refuseDamaged(
+      file,
+      `has format ${format}, and this agent-gate reads format ${FORMAT}`,
+      'Upgrade agent-gate.',
+    );
 }
 
-const misshapen = (file: string, path: PropertyKey[]): InvalidInput =>
-  damaged(file, `has the wrong shape at ${z.core.toDotPath(path) || 'its top'}`, GIVING_UP_A_RUN);
+const refuseShape = (file: string, path: PropertyKey[]): InvalidInput =>
+  refuseDamaged(file, `has the wrong shape at ${z.core.toDotPath(path) || 'its top'}`, GIVING_UP_A_RUN);
 
 /** Empty for one that is damaged or missing, so that it is rebuilt from the run files. */
 export function decodeIndex(bytes: Bytes, file: string): RunSummary[] {
@@ -164,7 +168,7 @@ async function readRows<Head extends { format: number }>(
   [key, shape]: [string, z.ZodMiniType],
   add: (row: unknown, format: number) => void,
 ): Promise<Head> {
-  if (lines === undefined) throw missingFile(place);
+  if (lines === undefined) throw refuseMissingFile(place);
   const rest: string[] = [];
   let format = 0;
   for await (const line of lines) {
@@ -187,7 +191,7 @@ export async function decodeRows(file: OpenFile, add: (row: unknown, format: num
     seen += 1;
     add(row, format);
   });
-  if (seen !== count) throw damaged(file.place, `holds ${seen} of its ${count} rows`, GIVING_UP_A_RUN);
+  if (seen !== count) throw refuseDamaged(file.place, `holds ${seen} of its ${count} rows`, GIVING_UP_A_RUN);
 }
 
 /** `open` opens the files with the rest of its cases. */
@@ -201,18 +205,18 @@ export async function decodeRunFile(
   const cases: CaseResult[] = [];
   const add = (row: unknown, format: number): void => {
     const issue = caseShape.safeParse(row).error?.issues[0];
-    if (issue) throw misshapen(file.place, ['cases', cases.length, ...issue.path]);
+    if (issue) throw refuseShape(file.place, ['cases', cases.length, ...issue.path]);
     const result = decodeCase(format === 1 ? migrateCase(row as CaseRecord) : (row as CaseRecord));
     for (const turn of result.shown.turns) turn.retrieval_context &&= turn.retrieval_context.map(share);
     cases.push(trim ? trim(result) : result);
   };
   type Head = RunRecord & { case_changes: CaseChange[] };
   const { case_changes: changes, ...record } = await readRows<Head>(file, ['cases', runShape], add);
-  if (record.run !== run) throw damaged(file.place, `holds run ${record.run}`, GIVING_UP_A_RUN);
+  if (record.run !== run) throw refuseDamaged(file.place, `holds run ${record.run}`, GIVING_UP_A_RUN);
   for (const name of record.files?.cases ?? []) await decodeRows(await open(name), add);
   // A case that went missing would count as new, and its regression would pass.
   const expected = record.score.total + record.score.unscored;
   if (cases.length < expected)
-    throw damaged(file.place, `holds ${cases.length} of its ${expected} cases`, GIVING_UP_A_RUN);
+    throw refuseDamaged(file.place, `holds ${cases.length} of its ${expected} cases`, GIVING_UP_A_RUN);
   return { record: decodeRun(record.format === 1 ? migrateRun(record, cases) : record, cases), changes };
 }

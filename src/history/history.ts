@@ -20,7 +20,7 @@ import {
 } from './format.js';
 import { migrateStates } from './migration.js';
 import { type Pruning, prune } from './prune.js';
-import { DATA, type Files, INDEX, runFile, type Store } from './store.js';
+import { DATA, type Files, INDEX, nameRunFile, type Store } from './store.js';
 
 /** All that is stored for a run. */
 export interface NewRun {
@@ -119,7 +119,7 @@ export function createHistory(store: Store, clock: Clock, findLogFolder: History
         suite: shared ?? (suite && { key: suite.key, files: write(`${DATA}/suite-${suite.key}`, suite.listCases()) }),
       },
     };
-    const own = encodeRunFiles({ record, changes }, runFile(run), (part) => `${stem}-cases-${part}.json`);
+    const own = encodeRunFiles({ record, changes }, nameRunFile(run), (part) => `${stem}-cases-${part}.json`);
     const runs = [...before.runs, summarizeRun(record)];
     const entries = [...before.entries, ...listAuditEntries({ record, changes })];
     known = undefined;
@@ -144,7 +144,7 @@ export function createHistory(store: Store, clock: Clock, findLogFolder: History
   return {
     runs: () => inTurn(({ runs }) => [...runs]),
     load: (runs, trim) => inTurn(() => load(runs, trim)),
-    prefetch: (runs) => inTurn(() => store.prefetch(runs.map(runFile))),
+    prefetch: (runs) => inTurn(() => store.prefetch(runs.map(nameRunFile))),
     loadStates: (summary) => inTurn((contents) => loadStates(summary, contents)),
     loadSuite: ({ files }) => inTurn(() => files?.suite && readRows<StoredCase>(store, files.suite.files)),
     findLogFolder,

@@ -3,9 +3,9 @@ import type { Environment } from '../config/settings/settings.js';
 import type { Clock } from '../core/clock.js';
 import { openCheckout } from '../io/git/checkout.js';
 import { shownPath } from '../text/words.js';
-import { folderStore } from './folder-store.js';
+import { createFolderStore } from './folder-store.js';
 import { createHistory, type History } from './history.js';
-import { agentFolder } from './store.js';
+import { nameAgentFolder } from './store.js';
 
 interface HistoryPlace {
   /** A folder relative to `cwd`, `git` or `git:REF`. By default `.agent-gate` in `folder`. */
@@ -25,7 +25,7 @@ export const isInGit = (location: string): boolean => /^git(:|$)/.test(location)
 /** Reads nothing yet, and creates nothing before the first write. */
 export async function openHistory({ location, folder, cwd, agent, env, clock, token }: HistoryPlace): Promise<History> {
   if (location !== undefined && isInGit(location)) {
-    const { gitStore } = await import('./git/store.js');
+    const { createGitStore: gitStore } = await import('./git/store.js');
     // Inside .git, where no later step of a job commits or uploads it.
     const findLogFolder = async (): Promise<string> =>
       resolve(
@@ -33,14 +33,14 @@ export async function openHistory({ location, folder, cwd, agent, env, clock, to
         (await openCheckout(cwd, env).findGitFolder()) ?? folder,
         'agent-gate',
         encodeURIComponent(location),
-        agentFolder(agent),
+        nameAgentFolder(agent),
       );
     return createHistory(
-      gitStore({ location, folder: agentFolder(agent), cwd, env, clock, token }),
+      gitStore({ location, folder: nameAgentFolder(agent), cwd, env, clock, token }),
       clock,
       findLogFolder,
     );
   }
-  const path = resolve(cwd, location || join(folder, '.agent-gate'), agentFolder(agent));
-  return createHistory(folderStore(path, shownPath(path, cwd)), clock, async () => join(path, 'logs'));
+  const path = resolve(cwd, location || join(folder, '.agent-gate'), nameAgentFolder(agent));
+  return createHistory(createFolderStore(path, shownPath(path, cwd)), clock, async () => join(path, 'logs'));
 }

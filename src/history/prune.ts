@@ -5,7 +5,7 @@ import { compareWithLatest } from '../gate/baseline.js';
 import { findRollbackTarget, listReleases } from '../gate/releases.js';
 import { type Contents, readRows, readRuns } from './contents.js';
 import { encodeRows, encodeRunFiles, type StoredRun } from './format.js';
-import { type Replacement, runFile, type Store } from './store.js';
+import { nameRunFile, type Replacement, type Store } from './store.js';
 
 const ERASED = '(erased)';
 
@@ -63,7 +63,7 @@ export function eraseText(result: CaseResult): CaseResult {
 function rewriteRun(stored: StoredRun): Replacement[] {
   const { run, files } = stored.record;
   const names = files?.cases ?? [];
-  const written = encodeRunFiles(stored, runFile(run), (part) => names[part - 2] as string);
+  const written = encodeRunFiles(stored, nameRunFile(run), (part) => names[part - 2] as string);
   return [...written, ...names.filter((name) => !written.has(name)).map((name): Replacement => [name, encodeRows([])])];
 }
 

@@ -56,17 +56,17 @@ const PLAIN_NAME = /^[a-z0-9][a-z0-9-]{0,63}$/;
 const RESERVED_ON_WINDOWS = /^(con|prn|aux|nul|com\d|lpt\d)$/;
 
 /** A name that is not safe as it is on every file system gets a hash, after an underscore that no plain name has. */
-export function agentFolder(agent: string): string {
+export function nameAgentFolder(agent: string): string {
   if (PLAIN_NAME.test(agent) && !RESERVED_ON_WINDOWS.test(agent)) return `agents/${agent}`;
   const name = agent.normalize('NFC');
   const words = name.toLowerCase().match(/[a-z0-9]+/g) ?? ['agent'];
   return `agents/${words.join('-').slice(0, 40)}_${hashText(name)}`;
 }
 
-export const runFile = (run: number): string => `${RUNS}/${run}.json`;
+export const nameRunFile = (run: number): string => `${RUNS}/${run}.json`;
 
 /** The numbers of the run files among the names in the `runs` folder, ascending. */
-export function runNumbers(names: string[]): number[] {
+export function readRunNumbers(names: string[]): number[] {
   return names
     .filter((name) => /^[1-9]\d{0,14}\.json$/.test(name))
     .map((name) => Number.parseInt(name, 10))

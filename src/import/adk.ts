@@ -17,7 +17,7 @@ function noteUnknown(record: JsonObject, known: RegExp, notes: string[]): void {
 
 const readParts = (content: unknown): JsonObject[] => readList(readSnakeCased(content).parts).map(readSnakeCased);
 
-function spokenText(content: unknown): string | undefined {
+function readSpokenText(content: unknown): string | undefined {
   const spoken = readParts(content).filter((part) => !isTrue(part.thought));
   return readText(spoken.flatMap((part) => readText(part.text) ?? []).join('\n'));
 }
@@ -33,7 +33,7 @@ function readCalls(intermediateData: unknown): unknown {
 function readTurns(invocations: unknown, criteria: Criteria, notes: string[]): NewTurn[] {
   return readList(invocations).flatMap((invocation, index) => {
     const turn = readSnakeCased(invocation);
-    const input = readText(turn.query) ?? spokenText(turn.user_content);
+    const input = readText(turn.query) ?? readSpokenText(turn.user_content);
     if (input === undefined) {
       notes.push(`dropped turn ${index + 1}: it has no text to send`);
       return [];
@@ -51,7 +51,7 @@ function readTurns(invocations: unknown, criteria: Criteria, notes: string[]): N
     }
     return {
       input,
-      expected_output: readText(turn.reference) ?? spokenText(turn.final_response),
+      expected_output: readText(turn.reference) ?? readSpokenText(turn.final_response),
       ...criteria.expectTools(readExpectedTools(turn.expected_tool_use ?? readCalls(turn.intermediate_data), notes)),
       rubric: readRubrics(turn.rubrics),
     };

@@ -8,14 +8,14 @@ import { InvalidInput } from '../core/errors.js';
 import { isObject } from '../core/json.js';
 import { recognizeExport } from '../logs/log.js';
 import { adviseOnCases, hasCheck } from '../scaffold/advice.js';
-import { asked, caseAsYaml, casesAsYaml, type NewCase, supplied } from '../scaffold/new-case.js';
+import { asked, type NewCase, supplied, writeCasesYaml, writeCaseYaml } from '../scaffold/new-case.js';
 import { bareSpelling, counted, nearestWord, quoteInput, shownPath, snakeCase } from '../text/words.js';
 import { adk } from './adk.js';
 import { type Mapped, showMap, toName } from './dataset/columns.js';
 import { datasets } from './dataset/dataset.js';
 import { isQuestionColumn } from './dataset/names.js';
 import { MAPPABLE_KEYS, NESTED_KEY } from './dataset/values.js';
-import { type Draft, type Importer, idDispenser, type Source, toSlug, withoutBlanks } from './importer.js';
+import { createIdGenerator, type Draft, type Importer, type Source, toSlug, withoutBlanks } from './importer.js';
 import { readList, readMapping, readSnakeCased } from './loose-values.js';
 import { readMessage } from './messages.js';
 import { ANY_JSON } from './promptfoo/json-assertions.js';
@@ -60,7 +60,7 @@ export async function importCases(
   }
 
   const suite = await readSuiteLeniently(settingsFile, cwd);
-  const nextId = idDispenser(new Map(suite.map(({ id, turns }) => [id, turns[0]?.input.trim() ?? ''])));
+  const nextId = createIdGenerator(new Map(suite.map(({ id, turns }) => [id, turns[0]?.input.trim() ?? ''])));
   const stem = toSlug(basename(file).replace(/\..*/, '')) || 'case';
   const entries = drafts.map((draft, index) => {
     const id = nextId(toSlug(draft.name?.trim() ?? '') || `${stem}-${index + 1}`, draft.turns[0]?.input.trim() ?? '');
@@ -69,7 +69,7 @@ export async function importCases(
   await leaveOutInvalid(entries);
 
   const cases = entries.flatMap(({ written }) => written ?? []);
-  const notes = [...new Set(general), ...notesByCase(entries), ...suggestColumns(drafts, cases)];
+  const notes = [...new Set(general), ...groupNotesByCase(entries), ...suggestColumns(drafts, cases)];
   if (cases.length === 0) {
     const messages = [`No case could be imported from ${importer.tool}.`, ...notes];
     throw new InvalidInput(messages.map((message) => ({ file, message })));
@@ -252,9 +252,9 @@ function guessKey(path: string, mayBeAnswer: boolean): string {
 async function leaveOutInvalid(entries: Entry[]): Promise<void> {
   const problemsIn = async (yaml: string): Promise<string[]> =>
     (await parseCases(yaml, 'imported.yml')).problems.map(({ message }) => message);
-  if ((await problemsIn(casesAsYaml(entries.flatMap(({ written }) => written ?? [])))).length === 0) return;
+  if ((await problemsIn(writeCasesYaml(entries.flatMap(({ written }) => written ?? [])))).length === 0) return;
   for (const entry of entries) {
-    const problems = entry.written ? await problemsIn(caseAsYaml(entry.written)) : [];
+    const problems = entry.written ? await problemsIn(writeCaseYaml(entry.written)) : [];
     if (problems.length > 0) Object.assign(entry, { written: undefined, notes: [`left out: ${problems.join(' ')}`] });
   }
 }
@@ -262,7 +262,7 @@ async function leaveOutInvalid(entries: Entry[]): Promise<void> {
 const MOST_NAMED = 5;
 
 /** Each note is given once, with the cases that it holds for. */
-function notesByCase(entries: Entry[]): string[] {
+function groupNotesByCase(entries: Entry[]): string[] {
   const idsByNote = new Map<string, string[]>();
   for (const { id, notes } of entries) {
     for (const note of new Set(notes)) {

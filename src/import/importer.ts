@@ -88,7 +88,7 @@ export function toSlug(name: string): string {
 }
 
 /** Hands out each id once. `taken` maps the suite's ids to their questions, so a case imported again keeps its id. */
-export function idDispenser(taken: Map<string, string>): (wanted: string, question: string) => string {
+export function createIdGenerator(taken: Map<string, string>): (wanted: string, question: string) => string {
   const given = new Set<string>();
   const lastSuffix = new Map<string, number>();
   return (wanted, question) => {

@@ -8,7 +8,7 @@ export const readMessage = (value: unknown): LoggedMessage =>
   readLoggedMessage(Array.isArray(value) ? value : readSnakeCased(value));
 
 /** The user's side of a recorded conversation. */
-export function userTurns(value: unknown, notes: string[]): { input: string }[] {
+export function listUserTurns(value: unknown, notes: string[]): { input: string }[] {
   const messages = readList(value).map(readMessage);
   const asked = messages.filter(({ role }) => role === 'user');
   if (asked.length < messages.length) notes.push("kept only the user's turns: the live agent gives its own answers");

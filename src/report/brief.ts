@@ -3,7 +3,7 @@ import { FORMAT } from '../history/record.js';
 import { describeAttempts } from './case-facts.js';
 import { renderHeadline } from './headline.js';
 import { labelCase, sortByUrgency } from './labels.js';
-import { describeStep, nextSteps } from './next-steps.js';
+import { describeStep, listNextSteps } from './next-steps.js';
 import { clip } from './plain.js';
 import type { RenderOptions } from './report.js';
 
@@ -31,7 +31,7 @@ export function describeBriefly(run: Run, renderOptions: RenderOptions): object 
     ...{ format: FORMAT, run: run.run, version, verdict, exit_code, headline: renderHeadline(run) },
     reasons: run.reasons.map(({ text }) => text),
     ...{ score, score_line, baseline, trade, warnings, spent: run.credits.spent },
-    next_steps: nextSteps(run, renderOptions).map((step) => `${step.label} ${describeStep(step)}`),
+    next_steps: listNextSteps(run, renderOptions).map((step) => `${step.label} ${describeStep(step)}`),
     cases: notable.slice(0, MOST_CASES).map(describeCase),
     cases_left_out: run.cases.length - Math.min(notable.length, MOST_CASES),
   };

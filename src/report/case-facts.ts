@@ -221,4 +221,4 @@ export function buildTranscript(result: CaseResult, run: Run): TranscriptEntry[]
   });
 }
 
-export const andMore = (count: number): string => `and ${counted(count, 'more case')}`;
+export const describeRest = (count: number): string => `and ${counted(count, 'more case')}`;

@@ -76,7 +76,7 @@ function describeUncompared({ baseline, score, kind, whole_suite }: Run): string
   return `${score.passed} of ${counted(score.total, 'case')} passed${cause}. ${fix}`;
 }
 
-function goodNews({ baseline, rollback, cases, version, kind }: Run): string {
+function describeGoodNews({ baseline, rollback, cases, version, kind }: Run): string {
   if (kind === 'monitor') return `${version} has lost nothing since its release`;
   if (rollback) return `rolled back from ${rollback.from} to ${version}`;
   const hasExcused = cases.some(({ change }) => change === 'regressed');
@@ -94,12 +94,12 @@ export function renderHeadline(run: Run): string {
   return plainText(
     comparedNothing(run)
       ? `${nameVerdict(run)}, but nothing was compared: ${describeUncompared(run)}`
-      : `${nameVerdict(run)}: ${clip(goodNews(run), LONGEST_REASON)}`,
+      : `${nameVerdict(run)}: ${clip(describeGoodNews(run), LONGEST_REASON)}`,
   );
 }
 
 /** The reasons that the headline does not give in full. */
-export function furtherReasons(run: Run): string[] {
+export function listFurtherReasons(run: Run): string[] {
   const reasons = run.reasons.map(({ text }) => text);
   return reasons[0] === chooseLead(run) ? reasons.slice(1) : reasons;
 }

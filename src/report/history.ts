@@ -18,7 +18,10 @@ export function renderHistory(runs: RunSummary[], flakiest: FlakyCase[]): string
   const target = findRollbackTarget(runs);
   return [
     ...(versions.length > 0
-      ? [renderTable([['Version', 'Score', 'Verdict', 'Deployed (UTC)', 'Commit'], ...versions.map(versionRow)]), '']
+      ? [
+          renderTable([['Version', 'Score', 'Verdict', 'Deployed (UTC)', 'Commit'], ...versions.map(renderVersionRow)]),
+          '',
+        ]
       : []),
     renderTable([
       ['Run', 'Started (UTC)', 'Version', 'Kind', 'Verdict', 'Score', 'Spent'],
@@ -26,9 +29,9 @@ export function renderHistory(runs: RunSummary[], flakiest: FlakyCase[]): string
     ]),
     '',
     ...(flakiest.length > 0
-      ? [renderTable([['Flakiest cases', 'Passed', 'Rate'], ...flakiest.map(flakyRow)]), '']
+      ? [renderTable([['Flakiest cases', 'Passed', 'Rate'], ...flakiest.map(renderFlakyRow)]), '']
       : []),
-    ...whyLines(runs),
+    ...renderReasonLines(runs),
     plainText(baseline ? `Baseline: ${baseline.version}.` : 'No baseline yet: no release has run whole and passed.'),
     ...(target
       ? [plainText(`Best version to go back to: ${target.version}, which scored ${describeScore(target.score)}.`)]
@@ -48,7 +51,7 @@ export function listFlakiest({ cases }: Run): FlakyCase[] {
     .slice(0, FLAKIEST_LISTED);
 }
 
-const flakyRow = (one: FlakyCase): string[] => [
+const renderFlakyRow = (one: FlakyCase): string[] => [
   one.id,
   describeTally(one),
   `${Math.round((100 * one.passes) / sizeTally(one))}%`,
@@ -57,7 +60,7 @@ const flakyRow = (one: FlakyCase): string[] => [
 export const describeVerdict = ({ verdict, accepted }: RunSummary): string =>
   accepted === null ? verdict : 'accepted';
 
-const versionRow = (run: RunSummary): string[] => [
+const renderVersionRow = (run: RunSummary): string[] => [
   run.version,
   describeScore(run.score),
   describeVerdict(run),
@@ -75,7 +78,7 @@ const runRow = (run: RunSummary): string[] => [
   describeSpent(run.credits),
 ];
 
-function whyLines(runs: RunSummary[]): string[] {
+function renderReasonLines(runs: RunSummary[]): string[] {
   const withReasons = runs.filter(({ reasons }) => reasons.length > 0).reverse();
   const lines = withReasons
     .slice(0, RUNS_EXPLAINED)

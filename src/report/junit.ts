@@ -47,7 +47,7 @@ function findFault(result: CaseResult, isAtFault: boolean): Test['fault'] {
   return { kind, type, message: reason, detail };
 }
 
-function caseTest(result: CaseResult, run: Run, isAtFault: boolean): Test {
+function toCaseTest(result: CaseResult, run: Run, isAtFault: boolean): Test {
   const { id, file, line, status, blocking } = result;
   return {
     attributes: { name: id, classname: file, file, line, time: seconds(sumLatency(result.shown) ?? 0) },
@@ -61,14 +61,14 @@ function caseTest(result: CaseResult, run: Run, isAtFault: boolean): Test {
 }
 
 /** A run can fail with no case at fault, as when credits run out; a test of its own then says so. */
-function verdictTests(run: Run, tests: Test[]): Test[] {
+function listVerdictTests(run: Run, tests: Test[]): Test[] {
   const kind = run.verdict === 'blocked' ? 'failure' : 'error';
   if (run.verdict === 'passed' || tests.some(({ fault }) => fault?.kind === kind)) return [];
   const detail = run.reasons.map(({ text }) => text).join('\n');
-  return [verdictTest({ kind, type: run.verdict, message: renderHeadline(run), detail })];
+  return [toVerdictTest({ kind, type: run.verdict, message: renderHeadline(run), detail })];
 }
 
-function verdictTest(fault: Test['fault']): Test {
+function toVerdictTest(fault: Test['fault']): Test {
   return { attributes: { name: 'verdict', classname: 'agent-gate', time: seconds(0) }, fault };
 }
 
@@ -117,18 +117,18 @@ export const renderJunit = (run: Run): string => [...writeJunit(run)].join('');
 /** The report in pieces, a test at a time. */
 export function writeJunit(run: Run): Iterable<string> {
   const atFault = new Set(listCasesAtFault(run));
-  const cases = run.cases.map((result) => caseTest(result, run, atFault.has(result)));
+  const cases = run.cases.map((result) => toCaseTest(result, run, atFault.has(result)));
   const { version, verdict, score_line, baseline, commit } = run;
   return writeSuite(
     { name: run.agent, timestamp: run.started_at.slice(0, 19) },
     Date.parse(run.finished_at) - Date.parse(run.started_at),
     { version, verdict, score_line, baseline, commit },
-    [...cases, ...verdictTests(run, cases)],
+    [...cases, ...listVerdictTests(run, cases)],
   );
 }
 
 /** For a run that has no results. Test reporters crash on an empty file, and take one without tests for a pass. */
 export function renderRefusalJunit(verdict: Verdict, reasons: string[]): string {
   const fault = { kind: 'error', type: verdict, message: reasons[0] ?? verdict, detail: reasons.join('\n') } as const;
-  return [...writeSuite({ name: 'agent-gate' }, 0, { verdict }, [verdictTest(fault)])].join('');
+  return [...writeSuite({ name: 'agent-gate' }, 0, { verdict }, [toVerdictTest(fault)])].join('');
 }

@@ -17,17 +17,17 @@ export interface Step {
   command?: string;
 }
 
-function shellQuoted(word: string): string {
+function quoteForShell(word: string): string {
   return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
-function goBack({ rollback_to: target }: Run): Step[] {
+function suggestRollback({ rollback_to: target }: Run): Step[] {
   if (!target) return [];
   const commit = target.commit ? ` (commit ${target.commit.slice(0, 7)})` : '';
   return [{ label: 'To go back:', parts: [`${target.version} scored ${describeScore(target.score)}${commit}.`] }];
 }
 
-function reproduce(run: Run, { config, url, history }: RenderOptions): Step[] {
+function suggestReproducing(run: Run, { config, url, history }: RenderOptions): Step[] {
   const ids = listCasesAtFault(run);
   if (ids.length === 0) return [];
   // Cases that are no longer in the files are asked only in a run of the whole suite.
@@ -42,8 +42,8 @@ function reproduce(run: Run, { config, url, history }: RenderOptions): Step[] {
   ];
   // An address that may hold a secret is not printed, so the command takes it from the shell.
   const address =
-    url === undefined ? '' : ` --url ${MAY_HOLD_A_SECRET.test(url) ? '"$DEPLOYMENT_URL"' : shellQuoted(url)}`;
-  return [{ label: 'To reproduce:', parts: [], command: words.map(shellQuoted).join(' ') + address }];
+    url === undefined ? '' : ` --url ${MAY_HOLD_A_SECRET.test(url) ? '"$DEPLOYMENT_URL"' : quoteForShell(url)}`;
+  return [{ label: 'To reproduce:', parts: [], command: words.map(quoteForShell).join(' ') + address }];
 }
 
 function accept(run: Run, { config, history, linkToNewFile }: RenderOptions): Step[] {
@@ -56,7 +56,7 @@ function accept(run: Run, { config, history, linkToNewFile }: RenderOptions): St
   }
   if (run.run === 0 || findObstacleToAccepting(run)) return [];
   const flags = [['--run', `${run.run}`], history ? ['--history', history] : [], config ? ['--config', config] : []];
-  const code = `agent-gate accept REASON ${flags.flat().map(shellQuoted).join(' ')}`;
+  const code = `agent-gate accept REASON ${flags.flat().map(quoteForShell).join(' ')}`;
   const { path, text } = writeAcceptance(run, '');
   const to = linkToNewFile?.(path, text);
   const byLink = to === undefined ? [] : [{ link: 'Accept it with a reason', to }, ', or run '];
@@ -65,7 +65,7 @@ function accept(run: Run, { config, history, linkToNewFile }: RenderOptions): St
   ];
 }
 
-function topUp(run: Run): Step[] {
+function suggestTopUp(run: Run): Step[] {
   if (!hasCause(run, 'no_credits')) return [];
   const { balance, budget } = run.credits;
   const add = balance === null ? ['add credits'] : ['add credits to ', { code: 'credits.balance' }];
@@ -83,10 +83,16 @@ function resume(run: Run): Step[] {
 }
 
 /** What to do about a run that did not pass. */
-export function nextSteps(run: Run, renderOptions: RenderOptions): Step[] {
+export function listNextSteps(run: Run, renderOptions: RenderOptions): Step[] {
   return run.verdict === 'passed'
     ? []
-    : [...goBack(run), ...topUp(run), ...resume(run), ...reproduce(run, renderOptions), ...accept(run, renderOptions)];
+    : [
+        ...suggestRollback(run),
+        ...suggestTopUp(run),
+        ...resume(run),
+        ...suggestReproducing(run, renderOptions),
+        ...accept(run, renderOptions),
+      ];
 }
 
 /** As plain text, without its label. */

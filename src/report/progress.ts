@@ -30,7 +30,7 @@ export function describeProgress(progress: Progress): string {
 }
 
 /** For a log: the estimate, the start of a wait, and then a line every few seconds. */
-export function progressLines(): (progress: Progress) => string | undefined {
+export function createProgressFormatter(): (progress: Progress) => string | undefined {
   let last = { at: 0, type: 'estimated' };
   return (progress) => {
     const isNews = isLasting(progress) || (progress.type === 'waiting' && last.type !== 'waiting');

@@ -3,10 +3,10 @@ import { describeProblem, type Problem } from '../core/errors.js';
 import type { CaseResult, Run } from '../core/run.js';
 import { counted } from '../text/words.js';
 import {
-  andMore,
   buildTranscript,
   describeExpected,
   describePlace,
+  describeRest,
   listRemarks,
   measureCase,
   nameCase,
@@ -14,9 +14,9 @@ import {
   withReason,
 } from './case-facts.js';
 import { countGrouped, type Group, groupByCause } from './groups.js';
-import { chooseTone, furtherReasons, renderHeadline, type Tone } from './headline.js';
+import { chooseTone, listFurtherReasons, renderHeadline, type Tone } from './headline.js';
 import { type CaseLabel, labelCase, sortByUrgency } from './labels.js';
-import { describeStep, nextSteps, type Step } from './next-steps.js';
+import { describeStep, listNextSteps, type Step } from './next-steps.js';
 import { listFacts, listNotes, writeNote } from './notes.js';
 import { clip, plainLines, plainText } from './plain.js';
 import type { RenderOptions, Report } from './report.js';
@@ -74,11 +74,11 @@ function renderTitle(result: CaseResult, paint: Paint): string {
 
 export const indent = (text: string | undefined): string[] => (text ? [`    ${plainText(text)}`] : []);
 
-function briefly({ result, alike, cause }: Group, paint: Paint): string[] {
+function renderBriefly({ result, alike, cause }: Group, paint: Paint): string[] {
   const remarks = [
     ...listRemarks(result),
     ...(alike.length > 0
-      ? [`${andMore(alike.length)} with this ${result.status === 'error' ? 'error' : `cause: all ${cause}`}`]
+      ? [`${describeRest(alike.length)} with this ${result.status === 'error' ? 'error' : `cause: all ${cause}`}`]
       : []),
   ];
   return [
@@ -97,7 +97,7 @@ export function renderTranscript(result: CaseResult, run: Run, paint: Paint): st
 export const renderCheck = (check: CheckResult): string[] =>
   indent(withReason(`${CHECK_MARKS[check.status]} ${nameCheck(check)}`, check));
 
-function inFull(result: CaseResult, run: Run, paint: Paint): string[] {
+function renderInFull(result: CaseResult, run: Run, paint: Paint): string[] {
   if (result.status === 'not_run') return [renderTitle(result, paint), ...indent(result.reason)];
   const isExplained = result.shown.checks.some(
     ({ status, reason }) => status === result.status && (status === 'failed' || reason === result.reason),
@@ -127,18 +127,19 @@ function renderReplaced(result: CaseResult, run: Run, paint: Paint): string[] {
   return checks.length === 0 ? [] : [renderTitle(result, paint), ...checks, ...renderTranscript(result, run, paint)];
 }
 
-function caseBlocks(run: Run, everyCase: boolean, paint: Paint): string[][] {
-  if (everyCase) return run.cases.map((result) => inFull(result, run, paint));
+function renderCaseBlocks(run: Run, everyCase: boolean, paint: Paint): string[][] {
+  if (everyCase) return run.cases.map((result) => renderInFull(result, run, paint));
   const quiet: CaseLabel[] = ['passed', 'not run', 'unscored'];
   const groups = groupListed(sortByUrgency(run.cases.filter((result) => !quiet.includes(labelCase(result)))));
   const unlisted = countGrouped(groups.slice(MOST_LISTED));
   return [
-    groups.slice(0, MOST_LISTED).flatMap((group) => briefly(group, paint)),
-    unlisted > 0 ? [`… ${andMore(unlisted)}: "agent-gate show" lists them all.`] : [],
+    groups.slice(0, MOST_LISTED).flatMap((group) => renderBriefly(group, paint)),
+    unlisted > 0 ? [`… ${describeRest(unlisted)}: "agent-gate show" lists them all.`] : [],
   ];
 }
 
-const stepLine = (step: Step, paint: Paint): string => `${paint('bold', step.label)} ${plainText(describeStep(step))}`;
+const renderStepLine = (step: Step, paint: Paint): string =>
+  `${paint('bold', step.label)} ${plainText(describeStep(step))}`;
 
 /** The verdict comes last, where the eye is when the command ends. */
 export function renderTerminal(
@@ -148,7 +149,7 @@ export function renderTerminal(
 ): string {
   const paint = createPaint(colour);
   const blocks = [
-    ...caseBlocks(run, everyCase, paint),
+    ...renderCaseBlocks(run, everyCase, paint),
     ...run.cases.map((result) => renderReplaced(result, run, paint)),
     listNotes(run).map(
       (note) =>
@@ -156,11 +157,11 @@ export function renderTerminal(
     ),
     [
       paint('bold', paint(chooseTone(run), renderHeadline(run))),
-      ...furtherReasons(run).map(plainText),
+      ...listFurtherReasons(run).map(plainText),
       paint('bold', plainText(run.score_line)),
       paint('dim', listFacts(run).join(' · ')),
     ],
-    nextSteps(run, renderOptions).map((step) => stepLine(step, paint)),
+    listNextSteps(run, renderOptions).map((step) => renderStepLine(step, paint)),
   ];
   return joinBlocks(blocks);
 }

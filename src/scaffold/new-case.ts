@@ -68,7 +68,7 @@ function needsQuotes(value: unknown): boolean {
 }
 
 /** One item of a YAML list, which any YAML reader takes as the same text. */
-export function caseAsYaml(written: NewCase): string {
+export function writeCaseYaml(written: NewCase): string {
   return stringify([written], {
     lineWidth: 0,
     compat: 'yaml-1.1',
@@ -78,4 +78,4 @@ export function caseAsYaml(written: NewCase): string {
   });
 }
 
-export const casesAsYaml = (cases: NewCase[]): string => cases.map(caseAsYaml).join('\n');
+export const writeCasesYaml = (cases: NewCase[]): string => cases.map(writeCaseYaml).join('\n');

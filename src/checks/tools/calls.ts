@@ -49,7 +49,7 @@ export const TOOL_CALLS: Need = {
 };
 
 /** A reply that is silent about tools does not prove that none was called. */
-export function unreportedTools({ turns }: CheckContext): Finding | undefined {
+export function checkToolsReported({ turns }: CheckContext): Finding | undefined {
   const blind = turns.find((turn) => turn.tools_called === null || turn.trace_gap);
   if (!blind) return undefined;
   if (blind.trace_gap)
@@ -75,7 +75,7 @@ export const findArgumentsOff = (
 export const needsHiddenArguments = ({ args = {} }: Pick<ExpectedTool, 'args'>, call: ToolCall): boolean =>
   (call.args_hidden === true || !isObject(call.args)) && Object.keys(args).length > 0;
 
-export const hiddenArguments = ({ args }: ToolCall): Finding => ({
+export const reportHiddenArguments = ({ args }: ToolCall): Finding => ({
   status: 'error',
   reason:
     args === null

@@ -1,7 +1,7 @@
 import { counted } from '../../text/words.js';
 import type { CheckContext } from '../check.js';
 import { type Difference, findDifferences, listDifferences } from '../matchers.js';
-import { describeValue, listed } from '../phrasing.js';
+import { describeValue, formatList } from '../phrasing.js';
 import {
   describeCall,
   type ExpectedTool,
@@ -61,23 +61,23 @@ export function findMismatches(
   const spare = new Set(calls.filter((_, index) => !pairs.has(index)));
   const mismatches: Mismatch[] = [];
   for (const tool of expected.filter((_, index) => !paired.has(index))) {
-    const nearest = nearestCall(tool, spare);
+    const nearest = findNearestCall(tool, spare);
     if (nearest) spare.delete(nearest);
-    mismatches.push(nearest ? wrongCall(tool, nearest, context) : missing(tool, calls, context));
+    mismatches.push(nearest ? describeWrongCall(tool, nearest, context) : describeMissing(tool, calls, context));
   }
   const allowsOthers = mode === 'includes' && expected.length > 0;
-  if (spare.size > 0 && !allowsOthers) mismatches.push(unexpected([...spare], expected, context));
-  return mismatches.length === 0 && mode === 'ordered' ? outOfOrder(expected, calls, context) : mismatches;
+  if (spare.size > 0 && !allowsOthers) mismatches.push(describeUnexpected([...spare], expected, context));
+  return mismatches.length === 0 && mode === 'ordered' ? describeOutOfOrder(expected, calls, context) : mismatches;
 }
 
-function nearestCall(tool: ExpectedTool, calls: Set<SeenCall>): SeenCall | undefined {
+function findNearestCall(tool: ExpectedTool, calls: Set<SeenCall>): SeenCall | undefined {
   return [...calls]
     .filter((call) => isNamed(tool, call))
     .map((call) => ({ call, off: countOff(tool, call) }))
     .sort((a, b) => a.off - b.off)[0]?.call;
 }
 
-function wrongCall(tool: ExpectedTool, call: SeenCall, context: CheckContext): Mismatch {
+function describeWrongCall(tool: ExpectedTool, call: SeenCall, context: CheckContext): Mismatch {
   const { name, turn, failed, result } = call;
   const argumentsOff = findArgumentsOff(tool, call);
   if (argumentsOff.length === 0 && tool.failed === !failed) {
@@ -92,22 +92,22 @@ function wrongCall(tool: ExpectedTool, call: SeenCall, context: CheckContext): M
   };
 }
 
-function missing(tool: ExpectedTool, calls: SeenCall[], context: CheckContext): Mismatch {
+function describeMissing(tool: ExpectedTool, calls: SeenCall[], context: CheckContext): Mismatch {
   const which = calls.some((call) => isNamed(tool, call)) ? 'another' : 'a';
   return { reason: `missing ${which} call to ${describeCall(tool, context)}` };
 }
 
-function unexpected(calls: SeenCall[], expected: ExpectedTool[], context: CheckContext): Mismatch {
+function describeUnexpected(calls: SeenCall[], expected: ExpectedTool[], context: CheckContext): Mismatch {
   const count = counted(calls.length, 'unexpected call');
   return {
     reason: expected.length === 0 ? `${count} where none was expected` : count,
-    quote: `the agent called ${listed(calls, (call) => describeCall(call, context))}`,
+    quote: `the agent called ${formatList(calls, (call) => describeCall(call, context))}`,
     turn: calls[0]?.turn,
   };
 }
 
 /** For lists that already pair one to one. */
-function outOfOrder(expected: ExpectedTool[], calls: SeenCall[], context: CheckContext): Mismatch[] {
+function describeOutOfOrder(expected: ExpectedTool[], calls: SeenCall[], context: CheckContext): Mismatch[] {
   for (const [index, tool] of expected.entries()) {
     const call = calls[index];
     if (!call || mayFit(tool, call)) continue;

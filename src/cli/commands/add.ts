@@ -44,7 +44,7 @@ export const addCommand: CommandDefinition<HistoryOptions & AddFlags & { file?: 
   async execute(terminal, options) {
     const { cwd, env } = terminal;
     const { addCase } = await import('../../scaffold/add/add-case.js');
-    const { inTurn } = await import('../../scaffold/add/lock.js');
+    const { withFolderLock: inTurn } = await import('../../scaffold/add/lock.js');
     const settingsFile = readSettings({ file: options.config, cwd, env });
     if (options.run !== undefined && options.pin === undefined) throw new InvalidInput('--run goes with --pin CASE.');
     const [recorded] =

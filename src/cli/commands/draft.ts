@@ -50,7 +50,7 @@ export const draftCommand: CommandDefinition<DraftOptions> = {
     if (out && !/\.ya?ml$/i.test(out)) throw refuseFile('A draft is YAML. End its name in .yml.');
     if (out && existsSync(resolve(cwd, out)))
       throw refuseFile('This file exists, and is left as it is. Name a new one.');
-    const [{ draftCases }, { casesAsYaml }] = await Promise.all([
+    const [{ draftCases }, { writeCasesYaml: casesAsYaml }] = await Promise.all([
       import('../../draft/draft.js'),
       import('../../scaffold/new-case.js'),
     ]);

@@ -23,7 +23,7 @@ export const importCommand: CommandDefinition<CommonOptions & { inputVar?: strin
       .option('--input-var <name>', 'which promptfoo variable holds the question');
   },
   async execute({ cwd, env, stderr }, { config, inputVar, map, code }, [file = '']) {
-    const [{ importCases }, { casesAsYaml }] = await Promise.all([
+    const [{ importCases }, { writeCasesYaml: casesAsYaml }] = await Promise.all([
       import('../../import/import-cases.js'),
       import('../../scaffold/new-case.js'),
     ]);

@@ -33,7 +33,7 @@ export const validateCommand: CommandDefinition = {
     const unset = [...new Set(settingsFile.unset.flatMap(({ problem }) => problem.variable ?? []))];
     const text = (): string =>
       [
-        coverageTable(cases, terminal.stdout.columns),
+        renderCoverageTable(cases, terminal.stdout.columns),
         '',
         ...warnings.map((warning) => `Warning: ${plainText(warning)}`),
         ...(unset.length > 0 ? [plainText(`Not set here, and needed for a run: ${unset.join(', ')}.`)] : []),
@@ -65,7 +65,7 @@ function toRow({ id, file, line, checks, not_applicable }: Coverage): string[] {
 }
 
 /** Fields that no case has are said once. In a narrow terminal the others go under their row. */
-function coverageTable(cases: Coverage[], columns = Number.POSITIVE_INFINITY): string {
+function renderCoverageTable(cases: Coverage[], columns = Number.POSITIVE_INFINITY): string {
   const fields = cases.map(listFields);
   const common = (fields[0] ?? []).filter((field) => fields.every((own) => own.includes(field)));
   const own = fields.map((all) => all.filter((field) => !common.includes(field)).join(', '));

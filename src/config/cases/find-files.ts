@@ -3,7 +3,7 @@ import { basename, join, resolve } from 'node:path';
 import type { Problem } from '../../core/errors.js';
 import { quoteInput, shownPath } from '../../text/words.js';
 import { whyUnreadable } from '../files/text-file.js';
-import { findFormat, isOtherSheet, isWorkbook, unsupportedFile } from './formats.js';
+import { explainUnsupportedFile, findFormat, isOtherSheet, isWorkbook } from './formats.js';
 
 const HIDDEN = /^(\.|~\$|node_modules$|__MACOSX$|agent-gate-accepted$)/;
 /** Files that plainly hold no cases. Any other kind is named, since its cases would be left out in silence. */
@@ -47,7 +47,7 @@ export async function findCaseFiles({
   const unread = wanted.filter((path) => !findFormat(path) && !isWorkbook(path));
   const isMeant = (path: string): boolean =>
     isNamed(path, { patterns, folder, cwd }) || isOtherSheet(path) || findFormat(withoutExtension(path)) !== undefined;
-  const describe = (path: string): Problem => unsupportedFile(shownPath(path, cwd));
+  const describe = (path: string): Problem => explainUnsupportedFile(shownPath(path, cwd));
   return {
     paths,
     problems: [...problems, ...unread.filter(isMeant).map(describe)],
@@ -61,19 +61,20 @@ export const isNamed = (path: string, { patterns, folder }: CaseSearch): boolean
 
 async function findFiles(pattern: string, folder: string): Promise<string[]> {
   const path = resolve(folder, pattern);
-  if (existsSync(path)) return statSync(path).isDirectory() ? filesUnder(path, new Set()).filter(mayHoldCases) : [path];
+  if (existsSync(path))
+    return statSync(path).isDirectory() ? listFilesUnder(path, new Set()).filter(mayHoldCases) : [path];
   if (!/[*?[{(]/.test(pattern)) return [];
   const { glob } = await import('tinyglobby');
   const matches = await glob(pattern, { cwd: folder, absolute: true, ignore: '**/node_modules/**' });
   return matches.map((match) => resolve(match)).filter(mayHoldCases);
 }
 
-function filesUnder(folder: string, visited: Set<string>): string[] {
+function listFilesUnder(folder: string, visited: Set<string>): string[] {
   const realPath = realpathSync(folder);
   if (visited.has(realPath)) return [];
   visited.add(realPath);
   const paths = readdirSync(folder).flatMap((name) => (HIDDEN.test(name) ? [] : join(folder, name)));
-  return paths.sort().flatMap((path) => (statSync(path).isDirectory() ? filesUnder(path, visited) : path));
+  return paths.sort().flatMap((path) => (statSync(path).isDirectory() ? listFilesUnder(path, visited) : path));
 }
 
 function mayHoldCases(path: string): boolean {

@@ -37,7 +37,7 @@ export const isWorkbook = (file: string): boolean => /\.xls[xm]$/i.test(file);
 
 export const isOtherSheet = (file: string): boolean => /\.(xlsb?|ods|numbers)$/i.test(file);
 
-export function unsupportedFile(file: string): Problem {
+export function explainUnsupportedFile(file: string): Problem {
   const fix = isOtherSheet(file)
     ? 'Save the sheet as .xlsx, or as "CSV UTF-8" under the same name.'
     : `Case files end in ${Object.keys(FORMATS).join(', ')} or .xlsx. Rename it, or move it out of the cases.`;

@@ -150,14 +150,14 @@ export function findRepeatedIds(written: { id: string; file: string; line: numbe
 }
 
 export function hash(value: unknown): string {
-  return createHash('sha256').update(canonical(value)).digest('hex');
+  return createHash('sha256').update(toCanonicalText(value)).digest('hex');
 }
 
 /** The same text whatever the order of keys, the wrapping of lines and the way that accents are coded. */
-function canonical(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(canonical)}]`;
+function toCanonicalText(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(toCanonicalText)}]`;
   if (!isObject(value))
     return JSON.stringify(typeof value === 'string' ? value.normalize().replace(/\s+/g, ' ').trim() : value);
   const keys = Object.keys(value).sort();
-  return `{${keys.map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`)}}`;
+  return `{${keys.map((key) => `${JSON.stringify(key)}:${toCanonicalText(value[key])}`)}}`;
 }

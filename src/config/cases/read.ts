@@ -8,7 +8,7 @@ import { inSheet, ProblemList, validate } from '../files/validate.js';
 import type { SettingsFile } from '../settings/settings.js';
 import { expandRows } from './expand.js';
 import { type CaseSearch, findCaseFiles, isNamed } from './find-files.js';
-import { findFormat, isWorkbook, unsupportedFile } from './formats.js';
+import { explainUnsupportedFile, findFormat, isWorkbook } from './formats.js';
 import { type CaseDefinition, defineCase, findRepeatedIds, giveDefaultIds } from './identity.js';
 import { caseSchema } from './schema.js';
 
@@ -117,7 +117,7 @@ export function readFileTrees(path: string, file: string, enough: number): Promi
 
 async function readTrees(file: string, read: () => Promise<CaseTrees | undefined>): Promise<CaseTrees> {
   try {
-    return (await read()) ?? { trees: [], problems: [unsupportedFile(file)] };
+    return (await read()) ?? { trees: [], problems: [explainUnsupportedFile(file)] };
   } catch (error) {
     if (error instanceof InvalidInput) return { trees: [], problems: error.problems };
     throw error;
@@ -133,7 +133,7 @@ function validateFile({ trees, problems: unparsed, warnings = [], sheets }: Case
     const value = plainValue(tree, readScalar);
     const { data, problems: faults } = validate(caseSchema, { file, tree, subject: 'A case' }, value);
     const definition = data && defineCase(data, file, tree.line);
-    const id = definition ? definition.id : writtenId(tree);
+    const id = definition ? definition.id : readWrittenId(tree);
     if (definition) cases.push(definition);
     if (id) writtenIds.push({ id, file, line: tree.line });
     problems.add(inSheet(faults, sheets?.get(tree)));
@@ -165,7 +165,7 @@ function warnOfCommas(trees: Tree[], file: string): Problem[] {
   return [{ file, line: first.line, message }];
 }
 
-function writtenId(tree: Tree): string | undefined {
+function readWrittenId(tree: Tree): string | undefined {
   if (findEntry(tree, 'each')) return undefined;
   const id = findEntry(tree, 'id')?.value;
   return id?.kind === 'scalar' ? id.text?.trim() : undefined;

@@ -57,7 +57,7 @@ function describeSyntax(error: YAMLException, text: string, { file, syntax, firs
   const index = Math.min(error.mark?.line ?? 0, lines.length - 1);
   const message = error.reason.includes('maxDepth')
     ? TOO_DEEP
-    : `This is not valid ${syntax} (${error.reason}). ${syntaxHint(text, lines[index] ?? '', syntax)}`;
+    : `This is not valid ${syntax} (${error.reason}). ${findSyntaxHint(text, lines[index] ?? '', syntax)}`;
   return new InvalidInput([{ file, line: firstLine + index, message }]);
 }
 
@@ -83,7 +83,7 @@ const YAML_HINTS: [RegExp, string][] = [
 ];
 
 /** The likely fix for the line that the parser stopped at. It never quotes the line, which may hold a key. */
-function syntaxHint(text: string, line: string, syntax: Syntax): string {
+function findSyntaxHint(text: string, line: string, syntax: Syntax): string {
   const findHint = (part: string, hints: [RegExp, string][]): string | undefined =>
     hints.find(([pattern]) => pattern.test(part))?.[1];
   return (

@@ -1,7 +1,13 @@
 import { posix } from 'node:path';
 import { localGit, objectReader } from '../../io/git/git.js';
 import { type Commit, readLog } from './log.js';
-import { type CaseDifference, type CaseVersion, pastFiles, type ReadPast, type Surroundings } from './past-files.js';
+import {
+  type CaseDifference,
+  type CaseVersion,
+  openPastFiles,
+  type ReadPast,
+  type Surroundings,
+} from './past-files.js';
 import { type AuthorSearch, isSameCase, type Trail, traceEdits, traceRemovals } from './trace.js';
 
 const DUPLICATE_ID = /^([0-9a-f]{8})-[0-9a-f]{4}/;
@@ -38,7 +44,7 @@ export async function findCommits(
   const toPath = (file: string): string => posix.join(log.prefix, file);
   const paths = files.map(toPath).filter((path) => !path.startsWith('../'));
   const objects = objectReader(git);
-  const read = pastFiles(objects, surroundings);
+  const read = openPastFiles(objects, surroundings);
   const search: AuthorSearch = { commits: log.commits, read, folders: new Set(paths.map(posix.dirname)), found };
   try {
     const { byId, byLine } = await readHead(paths, read);

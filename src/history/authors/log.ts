@@ -48,7 +48,7 @@ async function readEdits(git: Git, commits: Commit[]): Promise<boolean> {
 }
 
 /** Git's own `--topo-order` would first walk the whole history, however few commits are asked for. */
-function childrenFirst(commits: Commit[]): Commit[] {
+function sortChildrenFirst(commits: Commit[]): Commit[] {
   const byId = new Map(commits.map((commit) => [commit.id, commit]));
   const children = new Map<string, number>();
   for (const { id } of commits.flatMap(({ parents }) => parents)) children.set(id, (children.get(id) ?? 0) + 1);
@@ -79,5 +79,5 @@ export async function readLog(git: Git, cwd: string): Promise<Log | undefined> {
     })
     .filter(({ id }) => !cut.has(id));
   if (listing.code !== 0 || commits.length === 0) return undefined;
-  return (await readEdits(git, commits)) ? { prefix, commits: childrenFirst(commits) } : undefined;
+  return (await readEdits(git, commits)) ? { prefix, commits: sortChildrenFirst(commits) } : undefined;
 }

@@ -44,7 +44,7 @@ export type ReadPast = (object: string | undefined, path: string) => Promise<Pas
 
 const NO_FILE: PastFile = { cases: new Map(), isBroken: false };
 
-export function pastFiles(objects: ObjectReader, { parseCases, signal }: Surroundings): ReadPast {
+export function openPastFiles(objects: ObjectReader, { parseCases, signal }: Surroundings): ReadPast {
   const byObject = new Map<string, PastFile>();
   const byContent = new Map<string, PastFile>();
   let parsedBytes = 0;

@@ -31,7 +31,7 @@ export interface RemoteRef {
   push(commit: string, parent: string | undefined, options?: { replaces: boolean }): Promise<boolean>;
 }
 
-export function remoteRef({ git, folder, explain }: Scratch, ref: string, clock: Clock): RemoteRef {
+export function openRemoteRef({ git, folder, explain }: Scratch, ref: string, clock: Clock): RemoteRef {
   let hasFetched = false;
 
   function isWorthRetrying({ code, stderr }: GitResult, tries: number): boolean {

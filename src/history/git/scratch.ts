@@ -89,7 +89,7 @@ export async function createScratch(origin: Origin, env: Environment): Promise<S
 }
 
 /** The branches, tags and pull request heads of `origin` that point at `commit`. Rejects when git cannot ask. */
-export async function refsAt(commit: string, cwd: string, env: Environment, token?: string): Promise<string[]> {
+export async function listRefsAt(commit: string, cwd: string, env: Environment, token?: string): Promise<string[]> {
   const { git, explain, remove } = await createScratch(await findOrigin(cwd, env, token), env);
   try {
     const result = await git.run(['ls-remote', 'origin', 'refs/heads/*', 'refs/tags/*', 'refs/pull/*/head']);

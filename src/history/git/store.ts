@@ -15,16 +15,16 @@ import {
   INDEX,
   isHistoryPath,
   type Lines,
+  nameRunFile,
   type Replacement,
   RUNS,
-  runFile,
-  runNumbers,
+  readRunNumbers,
   type Snapshot,
   type Store,
   splitLines,
 } from '../store.js';
 import { findOrigin } from './origin.js';
-import { type RemoteRef, remoteRef } from './remote-ref.js';
+import { openRemoteRef, type RemoteRef } from './remote-ref.js';
 import { createScratch, type Scratch } from './scratch.js';
 
 /** A server looks for deltas among the files of one fetch, which for large files takes far longer than sending them. */
@@ -42,7 +42,7 @@ interface GitStoreOptions {
   token: string | undefined;
 }
 
-export function gitStore({ location, folder, cwd, env, clock, token }: GitStoreOptions): Store {
+export function createGitStore({ location, folder, cwd, env, clock, token }: GitStoreOptions): Store {
   const ref = parseRef(location);
   const toPath = (file: string): string => `${folder}/${file}`;
   let opened: { scratch: Scratch; remote: RemoteRef } | undefined;
@@ -59,7 +59,7 @@ export function gitStore({ location, folder, cwd, env, clock, token }: GitStoreO
   async function open(): Promise<NonNullable<typeof opened>> {
     if (opened) return opened;
     const scratch = await createScratch(await findOrigin(cwd, env, token), env);
-    opened = { scratch, remote: remoteRef(scratch, ref, clock) };
+    opened = { scratch, remote: openRemoteRef(scratch, ref, clock) };
     return opened;
   }
 
@@ -120,14 +120,14 @@ export function gitStore({ location, folder, cwd, env, clock, token }: GitStoreO
     base = await (await open()).remote.fetchTip();
     blobs = base === undefined ? new Map() : await listBlobs(base);
     const prefix = toPath(`${RUNS}/`);
-    const runs = runNumbers(
+    const runs = readRunNumbers(
       [...blobs.keys()].flatMap((path) => (path.startsWith(prefix) ? path.slice(prefix.length) : [])),
     );
     const newest = runs.at(-1);
     // The newest run is the likeliest baseline, and coming with the index it saves a round trip.
     if (isFirst && newest !== undefined) {
       const data = [...blobs.keys()].filter((path) => path.startsWith(toPath(`${DATA}/${newest}-`)));
-      await prefetch([INDEX, AUDIT, runFile(newest), ...data.map((path) => path.slice(folder.length + 1))]);
+      await prefetch([INDEX, AUDIT, nameRunFile(newest), ...data.map((path) => path.slice(folder.length + 1))]);
     }
     const [index, audit] = await readWhole([INDEX, AUDIT]);
     return { index, audit, runs };

@@ -7,7 +7,7 @@ import { readFlag } from '../../schema/values.js';
 import { quoteInput, snakeCase } from '../../text/words.js';
 import { type Draft, inOrder, readExpectedTools } from '../importer.js';
 import { decoded, hasContent, readItems, readList, readText, readTexts } from '../loose-values.js';
-import { askLastMessage, isChat, readMessage, toPriorMessages, userTurns } from '../messages.js';
+import { askLastMessage, isChat, listUserTurns, readMessage, toPriorMessages } from '../messages.js';
 import type { Style } from './names.js';
 import { readPhrases, readSearches, TIGHT_BAR } from './phrases.js';
 
@@ -56,7 +56,7 @@ export function addValue(draft: Draft, value: unknown, reading: ColumnReading): 
   if (key === 'id') draft.name = readText(value);
   else if (key === 'tags') draft.tags = readTexts(value, ',');
   else if (key === 'attachments') addFiles(draft, value, path);
-  else if (key === 'turns') draft.turns = userTurns(readTurns(value), draft.notes);
+  else if (key === 'turns') draft.turns = listUserTurns(readTurns(value), draft.notes);
   else if (key === 'input') addQuestion(draft, value);
   else if (key === 'prior_messages') addHistory(draft, value, path);
   else if (key.startsWith('fields')) draft.fields = { ...draft.fields, [key.slice(7) || path]: value };
@@ -98,7 +98,7 @@ function addQuestion(draft: Draft, value: unknown): void {
   const isRecorded = readList(value).some(
     (item) => isObject(item) && 'type' in item && 'content' in item && !('role' in item),
   );
-  if (isRecorded && draft.tool === 'ragas') draft.turns = userTurns(value, draft.notes);
+  if (isRecorded && draft.tool === 'ragas') draft.turns = listUserTurns(value, draft.notes);
   else if (isChat(value)) askLastMessage(value, draft);
   else if (Array.isArray(value) && !value.some(isObject)) draft.turns = readTexts(value).map((input) => ({ input }));
   else draft.turns = [{ input: readText(value) ?? '' }];

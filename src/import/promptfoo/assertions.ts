@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from '../../core/json.js';
 import { containsText } from '../../text/matching.js';
 import { isSupplied, readList, readMapping, readText } from '../loose-values.js';
-import { append, type Carry, isText, readType, type Target } from './carry.js';
+import { append, type Carry, type CarryTarget, isText, readType } from './carry.js';
 import type { CodeFile } from './code-file.js';
 import { addSchema, forbidFence, JSON_ASSERTIONS } from './json-assertions.js';
 import { carryJudged, isJudged, listCriteria, requireSome } from './judged-assertions.js';
@@ -11,7 +11,7 @@ import { render } from './template.js';
 import { carrySearch, joinEither, joinSources, type PatternSearch, readSearch } from './text-assertions.js';
 import { TOOL_ASSERTIONS } from './tool-assertions.js';
 
-export interface Conversion extends Target {
+export interface Conversion extends CarryTarget {
   references: References;
   /** Absent without `--code`. */
   code: CodeFile | undefined;
@@ -68,7 +68,7 @@ function carryScript(script: Script | string, label: unknown, target: Conversion
   return append(target.checks, 'passes_if', [target.code.add(script, readText(label), target)]);
 }
 
-function carryEquals({ value }: JsonObject, target: Target): undefined {
+function carryEquals({ value }: JsonObject, target: CarryTarget): undefined {
   target.remarks.add('equals became expected_output, which looks past letter case, spacing, Markdown and typography.');
   Object.assign(target.checks, { expected_output: String(value), match: 'exact' });
 }

@@ -2,7 +2,7 @@ import type { JsonObject } from '../../core/json.js';
 import type { NewChecks } from '../../scaffold/new-case.js';
 
 /** What the assertions of one test are gathered into. */
-export interface Target {
+export interface CarryTarget {
   checks: NewChecks;
   notes: string[];
   vars: JsonObject;
@@ -13,7 +13,7 @@ export interface Target {
 }
 
 /** Adds the assertion to the checks, or returns why it cannot. */
-export type Carry = (assertion: JsonObject, target: Target) => string | undefined;
+export type Carry = (assertion: JsonObject, target: CarryTarget) => string | undefined;
 
 type ListKey = {
   [Key in keyof NewChecks]-?: NonNullable<NewChecks[Key]> extends unknown[] ? Key : never;

@@ -5,7 +5,7 @@ import { asObject, isObject, type JsonObject, parseJson } from '../../core/json.
 import { counted, shownPath, snakeCase } from '../../text/words.js';
 import type { Source } from '../importer.js';
 import { isSupplied } from '../loose-values.js';
-import type { Target } from './carry.js';
+import type { CarryTarget } from './carry.js';
 import { JAVASCRIPT_PREAMBLE, PYTHON_PREAMBLE } from './preambles.js';
 import type { Routine, Script } from './scripts.js';
 
@@ -33,7 +33,7 @@ export class CodeFile {
   }
 
   /** Returns `FILE:FUNCTION`. Assertions that are alike share a function. */
-  add(script: Script, label: string | undefined, target: Target): string {
+  add(script: Script, label: string | undefined, target: CarryTarget): string {
     const { language } = script;
     const options = { ...script.options, ...describeVars(script, target) };
     const write = (name: string): string =>
@@ -126,7 +126,7 @@ export class CodeFile {
 }
 
 /** `context.vars` is rebuilt from the case's `fields`, which are text, so values of other types stay with the code. */
-function describeVars(script: Script, { vars, inputVar }: Target): JsonObject {
+function describeVars(script: Script, { vars, inputVar }: CarryTarget): JsonObject {
   if (!/\bvars\b|"path":/.test(JSON.stringify(script))) return {};
   const typed = Object.entries(vars).filter(([, value]) => typeof value !== 'string' || !isSupplied(value));
   return { inputVar, vars: typed.length > 0 ? Object.fromEntries(typed) : undefined };

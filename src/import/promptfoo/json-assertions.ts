@@ -2,7 +2,7 @@ import { parseValues } from '../../config/records.js';
 import { InvalidInput } from '../../core/errors.js';
 import { isObject, type JsonObject } from '../../core/json.js';
 import { hasContent } from '../loose-values.js';
-import { append, type Carry, type Target } from './carry.js';
+import { append, type Carry, type CarryTarget } from './carry.js';
 
 export const ANY_JSON = { type: ['object', 'array', 'string', 'number', 'boolean', 'null'] };
 /** No line of JSON starts so. Our checks look inside a fence, and promptfoo's do not. */
@@ -19,7 +19,7 @@ function readSchema(value: unknown): unknown {
   }
 }
 
-export function addSchema(value: unknown, { checks }: Target): string | undefined {
+export function addSchema(value: unknown, { checks }: CarryTarget): string | undefined {
   const written = hasContent(value) ? readSchema(value) : ANY_JSON;
   if (!isObject(written)) return 'its schema cannot be read';
   if (written === ANY_JSON && checks.json_schema) return undefined;
@@ -31,7 +31,7 @@ export function addSchema(value: unknown, { checks }: Target): string | undefine
   return undefined;
 }
 
-export const forbidFence = ({ checks }: Target): undefined => append(checks, 'must_not_match', [FENCE]);
+export const forbidFence = ({ checks }: CarryTarget): undefined => append(checks, 'must_not_match', [FENCE]);
 
 const findsBraces =
   (key: 'must_match' | 'must_not_match'): Carry =>

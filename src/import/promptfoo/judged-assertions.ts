@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../core/json.js';
 import { readText, readTexts } from '../loose-values.js';
-import { append, type Carry, isText, NOT_TEXT, readType, type Target } from './carry.js';
+import { append, type Carry, type CarryTarget, isText, NOT_TEXT, readType } from './carry.js';
 
 const sameMeaning = (text: string): string => `The answer says the same as this, in any words: ${text}`;
 
@@ -72,12 +72,12 @@ export const carryJudged: Carry = (assertion, target) => {
 };
 
 /** The texts of the variable `context`, unless the assertion takes its context from the reply or from code. */
-function readFixedContext({ contextTransform }: JsonObject, { vars }: Target): string[] {
+function readFixedContext({ contextTransform }: JsonObject, { vars }: CarryTarget): string[] {
   const texts = Array.isArray(vars.context) ? readTexts(vars.context) : [readText(vars.context) ?? []].flat();
   return contextTransform || texts.some((text) => text.startsWith('file://')) ? [] : texts;
 }
 
-function rateChunks(criterion: string, { checks, remarks }: Target): undefined {
+function rateChunks(criterion: string, { checks, remarks }: CarryTarget): undefined {
   remarks.add(
     'The context- assertions now look at the chunks that the agent reports: see that agent.reply.retrieved picks them.',
   );

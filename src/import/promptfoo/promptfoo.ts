@@ -9,7 +9,7 @@ import { askLastMessage, isChat } from '../messages.js';
 import { type Conversion, convertAssertions } from './assertions.js';
 import { CodeFile } from './code-file.js';
 import { References } from './references.js';
-import { isOneTag, namesIn, render } from './template.js';
+import { isOneTag, listVariableNames, render } from './template.js';
 import { readTests, type Test } from './tests.js';
 
 const CARRIED = ['name', 'description', 'vars', 'assert', 'options', 'metadata', 'threshold'];
@@ -41,7 +41,7 @@ function toDraft(test: Test, inputVar: string | undefined, { prompts, maps, ...s
   const attachments = Object.values(vars).flatMap((item) => MEDIA.exec(String(item))?.[1] ?? []);
   const simulated = readSimulatedUser(test, notes);
   if (typeof simulated === 'string') return leftOut(simulated, name);
-  const onlyPrompt = prompts.length === 1 && namesIn(prompts.join()).size === 0 ? prompts[0] : undefined;
+  const onlyPrompt = prompts.length === 1 && listVariableNames(prompts.join()).size === 0 ? prompts[0] : undefined;
   const value = inputVar === undefined ? onlyPrompt : Object.hasOwn(vars, inputVar) ? vars[inputVar] : undefined;
   const question = readText(value);
   if (!simulated && (question === undefined || question.startsWith('file://'))) {
@@ -168,7 +168,7 @@ async function convert(source: Source, notes: string[]): Promise<Draft[]> {
     notes.push('The redteam section was not imported: import the tests that promptfoo generates from it.');
   if (config.assert)
     notes.push('Dropped the assert at the top of the config: promptfoo reads it only in a test or in defaultTest.');
-  const inPrompts = namesIn(prompts.join('\n'));
+  const inPrompts = listVariableNames(prompts.join('\n'));
   const code = source.code === undefined ? undefined : new CodeFile(source.code, source);
   const suite = { prompts, maps, references, code, remarks: new Set<string>() };
   const drafts = tests.map((test) => {
@@ -194,7 +194,7 @@ const USUAL_NAME = /^(user_)?(input|question|query|prompt|message|inquiry|reques
 /** Narrows the test's variables to the one that holds the question, and asks rather than guess among equals. */
 function chooseInputVar(test: Test, inPrompts: Set<string>, named: string | undefined): string | undefined {
   if (named !== undefined && Object.hasOwn(test.vars, named)) return named;
-  const inAssertions = namesIn(JSON.stringify(test.assert));
+  const inAssertions = listVariableNames(JSON.stringify(test.assert));
   const clues = [
     (name: string): boolean => !MEDIA.test(String(test.vars[name])),
     (name: string): boolean => inPrompts.has(name),

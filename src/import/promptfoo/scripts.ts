@@ -1,7 +1,7 @@
 import { compileFunction } from 'node:vm';
 import type { JsonObject } from '../../core/json.js';
 import { hasContent, isSupplied, readText } from '../loose-values.js';
-import { readType, type Target } from './carry.js';
+import { type CarryTarget, readType } from './carry.js';
 import type { References } from './references.js';
 import { joinSources, readSearch } from './text-assertions.js';
 
@@ -109,7 +109,7 @@ function readOwnRoutine(assertion: JsonObject, references: References, notes: st
 }
 
 /** The assertion as code, or why it cannot be. */
-export function readScript(assertion: JsonObject, references: References, { notes }: Target): Script | string {
+export function readScript(assertion: JsonObject, references: References, { notes }: CarryTarget): Script | string {
   const { kind, isInverse } = readType(assertion);
   const language = kind === 'python' ? 'python' : 'node';
   const written = assertion.transforms as unknown[];

@@ -10,7 +10,7 @@ interface Rendered {
   unfilled?: string;
 }
 
-function valueAt(path: string, vars: JsonObject): unknown {
+function readVariable(path: string, vars: JsonObject): unknown {
   return path
     .split('.')
     .reduce<unknown>((value, key) => (isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined), vars);
@@ -21,7 +21,7 @@ export function render(template: string, vars: JsonObject): Rendered {
   let unfilled: string | undefined;
   const text = template.replace(TAG, (tag, raw: string | undefined, expression: string | undefined = '') => {
     const quoted = QUOTED.exec(expression)?.[2]?.replace(/\\(.)/gs, (_, char) => (char === 'n' ? '\n' : char));
-    const value = raw ?? quoted ?? valueAt(expression, vars);
+    const value = raw ?? quoted ?? readVariable(expression, vars);
     if (value !== undefined && !isObject(value)) return String(value ?? '');
     unfilled ??= tag;
     return tag;
@@ -30,7 +30,7 @@ export function render(template: string, vars: JsonObject): Rendered {
 }
 
 /** Every word inside a tag, which takes in the variables that the template reads. */
-export function namesIn(template: string): Set<string> {
+export function listVariableNames(template: string): Set<string> {
   const tags = template.match(/\{[{%][^{}]*[}%]\}/g) ?? [];
   return new Set(tags.flatMap((tag) => tag.match(/[\p{L}\p{N}_]+/gu) ?? []));
 }

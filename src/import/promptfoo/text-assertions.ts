@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from '../../core/json.js';
 import { escapePattern } from '../../text/matching.js';
 import { compilePattern } from '../../text/pattern.js';
-import { append, isText, NOT_TEXT, readType, type Target } from './carry.js';
+import { append, type CarryTarget, isText, NOT_TEXT, readType } from './carry.js';
 
 /** An assertion that searches the answer, as patterns that match exactly what promptfoo does. */
 export interface PatternSearch {
@@ -74,7 +74,7 @@ const requireAll = (sources: string[]): string => `^${sources.map((source) => `(
 export const joinSources = ({ sources, needsAll }: PatternSearch): string =>
   needsAll && sources.length > 1 ? requireAll(sources) : sources.join('|');
 
-export function carrySearch(search: PatternSearch, target: Target): undefined {
+export function carrySearch(search: PatternSearch, target: CarryTarget): undefined {
   const { sources, texts, needsAll, ignoresCase, isInverse } = search;
   const isEach = sources.length === 1 || needsAll !== isInverse;
   const isPhrase = (index: number): boolean => ignoresCase && !UNLIKE_A_PHRASE.test(texts?.[index] ?? '');

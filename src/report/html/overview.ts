@@ -2,11 +2,11 @@ import { sumLatency } from '../../core/attempt.js';
 import { describeAmount } from '../../core/credits.js';
 import type { Run } from '../../core/run.js';
 import { counted } from '../../text/words.js';
-import { andMore, describeLatency, nameCase } from '../case-facts.js';
+import { describeLatency, describeRest, nameCase } from '../case-facts.js';
 import { countGrouped, groupByCause } from '../groups.js';
-import { chooseTone, furtherReasons, renderHeadline } from '../headline.js';
+import { chooseTone, listFurtherReasons, renderHeadline } from '../headline.js';
 import { listCasesAtFault } from '../labels.js';
-import { nextSteps, type Step } from '../next-steps.js';
+import { listNextSteps, type Step } from '../next-steps.js';
 import { listFacts, listNotes, type Mention, writeNote } from '../notes.js';
 import { clip, describeTime } from '../plain.js';
 import type { RenderOptions, Report } from '../report.js';
@@ -39,7 +39,7 @@ function renderFailures(run: Run): Content {
     const shared = alike.length > 0 && html`<b>${alike.length + 1} cases ${cause}.</b> The first: `;
     return html`<p class="cause">${shared}${linkCase({ id: result.id, result })} ${sentence(clip(result.reason ?? '', LONGEST_FAILURE))}</p>`;
   });
-  return [lines, more > 0 && html`<p class="muted">… ${andMore(more)}, under Cases.</p>`];
+  return [lines, more > 0 && html`<p class="muted">… ${describeRest(more)}, under Cases.</p>`];
 }
 
 /** The commonest errors, each with what came back. */
@@ -66,14 +66,14 @@ export function renderVerdict({ run, versions }: Report, renderOptions: RenderOp
   const escaped = (text: string): string => html`${sentence(text)}`.markup;
   const name = (mention: Mention): string => linkCase(mention).markup;
   const notes = listNotes(run).map((note) => html`<li>${new Html(writeNote(note, escaped, name))}</li>`);
-  const steps = nextSteps(run, renderOptions).map(({ parts, ...step }) =>
+  const steps = listNextSteps(run, renderOptions).map(({ parts, ...step }) =>
     renderStep({ ...step, parts: parts.map((part) => (typeof part === 'string' ? shorten(part) : part)) }),
   );
   // Whoever has to roll back reads no further than this.
   const goBack = run.rollback_to && run.verdict !== 'passed' && steps.shift();
   return html`<header class="card ${chooseTone(run)}"><p class="muted"><bdi>${run.agent}</bdi> · ${run.kind} <bdi>${run.version}</bdi></p>
 <h1>${shorten(renderHeadline(run))}</h1>${goBack}<p><b>${shorten(run.score_line)}</b> · ${listFacts(run).join(' · ')}</p>
-${furtherReasons(run).map((reason) => html`<p>${sentence(reason)}</p>`)}${renderFailures(run)}${renderCauses(run)}
+${listFurtherReasons(run).map((reason) => html`<p>${sentence(reason)}</p>`)}${renderFailures(run)}${renderCauses(run)}
 ${notes.length > 0 && html`<ul>${notes}</ul>`}${steps.length > 0 && html`<div class="steps">${steps}</div>`}</header>`;
 }
 

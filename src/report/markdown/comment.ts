@@ -5,17 +5,20 @@ import type { RenderOptions, Report } from '../report.js';
 import { describeForecast } from '../spend.js';
 import { link, prose, tableHead, tableRow } from './escape.js';
 import { fit, paragraph, type Row } from './fit.js';
-import { foldedSections } from './folds.js';
-import { summarySections } from './summary.js';
+import { renderFoldedSections } from './folds.js';
+import { renderSummarySections } from './summary.js';
 
 const LONGEST_MESSAGE = 2000;
 
 /** The comment, the check run's summary and the job summary. */
 export function renderMarkdown(report: Report, renderOptions: RenderOptions, maxBytes = Infinity): string {
-  return fit([...summarySections(report.run, renderOptions), ...foldedSections(report, renderOptions)], maxBytes);
+  return fit(
+    [...renderSummarySections(report.run, renderOptions), ...renderFoldedSections(report, renderOptions)],
+    maxBytes,
+  );
 }
 
-function problemItem({ file, line, message }: Problem, renderOptions: RenderOptions): string {
+function renderProblemItem({ file, line, message }: Problem, renderOptions: RenderOptions): string {
   const text = prose(message, LONGEST_MESSAGE);
   if (file === undefined) return `- ${text}`;
   return `- ${link(prose(line === undefined ? file : `${file}:${line}`), renderOptions.linkTo?.(file, line ?? 1))}: ${text}`;
@@ -23,7 +26,9 @@ function problemItem({ file, line, message }: Problem, renderOptions: RenderOpti
 
 export function renderProblemsMarkdown(problems: Problem[], renderOptions: RenderOptions, maxBytes = Infinity): string {
   const heading = `### ❌ Invalid: ${counted(problems.length, 'problem')} to fix\nNo case was asked and nothing was spent.`;
-  const rows = problems.map((problem): Row => ({ rank: 'summary', write: () => problemItem(problem, renderOptions) }));
+  const rows = problems.map(
+    (problem): Row => ({ rank: 'summary', write: () => renderProblemItem(problem, renderOptions) }),
+  );
   return fit([paragraph('headline', heading), { rows, noun: 'problem' }], maxBytes);
 }
 

@@ -17,7 +17,7 @@ import type { RenderOptions, Report } from '../report.js';
 import { countsCalls } from '../spend.js';
 import { fenced, link, prose, tableHead, tableRow, wrapped } from './escape.js';
 import { folded, type Rank, type Row, type Section } from './fit.js';
-import { below, caseLink, LONGEST_NAME } from './summary.js';
+import { below, LONGEST_NAME, renderCaseLink } from './summary.js';
 
 const LONGEST_ENTRY = 1500;
 const LONGEST_EVIDENCE = 300;
@@ -43,45 +43,53 @@ const ICONS: Record<CaseLabel, string> = {
 const unbroken = (words: string): string => words.replaceAll(' ', '\u00a0');
 const isQuiet = (result: CaseResult): boolean => ['passed', 'unscored', 'not run'].includes(labelCase(result));
 
-function entryLines({ label, text, side }: TranscriptEntry): string[] {
+function renderEntryLines({ label, text, side }: TranscriptEntry): string[] {
   const sign = side ? { before: '-', after: '+' }[side] : ' ';
   const lines = wrapped(clip(text, label === 'Chunk' || label.startsWith('Tool') ? LONGEST_EVIDENCE : LONGEST_ENTRY));
   return lines.map((line, index) => `${sign} ${(index === 0 ? label : '').padEnd(9)}│ ${line}`.trimEnd());
 }
 
 /** A long transcript loses its middle, since the question is at its start and the answer at its end. */
-function transcript(result: CaseResult, run: Run): string {
-  const lines = buildTranscript(result, run).flatMap(entryLines);
+function renderTranscript(result: CaseResult, run: Run): string {
+  const lines = buildTranscript(result, run).flatMap(renderEntryLines);
   const extra = lines.length - LINES_OF_TRANSCRIPT;
   if (extra > 1) lines.splice(LINES_OF_TRANSCRIPT / 2, extra, `  … ${extra} lines left out`);
   return fenced('diff', lines);
 }
 
-function answerBlock(result: CaseResult, run: Run, renderOptions: RenderOptions): string {
+function renderAnswerBlock(result: CaseResult, run: Run, renderOptions: RenderOptions): string {
   const label = labelCase(result);
   const facts = [label, ...measureCase(result, run)].join(' · ');
   const checks = result.shown.checks
     .filter(({ status }) => status !== 'passed')
     .slice(0, CHECKS_SHOWN)
     .map((check) => `- **${prose(nameCheck(check), LONGEST_NAME)}:** ${prose(check.reason)}`);
-  return [`${ICONS[label]} **${caseLink(result, renderOptions)}** · ${facts}`, transcript(result, run), ...checks].join(
-    '\n',
-  );
+  return [
+    `${ICONS[label]} **${renderCaseLink(result, renderOptions)}** · ${facts}`,
+    renderTranscript(result, run),
+    ...checks,
+  ].join('\n');
 }
 
-function answers(title: string, cases: CaseResult[], rank: Rank, run: Run, renderOptions: RenderOptions): Section {
-  const rows = cases.map((result) => ({ rank, write: () => answerBlock(result, run, renderOptions) }));
+function renderAnswers(
+  title: string,
+  cases: CaseResult[],
+  rank: Rank,
+  run: Run,
+  renderOptions: RenderOptions,
+): Section {
+  const rows = cases.map((result) => ({ rank, write: () => renderAnswerBlock(result, run, renderOptions) }));
   return folded(title, { rows, gap: '\n\n', noun: 'answer' });
 }
 
-function caseRow(result: CaseResult, run: Run, renderOptions: RenderOptions): string {
+function renderCaseRow(result: CaseResult, run: Run, renderOptions: RenderOptions): string {
   const label = labelCase(result);
   const { change, reason = '' } = result;
   const [latency, cost] = [sumLatency(result.shown), sumCost(result)];
   const remarks = [...(change === 'new' && run.baseline !== null ? ['new'] : []), ...listRemarks(result)].join(' · ');
   return tableRow([
     unbroken(`${ICONS[label]} `) + label,
-    caseLink(result, renderOptions),
+    renderCaseLink(result, renderOptions),
     reason ? prose(reason, 200) + below(remarks) : prose(remarks),
     latency === null ? '' : unbroken(describeLatency(latency)),
     ...(countsCalls(run.credits)
@@ -91,14 +99,14 @@ function caseRow(result: CaseResult, run: Run, renderOptions: RenderOptions): st
 }
 
 /** Cases that were not run all have one reason, which is above the fold; a few are named, and many are counted. */
-function allCases(sorted: CaseResult[], run: Run, renderOptions: RenderOptions): Section {
+function renderAllCases(sorted: CaseResult[], run: Run, renderOptions: RenderOptions): Section {
   const notRun = run.score.not_run;
   const isCounted = notRun > 10 || notRun === sorted.length;
   const listed = isCounted ? sorted.filter(({ status }) => status !== 'not_run') : sorted;
   const rows = listed.map(
     (result): Row => ({
       rank: isQuiet(result) ? 'passing' : 'detail',
-      write: () => caseRow(result, run, renderOptions),
+      write: () => renderCaseRow(result, run, renderOptions),
     }),
   );
   const cost = countsCalls(run.credits) ? [] : ['Cost'];
@@ -107,7 +115,7 @@ function allCases(sorted: CaseResult[], run: Run, renderOptions: RenderOptions):
   return folded(title, { head, rows, noun: 'case' });
 }
 
-function suiteChanges({ cases, removed, removed_passing }: Run, renderOptions: RenderOptions): Section {
+function renderSuiteChanges({ cases, removed, removed_passing }: Run, renderOptions: RenderOptions): Section {
   const passing = new Set(removed_passing);
   const row = (cells: () => string[]): Row => ({ rank: 'detail', write: () => tableRow(cells()) });
   const rows = [
@@ -116,13 +124,13 @@ function suiteChanges({ cases, removed, removed_passing }: Run, renderOptions: R
     ),
     ...cases
       .filter(({ edited }) => edited)
-      .map((result) => row(() => [caseLink(result, renderOptions), 'edited', result.was ?? ''])),
+      .map((result) => row(() => [renderCaseLink(result, renderOptions), 'edited', result.was ?? ''])),
   ];
   const head = `${tableHead(['Case', 'Change', 'Before'])}\n`;
   return folded(`Removed and edited cases (${rows.length})`, { head, rows, noun: 'removed or edited case' });
 }
 
-function versionTable({ run, versions }: Report): Section {
+function renderVersionTable({ run, versions }: Report): Section {
   const others = versions.filter(({ version }) => version !== run.version);
   const describeRole = (summary: RunSummary): string =>
     summary === run ? ` (${link('this run', run.run_url)})` : summary.version === run.baseline ? ' (baseline)' : '';
@@ -140,7 +148,7 @@ function versionTable({ run, versions }: Report): Section {
   return folded('Versions', { head, rows, noun: 'version' });
 }
 
-export function foldedSections(report: Report, renderOptions: RenderOptions): Section[] {
+export function renderFoldedSections(report: Report, renderOptions: RenderOptions): Section[] {
   const { run } = report;
   const sorted = sortByUrgency(run.cases);
   const inTableOrder = [...new Set([...listCasesAtFault(run), ...sorted])];
@@ -150,17 +158,23 @@ export function foldedSections(report: Report, renderOptions: RenderOptions): Se
   const changed = asked.filter((result) => isQuiet(result) && result.answer_changed);
   const quiet = run.answers_hidden ? [] : asked.filter((result) => isQuiet(result) && !result.answer_changed);
   return [
-    answers(isCompared ? 'Answers before and after' : 'Answers to look at', notable, 'detail', run, renderOptions),
-    answers(`Answers that changed and still pass (${changed.length})`, changed, 'passing', run, renderOptions),
-    answers(
+    renderAnswers(
+      isCompared ? 'Answers before and after' : 'Answers to look at',
+      notable,
+      'detail',
+      run,
+      renderOptions,
+    ),
+    renderAnswers(`Answers that changed and still pass (${changed.length})`, changed, 'passing', run, renderOptions),
+    renderAnswers(
       notable.length + changed.length > 0 ? 'Other answers' : 'Answers',
       quiet,
       'passing detail',
       run,
       renderOptions,
     ),
-    allCases(sorted, run, renderOptions),
-    suiteChanges(run, renderOptions),
-    versionTable(report),
+    renderAllCases(sorted, run, renderOptions),
+    renderSuiteChanges(run, renderOptions),
+    renderVersionTable(report),
   ];
 }

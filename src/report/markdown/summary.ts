@@ -1,10 +1,17 @@
 import type { Answer } from '../../core/attempt.js';
 import type { CaseResult, Run, Verdict } from '../../core/run.js';
-import { andMore, describeExpected, describeNoAnswer, describePlace, listRemarks, nameCase } from '../case-facts.js';
+import {
+  describeExpected,
+  describeNoAnswer,
+  describePlace,
+  describeRest,
+  listRemarks,
+  nameCase,
+} from '../case-facts.js';
 import { countGrouped, type Group, groupByCause } from '../groups.js';
-import { chooseTone, furtherReasons, renderHeadline } from '../headline.js';
+import { chooseTone, listFurtherReasons, renderHeadline } from '../headline.js';
 import { listCasesAtFault } from '../labels.js';
-import { nextSteps, type Step } from '../next-steps.js';
+import { listNextSteps, type Step } from '../next-steps.js';
 import { listFacts, listNotes, type Mention, writeNote } from '../notes.js';
 import type { RenderOptions } from '../report.js';
 import { fenced, inlineCode, link, prose, tableHead, tableRow } from './escape.js';
@@ -23,14 +30,14 @@ const ICONS: Record<Verdict, string> = {
   skipped: '⏭️',
 };
 
-export function caseLink(result: CaseResult, renderOptions: RenderOptions): string {
+export function renderCaseLink(result: CaseResult, renderOptions: RenderOptions): string {
   return link(prose(nameCase(result), LONGEST_NAME), renderOptions.linkTo?.(result.file, result.line));
 }
 
 /** A second, smaller line. */
 export const below = (text: string, length?: number): string => (text ? `<br><sub>${prose(text, length)}</sub>` : '');
 
-function heading(run: Run): string {
+function renderHeading(run: Run): string {
   const isSoftened = chooseTone(run) === 'warn' && run.exit_code === 0 && run.verdict !== 'skipped';
   const facts = [...listFacts(run), ...(run.agent === 'agent' ? [] : [`agent: ${run.agent}`])];
   const title = `### ${isSoftened ? '⚠️' : ICONS[run.verdict]} ${prose(renderHeadline(run))}`;
@@ -43,9 +50,9 @@ function list(items: string[]): Section {
 
 function renderFaultRow({ result, alike, cause }: Group, renderOptions: RenderOptions): string {
   const subtitle = nameCase(result) === result.id ? (result.inputs[0] ?? '') : result.id;
-  const named = [result, ...alike].slice(0, NAMED_IN_A_GROUP).map((one) => caseLink(one, renderOptions));
+  const named = [result, ...alike].slice(0, NAMED_IN_A_GROUP).map((one) => renderCaseLink(one, renderOptions));
   const more = alike.length + 1 - named.length;
-  const names = named.join(', ') + below(alike.length === 0 ? subtitle : more > 0 ? andMore(more) : '', 60);
+  const names = named.join(', ') + below(alike.length === 0 ? subtitle : more > 0 ? describeRest(more) : '', 60);
   const shared =
     alike.length > 0 && result.status !== 'error'
       ? `**${prose(`${alike.length + 1} cases ${cause}.`)}** The first: `
@@ -62,7 +69,7 @@ function renderFaultTable(run: Run, renderOptions: RenderOptions): Section {
   return {
     head: `${tableHead(['Case', 'Why'])}\n`,
     rows: rows.map((row) => ({ rank: 'summary', write: () => row })),
-    foot: more > 0 ? `\n\n… ${andMore(more)}, under All cases.` : '',
+    foot: more > 0 ? `\n\n… ${describeRest(more)}, under All cases.` : '',
     noun: 'line',
   };
 }
@@ -76,18 +83,18 @@ function renderEditTable(run: Run, renderOptions: RenderOptions): Section {
       prose([...new Set(checks.map(describeExpected))].join(', '), 200) +
       below(answer?.actual_output || describeNoAnswer(answer, run), 300);
     const [was, now] = [replaced.map((check) => check.was), replaced.flatMap((check) => check.now)];
-    return tableRow([caseLink(result, renderOptions), side(was, before?.at(-1)), side(now, shown.turns.at(-1))]);
+    return tableRow([renderCaseLink(result, renderOptions), side(was, before?.at(-1)), side(now, shown.turns.at(-1))]);
   };
   const more = edited.length - ROWS_ABOVE_THE_FOLD;
   return {
     head: `${tableHead(['Edited case', 'Old check and answer', 'New check and answer'])}\n`,
     rows: edited.slice(0, ROWS_ABOVE_THE_FOLD).map((result) => ({ rank: 'summary', write: () => write(result) })),
-    foot: more > 0 ? `\n\n… ${andMore(more)}, under Removed and edited cases.` : '',
+    foot: more > 0 ? `\n\n… ${describeRest(more)}, under Removed and edited cases.` : '',
     noun: 'line',
   };
 }
 
-function stepText({ label, parts, command }: Step): string {
+function renderStep({ label, parts, command }: Step): string {
   if (command) return `**${label}**\n${fenced('sh', [command])}`;
   const words = parts.map((part) =>
     typeof part === 'string'
@@ -100,15 +107,15 @@ function stepText({ label, parts, command }: Step): string {
 }
 
 /** All that is above the fold. */
-export function summarySections(run: Run, renderOptions: RenderOptions): Section[] {
+export function renderSummarySections(run: Run, renderOptions: RenderOptions): Section[] {
   const name = ({ id, result }: Mention): string =>
-    result ? caseLink(result, renderOptions) : prose(id, LONGEST_NAME);
+    result ? renderCaseLink(result, renderOptions) : prose(id, LONGEST_NAME);
   return [
-    paragraph('headline', heading(run)),
-    ...furtherReasons(run).map((reason) => paragraph('summary', prose(reason, 1500))),
+    paragraph('headline', renderHeading(run)),
+    ...listFurtherReasons(run).map((reason) => paragraph('summary', prose(reason, 1500))),
     renderFaultTable(run, renderOptions),
     renderEditTable(run, renderOptions),
     list(listNotes(run).map((note) => writeNote(note, prose, name))),
-    ...nextSteps(run, renderOptions).map((step) => paragraph('summary', stepText(step))),
+    ...listNextSteps(run, renderOptions).map((step) => paragraph('summary', renderStep(step))),
   ];
 }

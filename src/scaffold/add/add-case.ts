@@ -12,7 +12,7 @@ import type { Run } from '../../core/run.js';
 import { describeAttachment } from '../../engine/attachments.js';
 import { shownPath } from '../../text/words.js';
 import { adviseOnCases, hasCheck } from '../advice.js';
-import { asked, caseAsYaml, type NewCase, supplied } from '../new-case.js';
+import { asked, type NewCase, supplied, writeCaseYaml } from '../new-case.js';
 import { appendCase } from './append.js';
 import { type LogChoices, takeTurnsFromLog } from './from-log.js';
 import { pinConversation } from './pin.js';
@@ -33,8 +33,8 @@ export async function addCase(
 ): Promise<AddedCase> {
   const suite = await readSuiteLeniently(settingsFile, cwd);
   const pinned = flags.pin === undefined ? undefined : await pinConversation(flags.pin, recorded, suite, cwd);
-  const fromFlags = await caseFromFlags(flags, { cwd, secrets: settingsFile.secrets });
-  const path = flags.file === undefined ? usualFile(settingsFile, suite, cwd) : resolve(cwd, flags.file);
+  const fromFlags = await readCaseFromFlags(flags, { cwd, secrets: settingsFile.secrets });
+  const path = flags.file === undefined ? findUsualFile(settingsFile, suite, cwd) : resolve(cwd, flags.file);
   const attachments = flags.attach?.map((name) => placeAttachment(name, path, settingsFile.folder, cwd));
   const written = supplied({
     id: flags.id,
@@ -43,7 +43,7 @@ export async function addCase(
     ...(attachments && { attachments }),
   });
   const notes = [...(pinned?.notes ?? []), ...fromFlags.notes];
-  const { cases, problems } = await parseCases(caseAsYaml(written), 'new-case.yml');
+  const { cases, problems } = await parseCases(writeCaseYaml(written), 'new-case.yml');
   const [wanted] = cases;
   if (!wanted || problems.length > 0) throw new InvalidInput(problems.map(({ message }) => ({ message })));
 
@@ -96,7 +96,7 @@ function nameDuplicate({ id }: CaseDefinition, suite: CaseDefinition[]): { id?: 
 }
 
 /** The suite's only file, unless that is a table; else the first file or folder that the settings name. */
-function usualFile({ casePatterns, folder, problems }: SettingsFile, suite: CaseDefinition[], cwd: string): string {
+function findUsualFile({ casePatterns, folder, problems }: SettingsFile, suite: CaseDefinition[], cwd: string): string {
   if (casePatterns === undefined) throw new InvalidInput(problems);
   const [only, ...others] = new Set(suite.map(({ file }) => file));
   if (only !== undefined && others.length === 0 && !/\.([ct]sv|xls[xm])$/i.test(only)) return resolve(cwd, only);
@@ -155,7 +155,7 @@ function readCheckFlags(flags: AddFlags): JsonObject {
 
 const toFlag = (option: string): string => option.replace(/[A-Z]/g, '-$&').toLowerCase();
 
-async function caseFromFlags(
+async function readCaseFromFlags(
   flags: AddFlags,
   place: { cwd: string; secrets: string[] },
 ): Promise<{ written: NewCase; notes: string[] }> {

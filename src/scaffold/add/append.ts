@@ -10,7 +10,7 @@ import { InvalidInput } from '../../core/errors.js';
 import { guardCell } from '../../text/cells.js';
 import { snakeCase } from '../../text/words.js';
 import type { NewCase } from '../new-case.js';
-import { appendedToDocument, detectNewline } from './to-document.js';
+import { appendToDocument, detectNewline } from './to-document.js';
 
 type Appender = (text: string, file: string, written: NewCase) => string[];
 
@@ -19,14 +19,14 @@ function withLine(text: string, line: string): string {
   return `${text}${text === '' || text.endsWith('\n') ? '' : newline}${line}${newline}`;
 }
 
-const toYaml: Appender = (text, _, written) => appendedToDocument(text, written, false);
+const toYaml: Appender = (text, _, written) => appendToDocument(text, written, false);
 const toLines: Appender = (text, _, written) => [withLine(text, JSON.stringify(written))];
 const toTable: Appender = (text, file, written) => [withLine(text, toRow(text, file, written))];
 
 const APPENDERS = new Map<string, Appender>([
   ['.yml', toYaml],
   ['.yaml', toYaml],
-  ['.json', (text, _, written) => appendedToDocument(text, written, true)],
+  ['.json', (text, _, written) => appendToDocument(text, written, true)],
   ['.jsonl', toLines],
   ['.ndjson', toLines],
   ['.csv', toTable],

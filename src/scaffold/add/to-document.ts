@@ -1,5 +1,5 @@
 import { isMap, isNode, isScalar, isSeq, type Node, parseAllDocuments, type YAMLMap, type YAMLSeq } from 'yaml';
-import { caseAsYaml, type NewCase } from '../new-case.js';
+import { type NewCase, writeCaseYaml } from '../new-case.js';
 
 const getStart = (node: Node): number => node.range?.[0] ?? 0;
 const getEnd = (node: Node): number => node.range?.[1] ?? 0;
@@ -20,7 +20,7 @@ function withBlockItem(text: string, end: number, indent: string, written: NewCa
   const at = onlyComments(text.slice(lineEnd)) ? text.length : lineEnd;
   const before = text.slice(0, at);
   const opening = before === '' || before.endsWith('\n') ? '' : '\n';
-  const item = indented(caseAsYaml(written), indent);
+  const item = indented(writeCaseYaml(written), indent);
   const isSpaced = /\n\r?\n *(#.*\r?\n *)*- /.test(before) && !/\n\r?\n$/.test(before);
   // The blank line is tried first and may be refused: after `|+` it would join the text above.
   return (isSpaced ? ['\n', ''] : ['']).map((gap) => insert(text, at, opening + gap + item));
@@ -59,7 +59,7 @@ function asList(text: string, single: YAMLMap): string {
 }
 
 /** Ways to add the case to YAML or JSON by inserting text, best first. */
-export function appendedToDocument(text: string, written: NewCase, isJson: boolean): string[] {
+export function appendToDocument(text: string, written: NewCase, isJson: boolean): string[] {
   if (isJson && text.trim() === '') return [`${JSON.stringify([written], null, 2)}\n`];
   const documents = parseAllDocuments(text, { uniqueKeys: false });
   const root = documents.findLast(({ contents }) => isMap(contents) || isSeq(contents))?.contents;
@@ -67,7 +67,7 @@ export function appendedToDocument(text: string, written: NewCase, isJson: boole
   const pair = isMap(root)
     ? root.items.find(({ key }) => isScalar(key) && /^cases$/i.test(String(key.value)))
     : undefined;
-  if (isMap(root) && !pair) return appendedToDocument(asList(text, root), written, isJson);
+  if (isMap(root) && !pair) return appendToDocument(asList(text, root), written, isJson);
 
   const list = pair ? pair.value : root;
   if (!isSeq(list)) {
@@ -78,9 +78,5 @@ export function appendedToDocument(text: string, written: NewCase, isJson: boole
     return withBlockItem(text, getEnd(list.items.at(-1) as Node), indentAt(text, getStart(list)), written);
   const isPlaceholder = !isJson && text.slice(getStart(list), getEnd(list)) === '[]' && !(isMap(root) && root.flow);
   if (!isPlaceholder) return [withFlowItem(text, list, written)];
-  return appendedToDocument(
-    text.slice(0, getStart(list)).replace(/ $/, '') + text.slice(getEnd(list)),
-    written,
-    isJson,
-  );
+  return appendToDocument(text.slice(0, getStart(list)).replace(/ $/, '') + text.slice(getEnd(list)), written, isJson);
 }

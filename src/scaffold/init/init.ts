@@ -8,7 +8,7 @@ import { DEFAULT_CONFIG } from '../../config/settings/settings.js';
 import { InvalidInput } from '../../core/errors.js';
 import { shownPath } from '../../text/words.js';
 import { listInstallSteps } from './install-steps.js';
-import { type StarterChoices, settingsText } from './settings-text.js';
+import { type StarterChoices, writeSettingsText } from './settings-text.js';
 import { choosePipeline } from './workflow-text.js';
 
 export interface Starter {
@@ -23,7 +23,7 @@ const IGNORE_LINE = /^(\/|\*\*\/)?\.agent-gate(\/\*{0,2})?\s*$/m;
 export async function writeStarter(cwd: string, config: string | undefined, choices: StarterChoices): Promise<Starter> {
   const existing = readSettings({ file: config, cwd, env: {} });
   const settingsPath = resolve(cwd, existing.file);
-  const root = repositoryRoot(dirname(settingsPath)) ?? cwd;
+  const root = findRepositoryRoot(dirname(settingsPath)) ?? cwd;
   const { start, run } = existing.settings?.agent ?? choices;
   const runsInJob = (start ?? run) !== undefined;
   const pipeline = choosePipeline(
@@ -31,7 +31,7 @@ export async function writeStarter(cwd: string, config: string | undefined, choi
     runsInJob ? listInstallSteps(dirname(settingsPath), root) : undefined,
   );
   const fromRoot = shownPath(settingsPath, root);
-  const { text, notes } = settingsText({ ...choices, name: choices.name ?? nameByPlace(fromRoot) });
+  const { text, notes } = writeSettingsText({ ...choices, name: choices.name ?? nameByPlace(fromRoot) });
   // The real reader judges the flags before anything is written.
   const { problems } = readSettings({ cwd, env: {}, text });
   if (problems.length > 0) throw new InvalidInput(problems.map(({ message }) => ({ message })));
@@ -122,9 +122,9 @@ function listSecrets({ unset }: SettingsFile): string[] {
 }
 
 /** GitHub runs only the workflows at the root of a repository. */
-function repositoryRoot(folder: string): string | undefined {
+function findRepositoryRoot(folder: string): string | undefined {
   if (existsSync(join(folder, '.git'))) return folder;
-  return dirname(folder) === folder ? undefined : repositoryRoot(dirname(folder));
+  return dirname(folder) === folder ? undefined : findRepositoryRoot(dirname(folder));
 }
 
 function create(path: string, text: string): boolean {

@@ -66,7 +66,7 @@ interface Described {
 }
 
 /** The text of a new settings file, and what its user has yet to supply. */
-export function settingsText(choices: StarterChoices): { text: string; notes: string[] } {
+export function writeSettingsText(choices: StarterChoices): { text: string; notes: string[] } {
   const { name = 'agent', run } = choices;
   const { lines, notes } = run === undefined ? describeServer(choices) : describeFunction(run, choices);
   const agent = [`name: ${scalar(name)} # keys the history, the comment and the check run`, ...lines];
