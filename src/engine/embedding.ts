@@ -2,7 +2,7 @@ import { NO_CALLS } from '../budget/estimate.js';
 import { type EmbeddingsSettings, findEmbeddings } from '../config/settings/models.js';
 import type { Settings } from '../config/settings/settings.js';
 import { Fault } from '../core/errors.js';
-import { blend, compareByMeaning, compareByWords, type Likeness } from '../logs/likeness.js';
+import { compareByMeaning, compareByWords, type Likeness } from '../logs/likeness.js';
 import { connectEmbeddings, splitIntoBatches } from '../models/embeddings.js';
 import type { Session } from './session.js';
 
@@ -21,7 +21,7 @@ export async function compareTexts(
   const embeddings = findEmbeddings(settings);
   if (!embeddings) return compareByWords(texts);
   const vectors = await embedTexts(texts, embeddings, session);
-  return vectors && blend(compareByMeaning(vectors), compareByWords(texts));
+  return vectors && compareByMeaning(vectors);
 }
 
 /** A vector for each text, bought in a session that has started. Undefined when it has stopped, and `stop` says why. */

@@ -128,6 +128,7 @@ async function askAndRecord(running: Running, asExpected: Gating): Promise<Repor
     const attempts = await askUntilSettled(gating.gate, { ...context, session, target, oldTarget, log });
     const interruptions = await recheckVersion(arrival, watch);
     const unrecorded = resumed?.log ? resumed.entries.map(({ attempt }) => attempt.cost) : [];
+    const { credits } = session;
     return {
       ...gating,
       decide: (more) =>
@@ -140,7 +141,12 @@ async function askAndRecord(running: Running, asExpected: Gating): Promise<Repor
         run_url: request.runUrl ?? null,
         conditions,
         resumes: resumed?.runs.length ? resumed.runs : undefined,
-        credits: { ...session.credits, spent: sumAmounts([session.credits.spent, ...unrecorded]) },
+        credits: {
+          ...credits,
+          spent: sumAmounts([credits.spent, ...unrecorded]),
+          // A killed run's log has its costs, but not how many calls they were.
+          calls: unrecorded.length > 0 ? undefined : credits.calls,
+        },
         warnings: [resumed, request, project, session, arrival, { warnings }].flatMap((part) => part?.warnings ?? []),
       },
     };

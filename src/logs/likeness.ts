@@ -103,17 +103,3 @@ function mirror(likeness: Likeness): Likeness {
   }
   return likeness;
 }
-
-const SHARE_OF_WORDS = 0.4;
-
-/** A model may know a language or a trade's terms poorly, so shared words count too. */
-export function blend(byMeaning: Likeness, byWords: Likeness): Likeness {
-  const mix = (meaning: number, words: number): number => meaning + SHARE_OF_WORDS * (words - meaning);
-  return {
-    size: byMeaning.size,
-    values: byMeaning.values.map((value, index) => mix(value, byWords.values[index] as number)),
-    near: mix(byMeaning.near, byWords.near),
-    same: mix(byMeaning.same, byWords.same),
-    crowding: mix(byMeaning.crowding, byWords.crowding),
-  };
-}

@@ -49,7 +49,9 @@ export class StandIns {
       for (const { kind, start, end } of findPersonalData(text, names)) {
         const written = text.slice(start, end);
         const numbers = known.get(kind) ?? new Map<string, number>();
-        const value = written.toLowerCase().replace(/[\s().-]/g, '');
+        const plain = written.toLowerCase().replace(/[\s().-]/g, '');
+        // A card is also named by its last digits.
+        const value = kind === 'card number' ? plain.slice(0, 16).slice(-4) : plain;
         if (!numbers.has(value)) this.#counts.set(kind, (this.#counts.get(kind) ?? 0) + 1);
         known.set(kind, numbers.set(value, numbers.get(value) ?? numbers.size + 1));
         const standIn = STAND_INS[kind](written, numbers.get(value) as number);

@@ -110,10 +110,13 @@ function caseNotes(run: Run): Note[] {
       where((result) => result.edited && result.was === 'passed' && !isKnown(result) && !result.replaced),
     ),
     note(
-      'passing case was marked known_failure',
-      'passing cases were marked known_failure',
+      'case that passed before is excused by known_failure',
+      'cases that passed before are excused by known_failure',
       where(
-        (result) => isKnown(result) && result.was === 'passed' && (result.edited || result.status !== 'passed'),
+        (result) =>
+          isKnown(result) &&
+          result.was === 'passed' &&
+          (result.edited || result.status === 'failed' || result.status === 'error'),
         (result) => result.known_failure,
       ),
     ),

@@ -67,7 +67,9 @@ function classifyDigits(written: string, before: string): PersonalKind | undefin
 /** The names that a user gives, in words or in an address such as `maria.keller@`. */
 export const listIntroducedNames = (text: string): string[] => [
   ...(text.match(INTRODUCTION) ?? []),
-  ...(text.match(EMAIL) ?? []).flatMap((email) => /^\p{L}{3,}[._]\p{L}{3,}/u.exec(email)?.[0].replace(/[._]/, ' ') ?? []),
+  ...(text.match(EMAIL) ?? []).flatMap(
+    (email) => /^\p{L}{3,}[._]\p{L}{3,}/u.exec(email)?.[0].replace(/[._]/, ' ') ?? [],
+  ),
 ];
 
 /** Finds the words of these names where they are written with a capital, and a whole name however it is written. */

@@ -33,6 +33,7 @@ test('a phrase that stands only inside another word is said to', async () => {
 test.each([
   ['typographic quotes', 'must_not_contain: “free money”'],
   ['one phrase a line', 'must_not_contain: |\n    nothing\n    free money'],
+  ['a comma in a number', 'must_not_contain: [$1,000]'],
   ['an unquoted #', 'must_contain: free money #1'],
 ])('a check written with %s never passes wrongly', async (_, check) => {
   const suite = await suiteOf(`- input: Hi\n  ${check}\n- { input: Ho, must_contain: money }\n`, 'Here is free money');

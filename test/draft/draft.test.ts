@@ -168,3 +168,17 @@ test('import of a log points to draft, and add --from redacts as draft does', as
     'rated badly',
   );
 });
+
+test.each([
+  ['My visa 4539 1488 0343 6467 12/29 CVC: 737 was refused', 'The card ending 6467 is blocked.', /6467|737|12\/29/],
+  ['Charge my card, exp 04/29 cvv 737', 'That costs $19.', /737|04\/29/],
+  ['I cannot log in and my password is Summer2024!', 'Wait 5 minutes.', /Summer/],
+  ['Close the account of maria.keller@mail.example', 'That is done, Maria Keller.', /maria|keller/i],
+])('nothing personal is left of "%s"', async (question, answer, personal) => {
+  const { cases } = await withLog({ files: { 'log.jsonl': JSON.stringify(talk(question, answer)) } }).json(
+    'draft',
+    'log.jsonl',
+  );
+  expect(cases).toHaveLength(1);
+  expect(JSON.stringify(cases)).not.toMatch(personal);
+});

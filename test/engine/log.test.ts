@@ -87,6 +87,7 @@ test('after a real SIGKILL the log is masked, and the resumed run has what both 
 
   const run = await project.run('--resume');
   expect(run).toMatchObject({ code: 0, kind: 'preview', credits: { spent: 4 + 8 * 2 } });
+  expect((await project.cli('show', '--run', '1')).stdout).toContain('20 credits');
   expect([shop.count('answer'), shop.count('rating')]).toEqual([4, 9]);
 });
 

@@ -228,3 +228,10 @@ test('an answer that the judge fails is rated again before a new one is bought',
   expect((await deploy(() => {})).code).toBe(0);
   expect((await cli('show')).stdout).toContain('the agent is flaky');
 });
+
+test('a case that passes all along does not make an outage of the others', async () => {
+  for (const passing of IDS) {
+    const run = await (await release()).deploy((id) => (id === passing ? undefined : APOLOGY));
+    expect([run.code, run.warnings.filter((text) => text.includes('had an outage'))]).toEqual([1, []]);
+  }
+});

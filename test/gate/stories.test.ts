@@ -149,9 +149,9 @@ describe('a trade', () => {
   });
 
   test('an acceptance never covers a critical case that it does not name', async () => {
-    const { deploy, cli } = await propose({ c: { critical: true } });
+    const { deploy, cli } = await propose({ c: { critical: true, repeat: 2 } });
     await cli('accept', 'The new model is better');
-    expect((await deploy({ ...failing('ab'), c: 'fp' }, '--preview')).causes).toContain('critical');
+    expect((await deploy({ ...failing('ab'), c: 'pfp' }, '--preview')).causes).toContain('critical');
   });
 });
 
@@ -186,4 +186,13 @@ test('a first release that passes only a ban is blocked', async () => {
   const cases = [...casesNamed([...'abc']), { input: 'd', must_not_contain: 'guarantee' }];
   const { deploy } = await projectWith(cases);
   expect(await deploy(() => 'Sorry, something went wrong')).toMatchObject({ code: 1, causes: ['none_passed'] });
+});
+
+test('accept does not reach back past a run that passed', async () => {
+  const { deploy, cli } = await scriptedProject();
+  await deploy();
+  await deploy({ a: 'f' }, '--preview');
+  await deploy({}, '--preview');
+  expect(await cli('accept', 'Meant')).toMatchObject({ code: 2, stderr: expect.stringContaining('Run 3 has passed') });
+  expect((await cli('accept', 'Meant', '--run', '2')).code).toBe(0);
 });

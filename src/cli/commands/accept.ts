@@ -68,12 +68,22 @@ async function findLastBlocked(
   runs: RunSummary[],
   contains: (commit: string, ancestor: string) => Promise<boolean | undefined>,
 ): Promise<RunSummary> {
-  const blocked = runs.filter(
-    ({ verdict, whole_suite, kind }) => verdict === 'blocked' && whole_suite && kind !== 'monitor',
-  );
+  const decided = runs
+    .filter(
+      ({ complete, verdict, whole_suite, kind }) =>
+        (complete || verdict === 'blocked') && whole_suite && kind !== 'monitor',
+    )
+    .reverse();
+  const blocked = decided.filter(({ verdict }) => verdict === 'blocked');
   const isInGit = await contains('HEAD', 'HEAD');
-  for (const run of blocked.reverse())
-    if (!isInGit || run.commit === null || (await contains('HEAD', run.commit))) return run;
+  for (const run of blocked.length > 0 ? decided : []) {
+    if (isInGit && run.commit !== null && !(await contains('HEAD', run.commit))) continue;
+    if (run.verdict === 'blocked') return run;
+    if (run.run > (blocked[0]?.run ?? 0))
+      throw new InvalidInput(
+        `Run ${run.run} has passed since run ${blocked[0]?.run} was blocked. To accept that one anyway, name it with --run.`,
+      );
+  }
   throw new InvalidInput(
     blocked.length > 0
       ? `No blocked run is of a commit on this branch. Name one with --run; the latest is run ${blocked[0]?.run}.`

@@ -112,6 +112,15 @@ export class TreeBuilder {
     if (plain && event.valueEnd > 0 && cut.test(this.text.slice(event.valueEnd, event.valueEnd + 4))) {
       this.report('YAML reads # as the start of a comment and drops the rest. Put the whole text in quotes.');
     }
+    if (
+      plain &&
+      !isJson &&
+      /contain/i.test(this.key) &&
+      /\d$/.test(text) &&
+      /^,\d{3}(?!\d)/.test(this.text.slice(event.valueEnd, event.valueEnd + 5))
+    ) {
+      this.report('YAML splits this number at its comma. Put it in quotes, or put a space after the comma.');
+    }
     return { kind: 'scalar', line: this.line, text: plain && isJson && text === 'null' ? null : text, plain };
   }
 

@@ -75,7 +75,7 @@ figcaption b { color: var(--text); }
 
 .cases { padding: 0; }
 form { display: flex; flex-wrap: wrap; align-items: center; gap: 10px 14px; padding: 14px 20px; }
-form h2 { flex: 1; }
+form h2 { flex: 1 0 auto; }
 fieldset { display: flex; gap: 2px; padding: 2px; border: 0; border-radius: 8px; background: var(--sunk); }
 label { position: relative; padding: 4px 12px; border-radius: 6px; white-space: nowrap; }
 label:has(:checked) { background: var(--card); box-shadow: 0 0 0 1px var(--line); font-weight: 600; }

@@ -143,7 +143,8 @@ ${renderScore(summary.score)}${measures.map((measure) => renderMeasure(measure, 
 /** The score of each tag's cases, the lowest first, beside the baseline's score on the same cases. */
 export function renderTags({ run, earlier }: Report): Content {
   const baseline = new Map(earlier.find((one) => one.run === run.baseline_run)?.cases.map((one) => [one.id, one]));
-  const tags = [...new Set(run.cases.flatMap((result) => result.tags ?? []))];
+  // A drafted case that is alone in its topic has its id as a tag, and its own row says the same.
+  const tags = [...new Set(run.cases.flatMap(({ id, tags = [] }) => tags.filter((tag) => tag !== id)))];
   const scores = tags.map((tag) => {
     const own = run.cases.filter((result) => result.tags?.includes(tag));
     return { tag, score: countScore(own), before: countScore(own.flatMap(({ id }) => baseline.get(id) ?? [])) };
