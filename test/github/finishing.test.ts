@@ -19,6 +19,13 @@ test('a commit status is pending and then the result, under another name than th
   expect((await github.comments(number))[0].body).toMatch(/\/new\/change\?filename=[^)]*agent-gate-accepted/);
 });
 
+test('under fail_on: never a block is a status that passes', async () => {
+  const { deploy, github } = await createHostedProject({ settings: { gate: { fail_on: 'never' } } });
+  await deploy();
+  await deploy({ answers: REGRESSED });
+  expect(github.statuses().at(-1)).toMatchObject({ state: 'success', description: expect.stringContaining('2/3') });
+});
+
 test('a workflow without statuses: write keeps working', async () => {
   const { deploy, github } = await createHostedProject();
   github.intercept = ({ path }) =>
