@@ -51,7 +51,7 @@ interface FaultDetails {
   cause?: 'rate_limit' | 'timeout' | 'token_limit';
   /** False when the request never left. */
   sent?: boolean;
-  /** False when the request never left, or was turned away at the door, as with a 429. */
+  /** False when the request never left, or was refused before the agent saw it, as with a 429. */
   mayHaveActed?: boolean;
   /** Set when the call was probably paid for although it gave nothing usable. */
   billing?: Billing;

@@ -275,7 +275,7 @@ export function summarizeRun(whole: Run): RunSummary {
 export const hasCause = ({ reasons }: Pick<RunSummary, 'reasons'>, cause: Cause): boolean =>
   reasons.some((reason) => reason.cause === cause);
 
-/** A regression that this run answers for. */
+/** A regression that no excuse covers, so that it counts against this run. */
 export const isOwnRegression = ({ change, excuse }: Pick<CaseResult, 'change' | 'excuse'>): boolean =>
   change === 'regressed' && !excuse;
 
@@ -294,7 +294,7 @@ export function dropOtherAnswers(result: CaseResult): CaseResult {
   return { ...result, attempts, other_attempts: undefined, before: undefined };
 }
 
-/** Of every attempt at a case. */
+/** The cost of all attempts at a case. */
 export const sumCost = ({ attempts }: CaseResult): number | null => sumAmounts(attempts.map(({ cost }) => cost));
 
 /** Applies `change` to each of a case's attempts. */

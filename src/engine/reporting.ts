@@ -13,7 +13,7 @@ interface ReportOptions {
   history: History;
   redaction: Redaction;
   withEarlier: boolean;
-  /** Of the settings. */
+  /** The folder of the settings file. */
   folder: string;
 }
 

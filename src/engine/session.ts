@@ -51,7 +51,7 @@ export interface Connection {
   setup: Setup<Settings>;
   prices: Prices;
   limiter: RateLimiter;
-  /** It is not waited for, and its troubles stop nothing. */
+  /** A target beside the one under test, such as the old version. It is not waited for, and its errors do not stop the run. */
   isAside: boolean;
 }
 
@@ -145,7 +145,7 @@ export class Session {
     return this.loop.stop;
   }
 
-  /** Before anything is bought. */
+  /** The estimate, the balance and the budget, as they were before anything was bought. */
   get plannedCredits(): Credits {
     return this.loop.planned;
   }

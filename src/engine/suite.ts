@@ -52,7 +52,7 @@ export function canRun(assertion: Assertion, project: Project): boolean {
   );
 }
 
-/** The same for a whole case. */
+/** Whether today's settings and code can still run a stored case. */
 export function canAsk(stored: StoredCase, project: Project): stored is Case {
   return (
     !stored.isMasked &&

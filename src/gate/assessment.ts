@@ -49,18 +49,16 @@ interface SuiteContext {
   isNoisy: boolean;
 }
 
-export function assessCase(gate: Gate, log: CaseLog, setting: SuiteContext): Assessment {
+export function assessCase(gate: Gate, log: CaseLog, suite: SuiteContext): Assessment {
   const { subject, attempts, setAside, onOldVersion, onStoredAnswer } = log;
   const now = countOutcomes(attempts);
   const change = subject.was === undefined ? 'new' : 'unchanged';
   const base: Assessment = { subject, attempts, setAside, onOldVersion, onStoredAnswer, now, status: 'failed', change };
-  const covers = now.failures > 0 ? listCovers(gate, log, setting.isDeclineAccepted) : subject.covers;
+  const covers = now.failures > 0 ? listCovers(gate, log, suite.isDeclineAccepted) : subject.covers;
   const failed = now.failures > 0 ? listFailedChecks(attempts) : [];
   return Object.assign(
     base,
-    assessOnSight(base, covers, failed) ??
-      assessGap(base, covers) ??
-      assessOutcomes(gate, base, covers, failed, setting),
+    assessOnSight(base, covers, failed) ?? assessGap(base, covers) ?? assessOutcomes(gate, base, covers, failed, suite),
   );
 }
 
@@ -99,13 +97,7 @@ function assessGap({ subject: { testCase }, attempts, setAside }: Assessment, co
   return status && { status, excuse: findExcuse(covers, '', 'error') };
 }
 
-function assessOutcomes(
-  gate: Gate,
-  own: Assessment,
-  covers: Cover[],
-  failed: string[],
-  setting: SuiteContext,
-): Assessed {
+function assessOutcomes(gate: Gate, own: Assessment, covers: Cover[], failed: string[], suite: SuiteContext): Assessed {
   const { subject, now } = own;
   const excuse = failed.map((check) => findExcuse(covers, check)).find(Boolean);
   if (subject.was === undefined) return { ...assessNewCase(gate, now), excuse };
@@ -113,9 +105,9 @@ function assessOutcomes(
   const uncovered = failed.filter((check) => !findExcuse(covers, check));
   const isWholeTested = subject.was === 'passed' && !excuse && (now.failures > 0 || covers.length === 0);
   const tests = listGuards(own, uncovered, isWholeTested).map(({ guard, record, now: seen }) =>
-    testForDrop(gate, own, { guard, past: gate.recall(record), now: seen }, setting),
+    testForDrop(gate, own, { guard, past: gate.recall(record), now: seen }, suite),
   );
-  if (isWholeTested) tests.unshift(testForDrop(gate, own, { past: subject.past, now }, setting));
+  if (isWholeTested) tests.unshift(testForDrop(gate, own, { past: subject.past, now }, suite));
   const isSuspected = (test: DropTest): boolean => test.open !== undefined && test.now.passes === 0;
   const test =
     tests.find(({ isProved }) => isProved) ?? tests.find(isSuspected) ?? tests.find(({ open }) => open) ?? tests[0];
@@ -129,7 +121,7 @@ function assessOutcomes(
   return { change: 'flaky', test, ...(isScoreAtStake && { isUnconfirmed: true, wants: { attempts: 1, to: 'score' } }) };
 }
 
-/** The assertions that are tested on their own: those that no test of the whole case would do justice to. */
+/** The assertions that get a test of their own, since the case as a whole is failing, excused or flakier than they are. */
 function listGuards(
   { subject: { state, isEdited, was, past, block }, attempts }: Assessment,
   uncovered: string[],
@@ -155,7 +147,7 @@ interface Series {
 }
 
 /** The one test for a drop. */
-function testForDrop(gate: Gate, log: CaseLog, { guard, past, now }: Series, setting: SuiteContext): DropTest {
+function testForDrop(gate: Gate, log: CaseLog, { guard, past, now }: Series, suite: SuiteContext): DropTest {
   const { state, block, testCase, isEdited, limit } = log.subject;
   const left = countLeft(log);
   const isRerun = block !== undefined && block.guard === guard;
@@ -165,7 +157,7 @@ function testForDrop(gate: Gate, log: CaseLog, { guard, past, now }: Series, set
   const threshold = stakes / (FALSE_BLOCK_SHARES.cases * gate.settings.gate.false_blocks);
   // A case that never failed and now always does is lost. With a noisy agent a short record may have been luck, unless
   // the settings ask for so few attempts that nothing could ever be proved.
-  const mayBeLuck = setting.isNoisy && !isEdited && past.total.passes < WARM_ATTEMPTS && limit >= WARM_ATTEMPTS;
+  const mayBeLuck = suite.isNoisy && !isEdited && past.total.passes < WARM_ATTEMPTS && limit >= WARM_ATTEMPTS;
   const isTotalBreak = past.total.failures === 0 && now.passes === 0 && !mayBeLuck;
   const proves = (seen: Tally): boolean => {
     const { strength, odds } = past.weigh(seen);
@@ -181,7 +173,7 @@ function testForDrop(gate: Gate, log: CaseLog, { guard, past, now }: Series, set
     test.isProved ||= hasOnlyFailed || isStillBroken || (isBlockInForce && now.failures > 0);
     return test;
   }
-  if (test.isProved && !(setting.isDeclineAccepted && now.passes === 0)) return test;
+  if (test.isProved && !(suite.isDeclineAccepted && now.passes === 0)) return test;
 
   const isWorthAsking = (evidence.worth * gate.subjects.length) / stakes > MIN_INFORMATION_GAIN;
   const mayStillBeBroken = wasLost && evidence.oddsOfBreak > 1 / DECISIVE_ODDS;

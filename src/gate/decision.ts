@@ -24,15 +24,15 @@ const UNSCORED = { status: 'unscored', change: 'unchanged', excuse: undefined } 
 /** The verdict on a log, with each case's result and what is to be remembered. */
 export function decide(gate: Gate, log: LoggedAttempt[], ending: RunEnding): Decision {
   const { baseline, replaces } = gate.comparison;
-  const standing = assessRun(gate, log);
-  const { drop } = standing;
-  const trade = findTrade(standing);
-  const measured = compareMeasures(gate, standing.cases);
-  const { blocking, isAccepted, ...ruling } = reachVerdict(gate, standing, ending, trade, measured.grounds);
-  const states = updateStates(gate, standing, { verdict: ruling.verdict, isAccepted });
+  const run = assessRun(gate, log);
+  const { drop } = run;
+  const trade = findTrade(run);
+  const measured = compareMeasures(gate, run.cases);
+  const { blocking, isAccepted, ...ruling } = reachVerdict(gate, run, ending, trade, measured.grounds);
+  const states = updateStates(gate, run, { verdict: ruling.verdict, isAccepted });
 
   const [after, dropped] = [new Map(Object.entries(states)), new Set(drop.isProved ? drop.stumbled : [])];
-  const results = standing.cases.flatMap((one) => {
+  const results = run.cases.flatMap((one) => {
     const { id, isHeld, assertions } = one.subject.testCase;
     if (isHeld && !blocking.has(id)) return [];
     const failsThereToo = failsOnOldVersion(one) || (dropped.has(one) && drop.isOnOldVersionToo);
@@ -49,7 +49,7 @@ export function decide(gate: Gate, log: LoggedAttempt[], ending: RunEnding): Dec
   });
   const removed = new Set(gate.cases.flatMap(({ id, isHeld }) => (isHeld ? id : [])));
   const own = results.filter(({ id }) => !removed.has(id));
-  const recovered = standing.cases.filter(
+  const recovered = run.cases.filter(
     ({ subject, status }) =>
       status === 'passed' && (subject.block ?? subject.state?.loss)?.proved && !after.get(subject.testCase.id)?.loss,
   );
@@ -66,7 +66,7 @@ export function decide(gate: Gate, log: LoggedAttempt[], ending: RunEnding): Dec
     baseline_score: baseline?.score,
     rollback: replaces ? { from: replaces.version, loses: findLost(replaces, own, gate.whole_suite) } : null,
     ...findRemoved(gate),
-    notices: [...listNotices(gate, standing, ruling.complete ? ending.stop : undefined), ...measured.notices],
+    notices: [...listNotices(gate, run, ruling.complete ? ending.stop : undefined), ...measured.notices],
     cases: results,
     states,
   };

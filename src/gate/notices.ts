@@ -14,8 +14,8 @@ const CACHED = { share: 0.25, leastFirstMs: 40, repeats: 2 };
 const when = (applies: unknown, notice: Notice): Notice[] => (applies ? [notice] : []);
 
 /** What a reviewer should know besides the verdict. `lateStop` ended the asking when the verdict was already settled. */
-export function listNotices(gate: Gate, standing: RunAssessment, lateStop: Reason | undefined): Notice[] {
-  const { cases, drop, outages, coldStart } = standing;
+export function listNotices(gate: Gate, run: RunAssessment, lateStop: Reason | undefined): Notice[] {
+  const { cases, drop, outages, coldStart } = run;
   const { spoilt, open, waitedMs } = outages;
   const live = gate.comparison.inheritsFrom.find(({ run }) => hasCause(run, 'broad_drop'))?.run;
   const unguarded = cases.filter(({ status, subject }) => status === 'unscored' && subject.was === 'passed').length;
@@ -23,7 +23,7 @@ export function listNotices(gate: Gate, standing: RunAssessment, lateStop: Reaso
   return [
     ...when(spoilt.size, { kind: 'outage', setAside: spoilt.size, waitedMs }),
     ...when(open?.isOngoing && open.isProbed && waitedMs > 0, { kind: 'lasting_outage', waitedMs }),
-    ...when(coldStart.length > 0 && isWarmNow(gate, standing), { kind: 'cold_start', setAside: coldStart.length }),
+    ...when(coldStart.length > 0 && isWarmNow(gate, run), { kind: 'cold_start', setAside: coldStart.length }),
     ...(['judge', 'matching'] as const).flatMap((measure) => noteChangedMeasure(gate, cases, measure)),
     ...when(lateStop, { kind: 'ended_early', stop: lateStop as Reason }),
     ...when(drop.isOnOldVersionToo, { kind: 'drop_on_old_version' }),

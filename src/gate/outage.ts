@@ -4,7 +4,7 @@ import { type Gate, SEVERAL, type Subject } from './gate.js';
 import type { Entry } from './log.js';
 import { isOverLimit } from './measures.js';
 
-// An agent whose provider is down often answers HTTP 200 with an apology. There is one rule for that. A stretch of
+// An agent whose provider is down often answers HTTP 200 with an apology, which looks like a regression. A stretch of
 // failures with no pass between them, too long for luck, was an outage if those cases pass when they are asked again and
 // fresh questions pass too. Its attempts are then set aside.
 

@@ -31,7 +31,7 @@ const askAgain = (of: Assessment, times = 1): PendingQuestion[] =>
 
 /** What to ask next. No questions when nothing is left to learn. */
 export function chooseRound(gate: Gate, log: LoggedAttempt[]): Round {
-  const standing = assessRun(gate, log);
+  const run = assessRun(gate, log);
   // What can change the verdict comes first, and last the warm-up, which so gets only spare credits.
   const steps = [
     probeOutage,
@@ -44,20 +44,19 @@ export function chooseRound(gate: Gate, log: LoggedAttempt[]): Round {
     warmUp,
   ];
   for (const step of steps) {
-    const wishes = step(gate, standing);
-    if (wishes.length > 0)
-      return { questions: numberQuestions(gate, standing, wishes), isRequired: step === askRequired };
+    const pending = step(gate, run);
+    if (pending.length > 0) return { questions: numberQuestions(gate, run, pending), isRequired: step === askRequired };
   }
   return { questions: [], isRequired: false };
 }
 
-function numberQuestions(gate: Gate, { cases, next }: RunAssessment, wishes: PendingQuestion[]): Question[] {
+function numberQuestions(gate: Gate, { cases, next }: RunAssessment, pending: PendingQuestion[]): Question[] {
   const isWavering = isJudgeWavering(
     gate.subjects,
     cases.flatMap(({ attempts }) => attempts),
   );
   const counts = new Map<Assessment, number>();
-  return wishes.map(({ of, target, pause_ms, stored, isReserve }, index) => {
+  return pending.map(({ of, target, pause_ms, stored, isReserve }, index) => {
     const { subject, attempts, setAside, onOldVersion } = of;
     const count = (counts.get(of) ?? attempts.length + setAside.length + onOldVersion.length) + 1;
     counts.set(of, count);
@@ -74,7 +73,7 @@ function numberQuestions(gate: Gate, { cases, next }: RunAssessment, wishes: Pen
   });
 }
 
-/** Cases that passed their last attempt, and so show whether the agent is well. The least asked come first. */
+/** Cases that have passed in this run, and so can show whether the agent is up. The steadiest and least asked come first. */
 function listControls({ cases }: RunAssessment): Assessment[] {
   return cases
     .filter((one) => one.now.passes > 0 && !one.subject.testCase.critical && !onlyForbids(one.subject.testCase))
@@ -88,20 +87,20 @@ function listControls({ cases }: RunAssessment): Assessment[] {
 }
 
 /** Asks failed cases again, with controls and any fresh questions. It pauses only when all of a probe has failed. */
-function probeOutage(gate: Gate, standing: RunAssessment): PendingQuestion[] {
-  const { open, waitedMs } = standing.outages;
+function probeOutage(gate: Gate, run: RunAssessment): PendingQuestion[] {
+  const { open, waitedMs } = run.outages;
   if (!open) return [];
   const failed = new Set(open.cases);
-  const suspects = standing.cases
+  const suspects = run.cases
     .filter((one) => failed.has(one.subject) && countLeft(one) > 0)
     .sort((a, b) => b.subject.past.stake - a.subject.past.stake || a.attempts.length - b.attempts.length);
-  const fresh = standing.cases.filter((one) => one.attempts.length + one.setAside.length === 0).slice(0, SEVERAL);
+  const fresh = run.cases.filter((one) => one.attempts.length + one.setAside.length === 0).slice(0, SEVERAL);
   const probe = (cases: Assessment[], pause_ms: number): PendingQuestion[] => cases.map((of) => ({ of, pause_ms }));
   if (!open.isOngoing) return suspects.length === 0 ? [] : probe([...suspects.slice(0, SEVERAL), ...fresh], 0);
 
-  const controls = listControls(standing);
+  const controls = listControls(run);
   // With no control, waiting makes sense only for a whole suite that used to pass and is now wholly down.
-  const isAllDown = standing.cases.every(({ now, subject }) => now.passes === 0 || onlyForbids(subject.testCase));
+  const isAllDown = run.cases.every(({ now, subject }) => now.passes === 0 || onlyForbids(subject.testCase));
   if (controls.length === 0 && !(isAllDown && gate.whole_suite && open.cases.some(({ was }) => was))) return [];
   const others = controls.filter(({ subject }) => !failed.has(subject));
   if (!open.isProbed) return probe([...suspects.slice(0, SEVERAL), ...fresh, ...others.slice(0, SEVERAL)], 0);
@@ -117,15 +116,15 @@ function askRequired(gate: Gate, { cases, next }: RunAssessment): PendingQuestio
   const lacking = cases.flatMap((one) => {
     const turns = gate.comparison.answers.get(one.subject.testCase.id) ?? [];
     const time = Math.floor(sum(turns, ({ latency_ms }) => latency_ms) / NOTABLE_MS);
-    return ask(one, countMissing(one)).map((wish, turn) => ({ wish, turn, time }));
+    return ask(one, countMissing(one)).map((question, turn) => ({ question, turn, time }));
   });
-  const wishes = lacking.sort((a, b) => a.turn - b.turn || b.time - a.time).map(({ wish }) => wish);
+  const pending = lacking.sort((a, b) => a.turn - b.turn || b.time - a.time).map(({ question }) => question);
   const isSteady = ({ of: { subject } }: PendingQuestion): boolean =>
     subject.was === 'passed' && subject.covers.length === 0;
-  if (next.round > 0) return wishes;
-  const queued = wishes.slice(gate.settings.concurrency, cases.length);
-  for (const wish of queued.filter(isSteady).slice(-2)) wish.isReserve = true;
-  return wishes;
+  if (next.round > 0) return pending;
+  const queued = pending.slice(gate.settings.concurrency, cases.length);
+  for (const question of queued.filter(isSteady).slice(-2)) question.isReserve = true;
+  return pending;
 }
 
 /** The failed assertions of a case that now rate differently than in the baseline, with the change behind each. */
@@ -170,21 +169,21 @@ function askOldVersion(gate: Gate, { cases, drop }: RunAssessment): PendingQuest
 }
 
 /** Server errors that are retried cost no case, so a rise in them is confirmed with cases that pass. */
-function testErrors(gate: Gate, standing: RunAssessment): PendingQuestion[] {
-  if (!assessErrors(gate, standing.cases).isOpen) return [];
-  const controls = listControls(standing).slice(0, ROUND_SIZE);
+function testErrors(gate: Gate, run: RunAssessment): PendingQuestion[] {
+  if (!assessErrors(gate, run.cases).isOpen) return [];
+  const controls = listControls(run).slice(0, ROUND_SIZE);
   return controls.flatMap((one) => askAgain(one, Math.ceil(ROUND_SIZE / controls.length)));
 }
 
 export const isBlocked = ({ cases, drop }: RunAssessment): boolean => drop.blocks || cases.some(isProvedLoss);
 
-function testDrops(gate: Gate, standing: RunAssessment): PendingQuestion[] {
-  const { cases, drop } = standing;
+function testDrops(gate: Gate, run: RunAssessment): PendingQuestion[] {
+  const { cases, drop } = run;
   const size = Math.max(ROUND_SIZE, Math.ceil(cases.length / 20));
   const open = cases
     .filter((one) => one.test?.open && isAskable(one))
     .sort((a, b) => (b.test?.evidence.strength ?? 0) - (a.test?.evidence.strength ?? 0));
-  if (isBlocked(standing)) {
+  if (isBlocked(run)) {
     // The verdict stands. What is left is to name the worst cases, and to see whether earlier losses are mended.
     const room = SEVERAL - cases.filter(isProvedLoss).length;
     const spent = cases
@@ -193,30 +192,30 @@ function testDrops(gate: Gate, standing: RunAssessment): PendingQuestion[] {
     const worst = open.filter(({ change }) => change === 'regressed');
     const mending = open.filter(({ subject, now }) => (subject.block ?? subject.state?.loss) && now.failures === 0);
     const mayName = room > 0 && spent < SEVERAL * gate.settings.gate.max_attempts + cases.length;
-    return askWithControls([...(mayName ? worst.slice(0, room) : []), ...mending], standing);
+    return askWithControls([...(mayName ? worst.slice(0, room) : []), ...mending], run);
   }
   const suspects = open.slice(0, size);
   const asked = new Set(suspects);
   return [
-    ...askWithControls(suspects, standing),
+    ...askWithControls(suspects, run),
     ...drop.wants.flatMap((one) => (asked.has(one) ? [] : { of: one })).slice(0, size - suspects.length),
     ...cases.flatMap((one) => (one.wants?.to === 'score' && !asked.has(one) ? askAgain(one, one.wants.attempts) : [])),
   ].filter(createLimiter());
 }
 
 /** Keeps a round within each case's limit, whatever its questions are for. */
-function createLimiter(): (wish: PendingQuestion) => boolean {
+function createLimiter(): (question: PendingQuestion) => boolean {
   const counts = new Map<Assessment, number>();
   return ({ of }) => (counts.set(of, (counts.get(of) ?? 0) + 1).get(of) as number) <= countLeft(of);
 }
 
 /** Concurrent retries can all hit one outage, so two passing cases go along as controls where a drop may be proved. */
-function askWithControls(suspects: Assessment[], standing: RunAssessment): PendingQuestion[] {
-  const wishes = suspects.flatMap((one) => askAgain(one, one.test?.open?.attempts));
-  if (!suspects.some(({ test }) => test?.open?.mayProve && test.now.passes === 0)) return wishes;
-  const controls = listControls(standing).filter(({ now, test }) => now.failures === 0 && !test?.open);
+function askWithControls(suspects: Assessment[], run: RunAssessment): PendingQuestion[] {
+  const pending = suspects.flatMap((one) => askAgain(one, one.test?.open?.attempts));
+  if (!suspects.some(({ test }) => test?.open?.mayProve && test.now.passes === 0)) return pending;
+  const controls = listControls(run).filter(({ now, test }) => now.failures === 0 && !test?.open);
   const [first, last] = controls.slice(0, 2).map((one) => ask(one));
-  return [...(first ?? []), ...wishes, ...(last ?? [])];
+  return [...(first ?? []), ...pending, ...(last ?? [])];
 }
 
 const confirmFixes = (_: Gate, { cases }: RunAssessment): PendingQuestion[] =>
@@ -229,10 +228,10 @@ export function countWarmUp(gate: Gate, subject: Subject, made: number, isAnew: 
 }
 
 /** A case that has nothing to lose is not warmed up. One that fails may still have a check to guard. */
-function warmUp(gate: Gate, standing: RunAssessment): PendingQuestion[] {
-  const isBlockedAsItIs = isBlocked(standing);
+function warmUp(gate: Gate, run: RunAssessment): PendingQuestion[] {
+  const isBlockedAsItIs = isBlocked(run);
   const isAccepted = isBlockedAsItIs && gate.accept !== undefined;
-  return standing.cases.flatMap((one) => {
+  return run.cases.flatMap((one) => {
     const { subject, attempts, now, change } = one;
     const isAnew = isAccepted || startsAnew(gate, subject);
     // A blocked release adds to no record. It only starts those of new and edited cases that pass.

@@ -44,8 +44,8 @@ export function listVersions(runs: RunSummary[]): RunSummary[] {
 const getShare = ({ score }: RunSummary): number => score.passed / score.total;
 
 /**
- * The newest version other than the live one whose latest scored run passed. Going back to one that scored lower than a
- * blocked version loses more than it mends, unless that has failed a critical case or called a forbidden tool.
+ * The newest version other than the live one whose latest scored run passed. There is none if it scored lower than the
+ * blocked live version, unless the live one failed a critical case or called a forbidden tool.
  */
 export function findRollbackTarget(runs: RunSummary[], live = listReleases(runs).at(-1)): RunSummary | undefined {
   const target = listVersions(runs).find((release) => release.version !== live?.version && isGood(release));

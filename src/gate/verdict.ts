@@ -22,7 +22,7 @@ const when = (applies: unknown, ground: Ground): Ground[] => (applies ? [ground]
 /** The one place that decides whether a run is blocked, and by which cases. */
 export function reachVerdict(
   gate: Gate,
-  standing: RunAssessment,
+  run: RunAssessment,
   ending: RunEnding,
   trade: Trade,
   ofMeasures: Ground[],
@@ -31,25 +31,25 @@ export function reachVerdict(
   const acceptedCauses = new Set<string>(acceptances.flatMap(({ causes }) => causes));
   const isCovered = ({ cause }: Ground): boolean => acceptedCauses.has(cause);
   const proved = [
-    ...findLosses(standing, trade),
-    ...findTakenAway(gate, standing),
+    ...findLosses(run, trade),
+    ...findTakenAway(gate, run),
     ...ofMeasures.filter((ground) => !isCovered(ground)),
   ];
-  const gaps = findGaps(standing, ending, proved.length > 0);
+  const gaps = findGaps(run, ending, proved.length > 0);
   const complete = gaps.length === 0;
-  const blocks = [...proved, ...findLowScores(gate, standing, complete)];
+  const blocks = [...proved, ...findLowScores(gate, run, complete)];
 
   const isAccepted = complete && blocks.length > 0 && accept !== undefined;
   const isShort = gaps.some((gap) => 'stop' in gap && gap.stop?.cause === 'no_credits');
   const unblocked = complete ? 'passed' : isShort ? 'no_credits' : 'incomplete';
   const verdict = blocks.length > 0 && !isAccepted ? 'blocked' : unblocked;
-  const excused = standing.cases.filter(({ excuse, change }) => excuse?.kind === 'accepted' && change === 'regressed');
+  const excused = run.cases.filter(({ excuse, change }) => excuse?.kind === 'accepted' && change === 'regressed');
   const covered = [...when(excused.length, describeRegressions(excused)), ...ofMeasures.filter(isCovered)];
   const isInUse =
     covered.length > 0 ||
     acceptedCauses.has('taken_away') ||
     acceptances.some(isWide) ||
-    standing.cases.some(({ excuse, status }) => excuse?.kind === 'accepted' && status === 'failed');
+    run.cases.some(({ excuse, status }) => excuse?.kind === 'accepted' && status === 'failed');
   const given = [...(isAccepted ? [accept] : []), ...(isInUse ? acceptances.map(({ reason }) => reason) : [])];
   return {
     verdict,
@@ -96,9 +96,9 @@ function findTakenAway({ unrunnable = [], acceptances = [] }: Gate, { cases }: R
   return when(unseen.length, { cause: 'taken_away', cases: unseen });
 }
 
-function findLowScores(gate: Gate, standing: RunAssessment, complete: boolean): Ground[] {
+function findLowScores(gate: Gate, run: RunAssessment, complete: boolean): Ground[] {
   const { fail_on, min_score: minimum = 0 } = gate.settings.gate;
-  const cases = standing.cases.filter(({ subject }) => !subject.testCase.isHeld);
+  const cases = run.cases.filter(({ subject }) => !subject.testCase.isHeld);
   const scored = cases.filter(({ status }) => status !== 'unscored');
   const weighed = scored.filter(({ status, excuse }) => status === 'passed' || !excuse);
   // Cases still in doubt count as passing, so that neither noise nor an outage can sink the score.

@@ -76,10 +76,10 @@ async function gateDeployment(deployment: GitHubDeployment, job: Job): Promise<n
   if (settingsFile.lacksAddress && deployment.isOfJob) {
     return skip('A job with "environment:" made this deployment, and gave it no address.', job);
   }
-  const audience = findDestinations(settingsFile, deployment, job);
+  const destinations = findDestinations(settingsFile, deployment, job);
   const head = await openCheckout(job.root, job.env).head();
   const renderOptions = createRenderOptions(deployment, head, settingsFile, job);
-  const onStart = (): void => audience?.checks?.open();
+  const onStart = (): void => destinations?.checks?.open();
   const gating = runDeployment(settingsFile, deployment, { head, renderOptions, onStart }, job).catch(
     (error) =>
       (error instanceof InvalidInput && excuseMissingSecrets(error.problems, deployment, job)) ||
@@ -87,7 +87,7 @@ async function gateDeployment(deployment: GitHubDeployment, job: Job): Promise<n
   );
   const outcome = await Promise.race([gating, giveUpAfterCancelling(job)]);
   // The commit keeps the verdict that it got while it was live.
-  return publish(outcome, job, outcome.isNotLive ? undefined : audience);
+  return publish(outcome, job, outcome.isNotLive ? undefined : destinations);
 }
 
 function describeFailure(error: unknown, secrets: string[], renderOptions: RenderOptions): StepOutcome {

@@ -58,15 +58,17 @@ function addLinks(outcome: StepOutcome, reportUrl: string | undefined, { runUrl 
 }
 
 /** No place that fails keeps the outcome from the others. Returns the exit code. */
-export async function publish(outcome: StepOutcome, job: Job, audience?: Destinations): Promise<number> {
+export async function publish(outcome: StepOutcome, job: Job, destinations?: Destinations): Promise<number> {
   const { toolkit, log } = job;
   toolkit.info(outcome.log);
   const html = await tryWriting(job, 'the report files', () => writeReportOutputs(outcome, job));
   const reportUrl = html && (await uploadReport(html, job));
   const linked = addLinks(outcome, reportUrl, job);
   const [isAnnotated] = await Promise.all([
-    audience?.checks?.close(linked, reportUrl ?? job.runUrl),
-    audience && job.inputs.comment && publishComment(linked, audience.settingsFile, audience.deployment, job),
+    destinations?.checks?.close(linked, reportUrl ?? job.runUrl),
+    destinations &&
+      job.inputs.comment &&
+      publishComment(linked, destinations.settingsFile, destinations.deployment, job),
     tryWriting(job, 'the outputs', () => setOutputs(outcome, job, reportUrl)),
     tryWriting(job, 'the job summary', () => toolkit.writeSummary(linked.markdown(SUMMARY_BYTES))),
   ]);

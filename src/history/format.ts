@@ -17,7 +17,7 @@ import {
 import { auditShape, caseShape, indexShape, rowsShape, runShape } from './shapes.js';
 import type { Files, Lines } from './store.js';
 
-/** Of the history's files. */
+/** The format number of the history's files. */
 const FORMAT = 2;
 /** GitHub warns of a file of 50 MB, and refuses one of 100 MB. */
 const BYTES_A_FILE = 40 * 2 ** 20;
@@ -146,7 +146,7 @@ export function decodeIndex(bytes: Bytes, file: string): RunSummary[] {
   return isInOrder ? index.runs.map(decodeSummary) : [];
 }
 
-/** The same. */
+/** Empty for one that is damaged or missing, as with the index. */
 export function decodeAudit(bytes: Bytes, file: string): AuditEntry[] {
   const audit = decode<{ entries: AuditEntry[] }>(bytes, auditShape, file);
   return audit instanceof InvalidInput ? [] : audit.entries;

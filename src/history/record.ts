@@ -13,7 +13,7 @@ import { type CaseInRun, type CaseResult, type Cause, lacksAnswers, type Run, ty
 
 // A run as `--json` prints it and the history stores it. Keys may be added, and none may change its meaning.
 
-/** Of every document that `--json` prints. The history's files have a number of their own. */
+/** The format number of every document that `--json` prints. The history's files have their own. */
 export const FORMAT = 1;
 
 type Stored<Model> = Omit<Model, 'reasons'> & { reasons: string[]; causes: Cause[] };
