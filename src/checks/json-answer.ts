@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { getLastAnswer } from '../core/attempt.js';
 import { isContainer, parseJson } from '../core/json.js';
 import { listFencedBlocks, removeFence } from '../text/json-in-prose.js';
 import type { CheckContext, Finding } from './check.js';
@@ -11,7 +12,7 @@ const readWhole = (text: string): unknown => parseJson(removeFence(text));
 
 /** The last answer, fenced or not, or else its one fenced block of JSON. Undefined when there is no such thing. */
 export function readJsonAnswer({ turns }: CheckContext): unknown {
-  const answer = turns.at(-1)?.actual_output ?? '';
+  const answer = getLastAnswer(turns);
   const whole = readWhole(answer);
   if (whole !== undefined) return whole;
   const blocks = listFencedBlocks(answer).map(parseJson).filter(isContainer);

@@ -2,7 +2,7 @@ import type * as z from 'zod/mini';
 import type { Rating } from '../core/judge.js';
 import { adviseOn, described, type KeyFault, type Keys, oneOrMany, optional, section } from '../schema/collections.js';
 import { readFlag, scalar, text, trimmedText } from '../schema/values.js';
-import { bareSpelling } from '../text/words.js';
+import { bareSpelling, normalizeText } from '../text/words.js';
 
 /** What an answer can be labelled against. Each is the field of one judged check. */
 export const CRITERION_KEYS = ['rubric', 'expected_output', 'context', 'agent_role'] as const;
@@ -74,6 +74,6 @@ export type UnlabelledAnswer = Omit<LabelledAnswer, 'label' | 'reason'>;
 export function identifyAnswer(row: UnlabelledAnswer): string {
   const turns = [...(row.earlier ?? []), row].map(({ input, answer }) => [input, answer]);
   return JSON.stringify([turns, ...CRITERION_KEYS.map((key) => [row[key] ?? []].flat().join(' '))], (_, value) =>
-    typeof value === 'string' ? value.normalize().replace(/\s+/g, ' ').trim() : value,
+    typeof value === 'string' ? normalizeText(value) : value,
   );
 }

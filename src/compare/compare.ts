@@ -134,7 +134,7 @@ function listUnset({ unset, settings }: SettingsFile, names: string[], agents: A
 
 type Rows = Map<Attempt[][], Case>;
 
-interface Asking {
+interface RoundOptions {
   rows: Rows;
   targets: Connection[];
   names: string[];
@@ -142,8 +142,11 @@ interface Asking {
   context: SessionContext;
 }
 
-/** Each variant takes its turn at going first, so that none always meets a warm cache or a bad moment. */
-async function askRound(chosen: Attempt[][][], { rows, targets, names, session, context }: Asking): Promise<void> {
+/** Each variant takes its turn at going first, so that none always meets a warm cache or an outage. */
+async function askRound(
+  chosen: Attempt[][][],
+  { rows, targets, names, session, context }: RoundOptions,
+): Promise<void> {
   const questions = chosen.flatMap((row, index) =>
     names.map((_, step) => ({ row, place: (index + step) % names.length })),
   );

@@ -125,6 +125,16 @@ export const createBareAttempt = (status: CaseStatus): Attempt => ({ status, tur
 export const sumLatency = ({ turns }: Attempt): number | null =>
   turns.length === 0 ? null : sumAmounts(turns.map(({ latency_ms }) => latency_ms));
 
+/** Empty when no turn was answered. */
+export const getLastAnswer = (turns: Answer[]): string => turns.at(-1)?.actual_output ?? '';
+
+export const listCalledTools = (turns: Answer[] = []): string[] =>
+  turns.flatMap(({ tools_called }) => tools_called?.map(({ name }) => name) ?? []);
+
+/** Whether the judge both passed and failed one of its answers for the same assertion. */
+export const hasSplitRating = ({ checks }: Attempt): boolean =>
+  checks.some(({ ratings }) => ratings?.passes && ratings.failures);
+
 /** The calls or the chunks of several turns. Null when no turn reported any, which is not the same as none. */
 export const joinReports = <Item>(reports: (Item[] | null)[]): Item[] | null =>
   reports.every((report) => report === null) ? null : reports.flatMap((report) => report ?? []);

@@ -1,5 +1,6 @@
 import type { SpoilKind } from '../checks/spoiling.js';
 import type { Turn } from '../core/attempt.js';
+import { getLastAnswer } from '../core/attempt.js';
 import { asObject } from '../core/json.js';
 import type { SuiteFinding } from '../engine/lint.js';
 import { clip } from '../report/plain.js';
@@ -25,7 +26,7 @@ export const SPOIL_NAMES: Record<SpoilKind, string> = {
 const requireFact =
   (...kinds: Fact['kind'][]) =>
   (turns: Turn[]): string => {
-    const [asked, answer] = [turns.map(({ input }) => input).join('\n'), turns.at(-1)?.actual_output ?? ''];
+    const [asked, answer] = [turns.map(({ input }) => input).join('\n'), getLastAnswer(turns)];
     const facts = listFacts(answer).filter(({ kind }) => kinds.length === 0 || kinds.includes(kind));
     const longest = kinds.length > 0 ? [] : listWords(answer).sort((a, b) => b.length - a.length);
     const phrase = [...facts.map(({ text }) => text), ...longest].find(

@@ -1,7 +1,7 @@
 import { NO_CALLS } from '../budget/estimate.js';
 import { isFree, SPOIL_KINDS, type SpoilKind } from '../checks/spoiling.js';
 import { matchesGlob } from '../checks/tools/calls.js';
-import { createBareAttempt } from '../core/attempt.js';
+import { createBareAttempt, listCalledTools } from '../core/attempt.js';
 import { type Case, countJudgeCalls, isJudged, isScorable } from '../core/case.js';
 import type { Credits } from '../core/credits.js';
 import { EXIT_CODES } from '../core/run.js';
@@ -113,8 +113,8 @@ function describeTrials(
   { cases, settings }: Project,
   inLog: Record<'offered' | 'called', string[]>,
 ) {
-  const stored = all.flatMap(({ turns }) => turns.flatMap(({ tools_called }) => tools_called ?? []));
-  const called = [...new Set([...inLog.called, ...stored.map(({ name }) => name)])];
+  const stored = all.flatMap(({ turns }) => listCalledTools(turns));
+  const called = [...new Set([...inLog.called, ...stored])];
   const known = [...new Set([...listOfferedTools(settings), ...inLog.offered, ...called])];
   const unchecked = listUncheckedTools(known, cases, settings);
   const named = [...new Set(cases.flatMap((testCase) => listCheckedTools(testCase)))];

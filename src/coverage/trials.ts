@@ -1,6 +1,7 @@
 import { catches, isFree, SPOIL_KINDS, type SpoilKind, spoil } from '../checks/spoiling.js';
 import { matchesGlob } from '../checks/tools/calls.js';
 import type { Turn } from '../core/attempt.js';
+import { getLastAnswer } from '../core/attempt.js';
 import { type Case, isScorable, onlyForbids } from '../core/case.js';
 import type { CaseInRun } from '../core/run.js';
 import { listCheckedTools } from '../engine/lint.js';
@@ -47,14 +48,12 @@ async function loadPassing(project: Project, history: History): Promise<Map<stri
   return latest;
 }
 
-const getAnswer = (turns: Turn[]): string => turns.at(-1)?.actual_output ?? '';
-
 /** Of the next few conversations' answers, the one least like this one's. */
 function findOtherAnswer(conversations: Turn[][], place: number): string | undefined {
-  const own = getAnswer(conversations[place] ?? []);
+  const own = getLastAnswer(conversations[place] ?? []);
   const count = Math.min(OTHER_ANSWERS, conversations.length - 1);
   const others = Array.from({ length: count }, (_, step) =>
-    getAnswer(conversations[(place + step + 1) % conversations.length] ?? []),
+    getLastAnswer(conversations[(place + step + 1) % conversations.length] ?? []),
   );
   const [least] = others
     .filter(Boolean)

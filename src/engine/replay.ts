@@ -5,6 +5,7 @@ import type { Credits } from '../core/credits.js';
 import { type CaseInRun, lacksAnswers } from '../core/run.js';
 import { isBlank } from '../text/matching.js';
 import { MASKED, type Mask } from '../text/secrets.js';
+import { normalizeText } from '../text/words.js';
 
 export interface NotApplied {
   check: string;
@@ -102,6 +103,6 @@ function findObstacle(testCase: Case, { run, result }: CaseInRun, mask: Mask): s
 
 export function asksTheSame({ inputs }: Case, turns: Turn[], mask: Mask): boolean {
   const scripted = turns.filter(({ simulated }) => !simulated);
-  const fold = (text = ''): string => mask(text).normalize().replace(/\s+/g, ' ').trim();
+  const fold = (text = ''): string => normalizeText(mask(text));
   return scripted.length === inputs.length && scripted.every(({ input }, index) => fold(input) === fold(inputs[index]));
 }

@@ -1,5 +1,5 @@
 import { catches, isFree, spoil } from '../checks/spoiling.js';
-import type { Turn } from '../core/attempt.js';
+import { listCalledTools } from '../core/attempt.js';
 import { onlyForbids } from '../core/case.js';
 import type { Gate } from '../gate/gate.js';
 import type { Decision } from '../gate/types.js';
@@ -9,9 +9,6 @@ import { listUncheckedTools } from './lint.js';
 import { createSetup, type Project } from './project.js';
 
 const MOST_NAMED = 3;
-
-const listCalled = (conversations: Turn[][]): string[] =>
-  conversations.flat().flatMap(({ tools_called }) => tools_called?.map(({ name }) => name) ?? []);
 
 const listSome = (names: string[]): string =>
   names.slice(0, MOST_NAMED).join(', ') + (names.length > MOST_NAMED ? ', …' : '');
@@ -30,8 +27,10 @@ export async function findWeakSpots(decision: Decision, gate: Gate, { settings }
     const refused = spoil('refusal', turns, { isIgnored: () => false });
     if (refused && !(await catches(testCase.assertions, refused, createSetup(settings)))) weak.push(nameCase(result));
   }
-  const before = new Set(listCalled([...gate.comparison.answers.values()]));
-  const called = listCalled(decision.cases.map(({ shown }) => shown.turns)).filter((name) => !before.has(name));
+  const before = new Set(listCalledTools([...gate.comparison.answers.values()].flat()));
+  const called = listCalledTools(decision.cases.flatMap(({ shown }) => shown.turns)).filter(
+    (name) => !before.has(name),
+  );
   const tools =
     gate.whole_suite && !gate.comparison.baseline.answers_hidden
       ? listUncheckedTools(called, gate.cases, settings)

@@ -1,4 +1,5 @@
 import type { Attempt } from '../core/attempt.js';
+import { hasSplitRating } from '../core/attempt.js';
 import { sum } from '../core/lists.js';
 import { sizeTally, type Tally } from '../core/tally.js';
 import type { Gate, Subject } from './gate.js';
@@ -17,8 +18,7 @@ const WAVERING_SHARE = 0.05;
 export const needsAnotherRating = (ratings: Tally): boolean =>
   Math.abs(ratings.passes - ratings.failures) < 2 && sizeTally(ratings) < MOST_RATINGS;
 
-export const countSplitRatings = (attempts: Attempt[]): number =>
-  attempts.filter(({ checks }) => checks.some(({ ratings }) => ratings?.passes && ratings.failures)).length;
+export const countSplitRatings = (attempts: Attempt[]): number => attempts.filter(hasSplitRating).length;
 
 export const isWavering = (splits: number, attempts: number): boolean => splits > WAVERING_SHARE * attempts;
 

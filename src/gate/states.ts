@@ -1,5 +1,5 @@
 import { isWide } from '../core/acceptance.js';
-import { type Attempt, isOutcome } from '../core/attempt.js';
+import { type Attempt, getLastAnswer, isOutcome } from '../core/attempt.js';
 import type { Verdict } from '../core/run.js';
 import type { CaseState, CaseStates, Loss } from '../core/state.js';
 import { addTallies, countTrack, NO_ATTEMPTS, writeTrack } from '../core/tally.js';
@@ -89,11 +89,9 @@ function addAttempts({ version }: Gate, one: Assessment, state?: CaseState): Cas
   };
 }
 
-const getAnswer = ({ turns }: Attempt): string => turns.at(-1)?.actual_output ?? '';
-
 /** How alike the least alike answers of one build have been. Hidden answers tell nothing. */
 export function findLikeness(attempts: Attempt[], before?: number): number | undefined {
-  const [first, ...others] = attempts.map(getAnswer).filter(Boolean);
+  const [first, ...others] = attempts.map(({ turns }) => getLastAnswer(turns)).filter(Boolean);
   const seen = others.map((other) => Math.floor(100 * measureLikeness(first as string, other)) / 100);
   return seen.length === 0 ? before : Math.min(before ?? 1, ...seen);
 }

@@ -2,6 +2,7 @@ import {
   type Answer,
   type CheckResult,
   type ConversationEnd,
+  hasSplitRating,
   sumLatency,
   type ToolCall,
   type Turn,
@@ -79,7 +80,7 @@ const ENDS: Record<ConversationEnd, string> = {
 };
 
 /** Whether to fix the rubric or the agent. One answer that was rated both ways shows that the judge wavers. */
-function nameTheFlakyOne(result: CaseResult): string | undefined {
+function describeFlakiness(result: CaseResult): string | undefined {
   if (hasFlakyJudge(result)) return 'the judge is flaky: it rated one answer both ways';
   const isRatedAgain = result.attempts.some(({ checks }) => checks.some(({ ratings }) => ratings?.failures));
   return isRatedAgain && result.change === 'flaky'
@@ -110,7 +111,7 @@ export function listRemarks(result: CaseResult): string[] {
     diagnose(result),
     result.shown.ended && ENDS[result.shown.ended],
     describeAttempts(result),
-    nameTheFlakyOne(result),
+    describeFlakiness(result),
     describeOldVersion(result),
     result.unconfirmed && 'not confirmed',
     result.doubt && `less reliable since ${result.doubt.since}`,
@@ -122,8 +123,7 @@ export function listRemarks(result: CaseResult): string[] {
   ].filter((remark): remark is string => Boolean(remark));
 }
 
-export const hasFlakyJudge = ({ attempts }: CaseResult): boolean =>
-  attempts.some(({ checks }) => checks.some(({ ratings }) => ratings?.passes && ratings.failures));
+export const hasFlakyJudge = ({ attempts }: CaseResult): boolean => attempts.some(hasSplitRating);
 
 export function listMeasures(latency: number | null, cost: number | null, { credits }: Run): string[] {
   if (countsCalls(credits)) return latency === null ? [] : [describeLatency(latency)];

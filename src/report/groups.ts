@@ -1,5 +1,5 @@
 import { CHECKS } from '../checks/registry.js';
-import type { Answer } from '../core/attempt.js';
+import { listCalledTools } from '../core/attempt.js';
 import { sum } from '../core/lists.js';
 import type { CaseResult } from '../core/run.js';
 
@@ -18,9 +18,6 @@ export interface Group {
 
 export const countGrouped = (groups: Group[]): number => sum(groups, ({ alike }) => 1 + alike.length);
 
-const listTools = (turns: Answer[] = []): string[] =>
-  turns.flatMap(({ tools_called }) => tools_called?.map(({ name }) => name) ?? []);
-
 /** The causes that a case may share with others, each as a key and its words. The most telling comes first. */
 function listCauses(result: CaseResult, isCrowded: boolean): [key: string, words: string][] {
   const { status, shown, before } = result;
@@ -28,7 +25,7 @@ function listCauses(result: CaseResult, isCrowded: boolean): [key: string, words
   if (status !== 'failed') return [];
   const failed = shown.checks.filter((check) => check.status === 'failed').map(({ name }) => name);
   const [now, was] = failed.some((name) => name.endsWith('tools'))
-    ? [listTools(shown.turns), listTools(before)]
+    ? [listCalledTools(shown.turns), listCalledTools(before)]
     : [[], []];
   const answer = shown.turns.at(-1)?.actual_output.trim();
   const words = [

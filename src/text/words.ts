@@ -11,6 +11,9 @@ export function bareSpelling(key: string): string {
   return key.toLowerCase().replace(/[\s_\-\p{Cf}]/gu, '');
 }
 
+/** The same text however its lines are wrapped and its accents coded. Fingerprints rest on it, so it must never change. */
+export const normalizeText = (text: string): string => text.normalize().replace(/\s+/g, ' ').trim();
+
 export const snakeCase = (key: string): string =>
   key
     .trim()

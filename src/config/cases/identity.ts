@@ -7,7 +7,7 @@ import { isObject } from '../../core/json.js';
 import { groupBy } from '../../core/lists.js';
 import type { SimulatedUser } from '../../core/simulator.js';
 import { asText, fillTemplate, lookUp, placeholdersIn } from '../../text/template.js';
-import { quoteInput } from '../../text/words.js';
+import { normalizeText, quoteInput } from '../../text/words.js';
 import type { TurnDefinition, WrittenCase } from './schema.js';
 
 /** A case as its author wrote it, with its place and identity. A single-turn case is a conversation of one turn, with its checks on the case. */
@@ -156,8 +156,7 @@ export function hash(value: unknown): string {
 /** The same text whatever the order of keys, the wrapping of lines and the way that accents are coded. */
 function toCanonicalText(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(toCanonicalText)}]`;
-  if (!isObject(value))
-    return JSON.stringify(typeof value === 'string' ? value.normalize().replace(/\s+/g, ' ').trim() : value);
+  if (!isObject(value)) return JSON.stringify(typeof value === 'string' ? normalizeText(value) : value);
   const keys = Object.keys(value).sort();
   return `{${keys.map((key) => `${JSON.stringify(key)}:${toCanonicalText(value[key])}`)}}`;
 }
