@@ -5,7 +5,7 @@ import type { RunSummary } from '../core/run.js';
 import { forecast } from '../gate/forecast.js';
 import type { Gate } from '../gate/gate.js';
 import { describeDeployment } from './attribution.js';
-import { loadGate } from './gating.js';
+import { loadGate } from './load-gate.js';
 import type { LogEntry } from './log.js';
 import { type Project, requireVariables } from './project.js';
 import { type SessionContext, type SessionPlan, withSession } from './session.js';

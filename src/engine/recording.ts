@@ -1,11 +1,12 @@
 import { parseCases } from '../config/cases/read.js';
 import { describeError } from '../core/errors.js';
 import type { CaseResult, Deployment, Reason, Run, RunSummary } from '../core/run.js';
-import { chooseLabel, finalizeRun } from '../gate/finalize.js';
+import { finalizeRun } from '../gate/finalize.js';
 import { findHeldOutcome } from '../gate/gate.js';
 import { findLoosenings } from '../gate/loosenings.js';
 import { hasResults, isWholeRelease, listReleases } from '../gate/releases.js';
 import type { Decision } from '../gate/types.js';
+import { chooseLabel } from '../gate/version-label.js';
 import { findCaseChanges } from '../history/case-changes.js';
 import type { History, NewRun } from '../history/history.js';
 import { eraseText } from '../history/prune.js';
@@ -14,7 +15,7 @@ import { describeGround, describeLostFixes, describeNotice } from '../report/rea
 import { MATCHING_VERSION } from '../text/matching.js';
 import { type Mask, maskDeep } from '../text/secrets.js';
 import { findOvertaking } from './attribution.js';
-import type { Gating } from './gating.js';
+import type { LoadedGate } from './load-gate.js';
 import type { Project } from './project.js';
 import type { Redaction } from './redaction.js';
 import type { RunContext } from './request.js';
@@ -23,7 +24,7 @@ import { describeSuite } from './suite.js';
 import { findWeakSpots } from './weak-spots.js';
 
 /** All that a run has found out. */
-export interface Findings extends Gating {
+export interface Findings extends LoadedGate {
   /** The verdict, given whatever else casts doubt on the run. */
   decide(interruptions: Reason[]): Decision;
   deployment: Deployment;

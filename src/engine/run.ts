@@ -2,13 +2,13 @@ import { NO_CALLS } from '../budget/estimate.js';
 import { sumAmounts } from '../core/credits.js';
 import { describeError } from '../core/errors.js';
 import { decide } from '../gate/decision.js';
-import { chooseLabel } from '../gate/finalize.js';
 import { isWholeRelease } from '../gate/releases.js';
+import { chooseLabel } from '../gate/version-label.js';
 import type { Report } from '../report/report.js';
 import { askUntilSettled } from './asking.js';
 import { describeDeployment, findSuccessor, refuseReplaced, withKnownCommit } from './attribution.js';
 import { planRun } from './estimate.js';
-import { findOldUrl, type Gating, loadGate } from './gating.js';
+import { findOldUrl, type LoadedGate, loadGate } from './load-gate.js';
 import { AttemptLog, type LogHead, removeOutdatedLogs } from './log.js';
 import { CANCELLED } from './paid-loop.js';
 import type { Project } from './project.js';
@@ -18,7 +18,7 @@ import { buildReport } from './reporting.js';
 import { checkAcceptance, findResumed, type RunContext, type RunRequest } from './request.js';
 import { hashConditions } from './rules.js';
 import { requireSettings, type Session, withSession } from './session.js';
-import { type Arrival, awaitVersion, recheckVersion } from './version.js';
+import { awaitVersion, recheckVersion, type VersionCheck } from './version.js';
 
 /** The whole gate, for both entries. It throws `InvalidInput` only before anything is spent. */
 export async function runGate(suite: Project, asked: RunRequest, context: RunContext): Promise<Report> {
@@ -29,21 +29,21 @@ export async function runGate(suite: Project, asked: RunRequest, context: RunCon
   const { project, request } = asked.monitor
     ? await (await import('./monitoring.js')).prepareMonitoring(suite, masked, context)
     : { project: suite, request: masked };
-  const placing = await placeRun(project, request, context);
-  const gating = await placing.loadGate(placing.expected);
-  return withSession(gating.held.project, context, (session) =>
-    askAndRecord({ project, request, context, session, placing }, gating),
+  const placement = await placeRun(project, request, context);
+  const loaded = await placement.loadGate(placement.expected);
+  return withSession(loaded.held.project, context, (session) =>
+    askAndRecord({ project, request, context, session, placement }, loaded),
   );
 }
 
-type Placing = Awaited<ReturnType<typeof placeRun>>;
+type Placement = Awaited<ReturnType<typeof placeRun>>;
 
-interface Running {
+interface ActiveRun {
   project: Project;
   request: RunRequest;
   context: RunContext;
   session: Session;
-  placing: Placing;
+  placement: Placement;
 }
 
 /** Finds which deployment the run is about, and refuses one that another build has replaced. */
@@ -59,7 +59,7 @@ async function placeRun(project: Project, request: RunRequest, context: RunConte
   const { heldToEnvironment, accept } = request;
   return {
     ...{ deployment, expected, place, successor },
-    loadGate(version: string, held?: Gating['held']): Promise<Gating> {
+    loadGate(version: string, held?: LoadedGate['held']): Promise<LoadedGate> {
       const labelled = { ...place(version), heldToEnvironment, resumes: findResumed(request, version)?.runs };
       return loadGate(labelled, project, context, { accept, held });
     },
@@ -67,9 +67,9 @@ async function placeRun(project: Project, request: RunRequest, context: RunConte
 }
 
 /** Shows the estimate, starts the agent, and waits until the version under test answers. */
-async function startRun({ project, request, context, session, placing }: Running, { gate, runs }: Gating) {
+async function startRun({ project, request, context, session, placement }: ActiveRun, { gate, runs }: LoadedGate) {
   const { agent } = project.settings;
-  const { expected, successor } = placing;
+  const { expected, successor } = placement;
   const [target, url] = [await session.connect(), findOldUrl(project)];
   const oldTarget =
     url === undefined
@@ -82,14 +82,15 @@ async function startRun({ project, request, context, session, placing }: Running
   // A build that has been replaced is not on its way, so it is not waited for.
   const awaited = agent.version && { ...agent.version, ...(successor && { wait: 0 }) };
   const watch = { agent: target.agent, settings: awaited, context, mask: session.redaction.mask };
-  const arrival: Arrival =
+  const versionCheck: VersionCheck =
     session.stop || request.onlyRecords
       ? { version: request.version, missed: session.stop, warnings: [] }
       : await awaitVersion(request, watch);
-  if (successor && !arrival.isShown && arrival.reported !== expected) throw refuseReplaced(expected, successor);
+  if (successor && !versionCheck.isShown && versionCheck.reported !== expected)
+    throw refuseReplaced(expected, successor);
   if (request.onlyRecords) session.loop.halt(CANCELLED);
-  if (arrival.missed) session.loop.halt(arrival.missed);
-  return { target, oldTarget, arrival, watch };
+  if (versionCheck.missed) session.loop.halt(versionCheck.missed);
+  return { target, oldTarget, versionCheck, watch };
 }
 
 /** Returns the log with a warning, if it cannot be kept on disk. */
@@ -111,31 +112,31 @@ function openLog(folder: string, head: LogHead, session: Session): { log: Attemp
 }
 
 /** estimate → start → ask, check and log → decide → record → report */
-async function askAndRecord(running: Running, asExpected: Gating): Promise<Report> {
-  const { project, request, context, session, placing } = running;
+async function askAndRecord(running: ActiveRun, asExpected: LoadedGate): Promise<Report> {
+  const { project, request, context, session, placement } = running;
   const { history } = context;
-  const { target, oldTarget, arrival, watch } = await startRun(running, asExpected);
-  const version = arrival.version ?? placing.expected;
-  const resumed = arrival.missed ? undefined : findResumed(request, version);
+  const { target, oldTarget, versionCheck, watch } = await startRun(running, asExpected);
+  const version = versionCheck.version ?? placement.expected;
+  const resumed = versionCheck.missed ? undefined : findResumed(request, version);
   const [conditions, logFolder] = [hashConditions(project), await history.findLogFolder()];
   const ids = project.wholeSuite ? undefined : project.cases.map(({ id }) => id);
-  const head = { isNamed: arrival.version !== undefined, conditions, resumes: resumed?.runs ?? [], ids };
-  const { log, warnings } = openLog(logFolder, { ...placing.place(version), ...head }, session);
+  const head = { isNamed: versionCheck.version !== undefined, conditions, resumes: resumed?.runs ?? [], ids };
+  const { log, warnings } = openLog(logFolder, { ...placement.place(version), ...head }, session);
   if (request.preview && project.settings.agent.baseline_url && !oldTarget)
     warnings.push('agent.baseline_url is the address under test, so no old version was asked.');
 
-  async function find(gating: Gating): Promise<Findings> {
-    const attempts = await askUntilSettled(gating.gate, { ...context, session, target, oldTarget, log });
-    const interruptions = await recheckVersion(arrival, watch);
+  async function find(loaded: LoadedGate): Promise<Findings> {
+    const attempts = await askUntilSettled(loaded.gate, { ...context, session, target, oldTarget, log });
+    const interruptions = await recheckVersion(versionCheck, watch);
     const unrecorded = resumed?.log ? resumed.entries.map(({ attempt }) => attempt.cost) : [];
     const { credits } = session;
     return {
-      ...gating,
+      ...loaded,
       decide: (more) =>
-        decide(gating.gate, attempts, { stop: session.stop, interruptions: [...more, ...interruptions] }),
-      deployment: placing.place(gating.gate.version),
-      version: arrival.version,
-      askedUntil: arrival.reported === undefined ? log.lastAskedAt : undefined,
+        decide(loaded.gate, attempts, { stop: session.stop, interruptions: [...more, ...interruptions] }),
+      deployment: placement.place(loaded.gate.version),
+      version: versionCheck.version,
+      askedUntil: versionCheck.reported === undefined ? log.lastAskedAt : undefined,
       isAtLimit: session.loop.isAtLimit,
       facts: {
         run_url: request.runUrl ?? null,
@@ -147,16 +148,18 @@ async function askAndRecord(running: Running, asExpected: Gating): Promise<Repor
           // A killed run's log has its costs, but not how many calls they were.
           calls: unrecorded.length > 0 ? undefined : credits.calls,
         },
-        warnings: [resumed, request, project, session, arrival, { warnings }].flatMap((part) => part?.warnings ?? []),
+        warnings: [resumed, request, project, session, versionCheck, { warnings }].flatMap(
+          (part) => part?.warnings ?? [],
+        ),
       },
     };
   }
-  const findAs = async (label: string): Promise<Findings> => find(await placing.loadGate(label, asExpected.held));
+  const findAs = async (label: string): Promise<Findings> => find(await placement.loadGate(label, asExpected.held));
 
   let isRecorded = false;
   try {
     log.takeOver(resumed?.entries ?? [], resumed?.log);
-    const findings = await (version === placing.expected ? find(asExpected) : findAs(version));
+    const findings = await (version === placement.expected ? find(asExpected) : findAs(version));
     const { redaction } = session;
     const { run, others } = await recordRun(findings, { project, redaction, findAs }, context);
     isRecorded = run.run > 0;

@@ -90,13 +90,13 @@ export async function withSession<Result>(
   }
 }
 
-const findPlayer = ({ cases, settings }: SessionProject): ReturnType<typeof findSimulator> =>
+const findNeededSimulator = ({ cases, settings }: SessionProject): ReturnType<typeof findSimulator> =>
   cases.some(({ simulated_user }) => simulated_user) ? findSimulator(settings) : undefined;
 
 /** Refuses an unset variable in any part of the settings that asking these cases needs. */
 export function requireSettings(project: SessionProject): void {
   const needsJudge = project.cases.some(({ assertions }) => assertions.some(isJudged));
-  const models = [needsJudge && 'judge', findPlayer(project)?.section];
+  const models = [needsJudge && 'judge', findNeededSimulator(project)?.section];
   const unused = ['judge', 'simulator', 'embeddings', 'variants'].filter((section) => !models.includes(section));
   requireVariables(project.settingsFile, ([section]) => !unused.includes(String(section)));
 }
@@ -207,7 +207,7 @@ export class Session {
     const { signal, onProgress } = this.#context;
     const calls = typeof plan.estimate === 'function' ? cases.map((one) => countCalls(one)) : [plan.estimate];
     const needsJudge = calls.some(({ judge }) => judge > 0);
-    const playedBy = findPlayer(this.#project);
+    const playedBy = findNeededSimulator(this.#project);
     if (this.#connections.length > 0) requireSettings(this.#project);
     if (needsJudge) requireVariables(settingsFile, ([section]) => section === 'judge');
     if (needsJudge && settings.credits.budget !== undefined && this.prices.judge.expected === null) {

@@ -9,7 +9,7 @@ import type { RunContext, RunRequest } from './request.js';
 
 const PAUSES = { first: 200, longest: 5000 };
 
-export interface Arrival {
+export interface VersionCheck {
   /** The version as given or reported. Without one, the history makes a label. */
   version?: string;
   /** What the agent said, to hold against what it says at the end. */
@@ -28,7 +28,7 @@ interface VersionWatch {
 }
 
 /** Waits until the version under test is the one that answers. */
-export async function awaitVersion(request: RunRequest, watch: VersionWatch): Promise<Arrival> {
+export async function awaitVersion(request: RunRequest, watch: VersionWatch): Promise<VersionCheck> {
   const { settings, context } = watch;
   if (settings === undefined) {
     const offered = request.version ?? (await ask(watch));
@@ -50,7 +50,11 @@ export async function awaitVersion(request: RunRequest, watch: VersionWatch): Pr
       };
     }
     const state = reported instanceof Fault ? reported.message : `The agent still reports ${reported}.`;
-    const missed = (reason: Reason): Arrival => ({ version: request.version ?? named, missed: reason, warnings: [] });
+    const missed = (reason: Reason): VersionCheck => ({
+      version: request.version ?? named,
+      missed: reason,
+      warnings: [],
+    });
     const awaited = expected === undefined ? 'The version' : `Version ${expected}`;
     if (context.signal.aborted) return missed(CANCELLED);
     if (context.clock.now() >= deadline || (reported instanceof Fault && reported.kind === 'auth')) {
@@ -62,7 +66,7 @@ export async function awaitVersion(request: RunRequest, watch: VersionWatch): Pr
 }
 
 /** Answers that may have come from another version are no evidence about this one. */
-export async function recheckVersion({ reported }: Arrival, watch: VersionWatch): Promise<Reason[]> {
+export async function recheckVersion({ reported }: VersionCheck, watch: VersionWatch): Promise<Reason[]> {
   if (reported === undefined || watch.context.signal.aborted) return [];
   const now = await ask(watch).then((first) => (first instanceof Fault ? ask(watch) : first));
   if (now === reported) return [];

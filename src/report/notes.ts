@@ -71,7 +71,7 @@ function note(one: string, many: string, mentions: Mention[]): Note[] {
 const describeDoubt = ({ record, doubt }: CaseResult): string | undefined =>
   record && doubt && `passed ${describeTally(record)} before, ${describeTally(doubt)} since`;
 
-function caseNotes(run: Run): Note[] {
+function listCaseNotes(run: Run): Note[] {
   const where = (
     test: (result: CaseResult) => unknown,
     aside?: (result: CaseResult) => string | undefined,
@@ -151,7 +151,7 @@ function caseNotes(run: Run): Note[] {
   ].flat();
 }
 
-function rollbackNotes({ rollback, cases }: Run): Note[] {
+function listRollbackNotes({ rollback, cases }: Run): Note[] {
   if (!rollback) return [];
   const { from, loses } = rollback;
   if (loses.length === 0) return [{ text: `Going back from ${from} loses no passing case.`, mentions: [] }];
@@ -160,7 +160,7 @@ function rollbackNotes({ rollback, cases }: Run): Note[] {
   return [{ text: `Going back from ${from} loses ${counted(loses.length, 'passing case')}`, mentions }];
 }
 
-function tradeNotes(run: Run): Note[] {
+function listTradeNotes(run: Run): Note[] {
   const { trade, cases } = run;
   if (!trade || !isTrade(run)) return [];
   const mention = (ids: string[]): Mention[] =>
@@ -181,7 +181,7 @@ export function listNotes(run: Run): Note[] {
     ({ text }) => `The gate may be easier to pass than on ${run.baseline}: ${text}.`,
   );
   const sentences = [...accepted, ...loosened, ...run.warnings].map((text) => ({ text, mentions: [] }));
-  return [...tradeNotes(run), ...sentences, ...rollbackNotes(run), ...caseNotes(run)];
+  return [...listTradeNotes(run), ...sentences, ...listRollbackNotes(run), ...listCaseNotes(run)];
 }
 
 /** A note in one medium: `escaped` makes its words safe, and `name` writes a case's id. */

@@ -4,13 +4,13 @@ import { type Gate, prepareGate } from '../gate/gate.js';
 import { isGood, listReleases } from '../gate/releases.js';
 import { mayHideTools } from '../targets/connect.js';
 import { type DeploymentUnderTest, type LoadedComparison, loadComparison } from './comparison.js';
-import { type Held, holdToRelease } from './holding.js';
+import { type Held, holdToRelease } from './held-cases.js';
 import type { Project } from './project.js';
 import { Redaction } from './redaction.js';
 import type { RunContext } from './request.js';
 
 /** The gate for one deployment, with all that was loaded for it. */
-export interface Gating {
+export interface LoadedGate {
   gate: Gate;
   comparison: LoadedComparison;
   held: Held;
@@ -24,7 +24,7 @@ export async function loadGate(
   project: Project,
   context: Pick<RunContext, 'history' | 'contains'>,
   given: { accept?: string; held?: Held } = {},
-): Promise<Gating> {
+): Promise<LoadedGate> {
   const { history } = context;
   const { kind, whole_suite, version, heldToEnvironment } = deployment;
   const [runs, comparison] = [await history.runs(), await loadComparison(deployment, project, context)];
