@@ -4,21 +4,21 @@ import { createSuite, GATE, gateRun, seededRandom } from '../bench/simulation.js
 
 // A small run of what `npm run bench:noise` measures.
 
-const TEAMS = 20;
+const TEAMS = 200;
 
-test.each(Object.entries(AGENTS.fitted))('with the noise of %s, a break blocks and luck does not', (_, draw) => {
-  const random = seededRandom(20260101);
-  const suite = createSuite(20);
-  const blocked = { unchanged: 0, broken: 0 };
+test('with the noise of five real agents, a break blocks, and luck no more often than false_blocks allows', () => {
+  const [random, suite, draws] = [seededRandom(20260101), createSuite(20), Object.values(AGENTS.fitted)];
+  const [unchanged, broken] = [[], []];
   for (let team = 0; team < TEAMS; team++) {
-    const rates = suite.map(() => draw(random)).with(0, 1);
+    const rates = suite.map(() => draws[team % draws.length](random)).with(0, 1);
     const runs = [];
     while (runs.length < 5) runs.push(gateRun(suite, runs, rates, random));
-    blocked.unchanged += runs.filter(({ verdict }) => verdict === 'blocked').length;
-    blocked.broken += gateRun(suite, runs, rates.with(0, 0), random).verdict === 'blocked';
+    unchanged.push(...runs.slice(1));
+    broken.push(gateRun(suite, runs, rates.with(0, 0), random));
   }
-  expect(blocked.unchanged).toBeLessThanOrEqual(2);
-  expect(blocked.broken).toBe(TEAMS);
+  const shareBlocked = (runs) => runs.filter(({ verdict }) => verdict === 'blocked').length / runs.length;
+  expect(shareBlocked(unchanged)).toBeLessThanOrEqual(GATE.false_blocks);
+  expect(shareBlocked(broken)).toBe(1);
 });
 
 function releaseSteadily(gate = GATE) {
