@@ -4,7 +4,7 @@ import { type CaseDefinition, hash } from '../config/cases/identity.js';
 import { whyUnreadable } from '../config/files/text-file.js';
 import type { Attachment } from '../core/attachment.js';
 import type { Problem } from '../core/errors.js';
-import { hashBytes } from '../io/attachments.js';
+import { hashText } from '../text/hash.js';
 import { asText, fillTemplate } from '../text/template.js';
 import { shownPath } from '../text/words.js';
 
@@ -63,7 +63,7 @@ export function describeAttachment(path: string, folder: string): Attachment {
     path: shownPath(path, folder),
     media_type: media_type ?? 'application/octet-stream',
     bytes: stats.size,
-    hash: hashBytes(bytes),
+    hash: hashText(bytes),
   };
 }
 

@@ -14,7 +14,15 @@ import { listRules } from './rules.js';
 
 export function describeSuite(project: Project): NonNullable<NewRun['suite']> {
   const { cases, settingsFile } = project;
-  const identities = cases.map(({ id, fingerprint, code, known_failure }) => [id, fingerprint, code, known_failure]);
+  const identities = cases.map((one) => [
+    one.id,
+    one.fingerprint,
+    one.code,
+    one.known_failure,
+    one.critical,
+    one.repeat,
+    one.tags,
+  ]);
   return {
     key: hash([JSON.stringify(identities), listRules(project)]).slice(0, 16),
     listCases() {

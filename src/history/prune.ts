@@ -27,6 +27,7 @@ function chooseRunsToPrune(runs: RunSummary[], keep: number): RunSummary[] {
 function dropTranscripts(result: CaseResult): CaseResult {
   const strip = (attempt: Attempt): Attempt => ({
     ...attempt,
+    unrated: undefined,
     turns: attempt.turns.map((turn) => ({ ...turn, ...WITHHELD_ANSWER, other_text: undefined })),
     checks: attempt.checks.map((check) => (check.status === 'passed' ? { ...check, reason: '' } : check)),
   });

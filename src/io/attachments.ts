@@ -1,12 +1,10 @@
-import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { type Attachment, nameAttachment, type SentFile } from '../core/attachment.js';
 import { Fault } from '../core/errors.js';
+import { hashText } from '../text/hash.js';
 import { maskDeep } from '../text/secrets.js';
-
-export const hashBytes = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex').slice(0, 16);
 
 const LARGE_BYTES = 2 ** 18;
 
@@ -15,7 +13,7 @@ export async function readAttachment(attachment: Attachment, folder: string): Pr
   // Each request leaves several copies of its file behind, and by default the heap may grow fourfold before they go.
   if (attachment.bytes > LARGE_BYTES) setFlagsFromString('--heap-growing-percent=20');
   const bytes = await readFile(resolve(folder, attachment.path)).catch(() => undefined);
-  if (!bytes || hashBytes(bytes) !== attachment.hash)
+  if (!bytes || hashText(bytes) !== attachment.hash)
     throw new Fault('bad_reply', `The attachment ${attachment.path} has changed or is gone.`, { sent: false });
   return { name: nameAttachment(attachment), media_type: attachment.media_type, data: bytes.toString('base64') };
 }

@@ -11,7 +11,7 @@ const TEXT_BYTES = 8000;
 const BATCH_BYTES = 250_000;
 
 /** One paid call. Gives a vector for each text of a batch, in order. Throws a `Fault`. */
-export type Embed = (batch: string[], call: PaidCall) => Promise<number[][]>;
+type Embed = (batch: string[], call: PaidCall) => Promise<number[][]>;
 
 /** Cuts long texts short, and groups the texts into requests. An empty one is sent as a space, since servers refuse it. */
 export function splitIntoBatches(texts: string[], { batch_size }: Pick<EmbeddingsSettings, 'batch_size'>): string[][] {

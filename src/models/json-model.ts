@@ -28,7 +28,7 @@ interface Tries {
 }
 
 /** Throws a `Fault`. The first try must be set aside on the meter, and each further one is added. */
-export type AskForJson = <Value>(question: Question<Value>, call: PaidCall) => Promise<Value>;
+type AskForJson = <Value>(question: Question<Value>, call: PaidCall) => Promise<Value>;
 
 /** A model that is asked for JSON, and reminded and asked again until its reply can be read. */
 export async function connectJsonModel(

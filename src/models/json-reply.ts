@@ -1,4 +1,5 @@
 import { isObject, type JsonObject, parseJson } from '../core/json.js';
+import { removeFence } from '../text/json-in-prose.js';
 import { removeReasoning } from '../text/reasoning.js';
 
 export interface FoundObject {
@@ -14,16 +15,14 @@ export interface FoundObject {
 const MAX_PROSE = 20_000;
 const MAX_OBJECTS = 20;
 
-const withoutFence = (text: string): string => text.trim().replace(/^```\w*|```$/g, '');
-
 const lowerKeys = (object: JsonObject): JsonObject =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key.trim().toLowerCase(), value]));
 
 /** The JSON objects in a model's reply, outside its reasoning. One that is never closed is not finished for it. */
 export async function findObjects(reply: string): Promise<FoundObject[]> {
   // A valid reply may speak of reasoning marks inside a string.
-  const text = parseJson(withoutFence(reply)) === undefined ? removeReasoning(reply) : reply;
-  const whole = parseJson(withoutFence(text));
+  const text = parseJson(removeFence(reply)) === undefined ? removeReasoning(reply) : reply;
+  const whole = parseJson(removeFence(text));
   if (whole !== undefined) return isObject(whole) ? [{ fields: lowerKeys(whole), text, isExact: true }] : [];
   const spans = text.length > MAX_PROSE ? [] : listBracedSpans(text);
   const found: FoundObject[] = [];

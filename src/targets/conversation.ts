@@ -27,7 +27,7 @@ export interface Sending {
   signal: AbortSignal;
 }
 
-export interface Received {
+interface Received {
   reply: ProtocolReply;
   source: ReplySource;
   latency_ms: number;

@@ -8,7 +8,7 @@ import type { Protocol } from './protocols/protocol.js';
 import { callsBeforeFault } from './reply.js';
 import { fillRequest, listSentSecrets } from './request.js';
 
-export interface Remote {
+interface Remote {
   settings: AgentSettings;
   protocol: Protocol;
   service: Service;

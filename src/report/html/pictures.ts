@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Attachment, nameAttachment } from '../../core/attachment.js';
-import { hashBytes } from '../../io/attachments.js';
+import { hashText } from '../../text/hash.js';
 import { type Html, html } from './tag.js';
 
 /** Of all the pictures in one report. Those that come after are only named. */
@@ -13,7 +13,7 @@ export type RenderFile = (attachment: Attachment) => Html;
 function readPicture({ path, hash }: Attachment, folder: string): string | undefined {
   try {
     const bytes = readFileSync(resolve(folder, path));
-    return hashBytes(bytes) === hash ? bytes.toString('base64') : undefined;
+    return hashText(bytes) === hash ? bytes.toString('base64') : undefined;
   } catch {
     return undefined;
   }
