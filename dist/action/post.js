@@ -1,0 +1,1 @@
+(await import('../lib/index.js')).startAction('post');
