@@ -37,7 +37,8 @@ test.each(workflows)('$page: $file passes actionlint', async ({ file, text }) =>
   // As a local action, so that its inputs and outputs are checked too.
   const local = text.replaceAll('OWNER/agent-gate@main', './gate');
   const cwd = scratchFolder({ [file]: text, '.github/workflows/local.yml': local, '.git/HEAD': '' });
-  for (const part of ['action.yml', 'dist/action/index.js']) cpSync(inProject(part), join(cwd, 'gate', part));
+  for (const part of ['action.yml', 'dist/action'])
+    cpSync(inProject(part), join(cwd, 'gate', part), { recursive: true });
   expect(await run('actionlint', [], { cwd })).toEqual({ code: 0, output: '' });
 });
 
@@ -98,7 +99,8 @@ test.each(Object.keys(PLATFORMS))("init's workflow for %s blocks a bad release u
   expect(first.code, first.output).toBe(0);
   const second = await act(remote.commit({ prompt: 'worse' }), await PLATFORMS[platform]((await agent(REGRESSED)).url));
   expect(second.code, second.output).toBe(1);
-  const name = 'agent-gate (support, release)';
+  expect(github.statuses().at(-1)).toMatchObject({ context: 'agent-gate (support, release)', state: 'failure' });
+  const name = 'agent-gate report (support, release)';
   expect(github.checks(), second.output).toMatchObject([
     { name, conclusion: 'success' },
     { name, conclusion: 'failure', output: { title: expect.stringMatching(/^Blocked/) } },

@@ -49,7 +49,6 @@ async function shoot(html, path, options) {
 test('the pictures in the README', async () => {
   const blocked = await SCENES.blocked();
   await shoot(renderComment(blocked), 'docs/images/comment-blocked.png', COMMENT);
-  await shoot(renderComment(await SCENES.passed()), 'docs/images/comment-passed.png', COMMENT);
   await shoot(blocked.html, 'docs/images/report.png');
 });
 
