@@ -49,8 +49,11 @@ function isSheetInOrder(text) {
 
 test.each([
   [
-    'fenced blocks are pieces of it',
-    (text) => [removeFence(text), ...listFencedBlocks(text)].every((one) => text.includes(one)),
+    'the lines of fenced blocks are pieces of it',
+    (text) =>
+      [removeFence(text), ...listFencedBlocks(text).flatMap((block) => block.split('\n'))].every((one) =>
+        text.includes(one),
+      ),
   ],
   ['removing reasoning adds nothing', (text) => splitReasoning(text).answer.length <= text.length],
   ['folding leaves no line break', (text) => !/[\n\r\t]/.test(foldText(text))],

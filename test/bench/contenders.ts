@@ -97,9 +97,13 @@ export async function agentGate(
   await run('seed', url, ...(attempts ? ['--repeat', `${attempts}`] : []));
   const history = await openHistory({ clock: systemClock, location: 'seed', folder, cwd: folder, agent: 'agent', env });
   const [first] = await history.load([1]);
+  const states = await history.loadStates((await history.runs())[0]);
   for (let run = 2; run <= earlier; run++) {
     const deployed_at = new Date().toISOString();
-    await history.append(() => ({ ...first, version: `v${run}`, deployed_at, started_at: deployed_at }), []);
+    await history.append(() => ({
+      states,
+      record: { ...first, version: `v${run}`, deployed_at, started_at: deployed_at },
+    }));
   }
   if (store === 'git') {
     git('init');
@@ -114,6 +118,6 @@ export async function agentGate(
     cpSync(join(folder, store === 'git' ? 'seed.git' : 'seed'), join(folder, 'live'), { recursive: true });
     // So that the run's own flush does not wait for that copy.
     execFileSync('sync');
-    return run(store === 'git' ? 'git' : 'live', brokenUrl ?? url);
+    return store === 'git' ? run('git', url, '--release') : run('live', brokenUrl ?? url);
   };
 }

@@ -151,7 +151,7 @@ export async function measurePruning() {
       const { answer, tools } = writeReply(turn.input);
       Object.assign(turn, { actual_output: answer, tools_called: tools });
     }
-    await history.append(() => ({ ...record, version: `v${run}`, deployed_at: new Date().toISOString() }), []);
+    await history.append(() => ({ record: { ...record, version: `v${run}`, deployed_at: new Date().toISOString() } }));
   }
   const inOrigin = (...args) => git(`--git-dir=${origin}`, '--work-tree=seed', ...args);
   inOrigin('add', '.');
