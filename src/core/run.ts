@@ -201,6 +201,8 @@ export interface RunSummary extends Deployment {
 interface RunFiles {
   /** The cases that did not fit into the run's own file. */
   cases?: string[];
+  /** A large run's cases with their transcripts: those that passed as before are `steady`. Pruning deletes these files. */
+  transcripts?: Record<'notable' | 'steady', string[]>;
   states?: string[];
   /** Releases with the same `key` share these files. */
   suite?: { key: string; files: string[] };

@@ -49,7 +49,7 @@ export async function loadComparison(
     isWholeRelease(deployment) && releases.every(({ deployed_at }) => deployed_at <= deployment.deployed_at);
   const previous = isNewest ? releases.at(-1) : undefined;
   const wanted = [baseline, latest, replaces, previous, rerunOf, ...since, ...inheritsFrom];
-  const records = await history.load([...new Set(wanted.flatMap((one) => one?.run ?? []))], dropOtherAnswers);
+  const records = await history.load([...new Set(wanted.flatMap((one) => one?.run ?? []))], { trim: dropOtherAnswers });
 
   const redaction = new Redaction(project.settingsFile);
   const renamed = records.map((record) => followRenames(redaction.earlierRun(record), project.cases));

@@ -4,6 +4,7 @@ import { dropOtherAnswers, type Run, type RunSummary } from '../core/run.js';
 import { listVersions } from '../gate/releases.js';
 import type { History } from '../history/history.js';
 import { followRenames } from '../history/renames.js';
+import { dropAttempts } from '../history/transcripts.js';
 import { chooseNeighbours, type Report, SMALL_SUITE } from '../report/report.js';
 import { Redaction } from './redaction.js';
 
@@ -50,12 +51,14 @@ async function loadEarlier(
 ): Promise<Run[]> {
   const earlier: Run[] = [];
   const isOlder = ({ deployed_at }: RunSummary): boolean => deployed_at <= run.deployed_at;
-  await history.prefetch(nearestFirst.map((summary) => summary.run));
+  const isSmall = run.cases.length <= SMALL_SUITE;
+  const reading = { trim: dropOtherAnswers, skipsSteady: !isSmall };
+  await history.prefetch(nearestFirst, reading);
   for (const summary of nearestFirst) {
     const neighbour = earlier.findLast((each) => isOlder(each) === isOlder(summary)) ?? run;
-    const [stored] = (await history.load([summary.run], dropOtherAnswers)) as [Run];
+    const [stored] = (await history.load([summary.run], reading)) as [Run];
     const record = followRenames(followRenames(redaction.earlierRun(stored), neighbour.cases), run.cases);
-    earlier.push(run.cases.length <= SMALL_SUITE ? record : keepChangedAnswers(record, neighbour));
+    earlier.push(isSmall ? record : keepChangedAnswers(record, neighbour));
   }
   return earlier;
 }
@@ -65,8 +68,7 @@ function keepChangedAnswers(record: Run, neighbour: Run): Run {
   const next = new Map(neighbour.cases.map(({ id, status }) => [id, status]));
   const cases = record.cases.map((result) => {
     const { id, status, was = status } = result;
-    if (status !== was || status !== (next.get(id) ?? status)) return result;
-    return { ...result, attempts: [], shown: { ...result.shown, turns: [], checks: [] } };
+    return status !== was || status !== (next.get(id) ?? status) ? result : dropAttempts(result);
   });
   return { ...record, cases };
 }

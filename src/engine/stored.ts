@@ -39,7 +39,7 @@ export async function loadRun(
   history: History,
   trim?: typeof dropOtherAnswers,
 ): Promise<Run> {
-  const [record] = (await history.load([run], trim)) as [Run];
+  const [record] = (await history.load([run], { trim })) as [Run];
   return new Redaction(settingsFile).earlierRun(record);
 }
 

@@ -1,16 +1,7 @@
 import { InvalidInput } from '../core/errors.js';
 import { dropOtherAnswers, type RunSummary, summarizeRun } from '../core/run.js';
-import {
-  type AuditEntry,
-  decodeAudit,
-  decodeIndex,
-  decodeRows,
-  decodeRunFile,
-  type OpenFile,
-  refuseMissingFile,
-  type StoredRun,
-  type Trim,
-} from './format.js';
+import { type AuditEntry, decodeAudit, decodeIndex, decodeRows, type OpenFile, refuseMissingFile } from './format.js';
+import { decodeRunFiles, listTranscriptFiles, type Reading, type RunName, type StoredRun } from './run-files.js';
 import { AUDIT, INDEX, nameRunFile, RUNS, type Store } from './store.js';
 
 /** The index and the audit log, each covering every run file. */
@@ -19,21 +10,23 @@ export interface Contents {
   entries: AuditEntry[];
 }
 
-const open = async (store: Store, name: string): Promise<OpenFile> => ({
-  lines: await store.read(name),
+const open = (store: Store, name: string): OpenFile => ({
+  lines: store.has(name) ? store.read(name) : undefined,
   place: store.place(name),
 });
 
-export async function* readRuns(store: Store, runs: number[], trim?: Trim): AsyncGenerator<StoredRun> {
-  await store.prefetch(runs.map(nameRunFile));
-  for (const run of runs)
-    yield decodeRunFile(await open(store, nameRunFile(run)), run, (name) => open(store, name), trim);
+export const prefetchRuns = (store: Store, runs: RunName[], reading?: Reading): Promise<void> =>
+  store.prefetch(runs.flatMap((one) => [nameRunFile(one.run), ...listTranscriptFiles(one, reading)]));
+
+export async function* readRuns(store: Store, runs: RunName[], reading?: Reading): AsyncGenerator<StoredRun> {
+  await prefetchRuns(store, runs, reading);
+  for (const { run } of runs) yield decodeRunFiles(run, (name) => open(store, name), reading);
 }
 
 export async function readRows<Row>(store: Store, files: string[]): Promise<Row[]> {
   const rows: Row[] = [];
   await store.prefetch(files);
-  for (const file of files) await decodeRows(await open(store, file), (row) => rows.push(row as Row));
+  for (const file of files) await decodeRows(open(store, file), (row) => rows.push(row as Row));
   return rows;
 }
 
@@ -54,8 +47,8 @@ export async function readContents(store: Store): Promise<Contents> {
 
   const indexed = new Set(runs.map(({ run }) => run));
   const audited = new Set(entries.map(({ run }) => run));
-  const behind = snapshot.runs.filter((run) => !indexed.has(run) || !audited.has(run));
-  for await (const found of readRuns(store, behind, dropOtherAnswers)) {
+  const behind = snapshot.runs.filter((run) => !indexed.has(run) || !audited.has(run)).map((run) => ({ run }));
+  for await (const found of readRuns(store, behind, { trim: dropOtherAnswers, skipsSteady: true })) {
     if (!indexed.has(found.record.run)) runs.push(summarizeRun(found.record));
     if (!audited.has(found.record.run)) for (const entry of listAuditEntries(found)) entries.push(entry);
   }

@@ -143,11 +143,14 @@ export function createFolderStore(folder: string, shownAs: string): Store {
   return {
     snapshot: () => attempt('read', snapshot),
     prefetch: async () => {},
-    read: async (file) => (existsSync(toPath(file)) ? readLines(file) : undefined),
+    has: (file) => existsSync(toPath(file)),
+    read: readLines,
     add: (addition) => attempt('written', () => add(addition)),
     async replace(replacements) {
       for await (const [file, text] of replacements) {
-        await attempt('written', () => withDraft(text, (draft) => renameSync(draft, toPath(file))));
+        await attempt('written', () =>
+          text ? withDraft(text, (draft) => renameSync(draft, toPath(file))) : rmSync(toPath(file), { force: true }),
+        );
       }
     },
     checkWritable: () => attempt('written', checkWritable),

@@ -1,21 +1,11 @@
 import * as z from 'zod/mini';
 import { InvalidInput } from '../core/errors.js';
 import { writeJsonRows } from '../core/json.js';
-import type { CaseResult, Run, RunSummary } from '../core/run.js';
-import { createTextPool, joinIntoBlocks } from '../text/pieces.js';
-import { migrateCase, migrateRun } from './migration.js';
-import {
-  type CaseRecord,
-  decodeCase,
-  decodeRun,
-  decodeSummary,
-  encodeRun,
-  encodeSummary,
-  type RunRecord,
-  type SummaryRecord,
-} from './record.js';
-import { auditShape, caseShape, indexShape, rowsShape, runShape } from './shapes.js';
-import type { Files, Lines } from './store.js';
+import type { RunSummary } from '../core/run.js';
+import { joinIntoBlocks } from '../text/pieces.js';
+import { decodeSummary, encodeSummary, type SummaryRecord } from './record.js';
+import { auditShape, indexShape, rowsShape } from './shapes.js';
+import type { Lines } from './store.js';
 
 /** The format number of the history's files. */
 const FORMAT = 2;
@@ -44,31 +34,22 @@ export interface CaseChange {
   commit: string | null;
 }
 
-/** A run's file holds all that the index and the audit log say of it, so both can be built again. */
-export interface StoredRun {
-  record: Run;
-  changes: CaseChange[];
-}
-
 type Bytes = Uint8Array | undefined;
 
-/** Makes a case smaller as soon as it is read, so that what is not wanted of a run is never all in memory. */
-export type Trim = (result: CaseResult) => CaseResult;
-
-const encode = (head: object, key: string, rows: object[]): Iterable<string> =>
+export const encodeFile = (head: object, key: string, rows: object[]): Iterable<string> =>
   joinIntoBlocks(writeJsonRows({ format: FORMAT, ...head }, key, rows));
 
-export const encodeIndex = (runs: RunSummary[]): Iterable<string> => encode({}, 'runs', runs.map(encodeSummary));
-export const encodeAudit = (entries: AuditEntry[]): Iterable<string> => encode({}, 'entries', entries);
-export const encodeRows = (rows: object[]): Iterable<string> => encode({ count: rows.length }, 'rows', rows);
+export const encodeIndex = (runs: RunSummary[]): Iterable<string> => encodeFile({}, 'runs', runs.map(encodeSummary));
+export const encodeAudit = (entries: AuditEntry[]): Iterable<string> => encodeFile({}, 'entries', entries);
+export const encodeRows = (rows: object[]): Iterable<string> => encodeFile({ count: rows.length }, 'rows', rows);
 
 /** As many lists as it takes for each to fit a file. */
-export function splitRows<Row>(rows: Row[], measure: (row: Row) => number): Row[][] {
-  const parts: Row[][] = [[]];
+export function splitRows<Row>(rows: Row[]): Row[][] {
+  const parts: Row[][] = [];
   let bytes = 0;
   for (const row of rows) {
-    const size = measure(row);
-    if (bytes > 0 && bytes + size > BYTES_A_FILE) {
+    const size = measureJson(row);
+    if (parts.length === 0 || bytes + size > BYTES_A_FILE) {
       parts.push([]);
       bytes = 0;
     }
@@ -87,22 +68,13 @@ export function measureJson(value: unknown): number {
   return bytes;
 }
 
-/** By name, the run's own file and those for the cases that do not fit into it. It sets `files.cases` on the record. */
-export function encodeRunFiles({ record, changes }: StoredRun, own: string, nameMore: (part: number) => string): Files {
-  const { cases, format: _, ...head } = encodeRun(record);
-  const [first = [], ...others] = splitRows(cases, measureJson);
-  const more = others.map((rows, index) => [nameMore(index + 2), encodeRows(rows)] as const);
-  record.files &&= { ...record.files, cases: more.length > 0 ? more.map(([name]) => name) : undefined };
-  return new Map([...more, [own, encode({ ...head, files: record.files, case_changes: changes }, 'cases', first)]]);
-}
-
 const GIVING_UP_A_RUN = 'Restore it, or give up that run: delete its file under runs/, and index.json.';
 
-function refuseDamaged(file: string, fault: string, fix: string): InvalidInput {
+export function refuseDamaged(file: string, fault: string, fix = GIVING_UP_A_RUN): InvalidInput {
   return new InvalidInput([{ file, message: `This history file ${fault}. ${fix}` }]);
 }
 
-export const refuseMissingFile = (file: string): InvalidInput => refuseDamaged(file, 'is missing', GIVING_UP_A_RUN);
+export const refuseMissingFile = (file: string): InvalidInput => refuseDamaged(file, 'is missing');
 
 const versioned = z.object({ format: z.int().check(z.positive()) });
 
@@ -119,7 +91,7 @@ function parse(text: string): unknown {
 function decode<Content>(bytes: Bytes, shape: z.ZodMiniType, file: string): Content | InvalidInput {
   // The decoder drops a byte order mark.
   const content = bytes && parse(new TextDecoder().decode(bytes));
-  if (content === undefined) return refuseDamaged(file, 'is not valid JSON', GIVING_UP_A_RUN);
+  if (content === undefined) return refuseDamaged(file, 'is not valid JSON');
   const version = versioned.safeParse(content);
   if (version.success) refuseNewer(version.data.format, file);
   const issue = (version.error ?? shape.safeParse(content).error)?.issues[0];
@@ -135,8 +107,8 @@ function refuseNewer(format: number, file: string): void {
     );
 }
 
-const refuseShape = (file: string, path: PropertyKey[]): InvalidInput =>
-  refuseDamaged(file, `has the wrong shape at ${z.core.toDotPath(path) || 'its top'}`, GIVING_UP_A_RUN);
+export const refuseShape = (file: string, path: PropertyKey[]): InvalidInput =>
+  refuseDamaged(file, `has the wrong shape at ${z.core.toDotPath(path) || 'its top'}`);
 
 /** Empty for one that is damaged or missing, so that it is rebuilt from the run files. */
 export function decodeIndex(bytes: Bytes, file: string): RunSummary[] {
@@ -163,7 +135,7 @@ export interface OpenFile {
  * Hands over each row from its own line as the lines arrive, and returns the head. From the first line that is not a
  * whole row, as in a file that someone has reformatted, the rest is read together with the head.
  */
-async function readRows<Head extends { format: number }>(
+export async function readRows<Head extends { format: number }>(
   { lines, place }: OpenFile,
   [key, shape]: [string, z.ZodMiniType],
   add: (row: unknown, format: number) => void,
@@ -191,32 +163,5 @@ export async function decodeRows(file: OpenFile, add: (row: unknown, format: num
     seen += 1;
     add(row, format);
   });
-  if (seen !== count) throw refuseDamaged(file.place, `holds ${seen} of its ${count} rows`, GIVING_UP_A_RUN);
-}
-
-/** `open` opens the files with the rest of its cases. */
-export async function decodeRunFile(
-  file: OpenFile,
-  run: number,
-  open: (name: string) => Promise<OpenFile>,
-  trim?: Trim,
-): Promise<StoredRun> {
-  const share = createTextPool();
-  const cases: CaseResult[] = [];
-  const add = (row: unknown, format: number): void => {
-    const issue = caseShape.safeParse(row).error?.issues[0];
-    if (issue) throw refuseShape(file.place, ['cases', cases.length, ...issue.path]);
-    const result = decodeCase(format === 1 ? migrateCase(row as CaseRecord) : (row as CaseRecord));
-    for (const turn of result.shown.turns) turn.retrieval_context &&= turn.retrieval_context.map(share);
-    cases.push(trim ? trim(result) : result);
-  };
-  type Head = RunRecord & { case_changes: CaseChange[] };
-  const { case_changes: changes, ...record } = await readRows<Head>(file, ['cases', runShape], add);
-  if (record.run !== run) throw refuseDamaged(file.place, `holds run ${record.run}`, GIVING_UP_A_RUN);
-  for (const name of record.files?.cases ?? []) await decodeRows(await open(name), add);
-  // A case that went missing would count as new, and its regression would pass.
-  const expected = record.score.total + record.score.unscored;
-  if (cases.length < expected)
-    throw refuseDamaged(file.place, `holds ${cases.length} of its ${expected} cases`, GIVING_UP_A_RUN);
-  return { record: decodeRun(record.format === 1 ? migrateRun(record, cases) : record, cases), changes };
+  if (seen !== count) throw refuseDamaged(file.place, `holds ${seen} of its ${count} rows`);
 }

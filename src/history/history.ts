@@ -6,21 +6,12 @@ import { type Run, type RunSummary, summarizeRun } from '../core/run.js';
 import type { CaseState, CaseStates } from '../core/state.js';
 import { compareWithLatest } from '../gate/baseline.js';
 import { isWholeRelease, listReleases } from '../gate/releases.js';
-import { type Contents, listAuditEntries, readContents, readRows, readRuns } from './contents.js';
-import {
-  type AuditEntry,
-  type CaseChange,
-  encodeAudit,
-  encodeIndex,
-  encodeRows,
-  encodeRunFiles,
-  measureJson,
-  splitRows,
-  type Trim,
-} from './format.js';
+import { type Contents, listAuditEntries, prefetchRuns, readContents, readRows, readRuns } from './contents.js';
+import { type AuditEntry, type CaseChange, encodeAudit, encodeIndex, encodeRows, splitRows } from './format.js';
 import { migrateStates } from './migration.js';
 import { type Pruning, prune } from './prune.js';
-import { DATA, type Files, INDEX, nameRunFile, type Store } from './store.js';
+import { encodeRunFiles, type Reading } from './run-files.js';
+import { DATA, type Files, INDEX, type Store } from './store.js';
 
 /** All that is stored for a run. */
 export interface NewRun {
@@ -35,9 +26,9 @@ export interface NewRun {
 export interface History {
   /** Oldest first, as of the first read or the last `append`. */
   runs(): Promise<RunSummary[]>;
-  load(runs: number[], trim?: Trim): Promise<Run[]>;
+  load(runs: number[], reading?: Reading): Promise<Run[]>;
   /** Says which runs are about to be loaded one by one, so that they cross the network together. */
-  prefetch(runs: number[]): Promise<void>;
+  prefetch(runs: RunSummary[], reading?: Reading): Promise<void>;
   /** What the gate remembered of each case after that run. */
   loadStates(run: RunSummary): Promise<CaseStates>;
   /** The cases as they were at that release. Undefined where it did not store them. */
@@ -75,9 +66,10 @@ export function createHistory(store: Store, clock: Clock, findLogFolder: History
     return result;
   }
 
-  async function load(runs: number[], trim?: Trim): Promise<Run[]> {
+  async function load(runs: number[], reading?: Reading): Promise<Run[]> {
     const records: Run[] = [];
-    for await (const { record } of readRuns(store, runs, trim)) records.push(record);
+    const names = runs.map((run) => known?.runs.find((one) => one.run === run) ?? { run });
+    for await (const { record } of readRuns(store, names, reading)) records.push(record);
     return records;
   }
 
@@ -105,7 +97,7 @@ export function createHistory(store: Store, clock: Clock, findLogFolder: History
     const stem = `${DATA}/${run}-${randomUUID().slice(0, 8)}`;
     const files: Files = new Map();
     const write = (name: string, rows: object[]): string[] =>
-      (rows.length === 0 ? [] : splitRows(rows, measureJson)).map((part, index) => {
+      splitRows(rows).map((part, index) => {
         files.set(`${name}-${index + 1}.json`, encodeRows(part));
         return `${name}-${index + 1}.json`;
       });
@@ -119,7 +111,7 @@ export function createHistory(store: Store, clock: Clock, findLogFolder: History
         suite: shared ?? (suite && { key: suite.key, files: write(`${DATA}/suite-${suite.key}`, suite.listCases()) }),
       },
     };
-    const own = encodeRunFiles({ record, changes }, nameRunFile(run), (part) => `${stem}-cases-${part}.json`);
+    const own = encodeRunFiles({ record, changes }, stem);
     const runs = [...before.runs, summarizeRun(record)];
     const entries = [...before.entries, ...listAuditEntries({ record, changes })];
     known = undefined;
@@ -143,8 +135,8 @@ export function createHistory(store: Store, clock: Clock, findLogFolder: History
 
   return {
     runs: () => inTurn(({ runs }) => [...runs]),
-    load: (runs, trim) => inTurn(() => load(runs, trim)),
-    prefetch: (runs) => inTurn(() => store.prefetch(runs.map(nameRunFile))),
+    load: (runs, reading) => inTurn(() => load(runs, reading)),
+    prefetch: (runs, reading) => inTurn(() => prefetchRuns(store, runs, reading)),
     loadStates: (summary) => inTurn((contents) => loadStates(summary, contents)),
     loadSuite: ({ files }) => inTurn(() => files?.suite && readRows<StoredCase>(store, files.suite.files)),
     findLogFolder,

@@ -1,13 +1,12 @@
-import { type Attempt, WITHHELD_ANSWER } from '../core/attempt.js';
 import type { StoredCase } from '../core/case.js';
-import { type CaseResult, mapAttempts, type RunSummary } from '../core/run.js';
+import type { CaseResult, RunSummary } from '../core/run.js';
 import { compareWithLatest } from '../gate/baseline.js';
 import { findRollbackTarget, listReleases } from '../gate/releases.js';
 import { type Contents, readRows, readRuns } from './contents.js';
-import { encodeRows, encodeRunFiles, type StoredRun } from './format.js';
-import { nameRunFile, type Replacement, type Store } from './store.js';
-
-const ERASED = '(erased)';
+import { encodeRows } from './format.js';
+import { encodeRunFiles, listTranscriptFiles } from './run-files.js';
+import type { Replacement, Store } from './store.js';
+import { dropTranscripts, eraseText } from './transcripts.js';
 
 export interface Pruning {
   /** So many of the latest runs keep their transcripts. By default all do. */
@@ -23,63 +22,30 @@ function chooseRunsToPrune(runs: RunSummary[], keep: number): RunSummary[] {
   return runs.slice(0, Math.max(0, runs.length - keep)).filter((summary) => !kept.has(summary));
 }
 
-/** Keeps all that a verdict can rest on, so that any run can still be a baseline, and why a case did not pass. */
-function dropTranscripts(result: CaseResult): CaseResult {
-  const strip = (attempt: Attempt): Attempt => ({
-    ...attempt,
-    unrated: undefined,
-    turns: attempt.turns.map((turn) => ({ ...turn, ...WITHHELD_ANSWER, other_text: undefined })),
-    checks: attempt.checks.map((check) => (check.status === 'passed' ? { ...check, reason: '' } : check)),
-  });
-  return { ...mapAttempts(result, strip), before: undefined };
-}
-
-/** Keeps the id, the outcomes and the measures. */
-export function eraseText(result: CaseResult): CaseResult {
-  const strip = (attempt: Attempt): Attempt => ({
-    ...attempt,
-    reason: attempt.reason && ERASED,
-    error: attempt.error && ERASED,
-    unrated: undefined,
-    replaced_checks: undefined,
-    turns: attempt.turns.map((turn) => ({
-      ...turn,
-      ...WITHHELD_ANSWER,
-      other_text: undefined,
-      attachments: undefined,
-      input: ERASED,
-    })),
-    checks: attempt.checks.map((check) => ({ ...check, reason: ERASED })),
-  });
-  return {
-    ...mapAttempts(result, strip),
-    inputs: result.inputs.map(() => ERASED),
-    reason: result.reason && ERASED,
-    known_failure: result.known_failure && ERASED,
-    ...{ tags: undefined, before: undefined, replaced: undefined },
-  };
-}
-
-/** Keeps the names of its files, so that the index stays true. */
-function rewriteRun(stored: StoredRun): Replacement[] {
-  const { run, files } = stored.record;
-  const names = files?.cases ?? [];
-  const written = encodeRunFiles(stored, nameRunFile(run), (part) => names[part - 2] as string);
-  return [...written, ...names.filter((name) => !written.has(name)).map((name): Replacement => [name, encodeRows([])])];
-}
-
 export async function prune(store: Store, { runs }: Contents, { keep, erases }: Pruning): Promise<number[]> {
-  const old = new Set(chooseRunsToPrune(runs, keep ?? runs.length).map(({ run }) => run));
-  const changed: number[] = [];
+  const chosen = chooseRunsToPrune(runs, keep ?? runs.length);
+  const old = new Set(chosen.map(({ run }) => run));
+  const changed = new Set<number>();
+
   async function* rewrite(): AsyncGenerator<Replacement> {
-    const chosen = erases ? runs.map(({ run }) => run) : [...old];
-    for await (const { record, changes } of readRuns(store, chosen, erases ? undefined : dropTranscripts)) {
+    for (const summary of runs) {
+      const names = listTranscriptFiles(summary);
+      // A run that lacks one of these files reads as pruned, as when pruning was interrupted.
+      if (!old.has(summary.run) && names.every(store.has)) continue;
+      for (const file of names.filter(store.has)) {
+        changed.add(summary.run);
+        yield [file, undefined];
+      }
+    }
+    // A large run is pruned by now, without being read.
+    const unread = erases ? runs : chosen.filter(({ files }) => !files?.transcripts);
+    for await (const { record, changes } of readRuns(store, unread, { trim: erases ? undefined : dropTranscripts })) {
       const isPruned = old.has(record.run) && !record.pruned;
       if (!isPruned && !record.cases.some(({ id }) => erases?.(id))) continue;
-      changed.push(record.run);
+      changed.add(record.run);
       const trim = (one: CaseResult): CaseResult =>
         erases?.(one.id) ? eraseText(one) : erases && isPruned ? dropTranscripts(one) : one;
-      yield* rewriteRun({
+      yield* encodeRunFiles({
         record: { ...record, pruned: isPruned || record.pruned, cases: record.cases.map(trim) },
         changes,
       });
@@ -91,5 +57,5 @@ export async function prune(store: Store, { runs }: Contents, { keep, erases }: 
     }
   }
   await store.replace(rewrite());
-  return changed;
+  return [...changed].sort((a, b) => a - b);
 }

@@ -84,7 +84,7 @@ export function decodeRun(record: RunRecord, cases = record.cases.map(decodeCase
   return { ...rest, reasons: named, cases };
 }
 
-function encodeCase({ inputs, attempts, shown, before, ...result }: CaseResult, isHidden: boolean): CaseRecord {
+export function encodeCase({ inputs, attempts, shown, before, ...result }: CaseResult, isHidden: boolean): CaseRecord {
   const encodeTurn = (turn: Turn): TurnRecord => (isHidden ? { ...turn, actual_output: null } : turn);
   const answered = shown.turns.map(encodeTurn);
   const { excuse, old_version } = result;

@@ -33,7 +33,12 @@ const summary = z.object({
   actor: text,
   accepted: z.nullable(text),
   files: z.optional(
-    z.object({ cases: dataFiles, states: dataFiles, suite: z.optional(z.object({ key: text, files: dataFiles })) }),
+    z.object({
+      cases: dataFiles,
+      transcripts: z.optional(z.object({ notable: dataFiles, steady: dataFiles })),
+      states: dataFiles,
+      suite: z.optional(z.object({ key: text, files: dataFiles })),
+    }),
   ),
 });
 

@@ -26,16 +26,17 @@ export class RefusedContent extends InvalidInput {}
 
 export type Lines = AsyncIterable<string>;
 
-/** A file's name, and the pieces of the text that is to take its place. */
-export type Replacement = [file: string, text: Iterable<string>];
+/** A file's name, and the pieces of the text that is to take its place. Without a text, the file is deleted. */
+export type Replacement = [file: string, text: Iterable<string> | undefined];
 
 /** Keeps one agent's files and knows nothing of what is in them. File names are relative to the agent's folder. */
 export interface Store {
   snapshot(): Promise<Snapshot>;
   /** Says which files are about to be read, so that they cross the network together. */
   prefetch(files: string[]): Promise<void>;
-  /** Undefined for a file that is not there. */
-  read(file: string): Promise<Lines | undefined>;
+  has(file: string): boolean;
+  /** Nothing is opened or fetched until the first line is asked for. */
+  read(file: string): Lines;
   /** False, with nothing stored, when another run got in since the last snapshot. */
   add(addition: Addition): Promise<boolean>;
   /** Replaces files and keeps no copy of what they held. Runs that are added meanwhile stay. */

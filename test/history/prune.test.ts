@@ -3,7 +3,7 @@ import { createRemote, workTree } from '../rig/git.js';
 import { createProject } from '../rig/project.js';
 import { startAgent } from '../rig/servers.js';
 import { open, PLACES, REF } from './places.js';
-import { recordNext } from './records.js';
+import { recordNext, sampleRun } from './records.js';
 
 const BLOCKED = { verdict: 'blocked', exit_code: 1 };
 const listWhole = (files) =>
@@ -118,4 +118,51 @@ test('--case takes the text of a case out of every commit, and the case is still
   expect(readAll()).not.toContain('Maria');
   live.answer = 'wrong';
   expect((await release()).verdict).toBe('blocked');
+});
+
+describe.each(PLACES)('a large run in the %s store', (_, createPlace) => {
+  /** Three runs of three cases, of which the first failed and the second was fixed. */
+  async function storeLargeRuns() {
+    const place = createPlace();
+    const history = await open(place.options);
+    const record = sampleRun({ cases: 3 });
+    for (const { shown } of record.cases) shown.turns[0].retrieval_context = ['A chunk. '.repeat(20_000)];
+    record.cases[0].status = record.cases[0].shown.status = 'failed';
+    record.cases[1].was = 'failed';
+    for (const version of ['v1', 'v2', 'v3']) await history.append(() => ({ record: { ...record, version } }));
+    const load = async (...args) => (await open(place.options)).load(...args);
+    return { place, history: await open(place.options), record, load };
+  }
+  const listAnswered = ({ cases }) => cases.map(({ shown }) => Boolean(shown.turns[0]?.actual_output));
+
+  test('comes back whole, or without the cases that passed as before', async () => {
+    const { place, record, load } = await storeLargeRuns();
+    expect((await load([1]))[0].cases).toMatchObject(
+      record.cases.map(({ id, shown }) => ({ id, shown: { turns: shown.turns } })),
+    );
+    expect(place.files()['agents/support/runs/1.json']).not.toMatch(/A chunk|You have/);
+    expect(listAnswered((await load([1], { skipsSteady: true }))[0])).toEqual([true, true, false]);
+  });
+
+  test('is pruned by deleting its transcripts', async () => {
+    const { place, history, load } = await storeLargeRuns();
+    const before = place.files();
+    expect(await history.prune({ keep: 2 })).toEqual([1]);
+    expect(listWhole(place.files()).join()).not.toContain('data/1-');
+    expect(before).toMatchObject(place.files());
+    const [pruned, kept] = await load([1, 2]);
+    expect(pruned).toMatchObject({ pruned: true, cases: [{ status: 'failed' }, { was: 'failed' }, { id: 'case-2' }] });
+    expect(listAnswered(kept)).toEqual([true, true, true]);
+    expect(await history.prune({ keep: 2 })).toEqual([]);
+  });
+
+  test.each([undefined, 2])('loses one case’s text in every file, with keep: %s', async (keep) => {
+    const { place, history, load } = await storeLargeRuns();
+    expect(await history.prune({ keep, erases: (id) => id === 'case-2' })).toEqual([1, 2, 3]);
+    expect(Object.values(place.files()).join()).not.toContain('keep order 2');
+    expect((await load([1, 3])).map(listAnswered)).toEqual([
+      [!keep, !keep, false],
+      [true, true, false],
+    ]);
+  });
 });

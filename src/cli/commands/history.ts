@@ -58,7 +58,15 @@ export const historyCommand: CommandDefinition<HistoryOptions> = {
     const { runs, flakiest } = await withHistory(terminal, settingsFile, options, async (history) => {
       const all = await history.runs();
       const newest = listReleases(all).filter(hasResults).slice(-1);
-      return { runs: all, flakiest: (await history.load(newest.map(({ run }) => run))).flatMap(listFlakiest) };
+      return {
+        runs: all,
+        flakiest: (
+          await history.load(
+            newest.map(({ run }) => run),
+            { skipsSteady: true },
+          )
+        ).flatMap(listFlakiest),
+      };
     });
     const versions = listVersions(runs);
     const baseline = findBaseline(runs);

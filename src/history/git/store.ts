@@ -133,7 +133,7 @@ export function createGitStore({ location, folder, cwd, env, clock, token }: Git
     return { index, audit, runs };
   }
 
-  async function write(subject: string, files: Replacement[]): Promise<boolean> {
+  async function write(subject: string, files: NewFile[]): Promise<boolean> {
     const { scratch, remote } = await open();
     const commit = await writeCommit(scratch, {
       parent: base,
@@ -151,15 +151,20 @@ export function createGitStore({ location, folder, cwd, env, clock, token }: Git
     const { scratch, remote } = await open();
     const paths: string[] = [];
     const toDraft = (index: number): string => join(scratch.folder, `draft-${index}`);
-    for await (const [file, text] of replacements) await writeFile(toDraft(paths.push(toPath(file)) - 1), text);
-    if (paths.length === 0) return;
+    const deleted = new Set<string>();
+    for await (const [file, text] of replacements) {
+      if (text) await writeFile(toDraft(paths.push(toPath(file)) - 1), text);
+      else deleted.add(toPath(file));
+    }
+    if (paths.length + deleted.size === 0) return;
     const drafts = paths.map((_, index) => `${toDraft(index)}\n`);
     const ids = (await scratch.output(['hash-object', '-w', '--no-filters', '--stdin-paths'], drafts)).split('\n');
     const replaced = new Map(paths.map((path, index) => [path, ids[index]]));
     for (let tries = 0; tries < MOST_REWRITES; tries++) {
       await snapshot();
-      await fetchBlobs(blobs.values());
-      const kept = new Map([...blobs].map(([path, id]) => [path, replaced.get(path) ?? id]));
+      const left = [...blobs].filter(([path]) => !deleted.has(path));
+      await fetchBlobs(left.map(([, id]) => id));
+      const kept = new Map(left.map(([path, id]) => [path, replaced.get(path) ?? id]));
       const commit = await writeCommit(scratch, { subject: `Prune ${folder}`, blobs: kept });
       if (await remote.push(commit, base, { replaces: true })) return;
     }
@@ -169,7 +174,8 @@ export function createGitStore({ location, folder, cwd, env, clock, token }: Git
   return {
     snapshot,
     prefetch,
-    read: async (file) => (blobs.has(toPath(file)) || written.has(toPath(file)) ? readLines(file) : undefined),
+    has: (file) => blobs.has(toPath(file)) || written.has(toPath(file)),
+    read: readLines,
     replace,
     add: ({ run, files, index, audit }) =>
       write(`Record run ${run} in ${folder}`, [...files, [INDEX, index], [AUDIT, audit]]),
@@ -199,11 +205,13 @@ function parseRef(location: string): string {
   );
 }
 
+type NewFile = [path: string, text: Iterable<string>];
+
 interface NewCommit {
   parent?: string;
   subject: string;
   /** By path, the pieces of a text that ends in a line feed. The parent's other files stay. */
-  files?: Replacement[];
+  files?: NewFile[];
   /** By path, the ids of files that are there already. */
   blobs?: Map<string, string>;
 }
