@@ -7,6 +7,7 @@ import type { Settings, SettingsFile } from '../config/settings/settings.js';
 import { type Attempt, isOutcome } from '../core/attempt.js';
 import type { Case } from '../core/case.js';
 import { InvalidInput } from '../core/errors.js';
+import { sum } from '../core/lists.js';
 import { EXIT_CODES, type Reason } from '../core/run.js';
 import { compareTexts, countEmbeddingCalls } from '../engine/embedding.js';
 import { findBudgetProblems } from '../engine/prices.js';
@@ -20,7 +21,7 @@ import { adviseOnCases } from '../scaffold/advice.js';
 import { type NewCase, writeCasesYaml } from '../scaffold/new-case.js';
 import { counted } from '../text/words.js';
 import { type DraftCase, draftTopics, writeCase } from './drafts.js';
-import { ASKS, askLive, toAssertions } from './proof.js';
+import { askLive, countAsks, toAssertions } from './proof.js';
 
 interface DraftRequest extends LogRequest {
   cases: number;
@@ -40,7 +41,6 @@ export interface Drafted {
 interface Spending {
   stop?: Reason;
   notes: string[];
-  spent: number;
 }
 
 /** Drafts cases that cover a log's traffic. Only redacted text is printed or sent anywhere. */
@@ -55,10 +55,8 @@ export async function draftCases(
   );
   const own = createSetup(settings);
   const setup = request.isUnset ? { ...own, abilities: { ...own.abilities, tools: true } } : own;
-  const [log, suite] = [
-    await openLog(request),
-    request.isUnset ? [] : await readSuiteLeniently(settingsFile, request.cwd),
-  ];
+  const log = await openLog(request);
+  const suite = request.isUnset ? [] : await readSuiteLeniently(settingsFile, request.cwd);
   const taken = new Map(suite.map(({ id, turns }) => [id, turns[0]?.input ?? id]));
   const questions = listQuestions(log, settingsFile.secrets);
   const texts = [...questions.map(({ text }) => text), ...taken.values()];
@@ -68,10 +66,8 @@ export async function draftCases(
     { settings, settingsFile, examples: [], cases: [] },
     context,
     async (session) => {
-      const [estimate, first] = [
-        { ...NO_CALLS, embedding },
-        { ...NO_CALLS, embedding: 1 },
-      ];
+      const estimate = { ...NO_CALLS, embedding };
+      const first = { ...NO_CALLS, embedding: 1 };
       await session.start({ size: texts.length, noun: 'question', estimate, first });
       const compared = await compareTexts(texts, settings, session);
       const spent = embedding > 0 ? [`Grouping by meaning took ${describeSpend(session.credits)}.`] : [];
@@ -93,7 +89,7 @@ export async function draftCases(
   const left = overrideSettings(settings, { budget: budget && Math.max(0, budget - grouping.spent) });
   const asking = request.ask
     ? await prove(drafts, write, { ...setup, settings: left }, settingsFile, context)
-    : undefined;
+    : { notes: [] };
   const cases = drafts.map(write);
   const notes = [
     ...describeDraft(drafts, log, {
@@ -110,10 +106,10 @@ export async function draftCases(
     ...(request.isUnset ? adviseOnCases(cases, undefined) : []),
     ...grouping.notes,
   ];
-  return conclude(cases, notes, asking ?? { notes: [] });
+  return conclude(cases, notes, asking);
 }
 
-function conclude(cases: NewCase[], notes: string[], { stop, notes: more }: Omit<Spending, 'spent'>): Drafted {
+function conclude(cases: NewCase[], notes: string[], { stop, notes: more }: Spending): Drafted {
   const verdict = stop ? (stop.cause === 'no_credits' ? 'no_credits' : 'incomplete') : 'passed';
   return { cases, notes: [...notes, ...more, ...(stop ? [stop.text] : [])], exit_code: EXIT_CODES[verdict] };
 }
@@ -124,7 +120,7 @@ function describeDraft(
   how: { wanted: number; covered?: number; byMeaning: boolean },
 ): string[] {
   const toPercent = (share: number): string => `${Math.min(100, Math.round(100 * share))}%`;
-  const traffic = drafts.reduce((sum, { topic }) => sum + topic.conversations, 0) / log.openings.length;
+  const traffic = sum(drafts, ({ topic }) => topic.conversations) / log.openings.length;
   const unchecked = drafts.filter(({ proposals }) => proposals.length === 0).length;
   return [
     `Drafted ${counted(drafts.length, 'case')} from ${counted(log.openings.length, 'conversation')} (${log.formats.join(', ')}), grouped by ${how.byMeaning ? 'meaning' : 'words'}. They stand for ${toPercent(traffic)} of the traffic.`,
@@ -144,7 +140,7 @@ async function prove(
   setup: Setup<Settings>,
   settingsFile: SettingsFile,
   context: SessionContext,
-): Promise<Omit<Spending, 'spent'>> {
+): Promise<Spending> {
   const { settings } = setup;
   const checked = drafts.filter(({ proposals }) => proposals.length > 0);
   if (checked.length === 0) return { notes: [] };
@@ -163,15 +159,16 @@ async function prove(
 
   return withSession({ settings, settingsFile, examples: [], cases }, context, async (session) => {
     const target = await session.connect();
-    const each = cases.flatMap((testCase) => Array<Calls>(testCase.ask_once ? 1 : ASKS).fill(countCalls(testCase, 1)));
-    const sum = (kind: 'answer' | 'judge'): number => each.reduce((total, calls) => total + calls[kind], 0);
-    const estimate = estimateCalls({ ...NO_CALLS, answer: sum('answer'), judge: sum('judge') }, session.prices);
+    const each = cases.flatMap((testCase) => Array<Calls>(countAsks(testCase)).fill(countCalls(testCase, 1)));
+    const calls = { ...NO_CALLS, answer: sum(each, (one) => one.answer), judge: sum(each, (one) => one.judge) };
+    const estimate = estimateCalls(calls, session.prices);
     await session.start({ size: cases.length, estimate: () => estimate, first: each[0] ?? NO_CALLS });
     const report = (done: number): void => context.onProgress({ type: 'checked', done, total: each.length, failed: 0 });
     const attempts = await askLive(cases, target, session, report);
-    const before = checked.flatMap(({ proposals }) => proposals).length;
+    const countProposals = (): number => sum(checked, ({ proposals }) => proposals.length);
+    const before = countProposals();
     const unproved = checked.filter((draft, place) => !keepHolding(draft, cases[place] as Case, attempts[place] ?? []));
-    const dropped = before - checked.flatMap(({ proposals }) => proposals).length;
+    const dropped = before - countProposals();
     const error = attempts.flat().find(({ status }) => status === 'error')?.reason;
     const text = `${counted(unproved.length, 'case')} could not be asked, so nothing there is proved. The first error: ${error}`;
     return {
@@ -185,15 +182,15 @@ async function prove(
 }
 
 /** False where the case was not answered each time, and its proposals stay as they are. */
-function keepHolding(draft: DraftCase, { assertions, ask_once }: Case, attempts: Attempt[]): boolean {
-  if (attempts.length < (ask_once ? 1 : ASKS) || !attempts.every(({ status }) => isOutcome(status))) {
+function keepHolding(draft: DraftCase, testCase: Case, attempts: Attempt[]): boolean {
+  if (attempts.length < countAsks(testCase) || !attempts.every(({ status }) => isOutcome(status))) {
     draft.notes.push('Its checks were not proved against the live agent.');
     draft.proposals = draft.proposals.filter(({ key }) => key !== 'must_not_contain');
     return false;
   }
   const holds = (_: unknown, index: number): boolean =>
     attempts.every(({ checks }) =>
-      checks.some(({ id, status }) => id === assertions[index]?.id && status === 'passed'),
+      checks.some(({ id, status }) => id === testCase.assertions[index]?.id && status === 'passed'),
     );
   if (!draft.wentBadly) draft.proposals = draft.proposals.filter(holds);
   else if (!draft.proposals.every(holds)) draft.knownFailure = 'It went badly in the log, and still does.';

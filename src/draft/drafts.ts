@@ -14,7 +14,7 @@ import { chooseTurns, listToolResults, type Proposal, proposeChecks, proposeReme
 const MOST_REPEATS = 4;
 const MOST_PHRASES = 3;
 
-/** A case on its way. */
+/** A drafted case before it is written, whose proposals may still be dropped. */
 export interface DraftCase {
   id: string;
   topic: Topic;

@@ -1,7 +1,7 @@
 import { resolveAssertions } from '../checks/assertion.js';
 import type { Setup } from '../checks/check.js';
 import { findChecks } from '../checks/registry.js';
-import { catches, isFree, spoil } from '../checks/spoiling.js';
+import { catches, isFree, type SpoilKind, spoil } from '../checks/spoiling.js';
 import type { Settings } from '../config/settings/settings.js';
 import type { Attempt, Turn } from '../core/attempt.js';
 import type { Assertion, Case } from '../core/case.js';
@@ -9,8 +9,8 @@ import type { Connection, Session } from '../engine/session.js';
 import type { LoggedTurn } from '../logs/conversation.js';
 import type { Proposal } from './proposals.js';
 
-/** How often `--ask` asks each case. */
-export const ASKS = 3;
+/** How often `--ask` asks a case. */
+export const countAsks = ({ ask_once }: Case): number => (ask_once ? 1 : 3);
 /** A phrase is particular to its answer when at most this share of the other answers has it. */
 const MOST_SHARED = 0.2;
 const OTHERS_TRIED = 20;
@@ -25,7 +25,11 @@ export function toAssertions(proposals: Proposal[], turnCount: number, setup: Se
 }
 
 const toTurn = ({ input, answer = '', calls }: LoggedTurn): Turn => ({
-  ...{ input, actual_output: answer, retrieval_context: null, latency_ms: 0, cost: null },
+  input,
+  actual_output: answer,
+  retrieval_context: null,
+  latency_ms: 0,
+  cost: null,
   tools_called: calls.map(({ name, args }) => ({ name, args, failed: false })),
 });
 
@@ -42,7 +46,7 @@ export async function keepCatching(
   const kept: Proposal[] = [];
   for (const [index, assertion] of toAssertions(proposals, turns.length, setup).entries()) {
     const proposal = proposals[index] as Proposal;
-    const fails = async (kind: Parameters<typeof spoil>[0], otherAnswer?: string): Promise<boolean> =>
+    const fails = async (kind: SpoilKind, otherAnswer?: string): Promise<boolean> =>
       catches([assertion], spoil(kind, turns, { otherAnswer, isIgnored: () => false }) ?? turns, setup);
     if (!isFree(assertion)) kept.push(proposal);
     else if (await catches([assertion], turns, setup)) continue;
@@ -56,7 +60,7 @@ export async function keepCatching(
   return kept;
 }
 
-/** The live agent's attempts at each case. A case has fewer than `ASKS` where the session stopped. */
+/** The live agent's attempts at each case. A case has fewer than `countAsks` where the session stopped. */
 export async function askLive(
   cases: Case[],
   target: Connection,
@@ -65,7 +69,7 @@ export async function askLive(
 ): Promise<Attempt[][]> {
   const attempts = cases.map((): Attempt[] => []);
   const questions = cases.flatMap((testCase, place) =>
-    Array.from({ length: testCase.ask_once ? 1 : ASKS }, (_, index) => ({ testCase, place, attempt: index + 1 })),
+    Array.from({ length: countAsks(testCase) }, (_, index) => ({ testCase, place, attempt: index + 1 })),
   );
   let done = 0;
   await session.loop.forEach(questions, async ({ testCase, place, attempt }) => {

@@ -1,5 +1,5 @@
 import { isContainer, type JsonObject } from '../core/json.js';
-import type { LoggedTurn } from '../logs/conversation.js';
+import { isGreeting, type LoggedTurn } from '../logs/conversation.js';
 import type { LoggedCall } from '../logs/messages.js';
 import { clip } from '../report/plain.js';
 import { listFacts, listWords } from '../text/facts.js';
@@ -14,7 +14,7 @@ export interface Proposal {
 }
 
 /** What the checks are taken from. All of it is redacted. */
-export interface Source {
+interface Source {
   turns: LoggedTurn[];
   /** What the same question was answered in other conversations that did not go badly. */
   repeats: string[];
@@ -33,7 +33,8 @@ const listAsked = (turns: LoggedTurn[]): string => turns.map(({ input }) => inpu
 
 /** The facts of the last answer that the user did not give, and that the agent usually states. */
 function listOwnFacts({ turns, repeats, standIns }: Source): string[] {
-  const [asked, answer] = [listAsked(turns), turns.at(-1)?.answer ?? ''];
+  const asked = listAsked(turns);
+  const answer = turns.at(-1)?.answer ?? '';
   const facts = listFacts(answer).filter(({ start, text }) => {
     const around = answer.slice(Math.max(0, start - 30), start + text.length + 30);
     return (
@@ -66,8 +67,8 @@ export function chooseTurns(source: Source, wentBadly: boolean): LoggedTurn[] {
   const last = usable.findLastIndex(
     (turn, index) => isTelling(turn, index) && (turn.calls.length > 0 || !isFarewell(turn, index)),
   );
-  // An opening that is only a greeting takes its question along.
-  return usable.slice(0, last === -1 ? ((usable[0]?.input.length ?? 0) < 16 ? 2 : 1) : last + 1);
+  if (last === -1) return usable.slice(0, isGreeting(usable[0]) ? 2 : 1);
+  return usable.slice(0, last + 1);
 }
 
 /** Only an argument that the user gave word for word is the same in every run. */
@@ -87,9 +88,10 @@ function describeCall({ name, args }: LoggedCall, asked: string): Proposal['item
  */
 function listKeywords({ turns, repeats, standIns }: Source): string[] {
   const fromTools = JSON.stringify(turns.flatMap(({ calls }) => calls.map(({ result }) => result)));
-  const [own, said] = [`${listAsked(turns)} ${standIns.join(' ')}`, listWords(turns.at(-1)?.answer ?? '')];
+  const fromUser = `${listAsked(turns)} ${standIns.join(' ')}`;
+  const said = listWords(turns.at(-1)?.answer ?? '');
   const words = [...new Set(said)]
-    .filter((word) => word.length >= SHORTEST_KEYWORD && !containsText(own, word.slice(0, SHORTEST_KEYWORD)))
+    .filter((word) => word.length >= SHORTEST_KEYWORD && !containsText(fromUser, word.slice(0, SHORTEST_KEYWORD)))
     .filter((word) => !COURTESY.test(word) && isUsual(word, repeats))
     .sort((a, b) => b.length - a.length);
   const grounded = words.filter((word) => repeats.length > 0 || containsText(fromTools, word));
@@ -114,7 +116,7 @@ export function proposeChecks(source: Source, abilities: { tools: boolean; judge
   ];
 }
 
-/** For one that did. Nothing is expected of its answer, but asking the live agent can tell whether it still gives it. */
+/** For a conversation that went badly. Nothing is expected of its answer, but asking the live agent can tell whether it still gives it. */
 export function proposeRemedies({ turns }: Source, abilities: { judge: boolean; asks: boolean }): Proposal[] {
   const sentences = (turns.at(-1)?.answer ?? '').split(/(?<=[.!?؟。])\s+|\n+/).sort((a, b) => b.length - a.length);
   const [longest = ''] = sentences;

@@ -38,6 +38,9 @@ export function splitTurns(messages: LoggedMessage[]): LoggedTurn[] {
 export const isAnswered = ({ answer, calls, isTakenOver }: LoggedTurn): boolean =>
   answer !== undefined || calls.length > 0 || isTakenOver === true;
 
+/** A turn this short says nothing of the topic, so the next question is taken with it. */
+export const isGreeting = (turn: LoggedTurn | undefined): boolean => (turn?.input.length ?? 0) < 16;
+
 /** One request: its own input and output where it has them, and else those of its last call to a model. */
 function readTrace(entries: LogEntry[]): LoggedTurn[] {
   const read = (kind: LogEntry['kind']): LoggedTurn[] =>

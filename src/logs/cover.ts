@@ -1,6 +1,6 @@
 import type { Likeness } from './likeness.js';
 
-/** How often each choice is thought over once all are made, and against how many of its neighbours. */
+/** Once all are chosen, each choice is compared again this many times, with up to `RIVALS` of its neighbours. */
 const REVISIONS = 2;
 const RIVALS = 100;
 

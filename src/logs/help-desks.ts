@@ -27,8 +27,10 @@ function rateStars(stars: unknown): string | undefined {
   return count < 3 ? 'bad' : count > 3 ? 'good' : undefined;
 }
 
-const listPeople = (authors: JsonObject[], isBot: (author: JsonObject) => boolean): string[] =>
-  authors.filter((author) => !isBot(author)).map(({ name }) => asString(name));
+const isBot = ({ type, from_ai_agent }: JsonObject): boolean => type === 'bot' || from_ai_agent === true;
+
+const listPeople = (authors: JsonObject[]): string[] =>
+  authors.filter((author) => !isBot(author)).map(({ name, display_name }) => asString(name ?? display_name));
 
 const intercom: LogFormat = {
   name: 'Intercom',
@@ -37,7 +39,6 @@ const intercom: LogFormat = {
       return undefined;
     const list = conversation.conversation_parts;
     const parts = [asObject(conversation.source), ...asObjects(asObject(list).conversation_parts ?? list)];
-    const isBot = ({ type, from_ai_agent }: JsonObject): boolean => type === 'bot' || from_ai_agent === true;
     const messages = parts.flatMap(({ part_type, author, body, attachments }) => {
       const isCustomer = /^(user|lead|contact)$/.test(asString(asObject(author).type));
       const role = isCustomer ? 'user' : isBot(asObject(author)) ? 'assistant' : 'staff';
@@ -49,9 +50,7 @@ const intercom: LogFormat = {
       rating: rateStars(rating) ?? byState ?? rateStars(asObject(conversation.conversation_rating).rating),
     };
     const authors = parts.map(({ author }) => asObject(author));
-    return [
-      { kind: 'request', conversation: toKey(conversation.id), messages, scores, names: listPeople(authors, isBot) },
-    ];
+    return [{ kind: 'request', conversation: toKey(conversation.id), messages, scores, names: listPeople(authors) }];
   },
 };
 
@@ -62,7 +61,6 @@ const zendesk: LogFormat = {
     const events = asObjects(ticket.events ?? ticket.comments).filter((one) => 'author' in one || 'author_id' in one);
     if (events.length === 0 && !('satisfaction_rating' in ticket)) return undefined;
     const requester = asObject(ticket.requester);
-    const isBot = ({ type }: JsonObject): boolean => type === 'bot';
     const messages = events.flatMap((event) => {
       const [author, content] = [asObject(event.author), asObject(event.content)];
       if ((event.public ?? asObject(event.metadata).public) === false) return [];
@@ -80,10 +78,7 @@ const zendesk: LogFormat = {
       conversation: toKey(ticket.ticket_id ?? ticket.id),
       messages,
       scores: { rating: asObject(ticket.satisfaction_rating).score },
-      names: listPeople(
-        authors.map((author) => ({ ...author, name: author.name ?? author.display_name })),
-        isBot,
-      ),
+      names: listPeople(authors),
     };
     return [entry];
   },
@@ -101,8 +96,8 @@ const chatwoot: LogFormat = {
     return all.map((message): LogEntry => {
       const type = MESSAGE_TYPES[Number(message.message_type)] ?? message.message_type;
       const sender = asObject(message.sender);
-      const isBot = ({ type: kind }: JsonObject): boolean => !/^(user|contact)$/i.test(asString(kind));
-      const role = type === 'incoming' ? 'user' : isBot(sender) ? 'assistant' : 'staff';
+      const isPerson = /^(user|contact)$/i.test(asString(sender.type));
+      const role = type === 'incoming' ? 'user' : isPerson ? 'staff' : 'assistant';
       const isSaid = (type === 'incoming' || type === 'outgoing') && String(message.private) !== 'true';
       const survey = asObject(asObject(asObject(message.content_attributes).submitted_values).csat_survey_response);
       return {

@@ -1,14 +1,16 @@
 import { createHash } from 'node:crypto';
 import { resolve } from 'node:path';
 import { InvalidInput } from '../core/errors.js';
-import { asObject, isContainer, isObject, type JsonObject } from '../core/json.js';
-import { groupBy } from '../core/lists.js';
-import { counted, nearestWord, quoteInput, snakeCase } from '../text/words.js';
-import { joinEntries, type LoggedTurn } from './conversation.js';
-import { COLUMN_KEYS, type Columns, type LogEntry } from './entry.js';
+import { asObject, asObjects, isContainer, type JsonObject } from '../core/json.js';
+import { groupBy, sum } from '../core/lists.js';
+import { listIntroducedNames } from '../text/personal-data.js';
+import { counted, snakeCase } from '../text/words.js';
+import { isGreeting, joinEntries, type LoggedTurn } from './conversation.js';
+import { COLUMN_KEYS, type Columns, type LogEntry, type LogFormat } from './entry.js';
+import { readPair, refuseMapKey } from './flags.js';
 import { HELP_DESK_FORMATS } from './help-desks.js';
 import { createMessage, decode, isKnownRole, type LoggedMessage, toList } from './messages.js';
-import { Ratings, type UserRating } from './ratings.js';
+import { Ratings, type Scores, type UserRating } from './ratings.js';
 import { MAX_LOG_MEGABYTES, measureFile, type Place, unwrapPage, visitRecords } from './records.js';
 import { readPath, rows } from './rows.js';
 import { TRACING_FORMATS } from './tracing.js';
@@ -16,14 +18,18 @@ import { TRACING_FORMATS } from './tracing.js';
 // A log is read twice, so that a large one never lies in memory: first for how each conversation opens, and then for
 // the whole of the few that are wanted.
 
-const FORMATS = [...TRACING_FORMATS, ...HELP_DESK_FORMATS, rows];
+const EXPORT_FORMATS = [...TRACING_FORMATS, ...HELP_DESK_FORMATS];
 const LONGEST_OPENING = 400;
-/** A greeting says nothing of the topic, so the next question is taken with it. */
-const SHORTEST_OPENING = 16;
 const MOST_NAMED = 5;
 const OTHER_NAMES: Record<string, keyof Columns> = {
-  ...{ question: 'input', output: 'answer', expected_output: 'answer', actual_output: 'answer' },
-  ...{ conversation_id: 'conversation', session: 'conversation', expected_tools: 'tools', feedback: 'rating' },
+  question: 'input',
+  output: 'answer',
+  expected_output: 'answer',
+  actual_output: 'answer',
+  conversation_id: 'conversation',
+  session: 'conversation',
+  expected_tools: 'tools',
+  feedback: 'rating',
 };
 
 export interface LogRequest {
@@ -63,32 +69,29 @@ export interface Log {
   openings: Opening[];
   offeredTools: string[];
   calledTools: string[];
-  /** Sentences about what could not be read, and one about the ratings. */
+  /** Sentences about what could not be read. */
   unread: string[];
   aboutRatings: string;
   load(wanted: Opening[]): Promise<Map<Opening, LoggedConversation>>;
 }
 
-/** `serial` counts the entries that one line or record gives. */
-type Placed = LogEntry & { file: number; place: Place; serial: number; meets?: boolean[] };
-
-function readPair(written: string, flag: string, example: string): [string, string] {
-  const [, left, right] = /^\s*(.+?)\s*=\s*([^=]+?)\s*$/s.exec(written) ?? [];
-  if (left === undefined || right === undefined)
-    throw new InvalidInput(`${flag} takes a pair, as in ${flag} ${example}; found ${quoteInput(written)}.`);
-  return [left, right];
+/** An entry as the first reading keeps it. */
+interface Placed extends LogEntry {
+  /** The index of its file. */
+  file: number;
+  place: Place;
+  /** Its index among the entries that its line or record gives. */
+  serial: number;
+  scores?: Scores;
+  /** For each `--where`, whether it holds. */
+  meets?: boolean[];
 }
 
 function readMaps(maps: string[]): Columns {
   const pairs = maps.map((written) => {
-    const [path, typed] = readPair(written, '--map', 'Frage=input');
+    const [path, typed] = readPair(written, '--map takes COLUMN=KEY, as in --map Frage=input');
     const key = COLUMN_KEYS.find((one) => one === snakeCase(typed)) ?? OTHER_NAMES[snakeCase(typed)];
-    if (key) return [key, path];
-    const nearest = nearestWord(typed, COLUMN_KEYS);
-    const fix = nearest
-      ? `Did you mean ${nearest}?`
-      : `The column comes first, and then one of: ${COLUMN_KEYS.join(', ')}.`;
-    throw new InvalidInput(`--map cannot fill ${quoteInput(typed)}. ${fix}`);
+    return [key ?? refuseMapKey(typed, COLUMN_KEYS), path];
   });
   return Object.fromEntries(pairs);
 }
@@ -105,15 +108,24 @@ function listNamesIn(value: unknown, names: Set<string>): void {
   for (const key in value) {
     const item = value[key];
     if (typeof item !== 'string') listNamesIn(item, names);
-    else if (key.length > 7 && NAME_KEY.test(key)) names.add(item);
+    else if (NAME_KEY.test(key)) names.add(item);
   }
 }
 
-/** The names that the export gives, and those in the arguments and results of tools. */
+/** The names that the export gives, that the user introduces, and that tools were given or returned. */
 function listPeople({ names = [], calls, messages = [] }: LogEntry): string[] | undefined {
-  const all = new Set(names.filter(Boolean));
+  const introduced = messages.flatMap(({ role, text }) => (role === 'user' && text ? listIntroducedNames(text) : []));
+  const all = new Set([...names.filter(Boolean), ...introduced]);
   listNamesIn([calls, messages], all);
   return all.size > 0 ? [...all] : undefined;
+}
+
+/** Half an address or half a card's number would no longer be recognised, so the last word or number goes whole. */
+function cutOpening(text: string): string {
+  if (text.length <= LONGEST_OPENING) return text;
+  const start = text.slice(0, LONGEST_OPENING).replace(/[\p{Nd} ().+-]{0,40}[!-~]{0,100}$/u, '');
+  // A slice would keep the whole text in memory.
+  return Buffer.from(start).toString();
 }
 
 /** Keeps the first questions, cut short, and a hash of each answer to them. */
@@ -122,8 +134,7 @@ function shrink(messages: LoggedMessage[] = []): LoggedMessage[] {
   return messages.flatMap(({ role, text, calls }) => {
     questions += Number(role === 'user');
     if (questions > 2 || role === 'system' || role === 'tool') return [];
-    // A slice would keep the whole text in memory.
-    if (role === 'user') return createMessage(role, text && Buffer.from(text.slice(0, LONGEST_OPENING)).toString());
+    if (role === 'user') return createMessage(role, text && cutOpening(text));
     const said = text ?? calls[0]?.name;
     return createMessage(role, said && createHash('sha1').update(said).digest('base64').slice(0, 12));
   });
@@ -144,53 +155,83 @@ function groupEntries(entries: Placed[]): Placed[][] {
   return [...groupBy(entries, getKey).values()];
 }
 
-function describeUnread(file: string, places: Place[]): string[] {
-  const [first] = places;
+type Unread = Place & { isJson: boolean };
+
+function describeUnread(file: string, unread: Unread[]): string[] {
+  const [first] = unread;
   if (!first) return [];
-  const numbers = places.slice(0, MOST_NAMED).map(({ number }) => number);
-  const more = places.length > numbers.length ? ` and ${places.length - numbers.length} more` : '';
-  const unit = places.length === 1 ? first.unit : `${first.unit}s`;
-  return [`${file}: ${counted(places.length, first.unit)} could not be read: ${unit} ${numbers.join(', ')}${more}.`];
+  const numbers = unread.slice(0, MOST_NAMED).map(({ number }) => number);
+  const more = unread.length > numbers.length ? ` and ${unread.length - numbers.length} more` : '';
+  const [unit, subject] = unread.length === 1 ? [first.unit, 'It'] : [`${first.unit}s`, 'The first'];
+  const cause = `${subject} ${first.isJson ? 'holds no question or message' : 'is not valid JSON'}.`;
+  return [`${file}: ${unread.length} ${unit} could not be read: ${unit} ${numbers.join(', ')}${more}. ${cause}`];
+}
+
+/** Reads a record in the first of the formats that fits it. */
+function readRecord(record: JsonObject, formats: LogFormat[], columns: Columns) {
+  for (const { name, read } of formats) {
+    try {
+      const entries = read(record, columns);
+      if (entries) return { format: name, entries };
+    } catch {
+      // The record has this format's keys and not its shape.
+    }
+  }
+  return undefined;
+}
+
+/** Undefined for a conversation in which the user says nothing. */
+function readOpening(entries: Placed[], ratings: Ratings): Opening | undefined {
+  const [first, second] = joinEntries(entries);
+  for (const entry of entries) entry.messages = undefined;
+  const question = [first?.input, isGreeting(first) && second?.input].filter(Boolean).join('\n');
+  if (!question) return undefined;
+  const names = [...new Set(entries.flatMap((entry) => entry.names ?? []))];
+  return { question, answer: first?.answer, rating: ratings.read(entries.map(({ scores }) => scores)), names, entries };
 }
 
 export async function openLog({ files, cwd, map = [], where = [], rating }: LogRequest): Promise<Log> {
-  const paths = files.map((file) => resolve(cwd, file));
-  const bytes = paths.reduce((sum, path, index) => sum + measureFile(path, files[index] as string), 0);
-  if (bytes > MAX_LOG_MEGABYTES * 2 ** 20)
+  const sources = files.map((file) => ({ file, path: resolve(cwd, file) }));
+  if (sum(sources, measureFile) > MAX_LOG_MEGABYTES * 2 ** 20)
     throw new InvalidInput(`The log is larger than the limit of ${MAX_LOG_MEGABYTES} MB. Export a shorter period.`);
   const columns = readMaps(map);
-  const conditions = where.map((written) => readPair(written, '--where', 'channel=web'));
+  const conditions = where.map((written) => readPair(written, '--where takes KEY=VALUE, as in --where channel=web'));
+  const candidates = columns.input || columns.messages ? [rows] : [...EXPORT_FORMATS, rows];
   const ratings = new Ratings(rating ?? columns.rating);
-  const [formats, offered, called, keys] = [new Set<string>(), new Set<string>(), new Set<string>(), new Set<string>()];
+  const [formats, offered, called] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  let unknownKeys: string[] = [];
 
-  /** Undefined where nothing in it can be read. */
-  function readEntries(value: unknown): LogEntry[] | undefined {
-    const records = unwrapPage(value).filter(isObject);
-    const read = records.flatMap((record) => {
-      for (const { name, read: readAs } of columns.input || columns.messages ? [rows] : FORMATS) {
-        const entries = tryReading(() => readAs(record, columns));
-        if (!entries) continue;
-        formats.add(name);
-        return entries.map((entry) => Object.assign(entry, { attributes: entry.attributes ?? record }));
-      }
-      if (keys.size === 0) for (const key of Object.keys(record)) keys.add(key);
-      return [];
+  const readEntries = (value: unknown): LogEntry[] =>
+    asObjects(unwrapPage(value, columns)).flatMap((record) => {
+      const read = readRecord(record, candidates, columns);
+      if (read) formats.add(read.format);
+      else if (unknownKeys.length === 0) unknownKeys = Object.keys(record);
+      for (const entry of read?.entries ?? []) entry.attributes ??= record;
+      return read?.entries ?? [];
     });
-    return read.length > 0 ? read : undefined;
-  }
 
-  const [entries, notes]: [Placed[], string[]] = [[], []];
-  for (const [file, path] of paths.entries()) {
-    const unread: Place[] = [];
-    await visitRecords(path, files[file] as string, (place, parse) => {
-      const read = readEntries(parse());
-      if (!read) unread.push(place);
-      for (const [serial, entry] of (read ?? []).entries()) {
+  const entries: Placed[] = [];
+  const notes: string[] = [];
+  for (const [file, source] of sources.entries()) {
+    const unread: Unread[] = [];
+    const passedOver = await visitRecords(source, columns, (place, parse) => {
+      const value = parse();
+      const read = readEntries(value);
+      if (read.length === 0) unread.push({ ...place, isJson: value !== undefined });
+      for (const [serial, entry] of read.entries()) {
         const { kind, conversation, trace, id, about, time, messages = [], calls = [], attributes = {} } = entry;
         for (const name of entry.offeredTools ?? []) offered.add(name);
         for (const { name } of [...calls, ...messages.flatMap((message) => message.calls)]) called.add(name);
         entries.push({
-          ...{ kind, conversation, trace, id, about, time, file, place, serial },
+          kind,
+          conversation,
+          trace,
+          id,
+          about,
+          time,
+          file,
+          place,
+          serial,
           messages: shrink(messages),
           names: listPeople(entry),
           scores: ratings.learn(entry.scores),
@@ -198,23 +239,14 @@ export async function openLog({ files, cwd, map = [], where = [], rating }: LogR
         });
       }
     });
-    notes.push(...describeUnread(files[file] as string, unread));
+    notes.push(...passedOver, ...describeUnread(source.file, unread));
   }
   ratings.requireNamed();
 
-  const all = groupEntries(entries).flatMap((own): Opening | [] => {
-    const [first, second] = joinEntries(own);
-    for (const entry of own) entry.messages = undefined;
-    const isShort = (first?.input.length ?? 0) < SHORTEST_OPENING;
-    const question = [first?.input, isShort && second?.input].filter(Boolean).join('\n');
-    const names = [...new Set(own.flatMap((entry) => entry.names ?? []))];
-    return question
-      ? { question, answer: first?.answer, rating: ratings.read(own.map(({ scores }) => scores)), names, entries: own }
-      : [];
-  });
+  const all = groupEntries(entries).flatMap((own) => readOpening(own, ratings) ?? []);
   if (all.length === 0) {
-    const columnsSeen = keys.size > 0 ? ` Its keys are: ${[...keys].slice(0, 20).join(', ')}.` : '';
-    const message = `No user message was found. Give an export, or lines such as { "messages": [{ "role": "user", "content": "…" }] }, or name the question's column with --map COLUMN=input.${columnsSeen}`;
+    const keys = unknownKeys.length > 0 ? ` Its keys are: ${unknownKeys.slice(0, 20).join(', ')}.` : '';
+    const message = `No user message was found. Give an export, or lines such as { "messages": [{ "role": "user", "content": "…" }] }, or name the question's column with --map COLUMN=input.${keys}`;
     throw new InvalidInput([{ file: files.join(', '), message }, ...notes.map((note) => ({ message: note }))]);
   }
   const openings = all.filter((opening) =>
@@ -230,45 +262,31 @@ export async function openLog({ files, cwd, map = [], where = [], rating }: LogR
 
   async function load(wanted: Opening[]): Promise<Map<Opening, LoggedConversation>> {
     const whole = new Map<Placed, LogEntry>();
-    for (const [file, path] of paths.entries()) {
+    for (const [file, source] of sources.entries()) {
       const own = wanted.flatMap((opening) => opening.entries).filter((entry) => entry.file === file);
       const byNumber = groupBy(own, ({ place }) => place.number);
-      await visitRecords(path, files[file] as string, ({ number }, parse) => {
-        const read = byNumber.has(number) ? readEntries(parse()) : undefined;
-        for (const placed of byNumber.get(number) ?? [])
-          if (read?.[placed.serial]) whole.set(placed, { ...(read[placed.serial] as LogEntry), trace: placed.trace });
+      await visitRecords(source, columns, ({ number }, parse) => {
+        const here = byNumber.get(number);
+        if (!here) return;
+        const read = readEntries(parse());
+        for (const placed of here) {
+          const entry = read[placed.serial];
+          if (entry) whole.set(placed, { ...entry, trace: placed.trace });
+        }
       });
     }
     return new Map(wanted.map((opening) => [opening, describeConversation(opening, whole, files)]));
   }
 
-  const others =
-    ratings.names.length > 0
-      ? ` If one of its scores is that, name it with --rating: ${ratings.names.slice(0, 10).join(', ')}.`
-      : '';
-  const bad = openings.filter((opening) => opening.rating === 'bad').length;
-  const aboutRatings =
-    ratings.used.length > 0
-      ? `${counted(bad, 'conversation')} went badly, going by ${ratings.used.slice(0, MOST_NAMED).join(', ')}.`
-      : `No rating by users was found.${others}`;
   return {
     formats: [...formats],
     openings,
     offeredTools: [...offered],
     calledTools: [...called],
     unread: notes,
-    aboutRatings,
+    aboutRatings: ratings.describe(openings.filter((opening) => opening.rating === 'bad').length),
     load,
   };
-}
-
-/** A record that has a format's keys and not its shape is one more that cannot be read. */
-function tryReading(read: () => LogEntry[] | undefined): LogEntry[] | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }
 
 function describeConversation(opening: Opening, whole: Map<Placed, LogEntry>, files: string[]): LoggedConversation {
@@ -286,6 +304,6 @@ function describeConversation(opening: Opening, whole: Map<Placed, LogEntry>, fi
 
 /** The name of the export that these records are from, if they are from one. */
 export function recognizeExport(records: unknown[]): string | undefined {
-  const [first] = records.slice(0, 1).flatMap(unwrapPage).filter(isObject);
-  return first && FORMATS.slice(0, -1).find(({ read }) => tryReading(() => read(first, {})))?.name;
+  const [first] = asObjects(unwrapPage(records[0], {}));
+  return first && readRecord(first, EXPORT_FORMATS, {})?.format;
 }

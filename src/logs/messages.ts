@@ -1,4 +1,4 @@
-import { asObject, asString, isObject, type JsonObject, parseJson } from '../core/json.js';
+import { asObject, asString, isContainer, isObject, type JsonObject, parseJson } from '../core/json.js';
 
 // Chat messages as tools and frameworks save them. Any value may be missing or have another shape.
 
@@ -28,10 +28,9 @@ const ROLES = new Map([
 
 export const isKnownRole = (role: string): boolean => /^(user|assistant|system|tool|staff)$/.test(role);
 
-export const createMessage = (role: string, text: string | undefined, hasMedia = false): LoggedMessage => ({
-  ...{ role, text, hasMedia },
-  ...{ calls: [], results: [] },
-});
+export function createMessage(role: string, text: string | undefined, hasMedia = false): LoggedMessage {
+  return { role, text, hasMedia, calls: [], results: [] };
+}
 
 /** The list or mapping that a text holds as JSON, or else the value itself. */
 export const decode = (value: unknown): unknown =>
@@ -42,8 +41,8 @@ export function toList(value: unknown): unknown[] {
   return Array.isArray(list) ? list : list === undefined || list === null || list === '' ? [] : [list];
 }
 
-export function toText(value: unknown): string | undefined {
-  const text = typeof value === 'object' && value !== null ? JSON.stringify(value) : String(value ?? '');
+function toText(value: unknown): string | undefined {
+  const text = isContainer(value) ? JSON.stringify(value) : String(value ?? '');
   return text.trim() === '' ? undefined : text;
 }
 
@@ -122,10 +121,8 @@ export function findMessages(logged: unknown, role: 'user' | 'assistant', depth 
   const mapping = asObject(value);
   // Where only one value is text, that is the text, under whatever name.
   const texts = Object.values(mapping).filter((item) => typeof item === 'string');
-  for (const inner of [
-    ...[...WRAPPERS, ...TEXT_KEYS[role]].map((key) => mapping[key]),
-    texts.length === 1 && texts[0],
-  ]) {
+  const places = [...WRAPPERS, ...TEXT_KEYS[role]].map((key) => mapping[key]);
+  for (const inner of texts.length === 1 ? [...places, ...texts] : places) {
     const found = inner ? findMessages(inner, role, depth + 1) : [];
     if (found.length > 0) return found;
   }
@@ -134,4 +131,4 @@ export function findMessages(logged: unknown, role: 'user' | 'assistant', depth 
 
 /** The names in a request's `tools`, in any provider's shape. */
 export const listToolNames = (tools: unknown): string[] =>
-  toList(tools).flatMap((tool) => (isObject(decode(tool)) ? readCall(decode(tool)).map(({ name }) => name) : []));
+  readCalls(toList(tools).map(decode).filter(isObject)).map(({ name }) => name);

@@ -1,6 +1,6 @@
 import { InvalidInput } from '../core/errors.js';
 import { asNumber, type JsonObject } from '../core/json.js';
-import { quoteInput } from '../text/words.js';
+import { counted, quoteInput } from '../text/words.js';
 
 // No product has a standard thumbs-down. It is a score whose name and scale the team chose.
 
@@ -10,6 +10,16 @@ const USUAL_NAME = /feedback|thumb|rating|csat|user.?score|satisf|reward|helpful
 const BAD = /^(false|no|bad|poor|negative|incorrect|unhelpful|not.helpful|disliked?|(thumbs?.?)?down(vote)?|👎.*)$/iu;
 const GOOD = /^(true|yes|good|positive|correct|helpful|liked?|(thumbs?.?)?up(vote)?|👍.*)$/iu;
 const TOPS = [1, 5, 10, 100];
+
+/** By name, a number, or whether a word such as `thumbs_up` is praise. */
+export type Scores = Record<string, number | boolean>;
+
+function readScore(value: unknown): number | boolean | undefined {
+  const word = String(value).trim();
+  const number = asNumber(word.replace(/^(\d+),(\d\d?)$/, '$1.$2'));
+  if (number !== undefined) return number <= 100 ? number : undefined;
+  return GOOD.test(word) || (BAD.test(word) ? false : undefined);
+}
 
 /** Learns which scores a log has and on what scale, and then reads the users' rating from them. */
 export class Ratings {
@@ -37,13 +47,13 @@ export class Ratings {
   }
 
   /** Returns the scores that count. */
-  learn(scores: JsonObject = {}): JsonObject | undefined {
-    let kept: JsonObject | undefined;
+  learn(scores: JsonObject = {}): Scores | undefined {
+    let kept: Scores | undefined;
     for (const [name, value] of Object.entries(scores)) {
-      const [number, word] = [asNumber(value), String(value).trim()];
-      if ((number === undefined && !BAD.test(word) && !GOOD.test(word)) || (number ?? 0) > 100) continue;
-      this.#highest.set(name, Math.max(this.#highest.get(name) ?? 0, number ?? 0));
-      if (this.#counts(name)) kept = { ...kept, [name]: value };
+      const score = readScore(value);
+      if (score === undefined) continue;
+      this.#highest.set(name, Math.max(this.#highest.get(name) ?? 0, Number(score)));
+      if (this.#counts(name)) kept = { ...kept, [name]: score };
     }
     return kept;
   }
@@ -54,19 +64,23 @@ export class Ratings {
     throw new InvalidInput(`The log has no score named ${quoteInput(this.#named)}. ${known}`);
   }
 
+  /** From 0 to 1. A scale of five starts at 1, and the others at 0. */
+  #toShare(name: string, score: number | boolean): number {
+    if (typeof score === 'boolean') return Number(score);
+    const top = TOPS.find((one) => one >= (this.#highest.get(name) ?? 0)) as number;
+    return top === 5 ? (score - 1) / 4 : score / top;
+  }
+
   /** One bad rating makes a conversation bad. The middle of a scale is no rating. */
-  read(all: (JsonObject | undefined)[]): UserRating | undefined {
-    const shares = all.flatMap((scores = {}) =>
-      Object.entries(scores).map(([name, value]) => {
-        const top = TOPS.find((one) => one >= (this.#highest.get(name) ?? 0)) as number;
-        const number = asNumber(value);
-        return number === undefined
-          ? Number(GOOD.test(String(value).trim()))
-          : top === 5
-            ? (number - 1) / 4
-            : number / top;
-      }),
-    );
+  read(all: (Scores | undefined)[]): UserRating | undefined {
+    const shares = all.flatMap((scores = {}) => Object.entries(scores).map((score) => this.#toShare(...score)));
     return shares.some((share) => share < 0.5) ? 'bad' : shares.some((share) => share > 0.5) ? 'good' : undefined;
+  }
+
+  describe(bad: number): string {
+    const { names, used } = this;
+    if (used.length > 0) return `${counted(bad, 'conversation')} went badly, going by ${used.slice(0, 5).join(', ')}.`;
+    const hint = ` If one of its scores is that, name it with --rating: ${names.slice(0, 10).join(', ')}.`;
+    return `No rating by users was found.${names.length > 0 ? hint : ''}`;
   }
 }

@@ -1,7 +1,8 @@
+import { isContainer, type JsonObject } from '../core/json.js';
 import { compileNames, findPersonalData, listIntroducedNames, type PersonalKind } from '../text/personal-data.js';
 import { createMask, type Mask, maskDeep } from '../text/secrets.js';
 import { readDigit } from '../text/shapes.js';
-import { counted } from '../text/words.js';
+import { counted, snakeCase } from '../text/words.js';
 import type { LoggedConversation } from './log.js';
 
 const NAMES = ['Alex', 'Doe', 'Robin', 'Roe', 'Sam', 'Poe', 'Kim', 'Loe'];
@@ -26,6 +27,24 @@ const STAND_INS: Record<PersonalKind, (written: string, number: number) => strin
   name: (_, number) => `${NAMES[(number - 1) % NAMES.length]}${number > NAMES.length ? number : ''}`,
 };
 
+/** Under such a key, digits or a word that would pass anywhere else are personal. */
+const TELLING_KEY = /\b((tele)?phone|mobile|fax|whatsapp|card number|cv[vc]2?|security code|pin|pass(word|code))\b/;
+
+type Replace = (text: string, lead?: string) => string;
+
+/** Redacts a tool's arguments or result. A value under a telling key is read as if its key were said before it. */
+function redactData(value: unknown, replace: Replace, key = ''): unknown {
+  if (Array.isArray(value)) return value.map((item) => redactData(item, replace, key));
+  if (isContainer(value))
+    return Object.fromEntries(
+      Object.entries(value).map(([name, item]) => [replace(name), redactData(item, replace, name)]),
+    );
+  const telling = TELLING_KEY.exec(snakeCase(key).replaceAll('_', ' '))?.[0];
+  if (!telling) return maskDeep(value, replace);
+  const replaced = replace(String(value), `${telling}: `);
+  return replaced === String(value) ? value : replaced;
+}
+
 /** Replaces personal data by stand-ins of the same shape, and counts what it has replaced. */
 export class StandIns {
   readonly #counts = new Map<PersonalKind, number>();
@@ -37,26 +56,33 @@ export class StandIns {
   }
 
   /** A value gets the same stand-in throughout the conversation. `standIns` are those that it got. */
-  redact<Logged extends Pick<LoggedConversation, 'turns' | 'names'>>(
+  redact<Logged extends Pick<LoggedConversation, 'turns' | 'names'> & { unknownRoles?: string[] }>(
     conversation: Logged,
   ): Logged & { standIns: string[] } {
     const { turns } = conversation;
     const names = compileNames([...conversation.names, ...turns.flatMap(({ input }) => listIntroducedNames(input))]);
-    const [known, standIns] = [new Map<PersonalKind, Map<string, number>>(), new Set<string>()];
+    const known = new Map<PersonalKind, Map<string, number>>();
+    const standIns = new Set<string>();
 
-    const replace = (text: string): string => {
-      let [result, position] = ['', 0];
+    const replace: Replace = (own, lead = '') => {
+      const text = lead + own;
+      let result = '';
+      let position = lead.length;
       for (const { kind, start, end } of findPersonalData(text, names)) {
+        if (start < position) continue;
         const written = text.slice(start, end);
         const numbers = known.get(kind) ?? new Map<string, number>();
         const plain = written.toLowerCase().replace(/[\s().-]/g, '');
         // A card is also named by its last digits.
         const value = kind === 'card number' ? plain.slice(0, 16).slice(-4) : plain;
-        if (!numbers.has(value)) this.#counts.set(kind, (this.#counts.get(kind) ?? 0) + 1);
-        known.set(kind, numbers.set(value, numbers.get(value) ?? numbers.size + 1));
+        if (!numbers.has(value)) {
+          known.set(kind, numbers.set(value, numbers.size + 1));
+          this.#counts.set(kind, (this.#counts.get(kind) ?? 0) + 1);
+        }
         const standIn = STAND_INS[kind](written, numbers.get(value) as number);
         standIns.add(standIn);
-        [result, position] = [result + text.slice(position, start) + standIn, end];
+        result += text.slice(position, start) + standIn;
+        position = end;
       }
       return this.#mask(result + text.slice(position));
     };
@@ -64,9 +90,15 @@ export class StandIns {
       ...turn,
       input: replace(turn.input),
       answer: turn.answer && replace(turn.answer),
-      calls: turn.calls.map(({ name, args, result }) => ({ name, ...maskDeep({ args, result }, replace) })),
+      calls: turn.calls.map(({ name, args, result }) => ({
+        name,
+        args: redactData(args, replace) as JsonObject,
+        result: redactData(result, replace),
+      })),
     }));
-    return { ...conversation, turns: redacted, names: [], standIns: [...standIns] };
+    // In place of a role, a log may have the sender's address.
+    const unknownRoles = conversation.unknownRoles?.map((role) => replace(role));
+    return { ...conversation, turns: redacted, names: [], unknownRoles, standIns: [...standIns] };
   }
 
   /** Such as `2 e-mail addresses, 1 name`, or nothing. */

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { groupBy } from '../core/lists.js';
+import { groupBy, sum } from '../core/lists.js';
 import { listWords } from '../text/facts.js';
 import { foldLetters } from '../text/letters.js';
 import { Cover } from './cover.js';
@@ -39,7 +39,7 @@ const toKey = ({ question }: Opening): string =>
 /** Priority sampling: each is kept by its weight and a hash of its text, and then stands for those that are not. */
 function sample(groups: [string, Opening[]][]): Omit<Question, 'text'>[] {
   const weighed = groups.map(([key, openings]) => {
-    const weight = openings.reduce((total, { rating }) => total + (rating === 'bad' ? BAD_WEIGHT : 1), 0);
+    const weight = sum(openings, ({ rating }) => (rating === 'bad' ? BAD_WEIGHT : 1));
     const luck = groups.length > MOST_QUESTIONS ? createHash('sha1').update(key).digest().readUInt32BE() / 2 ** 32 : 1;
     return { openings, weight, priority: weight / luck };
   });
@@ -74,7 +74,7 @@ export function chooseTopics(
 ): { topics: Topic[]; covered: number } {
   const { near, same } = likeness;
   const cover = new Cover(likeness, questions.length);
-  const sumTraffic = (some: Question[]): number => some.reduce((total, { traffic }) => total + traffic, 0);
+  const sumTraffic = (some: Question[]): number => sum(some, ({ traffic }) => traffic);
   const covered = sumTraffic(questions.filter((_, index) => cover.getLikeness(index) >= near)) / sumTraffic(questions);
   const isOpen = questions.map((_, index) => !onlyUncovered || cover.getLikeness(index) < near);
   // A crowded topic would otherwise get many cases before a small one got its first.
@@ -90,7 +90,8 @@ export function chooseTopics(
   const nameTopic = createNamer(questions);
   const topics = cover.choose(count, weights, onlyUncovered ? near : same).map((row): Topic => {
     const own = cover.listOwned(row).filter((index) => cover.getLikeness(index) >= near && isOpen[index]);
-    const [question, members] = [questions[row] as Question, own.map((index) => questions[index] as Question)];
+    const question = questions[row] as Question;
+    const members = own.map((index) => questions[index] as Question);
     return { question, name: nameTopic(question, members), conversations: Math.round(sumTraffic(members)) };
   });
   return { topics: topics.sort((a, b) => b.conversations - a.conversations), covered };
@@ -113,11 +114,7 @@ function createNamer(questions: Question[]): (question: Question, members: Quest
       Math.log((1 + questions.length) / (everywhere.get(word) ?? 1)) *
       Math.min(word.length, 6) ** 2;
     const best = words.toSorted((a, b) => score(b) - score(a)).slice(0, WORDS_IN_A_NAME);
-    return (
-      words
-        .filter((word) => best.includes(word))
-        .join('-')
-        .slice(0, 50) || 'other'
-    );
+    const name = words.filter((word) => best.includes(word)).join('-');
+    return name.slice(0, 50) || 'other';
   };
 }

@@ -1,4 +1,4 @@
-import { asObject, asObjects, asString, isObject, type JsonObject } from '../core/json.js';
+import { asObject, asObjects, asString, isContainer, isObject, type JsonObject } from '../core/json.js';
 import { isToolSpan, readCalls as readTracedCalls } from '../targets/traces/conventions.js';
 import { listRawSpans, readPairs, readSpan, type Span } from '../targets/traces/otlp.js';
 import { type LogEntry, type LogFormat, toKey, toTime } from './entry.js';
@@ -19,14 +19,11 @@ function joinSides(asked: LoggedMessage[], answered: LoggedMessage[]): LoggedMes
   return answered.some(({ role }) => role === 'user') ? answered : [...asked, ...answered];
 }
 
-function readStep({
-  type,
-  isRoot,
-  name,
-  input,
-  output,
-}: Step): Pick<LogEntry, 'kind' | 'messages' | 'calls' | 'offeredTools'> {
+type StepEntry = Pick<LogEntry, 'kind' | 'messages' | 'calls' | 'offeredTools'>;
+
+function readStep({ type, isRoot, name, input, output }: Step): StepEntry {
   if (/^tool$/i.test(asString(type))) {
+    if (!name) return { kind: 'detail' };
     const [args, result] = [asObject(decode(input)), decode(output)];
     const inner = asObject(result).output ?? result;
     const [wrapped] = isObject(inner) && 'content' in inner ? readMessage({ ...inner, role: 'tool' }).results : [];
@@ -56,15 +53,17 @@ const langfuse: LogFormat = {
     const isObservation = 'traceId' in row && 'type' in row;
     if (!isObservation && !('id' in row && 'timestamp' in row && 'sessionId' in row && 'input' in row))
       return undefined;
-    const isRoot = !isObservation || String(row.isRootObservation) === 'true';
+    const isRoot =
+      !isObservation ||
+      String(row.isRootObservation) === 'true' ||
+      (!row.parentObservationId && !/^generation$/i.test(asString(row.type)));
     // An export has each score as a column of its own, which holds a list.
     const columns = Object.entries(row).filter(
       ([key, value]) => !/^(tags|input|output|scores|observations|comments)$/.test(key) && Array.isArray(decode(value)),
     );
     const listed = asObjects(row.scores).map(({ name, value }) => [name, value]);
-    const isTop = isRoot || (!row.parentObservationId && !/^generation$/i.test(asString(row.type)));
     const entry: LogEntry = {
-      ...readStep({ type: row.type, isRoot: isTop, name: row.name, input: row.input, output: row.output }),
+      ...readStep({ type: row.type, isRoot, name: row.name, input: row.input, output: row.output }),
       conversation: toKey(row.sessionId),
       trace: toKey(row.traceId ?? row.id),
       time: toTime(row.startTime ?? row.timestamp),
@@ -104,7 +103,7 @@ const langsmith: LogFormat = {
 
 /** Nested attributes as dotted keys, which is how a span has them. */
 function flatten(value: unknown, key: string, into: JsonObject): JsonObject {
-  if (typeof value !== 'object' || value === null || /\.(value|arguments|json_schema)$|^gen_ai\..*messages$/.test(key))
+  if (!isContainer(value) || /\.(value|arguments|json_schema)$|^gen_ai\..*messages$/.test(key))
     return Object.assign(into, { [key]: value });
   for (const [name, inner] of Object.entries(value)) flatten(inner, key ? `${key}.${name}` : name, into);
   return into;
@@ -139,25 +138,37 @@ function readEvaluation(attributes: JsonObject): JsonObject {
   return name ? { [asString(name)]: attributes[`${score}.value`] ?? attributes[`${score}.label`] } : {};
 }
 
-function readTracedSpan(span: Span, time: number | undefined, events: JsonObject[] = []): LogEntry {
-  const { attributes } = span;
+function readSpanStep(span: Span): StepEntry {
+  const { attributes, name } = span;
+  if (isToolSpan(span)) {
+    const calls = readTracedCalls([span]);
+    return {
+      kind: 'detail',
+      calls: calls.map((call) => ({ name: call.name, args: asObject(call.args), result: decode(call.result) })),
+    };
+  }
   const readSide = (side: 'input' | 'output'): unknown =>
     attributes[`gen_ai.${side}.messages`] ?? collect(attributes, `llm.${side}_messages`);
-  const [asked, answered] = [findMessages(readSide('input'), 'user'), findMessages(readSide('output'), 'assistant')];
-  const [input, output] = [attributes['input.value'], attributes['output.value']];
-  const calls = isToolSpan(span)
-    ? readTracedCalls([span]).map(({ name, args, result }) => ({ name, args: asObject(args), result: decode(result) }))
-    : undefined;
-  const step = calls
-    ? { kind: 'detail' as const, calls }
-    : asked.length > 0
-      ? { kind: span.parentId ? ('model' as const) : ('request' as const), messages: joinSides(asked, answered) }
-      : readStep({ type: '', isRoot: !span.parentId, name: span.name, input, output });
+  const isRoot = !span.parentId;
+  const asked = findMessages(readSide('input'), 'user');
+  if (asked.length === 0)
+    return readStep({ type: '', isRoot, name, input: attributes['input.value'], output: attributes['output.value'] });
+  return {
+    kind: isRoot ? 'request' : 'model',
+    messages: joinSides(asked, findMessages(readSide('output'), 'assistant')),
+  };
+}
+
+function readTracedSpan(span: Span, time: number | undefined, events: JsonObject[] = []): LogEntry {
+  const { attributes } = span;
   const offered = collect(attributes, 'llm.tools').map((tool) => asObject(asObject(tool).tool).json_schema);
   return {
-    ...step,
+    ...readSpanStep(span),
     conversation: toKey(attributes['gen_ai.conversation.id'] ?? attributes['session.id']),
-    ...{ trace: toKey(span.traceId), id: toKey(span.id), time, attributes },
+    trace: toKey(span.traceId),
+    id: toKey(span.id),
+    time,
+    attributes,
     scores: Object.assign({}, ...[attributes, ...events].map(readEvaluation)),
     names: listNames(attributes),
     offeredTools: listToolNames([...offered, ...toList(attributes['gen_ai.tool.definitions'])]),
@@ -194,8 +205,14 @@ const openInference: LogFormat = {
     );
     const written = { ...asObject(decode(row.attributes)), ...Object.fromEntries(columns) };
     const span: Span = {
-      ...{ traceId, id: toKey(context.span_id ?? row['context.span_id']) ?? '', parentId: toKey(row.parent_id) ?? '' },
-      ...{ name: asString(row.name), isClient: false, isCut: false, start: 0n, end: 0n },
+      traceId,
+      id: toKey(context.span_id ?? row['context.span_id']) ?? '',
+      parentId: toKey(row.parent_id) ?? '',
+      name: asString(row.name),
+      isClient: false,
+      isCut: false,
+      start: 0n,
+      end: 0n,
       attributes: flatten(written, '', { 'openinference.span.kind': row.span_kind }),
     };
     return [readTracedSpan(span, toTime(row.start_time))];

@@ -182,3 +182,13 @@ test.each([
   expect(cases).toHaveLength(1);
   expect(JSON.stringify(cases)).not.toMatch(personal);
 });
+
+test("a name that is introduced later, and a sender's address, reach no id, tag or note", async () => {
+  const messages = [
+    ...talk('Nadia needs a refund', 'Who?').messages,
+    { from: 'maria@mail.example', text: 'Hm' },
+    ...talk('My name is Nadia Haddad', 'You get $19.').messages,
+  ];
+  const { cases } = await withLog({ files: { 'log.jsonl': JSON.stringify({ messages }) } }).json('draft', 'log.jsonl');
+  expect(cases).toMatchObject([{ id: 'alex-needs-refund', 'x-note': expect.stringContaining('person1@example.com') }]);
+});

@@ -15,7 +15,7 @@ async function read(file, text, request) {
 const toLines = (rows) => rows.map((row) => JSON.stringify(row)).join('\n');
 
 test.each(EXPORTS)('%s gives the turns, the calls and the rating', async (_, file, text, hasCalls) => {
-  for (const saved of [text, `\ufeff${text.replaceAll('\n', '\r\n')}\r\n`]) {
+  for (const saved of [text, `\ufeff${text.replaceAll('\n', '\r\n')}\r\n`, text.replaceAll('\n', '\r')]) {
     const { conversations, unread } = await read(file, saved);
     const turns = [
       { input: FIRST, answer: SHIPPED, calls: hasCalls ? [CALL] : [] },
@@ -34,7 +34,53 @@ test('lines that cannot be read are counted, and only the first are named', asyn
   ].join('\n');
   const { openings, unread } = await read('log.jsonl', text);
   expect(openings.map(({ question }) => question)).toEqual(['One', 'Two']);
-  expect(unread).toEqual(['log.jsonl: 2001 lines could not be read: lines 2, 3, 4, 5, 6 and 1996 more.']);
+  expect(unread).toEqual([
+    'log.jsonl: 2001 lines could not be read: lines 2, 3, 4, 5, 6 and 1996 more. The first holds no question or message.',
+  ]);
+});
+
+test('a CRLF that two chunks share ends one line', async () => {
+  const line = (length) => JSON.stringify({ question: 'x'.repeat(length - 15) });
+  const { unread } = await read('log.jsonl', `${line(2 ** 18 - 1)}\r\n{"question": NaN}\r\n`);
+  expect(unread).toEqual(['log.jsonl: 1 line could not be read: line 2. It is not valid JSON.']);
+});
+
+const TWO_CHATS = 'a,user,Where?\na,bot,Here.\nb,customer,When?\nb,assistant,Now.';
+const WITH_RESULTS = [
+  { question: 'Where?', answer: 'Here.', results: [{ text: 'A chunk' }] },
+  { message: 'When?', reply: 'Now.', items: [] },
+];
+
+test.each([
+  ['log.csv', `session_id,role,content\n${TWO_CHATS}`],
+  ['log.csv', `Conversation ID,Role,Message\n${TWO_CHATS}`],
+  ['log.csv', `THREADID,SENDER,CONTENT\n${TWO_CHATS}`],
+  ['log.csv', 'question,answer,role\nWhere?,Here.,customer\nWhen?,Now.,admin'],
+  ['log.csv', 'Chat export\n\nFrage,Die Antwort\nWhere?,Here.\nWhen?,Now.', ['Frage=input', 'Die Antwort=answer']],
+  ['log.jsonl', toLines(WITH_RESULTS)],
+])('%s with %j holds two conversations', async (file, text, map) => {
+  expect(await read(file, text, { map })).toMatchObject({
+    conversations: [{ turns: [{ input: 'Where?', answer: 'Here.' }] }, { turns: [{ input: 'When?', answer: 'Now.' }] }],
+    unread: [],
+  });
+});
+
+test('rows above the header are reported', async () => {
+  const { unread } = await read('log.csv', 'Why?,Because.\nquestion,answer\nWhere?,Here.');
+  expect(unread).toEqual([expect.stringContaining('The header is on line 2')]);
+});
+
+test.each([['question;rating\nWhere?;1,5\nWhen?;4,5'], ['Input,User Feedback\nWhere?,[0]\nWhen?,[1]']])(
+  'the ratings in %j are read',
+  async (text) => {
+    expect((await read('log.csv', text)).openings.map(({ rating }) => rating)).toEqual(['bad', 'good']);
+  },
+);
+
+test.each(['maria.keller@mail.example', '4111 1111 1111 1111'])('an opening is not cut inside %s', async (value) => {
+  const start = 'Help me. '.repeat(43);
+  const { openings } = await read('log.jsonl', JSON.stringify({ question: `${start}${value} is mine` }));
+  expect(openings[0].question).toBe(start.slice(0, -2));
 });
 
 test('--map names the columns, --where filters and --rating names the score', async () => {
@@ -101,6 +147,19 @@ test.each([
   'Wait 3-5 days, from 09:30 to 17:00',
   'Version 10.15.7, ticket #12345678',
 ])('%s is left as it is', (text) => expect(redact(text).input).toBe(text));
+
+test("in a tool's data, the key tells what a value is", () => {
+  const result = { phone: '4155551234', mobileNumber: 4155559876, card_cvv: '737', password: 'Summer2024!' };
+  const harmless = { hotel_id: 4155550000, mobile: true, phone_model: 'X1' };
+  const calls = [{ name: 'find', args: harmless, result: [result] }];
+  expect(new StandIns([]).redact({ turns: [{ input: 'Hi', calls }], names: [] }).turns[0].calls).toEqual([
+    {
+      name: 'find',
+      args: harmless,
+      result: [{ phone: '5555550101', mobileNumber: '5555550102', card_cvv: 'xxx', password: 'xxxxxxxxxxx' }],
+    },
+  ]);
+});
 
 test('a value keeps its stand-in through a conversation, and two values get two', () => {
   const turn = redact('Nadia here: a@shop.example, not b@shop.example', 'Thanks Nadia, I wrote to A@shop.example', [
