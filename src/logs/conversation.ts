@@ -1,4 +1,5 @@
 import { groupBy } from '../core/lists.js';
+import { normalizeText } from '../text/words.js';
 import type { LogEntry } from './entry.js';
 import type { LoggedCall, LoggedMessage } from './messages.js';
 
@@ -69,7 +70,10 @@ export function joinEntries(unsorted: LogEntry[]): LoggedTurn[] {
   const getStart = (trace: LogEntry[]): number => (isTimed && trace.find(({ time }) => time)?.time) || 0;
   for (const trace of [...traces.values()].sort((a, b) => getStart(a) - getStart(b))) {
     const read = readTrace(trace);
-    const repeated = read.length > 1 ? read.findLastIndex(({ input }) => input === turns.at(-1)?.input) : -1;
+    const previous = read.length > 1 ? turns.at(-1) : undefined;
+    const repeated = previous
+      ? read.findLastIndex(({ input }) => normalizeText(input) === normalizeText(previous.input))
+      : -1;
     turns.push(...read.slice(Math.min(repeated + 1, read.length - 1)));
   }
   return turns;

@@ -243,8 +243,11 @@ export async function openLog({ files, cwd, map = [], where = [], rating }: LogR
   }
   ratings.requireNamed();
 
+  const hasUnknownRole = entries.some(({ messages = [] }) => messages.some(({ role }) => !isKnownRole(role)));
   const all = groupEntries(entries).flatMap((own) => readOpening(own, ratings) ?? []);
   if (all.length === 0) {
+    if (hasUnknownRole)
+      notes.push('Some messages have a role that is not known. Call the two sides user and assistant.');
     const keys = unknownKeys.length > 0 ? ` Its keys are: ${unknownKeys.slice(0, 20).join(', ')}.` : '';
     const message = `No user message was found. Give an export, or lines such as { "messages": [{ "role": "user", "content": "…" }] }, or name the question's column with --map COLUMN=input.${keys}`;
     throw new InvalidInput([{ file: files.join(', '), message }, ...notes.map((note) => ({ message: note }))]);

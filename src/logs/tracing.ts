@@ -192,7 +192,7 @@ const openInference: LogFormat = {
   read(row) {
     if ('annotator_kind' in row) {
       const { score, label } = asObject(row.result);
-      const scores = row.annotator_kind === 'HUMAN' ? { [asString(row.name)]: score ?? label } : {};
+      const scores = /human/i.test(asString(row.annotator_kind)) ? { [asString(row.name)]: score ?? label } : {};
       const [about, trace, conversation] = [row.span_id, row.trace_id, row.session_id].map(toKey);
       return [{ kind: 'detail', about, trace, conversation, scores }];
     }

@@ -15,7 +15,11 @@ async function read(file, text, request) {
 const toLines = (rows) => rows.map((row) => JSON.stringify(row)).join('\n');
 
 test.each(EXPORTS)('%s gives the turns, the calls and the rating', async (_, file, text, hasCalls) => {
-  for (const saved of [text, `\ufeff${text.replaceAll('\n', '\r\n')}\r\n`, text.replaceAll('\n', '\r')]) {
+  for (const saved of [
+    text.replace('HUMAN', 'human'),
+    `\ufeff${text.replaceAll('\n', '\r\n')}\r\n`,
+    text.replaceAll('\n', '\r'),
+  ]) {
     const { conversations, unread } = await read(file, saved);
     const turns = [
       { input: FIRST, answer: SHIPPED, calls: hasCalls ? [CALL] : [] },
@@ -65,6 +69,12 @@ test.each([
   });
 });
 
+test('a request that repeats a question with other spacing adds no turn', async () => {
+  const [, file, text] = EXPORTS.find(([name]) => name.startsWith('logged requests'));
+  const { conversations } = await read(file, text.replace(FIRST, `${FIRST}\\n`));
+  expect(conversations[0].turns.map(({ answer }) => answer)).toEqual([SHIPPED, SOON]);
+});
+
 test('rows above the header are reported', async () => {
   const { unread } = await read('log.csv', 'Why?,Because.\nquestion,answer\nWhere?,Here.');
   expect(unread).toEqual([expect.stringContaining('The header is on line 2')]);
@@ -103,6 +113,7 @@ test.each([
   ['{"question": "Where?"}', { where: ['channel=web'] }, /None of the 1 conversation has channel=web/],
   ['{"question": "Where?", "stars": 1}', { rating: 'strs' }, /no score named "strs". It has: stars/],
   ['{"question": "Where?"}', { map: ['a=imput'] }, /Did you mean input/],
+  ['{"role": "Kunde", "content": "Wo?"}', {}, /a role that is not known/],
   [Buffer.from('{"question": "café"}\n', 'latin1'), {}, /not UTF-8/],
 ])('%s with %j is refused', (text, request, message) =>
   expect(read('log.jsonl', text, request)).rejects.toThrow(message),
