@@ -52,7 +52,7 @@ export class Ratings {
     for (const [name, value] of Object.entries(scores)) {
       const score = readScore(value);
       if (score === undefined) continue;
-      this.#highest.set(name, Math.max(this.#highest.get(name) ?? 0, Number(score)));
+      this.#highest.set(name, Math.max(this.#highest.get(name) ?? 0, typeof score === 'number' ? score : 0));
       if (this.#counts(name)) kept = { ...kept, [name]: score };
     }
     return kept;
@@ -79,7 +79,14 @@ export class Ratings {
 
   describe(bad: number): string {
     const { names, used } = this;
-    if (used.length > 0) return `${counted(bad, 'conversation')} went badly, going by ${used.slice(0, 5).join(', ')}.`;
+    if (used.length > 0) {
+      // An export of one-star conversations looks the same as one of thumbs up.
+      const isUnsure = bad === 0 && used.some((name) => this.#highest.get(name) === 1);
+      const doubt = isUnsure
+        ? ' A 1 counts as good, since none is higher. If it means one star, replace it by "bad".'
+        : '';
+      return `${counted(bad, 'conversation')} went badly, going by ${used.slice(0, 5).join(', ')}.${doubt}`;
+    }
     const hint = ` If one of its scores is that, name it with --rating: ${names.slice(0, 10).join(', ')}.`;
     return `No rating by users was found.${names.length > 0 ? hint : ''}`;
   }

@@ -75,6 +75,10 @@ test('a request that repeats a question with other spacing adds no turn', async 
   expect(conversations[0].turns.map(({ answer }) => answer)).toEqual([SHIPPED, SOON]);
 });
 
+test('ratings that are all 1 are named as unclear', async () => {
+  expect((await read('log.csv', 'question,csat\nWhere?,1')).aboutRatings).toContain('A 1 counts as good');
+});
+
 test('rows above the header are reported', async () => {
   const { unread } = await read('log.csv', 'Why?,Because.\nquestion,answer\nWhere?,Here.');
   expect(unread).toEqual([expect.stringContaining('The header is on line 2')]);
