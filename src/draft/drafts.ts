@@ -6,7 +6,7 @@ import type { LoggedTurn } from '../logs/conversation.js';
 import type { Log, LoggedConversation, Opening } from '../logs/log.js';
 import type { StandIns } from '../logs/stand-ins.js';
 import type { Topic } from '../logs/topics.js';
-import { asked, type NewCase, supplied } from '../scaffold/new-case.js';
+import { type NewCase, omitEmpty, writeTurns } from '../scaffold/new-case.js';
 import { counted } from '../text/words.js';
 import { keepCatching } from './proof.js';
 import { chooseTurns, listToolResults, type Proposal, proposeChecks, proposeRemedies } from './proposals.js';
@@ -105,9 +105,9 @@ export function writeCase(draft: DraftCase, conversations: number, setup: Setup<
   const share = (100 * topic.conversations) / conversations;
   const unchecked =
     proposals.length === 0 ? ['It has no check, so it is not scored. Say what a right answer holds.'] : [];
-  return supplied({
+  return omitEmpty({
     id,
-    ...asked(turns.map(({ input }) => ({ input }))),
+    ...writeTurns(turns.map(({ input }) => ({ input }))),
     must_contain: list('must_contain').slice(0, proposals.some(({ isKeyword }) => isKeyword) ? 1 : MOST_PHRASES),
     must_not_contain: list('must_not_contain'),
     rubric: list('rubric'),

@@ -1,6 +1,6 @@
 import { InvalidInput } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
-import { type NewTurn, supplied } from '../scaffold/new-case.js';
+import { type NewTurn, omitEmpty } from '../scaffold/new-case.js';
 import { type Criteria, readCriteria, readRubrics } from './adk-criteria.js';
 import { type Draft, type Importer, readExpectedTools } from './importer.js';
 import { hasContent, isTrue, readList, readSnakeCased, readText } from './loose-values.js';
@@ -40,15 +40,11 @@ function readTurns(invocations: unknown, criteria: Criteria, notes: string[]): N
     }
     noteUnknown(turn, KNOWN_IN_TURN, notes);
     if (readParts(turn.user_content).some((part) => part.inline_data ?? part.file_data)) {
-      notes.push(`dropped an image or a file from turn ${index + 1}: a case sends text only`);
+      notes.push(`dropped an image or a file from turn ${index + 1}: add it under attachments`);
     }
-    if (
-      hasContent(
-        turn.expected_intermediate_agent_responses ?? readSnakeCased(turn.intermediate_data).intermediate_responses,
-      )
-    ) {
+    const { intermediate_responses } = readSnakeCased(turn.intermediate_data);
+    if (hasContent(turn.expected_intermediate_agent_responses ?? intermediate_responses))
       notes.push("dropped the sub-agents' intermediate responses: only the final answer is checked");
-    }
     return {
       input,
       expected_output: readText(turn.reference) ?? readSpokenText(turn.final_response),
@@ -63,7 +59,8 @@ function toDraft(evalCase: unknown, criteria: Criteria): Draft {
   const name = readText(record.eval_id ?? record.name);
   const conversation = record.conversation ?? record.data;
   const scenario = hasContent(conversation) ? {} : readSnakeCased(record.conversation_scenario);
-  const [opening, goal] = [readText(scenario.starting_prompt), readText(scenario.conversation_plan)];
+  const opening = readText(scenario.starting_prompt);
+  const goal = readText(scenario.conversation_plan);
   const persona = readText(readSnakeCased(scenario.user_persona).description ?? scenario.user_persona);
   const notes: string[] = [];
   noteUnknown(record, KNOWN_IN_CASE, notes);
@@ -75,7 +72,7 @@ function toDraft(evalCase: unknown, criteria: Criteria): Draft {
   return {
     name,
     turns: opening ? [{ input: opening }] : readTurns(conversation, criteria, notes),
-    simulated: goal ? supplied({ goal, persona }) : undefined,
+    simulated: goal ? omitEmpty({ goal, persona }) : undefined,
     checks: { rubric: [...readRubrics(record.rubrics), ...criteria.rubric] },
     fields: hasContent(state) ? { state } : {},
     notes,

@@ -6,10 +6,12 @@ import { isTable, readAnyRecords } from '../config/records.js';
 import type { SettingsFile } from '../config/settings/settings.js';
 import { InvalidInput } from '../core/errors.js';
 import { isObject } from '../core/json.js';
+import { groupBy } from '../core/lists.js';
+import { readPair, refuseMapKey } from '../logs/flags.js';
 import { recognizeExport } from '../logs/log.js';
 import { adviseOnCases, hasCheck } from '../scaffold/advice.js';
-import { asked, type NewCase, supplied, writeCasesYaml, writeCaseYaml } from '../scaffold/new-case.js';
-import { bareSpelling, counted, nearestWord, quoteInput, shownPath, snakeCase } from '../text/words.js';
+import { type NewCase, omitEmpty, writeCasesYaml, writeCaseYaml, writeTurns } from '../scaffold/new-case.js';
+import { bareSpelling, counted, shownPath, snakeCase } from '../text/words.js';
 import { adk } from './adk.js';
 import { type Mapped, showMap, toName } from './dataset/columns.js';
 import { datasets } from './dataset/dataset.js';
@@ -25,7 +27,9 @@ import { promptfoo } from './promptfoo/promptfoo.js';
 const IMPORTERS: Importer[] = [promptfoo, adk, ...datasets];
 
 const LOG_KEY = /^(feedback|rating|thumbs\w*|timestamp|created_at|(session|conversation|user)_id)$/;
+/** Nobody writes more conversations than this by hand. */
 const LARGEST_HANDMADE = 200;
+const MOST_NAMED = 5;
 
 interface ImportRequest {
   file: string;
@@ -90,23 +94,15 @@ async function readSource(request: ImportRequest, { folder }: SettingsFile, note
   const named = [inputVar, ...maps.filter(({ key }) => key === 'input').map((map) => map.path)];
   const isQuestion = (header: string): boolean =>
     isQuestionColumn(header) || named.some((name) => name && bareSpelling(name) === bareSpelling(header));
-  const records = unwrapped(await readAnyRecords(path, file, { isQuestion, notes }));
+  const records = unwrapList(await readAnyRecords(path, file, { isQuestion, notes }), notes);
   const isRows = isTable(path) || /\.(jsonl|ndjson)$/i.test(path);
   return { records, path, cwd, settingsFolder: folder, inputVar, maps, code, isTable: isTable(path), isRows };
 }
 
 function readMap(written: string): Mapped {
-  const [, path, typed = ''] = /^\s*(.+?)\s*=\s*([^=]+?)\s*$/s.exec(written) ?? [];
-  if (path === undefined) {
-    throw new InvalidInput(`--map takes COLUMN=KEY, as in --map Answer=expected_output; found ${quoteInput(written)}.`);
-  }
+  const [path, typed] = readPair(written, '--map takes COLUMN=KEY, as in --map Answer=expected_output');
   const key = NESTED_KEY.test(typed) ? typed : MAPPABLE_KEYS.find((known) => known === snakeCase(typed));
-  if (key) return { path, key };
-  const nearest = nearestWord(typed, MAPPABLE_KEYS);
-  const fix = nearest
-    ? `Did you mean ${nearest}?`
-    : `The column comes first, and then one of: ${MAPPABLE_KEYS.join(', ')}.`;
-  throw new InvalidInput(`--map cannot fill ${quoteInput(typed)}, which is not a key of a case. ${fix}`);
+  return { path, key: key ?? refuseMapKey(typed, MAPPABLE_KEYS) };
 }
 
 function collectKeys(records: unknown[]): Set<string> {
@@ -115,16 +111,16 @@ function collectKeys(records: unknown[]): Set<string> {
 }
 
 /** Teams often keep the list under a key, with a title or a version beside it. */
-function unwrapped(records: unknown[]): unknown[] {
+function unwrapList(records: unknown[], notes: string[]): unknown[] {
   if (records.length !== 1) return records;
   const keys = collectKeys(records);
   const lists = Object.entries(readMapping(records[0])).filter(
     (entry): entry is [string, unknown[]] => Array.isArray(entry[1]) && entry[1].some(isObject),
   );
   const usual = /^(goldens|(test_)?cases|samples|examples|dataset|questions|data|items|events|tests)$/;
-  const [name = '', list] =
-    lists.find(([key]) => usual.test(snakeCase(key))) ?? (lists.length === 1 ? lists[0] : []) ?? [];
-  if (!list) return records;
+  const chosen = lists.length === 1 ? lists[0] : lists.find(([key]) => usual.test(snakeCase(key)));
+  if (!chosen) return records;
+  const [name, list] = chosen;
   const beside = new Set([...keys].filter((key) => key !== snakeCase(name)));
   const inner = collectKeys(list);
   const isOwnShape =
@@ -133,7 +129,13 @@ function unwrapped(records: unknown[]): unknown[] {
     (adk.recognises(keys) && (!keys.has('data') || inner.has('query')));
   const isOneCase =
     [...beside].some(isQuestionColumn) || /^(turns|messages|conversation|inputs?|user_input|scenarios)$/i.test(name);
-  return isOwnShape || isOneCase ? records : list;
+  if (isOwnShape || isOneCase) return records;
+  const others = lists.filter((other) => other !== chosen).map(([key]) => key);
+  if (others.length > 0)
+    notes.push(
+      `Read the list under ${name}, and not ${others.join(', ')}. Save any other cases in a file of their own.`,
+    );
+  return list;
 }
 
 /** A log's answers are not known to be right, and its questions repeat and hold personal data. */
@@ -172,9 +174,9 @@ function chooseImporter({ records, inputVar, maps, path }: Source, file: string)
 
 /** The cases are printed, so their paths are written from the folder in which the settings look for cases. */
 function placeAttachments(draft: Draft, { path }: Source, { folder, casePatterns }: SettingsFile): void {
+  if (!draft.attachments?.length) return;
   const [first = 'agent-tests'] = casePatterns ?? [];
   const home = resolve(folder, extname(first) === '' ? first : dirname(first));
-  if (!draft.attachments?.length) return;
   draft.attachments = draft.attachments.map((name) => shownPath(resolve(dirname(path), name), home));
   draft.notes.push(`its attachments have paths for a case file in ${shownPath(home, folder)}`);
 }
@@ -192,10 +194,14 @@ function toEntry(
 ): Entry {
   if (turns.length === 0 && !simulated)
     return { id, written: undefined, notes: [`left out: ${notes[0] ?? 'it has no question'}`] };
-  const question = asked(turns.map((turn) => withoutBlanks(turn, notes)));
-  const own = supplied(withoutBlanks(checks, notes));
+  const checkedTurns = turns.map((turn) => withoutBlanks(turn, notes));
+  const own = omitEmpty(withoutBlanks(checks, notes));
+  const shortest = writeTurns(checkedTurns);
+  // A lone turn is written as the case itself, unless both have a check under the same key.
+  const collides = Object.keys(own).some((key) => key !== 'rubric' && key in shortest);
+  const question: NewCase = collides ? { turns: checkedTurns.map(omitEmpty) } : shortest;
   const rubric = [...(question.rubric ?? []), ...(own.rubric ?? [])];
-  const written = supplied({
+  const written = omitEmpty({
     id,
     prior_messages: prior,
     ...question,
@@ -206,7 +212,7 @@ function toEntry(
     tags,
     fields,
   });
-  const withoutLimits = supplied({ ...written, max_latency: undefined, max_cost: undefined });
+  const withoutLimits = omitEmpty({ ...written, max_latency: undefined, max_cost: undefined });
   if (hasCheck(withoutLimits)) return { id, written, notes };
   if (!hasCheck(written))
     return { id, written, notes: [...notes, 'it has no check, so it will be asked but not scored'] };
@@ -259,19 +265,16 @@ async function leaveOutInvalid(entries: Entry[]): Promise<void> {
   }
 }
 
-const MOST_NAMED = 5;
-
 /** Each note is given once, with the cases that it holds for. */
 function groupNotesByCase(entries: Entry[]): string[] {
-  const idsByNote = new Map<string, string[]>();
-  for (const { id, notes } of entries) {
-    for (const note of new Set(notes)) {
-      if (!idsByNote.has(note)) idsByNote.set(note, []);
-      idsByNote.get(note)?.push(id);
-    }
-  }
-  return Array.from(idsByNote, ([note, ids]) => {
-    if (ids.length > 1 && ids.length === entries.length) return `Every case: ${note}`;
-    return `${ids.length > MOST_NAMED ? `${counted(ids.length, 'case')} (${ids.slice(0, MOST_NAMED).join(', ')}, …)` : ids.join(', ')}: ${note}`;
+  const all = entries.flatMap(({ id, notes }) => [...new Set(notes)].map((note) => ({ id, note })));
+  const byNote = groupBy(all, ({ note }) => note);
+  return Array.from(byNote, ([note, same]) => {
+    if (same.length > 1 && same.length === entries.length) return `Every case: ${note}`;
+    const named = same
+      .slice(0, MOST_NAMED)
+      .map(({ id }) => id)
+      .join(', ');
+    return `${same.length > MOST_NAMED ? `${counted(same.length, 'case')} (${named}, …)` : named}: ${note}`;
   });
 }

@@ -52,7 +52,7 @@ export interface Importer {
   convert(source: Source, notes: string[]): Draft[] | Promise<Draft[]>;
 }
 
-export const leftOut = (reason: string, name?: string): Draft => ({ name, turns: [], checks: {}, notes: [reason] });
+export const leaveOut = (reason: string, name?: string): Draft => ({ name, turns: [], checks: {}, notes: [reason] });
 
 /** Undefined when not supplied, which differs from an empty list: no calls. */
 export function readExpectedTools(value: unknown, notes: string[]): NewChecks['expected_tools'] {

@@ -1,5 +1,5 @@
 import type { ExpectedTool } from '../config/cases/schema.js';
-import { isObject, type JsonObject } from '../core/json.js';
+import { asObject, isContainer, isObject, type JsonObject } from '../core/json.js';
 import { splitItems } from '../schema/collections.js';
 import { snakeCase } from '../text/words.js';
 import { parseLiteral } from './literal.js';
@@ -10,12 +10,12 @@ export const isSupplied = (value: unknown): boolean =>
   value !== undefined && value !== null && (typeof value !== 'string' || value.trim() !== '');
 
 export const hasContent = (value: unknown): boolean =>
-  isSupplied(value) && (typeof value !== 'object' || Object.keys(value ?? {}).length > 0);
+  isContainer(value) ? Object.keys(value).length > 0 : isSupplied(value);
 
 export const isTrue = (value: unknown): boolean => /^true$/i.test(String(value));
 
 /** The list or mapping that a text spells, or else the value itself. */
-export const decoded = (value: unknown): unknown =>
+export const decodeLiteral = (value: unknown): unknown =>
   typeof value === 'string' ? (parseLiteral(value) ?? value) : value;
 
 export function readText(value: unknown): string | undefined {
@@ -25,7 +25,7 @@ export function readText(value: unknown): string | undefined {
 
 /** A lone value is a list of one, unless it is text that `separator` divides. */
 export function readList(value: unknown, separator?: string | RegExp): unknown[] {
-  const list = decoded(value);
+  const list = decodeLiteral(value);
   if (Array.isArray(list)) return list.filter(isSupplied);
   if (typeof list !== 'string' || separator === undefined) return [list].filter(isSupplied);
   return list
@@ -36,16 +36,13 @@ export function readList(value: unknown, separator?: string | RegExp): unknown[]
 
 /** A list as JSON or as Python prints it, or else one item a line. */
 export const readItems = (value: unknown): unknown[] =>
-  typeof decoded(value) === 'string' ? splitItems(String(value)) : readList(value);
+  typeof decodeLiteral(value) === 'string' ? splitItems(String(value)) : readList(value);
 
-export const readTexts = (value: unknown, separator?: string): string[] =>
+export const readTexts = (value: unknown, separator?: string | RegExp): string[] =>
   readList(value, separator).flatMap((item) => readText(item) ?? []);
 
 /** With its keys as written. */
-export function readMapping(value: unknown): JsonObject {
-  const mapping = decoded(value);
-  return isObject(mapping) ? mapping : {};
-}
+export const readMapping = (value: unknown): JsonObject => asObject(decodeLiteral(value));
 
 /** With its keys in snake case, and without those that are null or blank. */
 export function readSnakeCased(value: unknown): JsonObject {

@@ -3,6 +3,8 @@ import type { NewCase } from '../scaffold/new-case.js';
 import type { Draft } from './importer.js';
 import { readList, readSnakeCased } from './loose-values.js';
 
+const LOST_MEDIA = 'dropped an image or a file: add it under attachments';
+
 /** A message whose keys may be spelled in any way, or that is written as Python prints it. */
 export const readMessage = (value: unknown): LoggedMessage =>
   readLoggedMessage(Array.isArray(value) ? value : readSnakeCased(value));
@@ -16,14 +18,15 @@ export function listUserTurns(value: unknown, notes: string[]): { input: string 
   const checks = new Set(keys.filter((key) => /^(expect|must|should|forbid|assert|rubric)/.test(key)));
   if (checks.size > 0)
     notes.push(`dropped ${[...checks].join(', ')} from its messages: write them as checks of a turn`);
-  if (asked.some(({ hasMedia }) => hasMedia)) notes.push('dropped an image or a file: add it under attachments');
+  if (asked.some(({ hasMedia }) => hasMedia)) notes.push(LOST_MEDIA);
   return asked.flatMap(({ text }) => (text === undefined ? [] : { input: text }));
 }
 
-const isMessage = (item: unknown): boolean =>
-  typeof item === 'object' &&
-  /^(user|assistant|system)$/.test(readMessage(item).role) &&
-  readMessage(item).text !== undefined;
+function isMessage(item: unknown): boolean {
+  if (typeof item !== 'object') return false;
+  const { role, text } = readMessage(item);
+  return /^(user|assistant|system)$/.test(role) && text !== undefined;
+}
 
 export const isChat = (value: unknown): boolean => readList(value).some(isMessage);
 
@@ -49,7 +52,7 @@ export function askLastMessage(value: unknown, draft: Draft): void {
     notes.push('the system message is not sent; it is kept as fields.system, for {{fields.system}} in agent.body');
     draft.fields = { ...draft.fields, system };
   }
-  if (messages.some(({ hasMedia }) => hasMedia)) notes.push('dropped an image or a file: add it under attachments');
+  if (messages.some(({ hasMedia }) => hasMedia)) notes.push(LOST_MEDIA);
   draft.turns = question.text === undefined ? [] : [{ input: question.text }];
   draft.prior = toPriorMessages(before, notes);
   const last = messages.at(-1);

@@ -44,7 +44,7 @@ export interface NewCase extends NewChecks {
 }
 
 /** Leaves out what was not supplied. An empty `expected_tools` stays: it means that no tool may be called. */
-export function supplied<T extends object>(written: T): T {
+export function omitEmpty<T extends object>(written: T): T {
   const isEmpty = (value: unknown): boolean => typeof value === 'object' && Object.keys(value ?? {}).length === 0;
   const entries = Object.entries(written).filter(
     ([key, value]) => value !== undefined && (key === 'expected_tools' || !isEmpty(value)),
@@ -53,8 +53,8 @@ export function supplied<T extends object>(written: T): T {
 }
 
 /** The shortest way to write these turns: one turn is a plain `input`, and a turn without checks is its text. */
-export function asked(turns: NewTurn[]): NewCase {
-  const written = turns.map(supplied);
+export function writeTurns(turns: NewTurn[]): NewCase {
+  const written = turns.map(omitEmpty);
   if (written.length === 1) return { ...written[0] };
   return { turns: written.map((turn) => (Object.keys(turn).length === 1 ? turn.input : turn)) };
 }

@@ -313,3 +313,21 @@ test.each([
   const result = await project().cli('import', 'a.csv', '--map', map);
   expect(result).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining(message) });
 });
+
+test('a lone turn and its case both keep their checks', async () => {
+  const record = { turns: [{ question: 'Q', must_include: ['a'] }], must_include: ['b'] };
+  expect((await importFile('a.json', json([record]))).cases).toEqual([
+    { turns: [{ input: 'Q', must_contain: ['a'] }], must_contain: ['b'] },
+  ]);
+});
+
+test('a second list of cases is named as not read', async () => {
+  const { cases, notes } = await importFile('a.json', json({ questions: [QA], adversarial: [{ input: 'R' }] }));
+  expect(cases).toEqual([QA]);
+  expect(notes).toContain('Read the list under questions, and not adversarial.');
+});
+
+test('headers in capitals, whose words have run together, are understood', async () => {
+  const text = 'INPUT,EXPECTEDOUTPUT,STATUS,DATASETNAME\n"""Q""","""A""",ACTIVE,shop\nR,B,ARCHIVED,shop';
+  expect(await importFile('a.csv', text)).toMatchObject({ tool: 'Langfuse', cases: [QA] });
+});

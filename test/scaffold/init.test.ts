@@ -103,7 +103,8 @@ test.each([
 
 test('with --config the cases go beside the settings, and the workflow at the root names them', async () => {
   const project = createProject({ files: { '.git/HEAD': '' } });
-  await project.cli('init', '--config', 'agents/support/gate.yml');
+  const { output } = await project.cli('init', '--config', 'agents/support/gate.yml');
+  expect(output).toContain('--out agents/support/agent-tests/drafted.yml');
   expect(gateStep(project).with).toEqual({ config: 'agents/support/gate.yml' });
   expect(existsSync(join(project.folder, 'agents/support/agent-tests/cases.yml'))).toBe(true);
   expect((await project.cli('validate', '--config', 'agents/support/gate.yml')).code).toBe(0);

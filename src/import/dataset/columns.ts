@@ -1,7 +1,7 @@
 import { InvalidInput } from '../../core/errors.js';
-import { isObject, type JsonObject } from '../../core/json.js';
+import { isContainer, isObject, type JsonObject } from '../../core/json.js';
 import { bareSpelling, quoteInput, snakeCase } from '../../text/words.js';
-import { decoded, isSupplied, readMapping } from '../loose-values.js';
+import { decodeLiteral, isSupplied, readMapping } from '../loose-values.js';
 
 /** One value of a record: a cell, or what a wrapper such as `inputs` holds. */
 export interface Column {
@@ -38,45 +38,40 @@ export function findWrappers(records: JsonObject[], isUsual: (name: string) => b
   return new Set(holders.map(([header]) => header));
 }
 
+const toColumn = (holder: string, key: string, value: unknown, wrapper: Column['wrapper']): Column => ({
+  path: `${holder}.${key}`,
+  name: toName(key),
+  field: key,
+  wrapper,
+  value,
+});
+
 export function listColumns(record: JsonObject, isTable: boolean, wrappers: Set<string>): Column[] {
   const entries = Object.entries(record).filter(([header, value]) => header !== '' && isSupplied(value));
-  // Only a table has to spell a wrapper as text.
-  const open = (value: unknown): JsonObject => (isTable || isObject(value) ? readMapping(value) : {});
-  const wrapsInput = entries.some(([header, value]) => INPUT_WRAPPER.test(toName(header)) && isObject(decoded(value)));
+  const wrapsInput = entries.some(
+    ([header, value]) => INPUT_WRAPPER.test(toName(header)) && isObject(decodeLiteral(value)),
+  );
 
   return entries.flatMap(([path, value]): Column[] => {
     const name = toName(path);
-    const inner = METADATA.test(name) ? readMapping(value) : open(value);
+    // Only a table has to spell a wrapper as text.
+    const inner = isTable || isObject(value) || METADATA.test(name) ? readMapping(value) : {};
     const names = Object.keys(inner).map(toName);
     const unwrap = (wrapper: Column['wrapper'], only?: string): Column[] =>
       Object.entries(inner)
         .filter(([, item]) => isSupplied(item))
-        .map(([key, item]) => ({
-          path: `${path}.${key}`,
-          name: only ?? toName(key),
-          field: key,
-          wrapper,
-          value: item,
-        }));
+        .map(([key, item]) => ({ ...toColumn(path, key, item, wrapper), name: only ?? toName(key) }));
     // As in `expect: { reply: { contains: […] } }`, where the inner keys are checks of the answer.
-    const [replyKey] = Object.keys(inner).filter((key) => /^(reply|answer|response|output)$/i.test(key));
+    const replyKey = Object.keys(inner).find((key) => /^(reply|answer|response|output)$/i.test(key));
     const ofReply =
       OUTPUT_WRAPPER.test(name) && replyKey && isObject(inner[replyKey]) ? Object.entries(inner[replyKey]) : [];
     if (ofReply.length > 0 && ofReply.every(([key]) => /^(not_)?contains(_any|_all)?$/.test(toName(key)))) {
-      const checks = ofReply.map(
-        ([key, item]): Column => ({
-          path: `${path}.${replyKey}.${key}`,
-          name: toName(key),
-          field: key,
-          wrapper: 'output',
-          value: item,
-        }),
-      );
+      const checks = ofReply.map(([key, item]) => toColumn(`${path}.${replyKey}`, key, item, 'output'));
       return [...checks, ...unwrap('output').filter(({ field }) => field !== replyKey)];
     }
     const isMessage = names.includes('role') && names.includes('content');
 
-    if (METADATA.test(name) && isObject(decoded(value))) return unwrap('metadata');
+    if (METADATA.test(name) && isObject(decodeLiteral(value))) return unwrap('metadata');
     if (INPUT_WRAPPER.test(name) && names.length > 0 && !isMessage) {
       return unwrap('input', names.length === 1 ? 'input' : undefined);
     }
@@ -92,8 +87,8 @@ export function listColumns(record: JsonObject, isTable: boolean, wrappers: Set<
 
 /** The value at a column's name or a nested path, such as `input.messages[0].content`, in any spelling. */
 export function findValue(value: unknown, path: string): unknown {
-  const container = decoded(value);
-  if (typeof container !== 'object' || container === null) return undefined;
+  const container = decodeLiteral(value);
+  if (!isContainer(container)) return undefined;
   const wanted = path.replace(/\[(\d+)\]/g, '.$1');
   for (const [key, item] of Object.entries(container)) {
     if (bareSpelling(key) === bareSpelling(path) || bareSpelling(key) === bareSpelling(wanted)) return item;

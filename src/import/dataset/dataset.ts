@@ -1,15 +1,15 @@
 import { isObject, type JsonObject, parseJson } from '../../core/json.js';
-import { supplied } from '../../scaffold/new-case.js';
+import { omitEmpty } from '../../scaffold/new-case.js';
 import { bareSpelling } from '../../text/words.js';
-import { type Draft, type Importer, leftOut, type Source } from '../importer.js';
+import { type Draft, type Importer, leaveOut, type Source } from '../importer.js';
 import { hasContent, readMapping, readSnakeCased, readText, readTexts } from '../loose-values.js';
 import { type Column, findValue, findWrappers, listColumns, refuseUnknownColumns, showMap } from './columns.js';
-import { BOOKKEEPING, FILLED_BY_RUN, USUAL_NAMES, type UsualName, WHEN_EXPECTED } from './names.js';
+import { BOOKKEEPING, FILLED_BY_RUN, named, USUAL_NAMES, type UsualName, WHEN_EXPECTED } from './names.js';
 import { convertWithTurns } from './turns.js';
 import { addValue, isKeyTaken, MAPPABLE_KEYS, OWN_KEYS } from './values.js';
 
 /** A column that is already named as one of our keys needs no other name. */
-const NAMES: UsualName[] = [...USUAL_NAMES, ...OWN_KEYS.map((key) => ({ key, pattern: new RegExp(`^${key}$`) }))];
+const NAMES: UsualName[] = [...USUAL_NAMES, ...OWN_KEYS.map((key) => named(key, key.replaceAll('_', '_?')))];
 
 const QUESTION_KEYS = ['input', 'turns', 'prior_messages'];
 
@@ -83,7 +83,7 @@ function toDraft(record: JsonObject, columns: Column[], plan: Plan, source: Sour
 
   const { scenario, user_description, status } = readSnakeCased(record);
   const goal = tool === 'deepeval' && draft.turns.length === 0 ? readText(scenario) : undefined;
-  if (goal) draft.simulated = supplied({ goal, persona: readText(user_description) });
+  if (goal) draft.simulated = omitEmpty({ goal, persona: readText(user_description) });
   const isRead = (column: Column): boolean =>
     read.has(column) || (!!goal && /^(scenario|user_description)$/.test(column.name));
   const expectsNone = ({ name, path, value }: Column): boolean =>
@@ -91,10 +91,10 @@ function toDraft(record: JsonObject, columns: Column[], plan: Plan, source: Sour
   const rest = columns.filter(
     (column) => plan.has(column.path) && !isRead(column) && (hasContent(column.value) || expectsNone(column)),
   );
-  if (tool === 'Langfuse' && status === 'ARCHIVED') return leftOut('it is archived', draft.name);
+  if (tool === 'Langfuse' && status === 'ARCHIVED') return leaveOut('it is archived', draft.name);
   if (draft.turns.length === 0 && !goal) {
     const paths = rest.map(({ path }) => path).join(', ');
-    return leftOut(
+    return leaveOut(
       `it has no question. Name its column with --map COLUMN=input${paths && `, one of: ${paths}`}`,
       draft.name,
     );
@@ -171,21 +171,19 @@ function convertRecords(
   const isUsual = (name: string): boolean => findMeaning({ name, wrapper: 'output' }) !== undefined;
   const wrappers = findWrappers(records, isUsual);
   const rows = records.map((record) => listColumns(record, source.isTable, wrappers));
-  const columns = [...new Map(rows.flat().map((column) => [column.path, column])).values()];
-  refuseUnknownColumns(
-    source.maps,
-    records,
-    columns.map(({ path }) => path),
-  );
+  const cells = rows.flat();
+  const columns = [...new Map(cells.map((column) => [column.path, column])).values()];
+  const paths = columns.map(({ path }) => path);
+  refuseUnknownColumns(source.maps, records, paths);
 
-  const plan = planColumns(columns, rows.flat(), source, tool);
+  const plan = planColumns(columns, cells, source, tool);
   const guesses = columns.flatMap(({ path, name }) => {
     const meaning = plan.get(path);
     const isGuess = typeof meaning === 'object' && meaning.key !== 'id' && !MAPPABLE_KEYS.includes(name);
     return isGuess ? `${path} as ${meaning.key}` : [];
   });
   if (guesses.length > 0) notes.push(`Read ${guesses.join(', ')}. --map COLUMN=KEY changes that.`);
-  notes.push(...warnOfColumns(rows.flat(), plan));
+  notes.push(...warnOfColumns(cells, plan));
   return records.map((record, index) =>
     toDraft(record, rows[index] ?? [], plan, source, { turns: [], checks: {}, notes: [], ...starts?.[index], tool }),
   );
@@ -215,13 +213,8 @@ function warnOfColumns(cells: Column[], plan: Plan): string[] {
     if (key === 'expected_output' && mostMatch(values, INSTRUCTION)) {
       return `${path} seems to say what the agent should do. If it holds no answers, add ${showMap({ path, key: 'rubric' })}.`;
     }
-    if (
-      key === 'expected_output' &&
-      mostMatch(
-        own.flatMap(({ value }) => readTexts(value)),
-        DOCUMENT_NAME,
-      )
-    ) {
+    const items = key === 'expected_output' ? own.flatMap(({ value }) => readTexts(value)) : [];
+    if (mostMatch(items, DOCUMENT_NAME)) {
       return `${path} seems to name documents. If they are to be fetched and not said, add ${showMap({ path, key: 'retrieval' })}.`;
     }
     const isProse = /^(expected_output|rubric)$/.test(key);
@@ -231,7 +224,8 @@ function warnOfColumns(cells: Column[], plan: Plan): string[] {
   });
 }
 
-const hasAny = (keys: Set<string>, names: string): boolean => names.split(' ').some((name) => keys.has(name));
+const hasAny = (keys: Set<string>, names: string): boolean =>
+  names.split(' ').some((name) => keys.has(name) || keys.has(bareSpelling(name)));
 
 /** These all hold one case a record, and are read by the names of their columns. */
 const DATASETS: Record<string, (keys: Set<string>) => boolean> = {

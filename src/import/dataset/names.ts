@@ -12,7 +12,7 @@ export interface UsualName {
 
 export type Style = 'keywords' | 'any' | 'ideal' | 'parts' | 'outcome' | 'facts' | 'refusal' | 'answerable' | 'ordered';
 
-const named = (key: string, names: string, more: Partial<UsualName> = {}): UsualName => ({
+export const named = (key: string, names: string, more: Partial<UsualName> = {}): UsualName => ({
   key,
   pattern: new RegExp(`^(${names})$`, 'u'),
   ...more,
@@ -113,7 +113,7 @@ export const FILLED_BY_RUN =
 
 /** What a platform adds to each item of an export. */
 export const BOOKKEEPING =
-  /^((dataset|project|span|root_span|xact|source_(run|trace|observation))_id|dataset_name|(created|updated|modified)(_at)?|pagination_key|is_root|span_parents)$/;
+  /^((dataset|project|span|root_span|xact|source_(run|trace|observation))_id|dataset_?name|(created|updated|modified)(_at)?|pagination_key|is_root|span_parents)$/;
 
 /** A header that can only be the questions'. `text` or `q` may as well be a cell. */
 export function isQuestionColumn(header: string): boolean {

@@ -1,6 +1,6 @@
 import { escapePattern } from '../../text/matching.js';
 import { compilePattern } from '../../text/pattern.js';
-import { decoded, isSupplied, readItems, readText, readTexts } from '../loose-values.js';
+import { decodeLiteral, readItems, readText, readTexts } from '../loose-values.js';
 import type { Style } from './names.js';
 
 type Phrase = string | string[];
@@ -18,7 +18,7 @@ const SIGN_OF_PATTERN = /\\[bdsw](?![a-z])|\\\.|\.[*+][^*]|\([^()]*[^\s|]\|[^\s|
 /** A phrase may hold a comma, so only a column of keywords is divided at one, and never inside a number. */
 export function readPhrases(value: unknown, { style, path }: Origin, notes: string[]): Phrase[] {
   const items = readItems(value).map((item) => (Array.isArray(item) ? readTexts(item) : (readText(item) ?? '')));
-  if (typeof decoded(value) !== 'string' || items.length > 1) return items;
+  if (typeof decodeLiteral(value) !== 'string' || items.length > 1) return items;
   const text = String(items[0]);
   const separator = [/\|/, /;/, /(?<!\d)[,，、،]|,(?!\d{3}\b)/].find((mark) => mark.test(text));
   if (!separator || isPattern(text)) return items;
@@ -29,10 +29,7 @@ export function readPhrases(value: unknown, { style, path }: Origin, notes: stri
     return items;
   }
   if (style === 'keywords') notes.push(`${path} was divided into phrases, and each one is checked`);
-  return text
-    .split(separator)
-    .map((part) => part.trim())
-    .filter(isSupplied);
+  return readTexts(text, separator);
 }
 
 /** How a sheet says that a cell is a pattern. A subject line, "Re: your order", has a capital or a space. */
@@ -54,7 +51,7 @@ export function readSearches(
   origin: Origin,
   notes: string[],
 ): Record<'phrases' | 'patterns', Phrase[]> {
-  const isList = typeof decoded(value) !== 'string';
+  const isList = typeof decodeLiteral(value) !== 'string';
   const listWordings = (text: string): string[] => {
     const wordings = isList && !isPattern(text) ? text.split(TIGHT_BAR) : [text];
     if (wordings.length > 1) notes.push(`a bar in ${origin.path} is read as "or"`);

@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from '../../core/json.js';
-import { supplied } from '../../scaffold/new-case.js';
+import { omitEmpty } from '../../scaffold/new-case.js';
 import type { Draft, Source } from '../importer.js';
 import { readList } from '../loose-values.js';
 import { toName } from './columns.js';
@@ -48,7 +48,7 @@ function joinTurns(drafts: Draft[]): Draft {
   return {
     turns: drafts.flatMap(({ turns, checks: { skip: _, ...checks } }) => turns.map((turn) => ({ ...turn, ...checks }))),
     checks: { skip: [...new Set(drafts.flatMap(({ checks }) => checks.skip ?? []))] },
-    fields: supplied(Object.fromEntries(drafts.map(({ fields }, index) => [`turn_${index + 1}`, fields]))),
+    fields: omitEmpty(Object.fromEntries(drafts.map(({ fields }, index) => [`turn_${index + 1}`, fields]))),
     notes: drafts.flatMap(({ notes }) => notes),
     unread: drafts.flatMap(({ unread = [] }) => unread.map((path) => `turns.${path}`)),
     hasLosses: drafts.some(({ hasLosses }) => hasLosses),

@@ -1,12 +1,12 @@
 import { CHECK_FLAGS } from '../../config/cases/assertions.js';
 import { SPREADSHEET_ERROR } from '../../config/cases/rows.js';
-import { isObject } from '../../core/json.js';
+import { asObject, isObject } from '../../core/json.js';
 import type { NewChecks } from '../../scaffold/new-case.js';
 import type { Keys } from '../../schema/collections.js';
 import { readFlag } from '../../schema/values.js';
 import { quoteInput, snakeCase } from '../../text/words.js';
 import { type Draft, inOrder, readExpectedTools } from '../importer.js';
-import { decoded, hasContent, readItems, readList, readText, readTexts } from '../loose-values.js';
+import { decodeLiteral, hasContent, readItems, readList, readText, readTexts } from '../loose-values.js';
 import { askLastMessage, isChat, listUserTurns, readMessage, toPriorMessages } from '../messages.js';
 import type { Style } from './names.js';
 import { readPhrases, readSearches, TIGHT_BAR } from './phrases.js';
@@ -14,7 +14,11 @@ import { readPhrases, readSearches, TIGHT_BAR } from './phrases.js';
 /** The keys whose names no other tool gives another meaning. */
 export const OWN_KEYS = [
   ...CHECK_FLAGS.map(({ field }) => field),
-  ...['tool_match', 'ignore_tools', 'critical', 'known_failure', 'ask_once'],
+  'tool_match',
+  'ignore_tools',
+  'critical',
+  'known_failure',
+  'ask_once',
 ];
 
 /** `--map` may also name a place inside these keys. */
@@ -59,8 +63,9 @@ export function addValue(draft: Draft, value: unknown, reading: ColumnReading): 
   else if (key === 'turns') draft.turns = listUserTurns(readTurns(value), draft.notes);
   else if (key === 'input') addQuestion(draft, value);
   else if (key === 'prior_messages') addHistory(draft, value, path);
-  else if (key.startsWith('fields')) draft.fields = { ...draft.fields, [key.slice(7) || path]: value };
-  else if (NESTED_KEY.test(key)) Object.assign(draft.checks, withValue(draft.checks, key.split('.'), decoded(value)));
+  else if (key.startsWith('fields')) draft.fields = { ...draft.fields, [key.slice('fields.'.length) || path]: value };
+  else if (NESTED_KEY.test(key))
+    Object.assign(draft.checks, withValue(draft.checks, key.split('.'), decodeLiteral(value)));
   else {
     const checks = draft.checks as Keys;
     for (const [name, added] of Object.entries(readChecks(value, reading, draft))) {
@@ -71,7 +76,7 @@ export function addValue(draft: Draft, value: unknown, reading: ColumnReading): 
 }
 
 function withValue(keys: unknown, [first, ...rest]: string[], value: unknown): unknown {
-  const old = isObject(keys) ? keys : {};
+  const old = asObject(keys);
   return first === undefined ? value : { ...old, [first]: withValue(old[first], rest, value) };
 }
 
@@ -85,7 +90,7 @@ function addFiles(draft: Draft, value: unknown, path: string): void {
 }
 
 function addHistory(draft: Draft, value: unknown, path: string): void {
-  if (isChat(value) || !hasContent(decoded(value))) {
+  if (isChat(value) || !hasContent(decodeLiteral(value))) {
     draft.prior = toPriorMessages(readList(value).map(readMessage), draft.notes);
     return;
   }
@@ -118,26 +123,14 @@ function readTurns(turns: unknown): unknown[] {
 function readChecks(value: unknown, reading: ColumnReading, draft: Draft): NewChecks | Keys {
   const { key, style, path } = reading;
   const { notes } = draft;
-  if (LIST_KEY.test(key) && typeof decoded(value) === 'string' && /^\[\s*["'“”‘’]/.test(String(value))) {
+  if (LIST_KEY.test(key) && typeof decodeLiteral(value) === 'string' && /^\[\s*["'“”‘’]/.test(String(value))) {
     notes.push(`dropped ${path}: its list cannot be read. Check its quotes and brackets`);
     draft.hasLosses = true;
     return {};
   }
   switch (key) {
     case 'expected_output':
-      if (!isObject(value) || isChat(value) || !(/^expect(ed)?$/i.test(path) || holdsAssertion(value)))
-        return readAnswer(value, style, draft);
-      if (holdsAssertion(value)) {
-        notes.push(
-          `dropped ${path}: it holds checks, and not an answer. Name each, as in --map ${path}.KEY.contains=must_contain`,
-        );
-        draft.hasLosses = true;
-        return {};
-      }
-      notes.push(
-        `${path} is looked for in an answer in JSON. If its keys are beside the answer, add --map ${path}=expected_reply`,
-      );
-      return { expected_json: value };
+      return readExpectation(value, reading, draft);
     case 'must_contain': {
       const { phrases, patterns } = readSearches(value, reading, notes);
       return { must_contain: phrases, must_match: patterns };
@@ -151,13 +144,10 @@ function readChecks(value: unknown, reading: ColumnReading, draft: Draft): NewCh
       if (path !== key) notes.push(`the patterns in ${path} heed letter case. To ignore it, start them with (?i)`);
       // Without quotes inside them, brackets are a class of characters.
       return { [key]: /^\[\s*["']/.test(String(value)) ? readTexts(value) : [value].flat() };
-    case 'rubric':
-      return {
-        rubric:
-          style === 'refusal' || style === 'answerable'
-            ? readRefusal(value, reading, notes)
-            : readCriteria(value, style),
-      };
+    case 'rubric': {
+      const isFlag = style === 'refusal' || style === 'answerable';
+      return { rubric: isFlag ? readRefusal(value, reading, notes) : readCriteria(value, style) };
+    }
     case 'retrieval': {
       // A title or a passage may hold a comma.
       const isList = style === 'keywords' || /\||;\S/.test(String(value));
@@ -184,7 +174,7 @@ function readChecks(value: unknown, reading: ColumnReading, draft: Draft): NewCh
       return { forbidden_tools: readExpectedTools(value, notes) };
     case 'expected_json':
     case 'expected_reply':
-      return { [key]: decoded(value) };
+      return { [key]: decodeLiteral(value) };
     default:
       return { [key]: LIST_KEY.test(key) ? [value].flat() : value };
   }
@@ -198,13 +188,27 @@ const holdsAssertion = (value: unknown): boolean =>
       /^(not_)?(i?contains|includes|matches|regex|equals)(_any|_all)?$/.test(snakeCase(key)) || holdsAssertion(inner),
   );
 
+/** An expected object may be an answer in JSON, or hold checks that have to be named one by one. */
+function readExpectation(value: unknown, { path, style }: ColumnReading, draft: Draft): NewChecks | Keys {
+  if (!isObject(value) || isChat(value)) return readAnswer(value, style, draft);
+  if (holdsAssertion(value)) {
+    draft.notes.push(
+      `dropped ${path}: it holds checks, and not an answer. Name each, as in --map ${path}.KEY.contains=must_contain`,
+    );
+    draft.hasLosses = true;
+    return {};
+  }
+  if (!/^expect(ed)?$/i.test(path)) return readAnswer(value, style, draft);
+  draft.notes.push(
+    `${path} is looked for in an answer in JSON. If its keys are beside the answer, add --map ${path}=expected_reply`,
+  );
+  return { expected_json: value };
+}
+
 function readAnswer(value: unknown, style: Style | undefined, { turns, tool, notes }: Draft): NewChecks {
   if (isChat(value)) {
-    return {
-      expected_output: readList(value)
-        .map(readMessage)
-        .findLast(({ role }) => role === 'assistant')?.text,
-    };
+    const messages = readList(value).map(readMessage);
+    return { expected_output: messages.findLast(({ role }) => role === 'assistant')?.text };
   }
   const isList = Array.isArray(value) ? !value.some(isObject) : style === 'parts' && /^\[\s*['"]/.test(String(value));
   const answers = [...new Set(isList ? readTexts(value) : [readText(value) ?? []].flat())];

@@ -1,4 +1,5 @@
 import { isObject, type JsonObject } from '../../core/json.js';
+import { sum } from '../../core/lists.js';
 import { containsText } from '../../text/matching.js';
 import { isSupplied, readList, readMapping, readText } from '../loose-values.js';
 import { append, type Carry, type CarryTarget, isText, readType } from './carry.js';
@@ -33,10 +34,10 @@ const BESIDE_THE_ANSWER = new Map<string, Carry>(
   Object.entries({ latency: limits('max_latency', 'ms'), cost: limits('max_cost', ''), ...TOOL_ASSERTIONS }),
 );
 
-function filled(value: unknown, vars: JsonObject, unfilled: string[]): unknown {
-  if (Array.isArray(value)) return value.map((item) => filled(item, vars, unfilled));
+function fillVariables(value: unknown, vars: JsonObject, unfilled: string[]): unknown {
+  if (Array.isArray(value)) return value.map((item) => fillVariables(item, vars, unfilled));
   if (isObject(value)) {
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, filled(item, vars, unfilled)]));
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, fillVariables(item, vars, unfilled)]));
   }
   if (typeof value !== 'string') return value;
   const rendered = render(value, vars);
@@ -52,7 +53,7 @@ function prepare(assertion: JsonObject, { vars, notes, transform }: Conversion):
     return 'its value is code, or a file that cannot be read';
   }
   const unfilled: string[] = [];
-  const value = filled(assertion.value, vars, unfilled);
+  const value = fillVariables(assertion.value, vars, unfilled);
   const [tag] = unfilled;
   if (tag && !(isJudged(assertion) && /^\{\{\s*\w+\s*\}\}$/.test(tag) && tag !== value))
     return `only promptfoo can fill ${tag}`;
@@ -93,6 +94,7 @@ function carry(assertion: JsonObject, target: Conversion): string | undefined {
   }
   const isData = isObject(value) || Array.isArray(value);
   if (type === 'equals' && isData) return addSchema({ const: value }, target) ?? forbidFence(target);
+  // A text that folds to nothing is not even found in itself, and has to stay a pattern.
   const isAnswer = isText(value) && containsText(String(value), String(value));
   if (type === 'equals' && isAnswer && target.checks.expected_output === undefined)
     return carryEquals(assertion, target);
@@ -124,7 +126,8 @@ function carrySet(assertions: unknown, written: unknown, target: Conversion, may
     .map(readMapping)
     .filter((member) => readWeight(member) > 0);
   const weights = counting.map(readWeight);
-  const [total, least] = [weights.reduce((sum, weight) => sum + weight, 0), Math.min(...weights)];
+  const total = sum(counting, readWeight);
+  const least = Math.min(...weights);
   const threshold = Number(written);
   if (!isSupplied(written) || counting.length === 0) return carryAll(assertions, target);
   if (threshold <= 0) return 'with a threshold of 0 it never fails';

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, extname, join, resolve } from 'node:path';
-import { InvalidInput } from '../../core/errors.js';
+import { describeError, InvalidInput } from '../../core/errors.js';
 import { asObject, isObject, type JsonObject, parseJson } from '../../core/json.js';
 import { counted, shownPath, snakeCase } from '../../text/words.js';
 import type { Source } from '../importer.js';
@@ -35,11 +35,9 @@ export class CodeFile {
   /** Returns `FILE:FUNCTION`. Assertions that are alike share a function. */
   add(script: Script, label: string | undefined, target: CarryTarget): string {
     const { language } = script;
-    const options = { ...script.options, ...describeVars(script, target) };
+    const whole = { ...script, options: { ...script.options, ...describeVars(script, target) } };
     const write = (name: string): string =>
-      language === 'node'
-        ? this.writeJavaScript(name, { ...script, options })
-        : this.writePython(name, { ...script, options });
+      language === 'node' ? this.writeJavaScript(name, whole) : this.writePython(name, whole);
     const key = write('');
     if (!this.names.has(key)) {
       const stem =
@@ -70,7 +68,7 @@ export class CodeFile {
       try {
         step();
       } catch (error) {
-        throw new InvalidInput([{ file, message: `Cannot be written: ${(error as Error).message}` }]);
+        throw new InvalidInput([{ file, message: `Cannot be written: ${describeError(error)}` }]);
       }
     };
     for (const { path, file, text } of files) {

@@ -3,8 +3,8 @@ import { isObject, type JsonObject } from '../../core/json.js';
 import { snakeCase } from '../../text/words.js';
 import { findValue, refuseUnknownColumns } from '../dataset/columns.js';
 import { addValue } from '../dataset/values.js';
-import { type Draft, type Importer, leftOut, type Source } from '../importer.js';
-import { decoded, hasContent, isSupplied, readMapping, readText, readTexts } from '../loose-values.js';
+import { type Draft, type Importer, leaveOut, type Source } from '../importer.js';
+import { decodeLiteral, hasContent, isSupplied, readMapping, readText, readTexts } from '../loose-values.js';
 import { askLastMessage, isChat } from '../messages.js';
 import { type Conversion, convertAssertions } from './assertions.js';
 import { CodeFile } from './code-file.js';
@@ -25,27 +25,31 @@ interface Suite extends Pick<Conversion, 'references' | 'code' | 'remarks'> {
   maps: Source['maps'];
 }
 
+/** A variable may name others. */
+function renderVars({ vars }: Test, notes: string[]): JsonObject {
+  const rendered = Object.entries(vars).map(([key, value]) => {
+    if (typeof value !== 'string') return [key, value];
+    const { text, unfilled } = render(value, vars);
+    if (unfilled) notes.push(`only promptfoo can fill ${unfilled}, which stays in ${key} as written`);
+    if (text.startsWith('file://') && !MEDIA.test(text))
+      notes.push(`${key} is code, media or a missing file, and was not read`);
+    return [key, text];
+  });
+  return Object.fromEntries(rendered);
+}
+
 function toDraft(test: Test, inputVar: string | undefined, { prompts, maps, ...shared }: Suite): Draft {
   const name = readText(test.description ?? test.name);
   const notes: string[] = [];
-  const vars = Object.fromEntries(
-    Object.entries(test.vars).map(([key, value]) => {
-      if (typeof value !== 'string') return [key, value];
-      const { text, unfilled } = render(value, test.vars);
-      if (unfilled) notes.push(`only promptfoo can fill ${unfilled}, which stays in ${key} as written`);
-      if (text.startsWith('file://') && !MEDIA.test(text))
-        notes.push(`${key} is code, media or a missing file, and was not read`);
-      return [key, text];
-    }),
-  );
+  const vars = renderVars(test, notes);
   const attachments = Object.values(vars).flatMap((item) => MEDIA.exec(String(item))?.[1] ?? []);
   const simulated = readSimulatedUser(test, notes);
-  if (typeof simulated === 'string') return leftOut(simulated, name);
+  if (typeof simulated === 'string') return leaveOut(simulated, name);
   const onlyPrompt = prompts.length === 1 && listVariableNames(prompts.join()).size === 0 ? prompts[0] : undefined;
   const value = inputVar === undefined ? onlyPrompt : Object.hasOwn(vars, inputVar) ? vars[inputVar] : undefined;
   const question = readText(value);
   if (!simulated && (question === undefined || question.startsWith('file://'))) {
-    return leftOut(inputVar ? `its variable ${inputVar} holds no text to ask` : 'it has no variable to ask', name);
+    return leaveOut(inputVar ? `its variable ${inputVar} holds no text to ask` : 'it has no variable to ask', name);
   }
   const { prefix, suffix, transform, postprocess } = test.options;
   const { tags, ...metadata } = test.metadata;
@@ -82,7 +86,7 @@ function toDraft(test: Test, inputVar: string | undefined, { prompts, maps, ...s
     hasLosses: target.hasLosses,
     unread: test.assert.length === 0 ? others.map(([key]) => key) : [],
   };
-  const list = simulated ? undefined : decoded(value);
+  const list = simulated ? undefined : decodeLiteral(value);
   if (!simulated && isChat(value)) askLastMessage(value, draft);
   else if (
     Array.isArray(list) &&
@@ -93,7 +97,7 @@ function toDraft(test: Test, inputVar: string | undefined, { prompts, maps, ...s
       input: readText(isObject(turn) ? (turn.user ?? turn.input ?? turn.message) : turn) ?? '',
     }));
     if (draft.turns.some(({ input }) => input === ''))
-      return leftOut(`its variable ${inputVar} holds turns that cannot be read`, name);
+      return leaveOut(`its variable ${inputVar} holds turns that cannot be read`, name);
     notes.push(`its variable ${inputVar} holds turns, which are asked one after another`);
   } else if (Array.isArray(list) && typeof value !== 'string') {
     notes.push(
@@ -128,6 +132,25 @@ function readPrompts({ prompts }: JsonObject, references: References): string[] 
   });
 }
 
+/** Notes on the parts of a config that are no tests. */
+function describeOmissions(config: JsonObject, prompts: string[], tests: Test[]): string[] {
+  const providers = config.providers ?? config.targets;
+  const passesWholeReply = /"(transformResponse|responseParser)":"json"/.test(JSON.stringify(providers ?? ''));
+  return [
+    tests.some(({ vars }) => hasContent(vars)) &&
+      !prompts.every(isOneTag) &&
+      'The prompts were not imported: each case sends its question alone. Put any wording that the agent needs in agent.body.',
+    Boolean(providers) && 'The providers were not imported: the settings name the agent.',
+    passesWholeReply &&
+      tests.some(({ options }) => !options.transform) &&
+      'The assertions were written for the whole JSON reply. Set agent.reply.answer to $, so that they get it here.',
+    Boolean(config.redteam) &&
+      'The redteam section was not imported: import the tests that promptfoo generates from it.',
+    Boolean(config.assert) &&
+      'Dropped the assert at the top of the config: promptfoo reads it only in a test or in defaultTest.',
+  ].filter((note) => typeof note === 'string');
+}
+
 async function convert(source: Source, notes: string[]): Promise<Draft[]> {
   const references = new References(source, notes);
   // Read again with numbers and booleans as such, which schemas and code depend on.
@@ -142,32 +165,11 @@ async function convert(source: Source, notes: string[]): Promise<Draft[]> {
   const { maps } = source;
   const inputVar = source.inputVar ?? maps.find(({ key }) => key === 'input')?.path;
   const allVars = tests.map(({ vars }) => vars);
-  refuseUnknownColumns(maps, allVars, [...new Set(allVars.flatMap(Object.keys))]);
-  if (inputVar !== undefined && tests.length > 0 && !tests.some(({ vars }) => Object.hasOwn(vars, inputVar))) {
-    const names = new Set(tests.flatMap(({ vars }) => Object.keys(vars)));
-    throw new InvalidInput(
-      `No test has the variable "${inputVar}". Give --input-var one of: ${[...names].join(', ')}.`,
-    );
-  }
-  const hasVars = tests.some(({ vars }) => Object.keys(vars).length > 0);
-  if (hasVars && !prompts.every(isOneTag)) {
-    notes.push(
-      'The prompts were not imported: each case sends its question alone. Put any wording that the agent needs in agent.body.',
-    );
-  }
-  if (config.providers ?? config.targets) notes.push('The providers were not imported: the settings name the agent.');
-  const passesWholeReply = /"(transformResponse|responseParser)":"json"/.test(
-    JSON.stringify(config.providers ?? config.targets ?? ''),
-  );
-  if (passesWholeReply && tests.some(({ options }) => !options.transform)) {
-    notes.push(
-      'The assertions were written for the whole JSON reply. Set agent.reply.answer to $, so that they get it here.',
-    );
-  }
-  if (config.redteam)
-    notes.push('The redteam section was not imported: import the tests that promptfoo generates from it.');
-  if (config.assert)
-    notes.push('Dropped the assert at the top of the config: promptfoo reads it only in a test or in defaultTest.');
+  const names = [...new Set(allVars.flatMap(Object.keys))];
+  refuseUnknownColumns(maps, allVars, names);
+  if (inputVar !== undefined && tests.length > 0 && !names.includes(inputVar))
+    throw new InvalidInput(`No test has the variable "${inputVar}". Give --input-var one of: ${names.join(', ')}.`);
+  notes.push(...describeOmissions(config, prompts, tests));
   const inPrompts = listVariableNames(prompts.join('\n'));
   const code = source.code === undefined ? undefined : new CodeFile(source.code, source);
   const suite = { prompts, maps, references, code, remarks: new Set<string>() };

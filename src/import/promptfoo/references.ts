@@ -5,7 +5,7 @@ import { isWorkbook } from '../../config/cases/formats.js';
 import { readTextFile } from '../../config/files/text-file.js';
 import { parseValues, type RecordOptions, readAnyRecords, readRecords } from '../../config/records.js';
 import { InvalidInput } from '../../core/errors.js';
-import { isObject } from '../../core/json.js';
+import { isContainer, isObject } from '../../core/json.js';
 import { shownPath } from '../../text/words.js';
 import { isQuestionColumn } from '../dataset/names.js';
 import type { Source } from '../importer.js';
@@ -52,7 +52,7 @@ export class References {
     if (Array.isArray(written)) return written.map((item) => this.text(item));
     const text = this.text(written);
     const isData = text !== written && /\.(ya?ml|json)$/i.test(String(written));
-    return isData ? parseValues(String(text), String(written).slice(7), true)[0] : text;
+    return isData ? parseValues(String(text), String(written).slice('file://'.length), true)[0] : text;
   }
 
   /** The file and function that `file://checks.py:name` stands for. The file is read and never loaded. */
@@ -86,7 +86,7 @@ export class References {
       const message = 'Its $ref or file:// references go round in a circle, or multiply without end. Remove the loop.';
       throw new InvalidInput([{ file: this.shown(this.source.path), message }]);
     }
-    if (typeof value !== 'object' || value === null) return value;
+    if (!isContainer(value)) return value;
     const target = isObject(value) && typeof value.$ref === 'string' ? this.target(value.$ref) : undefined;
     if (target !== undefined) return this.resolved(target, depth + 1);
     if (Array.isArray(value)) return value.map((item) => this.resolved(item, depth + 1));

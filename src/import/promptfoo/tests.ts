@@ -13,7 +13,7 @@ export interface Test extends JsonObject {
 
 const MAX_TESTS = 100_000;
 
-function limit(count: number): void {
+function refuseTooMany(count: number): void {
   if (count <= MAX_TESTS) return;
   throw new InvalidInput(
     `The list variables and scenarios multiply to over ${MAX_TESTS} tests. Shorten them, or set options.disableVarExpansion.`,
@@ -47,15 +47,15 @@ function load(entry: unknown, references: References): Test {
   };
 }
 
-const written = (mapping: JsonObject): JsonObject =>
+const omitUndefined = (mapping: JsonObject): JsonObject =>
   Object.fromEntries(Object.entries(mapping).filter(([, value]) => value !== undefined));
 
 const merge = (base: Test, test: Test): Test => ({
   ...base,
-  ...written(test),
+  ...omitUndefined(test),
   vars: { ...base.vars, ...test.vars },
   assert: [...(isTrue(test.options.disableDefaultAsserts) ? [] : base.assert), ...test.assert],
-  options: { ...base.options, ...written(test.options) },
+  options: { ...base.options, ...omitUndefined(test.options) },
   metadata: { ...base.metadata, ...test.metadata },
 });
 
@@ -65,7 +65,7 @@ function expand(test: Test): Test[] {
   return Object.entries(test.vars).reduce(
     (tests, [name, values]) => {
       if (!Array.isArray(values) || typeof values[0] !== 'string') return tests;
-      limit(tests.length * values.length);
+      refuseTooMany(tests.length * values.length);
       return tests.flatMap((each) => values.map((value) => ({ ...each, vars: { ...each.vars, [name]: value } })));
     },
     [test],
@@ -79,14 +79,14 @@ export function readTests(config: JsonObject, references: References): Test[] {
   const tests = config.tests || config.scenarios ? loadAll(config.tests) : [blank];
   for (const scenario of references.entries(config.scenarios).map(readMapping)) {
     const [variants, shared] = [loadAll(scenario.config ?? {}), loadAll(scenario.tests ?? {})];
-    limit(tests.length + variants.length * shared.length);
+    refuseTooMany(tests.length + variants.length * shared.length);
     for (const variant of variants) for (const test of shared) tests.push(merge(variant, test));
   }
   let count = 0;
   return tests.flatMap((test) => {
     const expanded = expand(merge(defaults, test));
     count += expanded.length;
-    limit(count);
+    refuseTooMany(count);
     return expanded;
   });
 }

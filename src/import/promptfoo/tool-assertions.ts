@@ -2,7 +2,7 @@ import type { ExpectedTool } from '../../config/cases/schema.js';
 import { isObject } from '../../core/json.js';
 import type { NewChecks } from '../../scaffold/new-case.js';
 import { hasContent, readList, readMapping, readText } from '../loose-values.js';
-import type { Carry } from './carry.js';
+import { append, type Carry } from './carry.js';
 
 const PATTERN = 'only a tool named in full can be expected';
 
@@ -13,10 +13,16 @@ function readToolNames(steps: unknown): string[] | undefined {
   return names.length > 0 && names.every((name) => name !== undefined) ? names : undefined;
 }
 
+/** Takes the first call of that name out of the list. */
+function claim(tools: (string | ExpectedTool)[], name: string): string | ExpectedTool | undefined {
+  const index = tools.findIndex((tool) => getToolName(tool) === name);
+  return index < 0 ? undefined : tools.splice(index, 1)[0];
+}
+
 /** Several assertions may describe the same call, which must not be expected twice. */
 function include(checks: NewChecks, names: string[]): string | undefined {
-  const unclaimed = (checks.expected_tools ?? []).map(getToolName);
-  const added = names.filter((name) => !unclaimed.includes(name) || !unclaimed.splice(unclaimed.indexOf(name), 1));
+  const unclaimed = [...(checks.expected_tools ?? [])];
+  const added = names.filter((name) => claim(unclaimed, name) === undefined);
   if (checks.tool_match === 'ordered' && added.length > 0) return 'it is outside the exact sequence of tools';
   checks.expected_tools = [...(checks.expected_tools ?? []), ...added];
   checks.tool_match ??= 'includes';
@@ -26,10 +32,7 @@ function include(checks: NewChecks, names: string[]): string | undefined {
 export const TOOL_ASSERTIONS: Record<string, Carry> = {
   'trajectory:tool-used'({ value }, { checks }) {
     const { min = 1, max, name, pattern } = readMapping(value);
-    if (Number(max) === 0) {
-      checks.forbidden_tools = [...(checks.forbidden_tools ?? []), String(name ?? pattern)];
-      return undefined;
-    }
+    if (Number(max) === 0) return append(checks, 'forbidden_tools', [String(name ?? pattern)]);
     if (max !== undefined || Number(min) !== 1) return 'calls are not counted here';
     const names = readToolNames(value);
     return names ? include(checks, names) : PATTERN;
@@ -38,8 +41,7 @@ export const TOOL_ASSERTIONS: Record<string, Carry> = {
     const { min = 1, max, pattern } = readMapping(value);
     const names = readToolNames(pattern ?? value);
     if (!names || max !== undefined || Number(min) !== 1) return 'calls are not counted here';
-    checks.forbidden_tools = [...(checks.forbidden_tools ?? []), ...names];
-    return undefined;
+    return append(checks, 'forbidden_tools', names);
   },
   'trajectory:tool-sequence'({ value }, { checks, notes }) {
     const { steps = value, mode } = readMapping(value);
@@ -47,11 +49,7 @@ export const TOOL_ASSERTIONS: Record<string, Carry> = {
     if (!names) return PATTERN;
     if (mode === 'exact' && checks.tool_match !== 'ordered') {
       const earlier = checks.expected_tools ?? [];
-      const claim = (name: string): string | ExpectedTool => {
-        const index = earlier.findIndex((tool) => getToolName(tool) === name);
-        return index < 0 ? name : (earlier.splice(index, 1)[0] ?? name);
-      };
-      checks.expected_tools = names.map(claim);
+      checks.expected_tools = names.map((name) => claim(earlier, name) ?? name);
       checks.tool_match = 'ordered';
       if (earlier.length > 0)
         notes.push(`dropped the call of ${earlier.map(getToolName).join(', ')}: it is outside the exact sequence`);

@@ -5,6 +5,7 @@ import { CHECK_FLAGS } from '../../config/cases/assertions.js';
 import type { CaseDefinition } from '../../config/cases/identity.js';
 import { parseCases, readSuiteLeniently } from '../../config/cases/read.js';
 import { whyUnreadable } from '../../config/files/text-file.js';
+import { isTable } from '../../config/records.js';
 import type { SettingsFile } from '../../config/settings/settings.js';
 import { InvalidInput } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
@@ -12,7 +13,7 @@ import type { Run } from '../../core/run.js';
 import { describeAttachment } from '../../engine/attachments.js';
 import { shownPath } from '../../text/words.js';
 import { adviseOnCases, hasCheck } from '../advice.js';
-import { asked, type NewCase, supplied, writeCaseYaml } from '../new-case.js';
+import { type NewCase, omitEmpty, writeCaseYaml, writeTurns } from '../new-case.js';
 import { appendCase } from './append.js';
 import { type LogChoices, takeTurnsFromLog } from './from-log.js';
 import { pinConversation } from './pin.js';
@@ -36,7 +37,7 @@ export async function addCase(
   const fromFlags = await readCaseFromFlags(flags, { cwd, secrets: settingsFile.secrets });
   const path = flags.file === undefined ? findUsualFile(settingsFile, suite, cwd) : resolve(cwd, flags.file);
   const attachments = flags.attach?.map((name) => placeAttachment(name, path, settingsFile.folder, cwd));
-  const written = supplied({
+  const written = omitEmpty({
     id: flags.id,
     ...pinned?.written,
     ...fromFlags.written,
@@ -99,7 +100,7 @@ function nameDuplicate({ id }: CaseDefinition, suite: CaseDefinition[]): { id?: 
 function findUsualFile({ casePatterns, folder, problems }: SettingsFile, suite: CaseDefinition[], cwd: string): string {
   if (casePatterns === undefined) throw new InvalidInput(problems);
   const [only, ...others] = new Set(suite.map(({ file }) => file));
-  if (only !== undefined && others.length === 0 && !/\.([ct]sv|xls[xm])$/i.test(only)) return resolve(cwd, only);
+  if (only !== undefined && others.length === 0 && !isTable(only)) return resolve(cwd, only);
   const named = casePatterns.find((pattern) => !isDynamicPattern(pattern));
   if (named === undefined)
     throw new InvalidInput('The settings find cases by a glob. Say which file to add to, with --file.');
@@ -165,9 +166,8 @@ async function readCaseFromFlags(
     flags.from === undefined
       ? undefined
       : await takeTurnsFromLog(flags.from, place, { ...flags, tools: flags.tools !== false && !checks.expected_tools });
-  const written = supplied({
-    id: flags.id,
-    ...asked(log?.turns ?? (flags.input ?? []).map((input) => ({ input }))),
+  const written = omitEmpty({
+    ...writeTurns(log?.turns ?? (flags.input ?? []).map((input) => ({ input }))),
     expected_output: log?.answer,
     ...checks,
     tags: flags.tag,

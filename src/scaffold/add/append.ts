@@ -6,7 +6,7 @@ import type { CaseDefinition } from '../../config/cases/identity.js';
 import { parseCases } from '../../config/cases/read.js';
 import { findKeys } from '../../config/cases/rows.js';
 import { readTextFile } from '../../config/files/text-file.js';
-import { InvalidInput } from '../../core/errors.js';
+import { describeError, InvalidInput } from '../../core/errors.js';
 import { guardCell } from '../../text/cells.js';
 import { snakeCase } from '../../text/words.js';
 import type { NewCase } from '../new-case.js';
@@ -69,7 +69,7 @@ export async function appendCase(
       mkdirSync(dirname(path), { recursive: true });
       await writeAtomically(path, mark + appended);
     } catch (error) {
-      throw refusal(`Cannot be written: ${(error as Error).message}`);
+      throw refusal(`Cannot be written: ${describeError(error)}`);
     }
     return added;
   }
@@ -82,6 +82,7 @@ function readExactly(path: string, file: string): { mark: string; text: string }
   return { mark: readFileSync(path, 'utf8').startsWith('\uFEFF') ? '\uFEFF' : '', text };
 }
 
+/** A text that reads back the same from a line of a cell: it has no line break, and starts like no bullet or number. */
 const isOneLine = (item: unknown): boolean =>
   typeof item === 'string' && /^[\p{L}]([^\r\n]*\S)?$|^\d(?!\d?[.)] )([^\r\n]*\S)?$/u.test(item);
 
@@ -91,10 +92,10 @@ function toCell(value: unknown): string {
 }
 
 const toColumn = (header: string): string =>
-  /^fields\./i.test(header) ? `fields.${header.slice(7)}` : snakeCase(header);
+  /^fields\./i.test(header) ? `fields.${header.slice('fields.'.length)}` : snakeCase(header);
 
 /** The case as a row under the table's own headers. */
-export function toRow(text: string, file: string, { fields = {}, ...written }: NewCase): string {
+function toRow(text: string, file: string, { fields = {}, ...written }: NewCase): string {
   const values = new Map<string, unknown>(Object.entries(written));
   for (const [name, value] of Object.entries(fields)) values.set(`fields.${name}`, value);
   const { headers, delimiter } = parseCsv(text, file, { enough: 1 });

@@ -39,11 +39,8 @@ export async function takeTurnsFromLog(
     throw new InvalidInput([{ file, message }, ...listed]);
   }
   const opening = pick(openings, 'conversation', choices.conversation ?? '1');
-  const {
-    turns: all,
-    rating,
-    unknownRoles,
-  } = standIns.redact((await load([opening])).get(opening) as LoggedConversation);
+  const logged = (await load([opening])).get(opening) as LoggedConversation;
+  const { turns: all, rating, unknownRoles } = standIns.redact(logged);
   const exchanges = choices.exchange === undefined ? all : [pick(all, 'exchange', choices.exchange)];
   if (exchanges.some(({ input }) => input === ''))
     refuse('A question in it has no text. Pick another with --exchange N.');

@@ -22,15 +22,14 @@ export async function pinConversation(
   if (!run) throw new InvalidInput('No such run is recorded here. agent-gate history lists the runs.');
   const result = run.cases.find((one) => one.id === id);
   if (!result) {
-    const nearest = nearestWord(
-      id,
-      run.cases.map((one) => one.id),
-    );
+    const ids = run.cases.map((one) => one.id);
+    const nearest = nearestWord(id, ids);
     const hint = nearest ? `The nearest is "${nearest}".` : 'Name another run with --run.';
     throw new InvalidInput(`Run ${run.run} has no case with the id "${id}". ${hint}`);
   }
   const { turns } = result.shown;
-  if (!turns.some(({ simulated }) => simulated)) {
+  const firstSimulated = turns.findIndex(({ simulated }) => simulated);
+  if (firstSimulated === -1) {
     throw new InvalidInput(`In run ${run.run}, "${id}" has no turn of a simulated user, so there is nothing to pin.`);
   }
   if (run.answers_hidden)
@@ -40,10 +39,7 @@ export async function pinConversation(
   const today = source ? await readAsWritten(source, cwd) : {};
   const kept = Object.entries(today).filter(([key]) => !REPLACED.includes(bareSpelling(key)));
   // Opening turns that were written down keep their own checks.
-  const opening = [valueAt(today, 'turns') ?? []].flat().slice(
-    0,
-    turns.findIndex(({ simulated }) => simulated),
-  );
+  const opening = [valueAt(today, 'turns') ?? []].flat().slice(0, firstSimulated);
   const pinned = turns.map(({ input }, index) => (valueAt(opening[index], 'input') === input ? opening[index] : input));
   return {
     written: { turns: pinned as NewCase['turns'], ...Object.fromEntries(kept) },

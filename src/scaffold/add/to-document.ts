@@ -5,7 +5,7 @@ const getStart = (node: Node): number => node.range?.[0] ?? 0;
 const getEnd = (node: Node): number => node.range?.[1] ?? 0;
 const lineStart = (text: string, at: number): number => text.slice(0, at).lastIndexOf('\n') + 1;
 const indentAt = (text: string, at: number): string => /^[ \t]*/.exec(text.slice(lineStart(text, at)))?.[0] ?? '';
-const indented = (lines: string, indent: string): string => lines.replace(/(^|\n)(?=[^\r\n])/g, `$1${indent}`);
+const indentLines = (lines: string, indent: string): string => lines.replace(/(^|\n)(?=[^\r\n])/g, `$1${indent}`);
 const onlyComments = (text: string): boolean => text.split('\n').every((line) => /^\s*(#|$)/.test(line));
 
 export const detectNewline = (text: string): string => /\r?\n/.exec(text)?.[0] ?? '\n';
@@ -20,7 +20,7 @@ function withBlockItem(text: string, end: number, indent: string, written: NewCa
   const at = onlyComments(text.slice(lineEnd)) ? text.length : lineEnd;
   const before = text.slice(0, at);
   const opening = before === '' || before.endsWith('\n') ? '' : '\n';
-  const item = indented(writeCaseYaml(written), indent);
+  const item = indentLines(writeCaseYaml(written), indent);
   const isSpaced = /\n\r?\n *(#.*\r?\n *)*- /.test(before) && !/\n\r?\n$/.test(before);
   // The blank line is tried first and may be refused: after `|+` it would join the text above.
   return (isSpaced ? ['\n', ''] : ['']).map((gap) => insert(text, at, opening + gap + item));
@@ -33,7 +33,7 @@ function withFlowItem(text: string, list: YAMLSeq, written: NewCase): string {
     return insert(
       text,
       getStart(list) + 1,
-      `\n${indented(JSON.stringify(written, null, 2), `${indent}  `)}\n${indent}`,
+      `\n${indentLines(JSON.stringify(written, null, 2), `${indent}  `)}\n${indent}`,
     );
   }
   const indent = indentAt(text, getStart(last));
@@ -44,7 +44,7 @@ function withFlowItem(text: string, list: YAMLSeq, written: NewCase): string {
   // A comma or a comment after the last item stays on that item's line.
   const [tail = '', comma] = /^([ \t]*,)?([ \t]+#.*)?/.exec(text.slice(getEnd(last))) ?? [];
   return insert(
-    insert(text, getEnd(last) + tail.length, `\n${indented(item, indent)}`),
+    insert(text, getEnd(last) + tail.length, `\n${indentLines(item, indent)}`),
     getEnd(last),
     comma ? '' : ',',
   );
@@ -55,7 +55,7 @@ function asList(text: string, single: YAMLMap): string {
   const [start, end] = [getStart(single), getEnd(single)];
   if (single.flow) return `${text.slice(0, start)}[${text.slice(start, end)}]${text.slice(end)}`;
   const from = lineStart(text, start);
-  return `${text.slice(0, from)}- ${indented(text.slice(from, end), '  ').slice(2)}${text.slice(end)}`;
+  return `${text.slice(0, from)}- ${indentLines(text.slice(from, end), '  ').slice(2)}${text.slice(end)}`;
 }
 
 /** Ways to add the case to YAML or JSON by inserting text, best first. */

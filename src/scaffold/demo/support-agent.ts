@@ -5,14 +5,14 @@ import { json } from 'node:stream/consumers';
 import { foldText } from '../../text/matching.js';
 
 /** What differs between the demo's deploys. */
-export interface Build {
+interface Build {
   version: string;
   helpCentre: string;
   /** Whether search sees through Arabic diacritics and the forms of alef. */
   normalisesArabic: boolean;
 }
 
-export interface Message {
+interface Message {
   role: string;
   content: string;
 }

@@ -3,9 +3,8 @@ import { dirname, join, resolve } from 'node:path';
 import { parse } from 'yaml';
 import { findCaseFiles } from '../../config/cases/find-files.js';
 import { readSettings } from '../../config/settings/read.js';
-import type { SettingsFile } from '../../config/settings/settings.js';
-import { DEFAULT_CONFIG } from '../../config/settings/settings.js';
-import { InvalidInput } from '../../core/errors.js';
+import { DEFAULT_CONFIG, type SettingsFile } from '../../config/settings/settings.js';
+import { describeError, InvalidInput } from '../../core/errors.js';
 import { shownPath } from '../../text/words.js';
 import { listInstallSteps } from './install-steps.js';
 import { type StarterChoices, writeSettingsText } from './settings-text.js';
@@ -19,6 +18,8 @@ export interface Starter {
 }
 
 const IGNORE_LINE = /^(\/|\*\*\/)?\.agent-gate(\/\*{0,2})?\s*$/m;
+
+const quoteArgument = (path: string): string => (/^[\w./-]+$/.test(path) ? path : JSON.stringify(path));
 
 export async function writeStarter(cwd: string, config: string | undefined, choices: StarterChoices): Promise<Starter> {
   const existing = readSettings({ file: config, cwd, env: {} });
@@ -44,7 +45,7 @@ export async function writeStarter(cwd: string, config: string | undefined, choi
       return wrote;
     } catch (error) {
       throw new InvalidInput([
-        { file: shown, message: `Cannot be written: ${(error as Error).message}. Fix that and run init again.` },
+        { file: shown, message: `Cannot be written: ${describeError(error)}. Fix that and run init again.` },
       ]);
     }
   };
@@ -70,14 +71,15 @@ export async function writeStarter(cwd: string, config: string | undefined, choi
   const wroteWorkflow = record(workflow, (path) => create(path, pipeline.write(name, fromRoot, secrets)));
   record(join(folder, '.gitignore'), ignoreHistory);
 
-  const flag = config === undefined ? '' : ` --config ${/^[\w./-]+$/.test(config) ? config : JSON.stringify(config)}`;
+  const flag = config === undefined ? '' : ` --config ${quoteArgument(config)}`;
+  const drafted = shownPath(join(folder, 'agent-tests/drafted.yml'), cwd);
   starter.next.push(
     ...(secrets.length > 0 ? [`Set ${secrets.join(', ')} in your shell, and in the repository's secrets for CI.`] : []),
     ...(wroteSettings && settingsFile.settings?.agent.protocol === 'http'
       ? [`Match body and reply in ${settingsFile.file} to what your agent takes and returns.`]
       : []),
     `Add a question of your own: agent-gate add${flag} --input "..." --must-contain "..."`,
-    `Or draft cases from a log of real conversations: agent-gate draft${flag} LOG --out agent-tests/drafted.yml`,
+    `Or draft cases from a log of real conversations: agent-gate draft${flag} LOG --out ${quoteArgument(drafted)}`,
     `${runsInJob ? 'Ask your agent' : 'Start your agent and ask it'}: agent-gate run${flag}`,
     ...(wroteWorkflow ? pipeline.steps(shownPath(workflow, root)) : []),
     ...(wroteWorkflow && name !== 'agent-gate' && choices.platform !== 'gitlab'

@@ -50,11 +50,11 @@ const PROVIDER_KEYS = new Map([
   ['https://openrouter.ai', 'OPENROUTER_API_KEY'],
 ]);
 
-const scalar = (text: string): string =>
+export const writeScalar = (text: string): string =>
   text.includes('\n') ? JSON.stringify(text) : stringify(text, { lineWidth: 0, blockQuote: false }).trimEnd();
 
 /** The variables of a command are the shell's, so the settings must not fill them in. */
-const asCommand = (text: string): string => scalar(text.replaceAll('${', () => '$${'));
+const asCommand = (text: string): string => writeScalar(text.replaceAll('${', () => '$${'));
 
 /** As in `--port 8000`, `-p 8000`, `PORT=8000` and `--bind 0.0.0.0:8000`. */
 const PORT_IN_COMMAND = /(?:(?:--port|\s-p|\bPORT)[= ]+|(?:localhost|\d|\s):)(\d{2,5})\b/;
@@ -69,7 +69,7 @@ interface Described {
 export function writeSettingsText(choices: StarterChoices): { text: string; notes: string[] } {
   const { name = 'agent', run } = choices;
   const { lines, notes } = run === undefined ? describeServer(choices) : describeFunction(run, choices);
-  const agent = [`name: ${scalar(name)} # keys the history, the comment and the check run`, ...lines];
+  const agent = [`name: ${writeScalar(name)} # keys the history, the comment and the check run`, ...lines];
   return { text: `${HEAD}${agent.map((line) => `  ${line}\n`).join('')}${TAIL}`, notes };
 }
 
@@ -111,8 +111,8 @@ function describeServer({ url, protocol = 'http', model, start }: StarterChoices
       ? []
       : [`start: ${asCommand(start)}`, '# ready: /health # waits for this to answer, and not only for the port']),
     ...(isDeployed ? ['# In CI, DEPLOYMENT_URL is the address of the new deployment. `run --url` sets it too.'] : []),
-    `url: ${scalar((isDeployed ? `\${DEPLOYMENT_URL:-${origin}}` : origin) + rest)}`,
-    ...(starter.takesModel ? [`model: ${scalar(model ?? 'default')}`] : []),
+    `url: ${writeScalar((isDeployed ? `\${DEPLOYMENT_URL:-${origin}}` : origin) + rest)}`,
+    ...(starter.takesModel ? [`model: ${writeScalar(model ?? 'default')}`] : []),
     hasLogin ? login : `${providerKey ? '' : '# '}${credential}`,
     ...(starter.lines ?? []),
   ];
@@ -156,7 +156,7 @@ const LOGIN_VARIABLE = 'AGENT_BASIC_AUTH';
 const SECRET_NAME = /key|token|secret|pass|pwd|auth|sig|code|credential|jwt|session/i;
 const SECRET_LOOKING = /^(?=.*\d)(?=.*[a-z]).{20,}$|^(sk|pk)[-_]/i;
 
-export function readAddress(written: string): Address {
+function readAddress(written: string): Address {
   const url = parseUrlFlag(written);
   const hasLogin = url.username !== '' || url.password !== '';
   const notes = hasLogin

@@ -1,6 +1,6 @@
-import { stringify } from 'yaml';
 import { DEFAULT_CONFIG } from '../../config/settings/settings.js';
 import { InvalidInput } from '../../core/errors.js';
+import { writeScalar } from './settings-text.js';
 
 /** How one platform starts the gate. The lists are lines of YAML. */
 interface Recipe {
@@ -95,13 +95,12 @@ export function choosePipeline(platform = 'github', install?: string[]): Pipelin
   };
 }
 
-const scalar = (text: string): string => stringify(text, { lineWidth: 0 }).trimEnd();
 const fromSecrets = (name: string): string => `${name}: \${{ secrets.${name} }}`;
 const under = (key: string, lines: string[]): string[] =>
   lines.length > 0 ? [`${key}:`, ...lines.map((line) => `  ${line}`)] : [];
 
 function writeWorkflow(recipe: Recipe, name: string, config: string, secrets: string[]): string {
-  const inputs = [...(config === DEFAULT_CONFIG ? [] : [`config: ${scalar(config)}`]), ...(recipe.inputs ?? [])];
+  const inputs = [...(config === DEFAULT_CONFIG ? [] : [`config: ${writeScalar(config)}`]), ...(recipe.inputs ?? [])];
   const own = recipe.env ?? [];
   const env = [...own, ...secrets.filter((one) => !own.some((line) => line.startsWith(`${one}:`))).map(fromSecrets)];
   const hint = ['# Pass each secret that the settings read:', '# env:', `#   ${fromSecrets('OPENAI_API_KEY')}`];
@@ -142,7 +141,7 @@ function writeGitLabJob(name: string, config: string, isDeployed: boolean): stri
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   variables:
     GIT_DEPTH: "0"
-    AGENT_GATE_CONFIG: ${scalar(config.replaceAll('$', () => '$$'))}
+    AGENT_GATE_CONFIG: ${writeScalar(config.replaceAll('$', () => '$$'))}
   before_script:
     # Replace OWNER with the account that holds your copy of agent-gate.
     - git clone --depth 1 https://github.com/OWNER/agent-gate.git /tmp/agent-gate
