@@ -1,6 +1,5 @@
 import type { SpoilKind } from '../checks/spoiling.js';
-import type { Turn } from '../core/attempt.js';
-import { getLastAnswer } from '../core/attempt.js';
+import { getLastAnswer, type Turn } from '../core/attempt.js';
 import { asObject } from '../core/json.js';
 import type { SuiteFinding } from '../engine/lint.js';
 import { clip } from '../report/plain.js';
@@ -22,16 +21,15 @@ export const SPOIL_NAMES: Record<SpoilKind, string> = {
   chunk_lost: 'a lost chunk',
 };
 
-/** A check of the answer's words that would fail, taken from the answer that passed. */
+/** Suggests a phrase of the passing answer that is not in the question: a fact of these kinds, or any telling word. */
 const requireFact =
   (...kinds: Fact['kind'][]) =>
   (turns: Turn[]): string => {
-    const [asked, answer] = [turns.map(({ input }) => input).join('\n'), getLastAnswer(turns)];
+    const asked = turns.map(({ input }) => input.toLowerCase()).join('\n');
+    const answer = getLastAnswer(turns);
     const facts = listFacts(answer).filter(({ kind }) => kinds.length === 0 || kinds.includes(kind));
     const longest = kinds.length > 0 ? [] : listWords(answer).sort((a, b) => b.length - a.length);
-    const phrase = [...facts.map(({ text }) => text), ...longest].find(
-      (text) => !asked.toLowerCase().includes(text.toLowerCase()),
-    );
+    const phrase = [...facts.map(({ text }) => text), ...longest].find((text) => !asked.includes(text.toLowerCase()));
     return phrase ? `must_contain: ${JSON.stringify(phrase)}` : 'a rubric';
   };
 

@@ -16,14 +16,14 @@ import {
 } from '../engine/lint.js';
 import type { Project } from '../engine/project.js';
 import { type Session, type SessionContext, withSession } from '../engine/session.js';
-import { type LogRequest, openLog } from '../logs/log.js';
+import { type Log, type LogRequest, openLog } from '../logs/log.js';
 import { chooseTopics, listQuestions } from '../logs/topics.js';
 import { describeWeakCase } from './advice.js';
 import { type CaseTrials, ONLY_FORBIDS, runFreeTrials, type Trial } from './trials.js';
 
 const TOPICS_SHOWN = 10;
 
-export type Outcomes = Record<Trial['outcome'], number>;
+type Outcomes = Record<Trial['outcome'], number>;
 
 export interface Coverage {
   /** The share of the spoiled answers that were caught, of those that were tried. Null when none was. */
@@ -83,18 +83,22 @@ export async function measureCoverage(
       else if (status && status !== 'not_run' && !hasOwnCode) trial.outcome = 'survived';
       context.onProgress({ type: 'checked', done: ++done, total: jobs.length, failed: 0 });
     });
-    const measured = describeTrials(all, project, { offered: log?.offeredTools ?? [], called: log?.calledTools ?? [] });
+    const measured = describeTrials(all, project, log);
     const chosen = likeness && chooseTopics(questions, likeness, TOPICS_SHOWN, { onlyUncovered: true });
     const conversations = log?.openings.length ?? 0;
-    const topics = chosen?.topics.map(({ name, question, conversations: count }) => ({
-      name,
-      question: question.text,
-      share: count / conversations,
-    }));
+    const traffic = chosen && {
+      conversations,
+      covered: chosen.covered,
+      topics: chosen.topics.map((topic) => ({
+        name: topic.name,
+        question: topic.question.text,
+        share: topic.conversations / conversations,
+      })),
+    };
     return {
       ...measured,
       findings: measured.findings.map((finding) => ({ ...finding, text: session.redaction.mask(finding.text) })),
-      traffic: chosen && topics && { conversations, covered: chosen.covered, topics },
+      traffic,
       ...conclude(measured.strength, request, errors, session),
       notes: [...(log?.unread ?? []), ...session.warnings],
       credits: session.credits,
@@ -108,21 +112,18 @@ function countTrialOutcomes(trials: Trial[]): Outcomes {
   return outcomes;
 }
 
-function describeTrials(
-  all: CaseTrials[],
-  { cases, settings }: Project,
-  inLog: Record<'offered' | 'called', string[]>,
-) {
+function describeTrials(all: CaseTrials[], { cases, settings }: Project, log: Log | undefined) {
+  const offered = log?.offeredTools ?? [];
   const stored = all.flatMap(({ turns }) => listCalledTools(turns));
-  const called = [...new Set([...inLog.called, ...stored])];
-  const known = [...new Set([...listOfferedTools(settings), ...inLog.offered, ...called])];
+  const called = [...new Set([...(log?.calledTools ?? []), ...stored])];
+  const known = [...new Set([...listOfferedTools(settings), ...offered, ...called])];
   const unchecked = listUncheckedTools(known, cases, settings);
   const named = [...new Set(cases.flatMap((testCase) => listCheckedTools(testCase)))];
   const trials = all.flatMap((one) => one.trials);
   const spoiled = countTrialOutcomes(trials);
   const tried = spoiled.caught + spoiled.survived;
   const findings: SuiteFinding[] = [
-    ...lintSuite(cases, settings, { offered: inLog.offered, called }),
+    ...lintSuite(cases, settings, { offered, called }),
     ...cases
       .filter((testCase) => !isScorable(testCase))
       .map(({ id }) => ({

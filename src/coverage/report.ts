@@ -1,5 +1,6 @@
 import type { Case } from '../core/case.js';
 import { groupBy } from '../core/lists.js';
+import { EXIT_CODES } from '../core/run.js';
 import { nameCase } from '../report/case-facts.js';
 import type { Document, Section } from '../report/document.js';
 import { clip } from '../report/plain.js';
@@ -57,7 +58,12 @@ export function describeCoverage(coverage: Coverage, suite: Case[]): Document {
       strength === null
         ? 'No strength is measured: no spoiled answer was tried'
         : `Strength ${toPercent(strength)}: the checks caught ${spoiled.caught} of ${counted(tried, 'spoiled answer')}`,
-    tone: exit_code === 1 ? 'bad' : strength !== null && findings.length + reasons.length === 0 ? 'good' : 'warn',
+    tone:
+      exit_code === EXIT_CODES.blocked
+        ? 'bad'
+        : strength !== null && findings.length + reasons.length === 0
+          ? 'good'
+          : 'warn',
     sections: [
       { lines: reasons },
       {
@@ -69,12 +75,7 @@ export function describeCoverage(coverage: Coverage, suite: Case[]): Document {
           ['Spoiled with', 'Caught', 'Got through', 'Not tried'],
           ...by_kind
             .filter(({ caught, survived, not_tried }) => caught + survived + not_tried > 0)
-            .map(({ kind, caught, survived, not_tried }) => [
-              SPOIL_NAMES[kind],
-              `${caught}`,
-              `${survived}`,
-              `${not_tried}`,
-            ]),
+            .map((one) => [SPOIL_NAMES[one.kind], ...[one.caught, one.survived, one.not_tried].map(String)]),
         ],
       },
       describeTraffic(coverage),

@@ -1,7 +1,6 @@
 import { catches, isFree, SPOIL_KINDS, type SpoilKind, spoil } from '../checks/spoiling.js';
 import { matchesGlob } from '../checks/tools/calls.js';
-import type { Turn } from '../core/attempt.js';
-import { getLastAnswer } from '../core/attempt.js';
+import { getLastAnswer, type Turn } from '../core/attempt.js';
 import { type Case, isScorable, onlyForbids } from '../core/case.js';
 import type { CaseInRun } from '../core/run.js';
 import { listCheckedTools } from '../engine/lint.js';
@@ -35,11 +34,17 @@ export interface CaseTrials {
 
 export const ONLY_FORBIDS = 'it only forbids something, so a bland answer rightly passes';
 
+function explainUntestable(testCase: Case): string | undefined {
+  if (!isScorable(testCase)) return 'it has no check';
+  return onlyForbids(testCase) ? ONLY_FORBIDS : undefined;
+}
+
 /** By id, each case's latest passing result: from the latest runs, or else from the baseline. */
 async function loadPassing(project: Project, history: History): Promise<Map<string, CaseInRun>> {
   const runs = (await history.runs()).filter(hasResults);
   if (runs.length === 0) return new Map();
-  const [latestRuns, baseline] = [listLatestRuns(runs), findBaseline(runs)];
+  const latestRuns = listLatestRuns(runs);
+  const baseline = findBaseline(runs);
   const latest = await loadLatestResults(latestRuns, project, history);
   const lacking = project.cases.filter(({ id }) => latest.get(id)?.result.status !== 'passed');
   if (lacking.length === 0 || !baseline || latestRuns.includes(baseline)) return latest;
@@ -65,7 +70,8 @@ function findOtherAnswer(conversations: Turn[][], place: number): string | undef
 /** Spoils each case's stored answer in every way, and runs the checks that cost nothing. */
 export async function runFreeTrials(project: Project, history: History): Promise<CaseTrials[]> {
   const { settings, settingsFile } = project;
-  const [setup, stored] = [createSetup(settings), await loadPassing(project, history)];
+  const setup = createSetup(settings);
+  const stored = await loadPassing(project, history);
   const options = { mask: new Redaction(settingsFile).mask, unit: settings.credits.unit };
   const all: CaseTrials[] = [];
   for (const testCase of project.cases) {
@@ -76,14 +82,8 @@ export async function runFreeTrials(project: Project, history: History): Promise
       job &&
       ((found?.result.status === 'failed' && found.result.fingerprint === testCase.fingerprint) ||
         (await catches(testCase.assertions.filter(isFree), turns, setup)));
-    const skipped = !isScorable(testCase)
-      ? 'it has no check'
-      : onlyForbids(testCase)
-        ? ONLY_FORBIDS
-        : isFailing
-          ? 'no passing answer is stored'
-          : notApplied[0]?.reason;
-    all.push({ testCase, turns, trials: [], skipped });
+    const whyNoAnswer = isFailing ? 'no passing answer is stored' : notApplied[0]?.reason;
+    all.push({ testCase, turns, trials: [], skipped: explainUntestable(testCase) ?? whyNoAnswer });
   }
   const answered = all.filter(({ turns }) => turns.length > 0);
   const conversations = answered.map(({ turns }) => turns);
