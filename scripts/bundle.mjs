@@ -3,12 +3,29 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import ncc from '@vercel/ncc';
 import { transformSync } from 'esbuild';
+import ts from 'typescript';
 
 const [target = 'dist'] = process.argv.slice(2);
 
 // ncc's own minifier leaves the lazily loaded chunks as they are.
 const minify = (source) =>
   transformSync(source, { minify: true, format: 'esm', legalComments: 'none', lineLimit: 500 }).code;
+
+/**
+ * On Node 20, `{ ...a, b }` makes a new hidden class on every call, and is five times slower than `{ ...null, ...a, b }`,
+ * which means the same.
+ */
+function speedUpSpreads(source) {
+  const file = ts.createSourceFile('chunk.js', source, ts.ScriptTarget.Latest);
+  const starts = [0];
+  function visit(node) {
+    const [first, second] = ts.isObjectLiteralExpression(node) ? node.properties : [];
+    if (second && ts.isSpreadAssignment(first)) starts.push(first.getStart(file));
+    ts.forEachChild(node, visit);
+  }
+  visit(file);
+  return starts.map((start, index) => source.slice(start, starts[index + 1])).join('...null,');
+}
 
 function write(name, text, mode = 0o644) {
   const file = join(target, name);
@@ -19,8 +36,8 @@ function write(name, text, mode = 0o644) {
 const { code, assets } = await ncc(resolve('src/index.ts'), {
   cache: false,
   // @actions/artifact imports these to zip and unzip, and they weigh 0.6 MB. The report is uploaded as it is, so
-  // neither is ever called, and any built-in module can stand in.
-  externals: { archiver: 'node:zlib', 'unzip-stream': 'node:zlib' },
+  // neither is ever called, and any built-in module can stand in. Likewise undici loads HTTP/2, which is never allowed.
+  externals: { archiver: 'node:zlib', 'unzip-stream': 'node:zlib', 'node:http2': 'node:zlib' },
   license: 'licenses.txt',
   quiet: true,
   target: 'es2022',
@@ -30,7 +47,7 @@ const { code, assets } = await ncc(resolve('src/index.ts'), {
 for (const folder of ['lib', 'cli', 'action']) rmSync(join(target, folder), { recursive: true, force: true });
 const { 'package.json': manifest, ...chunks } = assets;
 for (const [name, { source }] of Object.entries({ ...chunks, 'index.js': { source: code } })) {
-  write(`lib/${name}`, name.endsWith('.js') ? minify(source) : source);
+  write(`lib/${name}`, name.endsWith('.js') ? speedUpSpreads(minify(source)) : source);
 }
 write('package.json', manifest.source);
 

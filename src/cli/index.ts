@@ -2,14 +2,11 @@
 import '../io/process/exit-on-crash.js';
 import { closeSync } from 'node:fs';
 import { isatty } from 'node:tty';
-import { setFlagsFromString } from 'node:v8';
 import { systemClock } from '../core/clock.js';
+import { tuneV8 } from '../io/process/tune-v8.js';
 import { main } from './main.js';
 
-// Optimising undici's WebAssembly parser takes longer than a small run, and the process waits for it before it exits.
-setFlagsFromString('--liftoff-only');
-// Node 24 lets the space for new objects grow to a quarter of a large run's memory, which makes it no faster.
-setFlagsFromString('--semi-space-growth-factor=1');
+tuneV8();
 
 const cancelling = new AbortController();
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => cancelling.abort());

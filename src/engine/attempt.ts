@@ -155,7 +155,7 @@ function conclude(
   fault?: Fault,
   place = '',
 ): AttemptResult['attempt'] {
-  const attempt = Object.assign({}, answered, checking.conclude(turns, fault));
+  const attempt = { ...answered, ...checking.conclude(turns, fault) };
   if (!fault || attempt.status === 'failed') return attempt;
   return { ...attempt, reason: `${place}${redaction.fault(fault)}`, error: redaction.mask(fault.message) };
 }

@@ -3,6 +3,7 @@ import { setFlagsFromString } from 'node:v8';
 import * as core from '@actions/core';
 import { systemClock } from '../core/clock.js';
 import { EXIT_CODES } from '../core/run.js';
+import { tuneV8 } from '../io/process/tune-v8.js';
 import { main } from './main.js';
 import { post } from './post.js';
 
@@ -15,12 +16,9 @@ const exitWithin = (ms: number): unknown =>
 
 /** Runs one of the Action's two steps as this process. */
 export async function startStep(name: 'main' | 'post'): Promise<void> {
-  // Optimising undici's WebAssembly parser takes longer than a small run, and the process waits for it before it exits.
-  setFlagsFromString('--liftoff-only');
+  tuneV8();
   // By default the heap may grow to four times what is in use before it is collected, which with long answers is most of the peak.
   setFlagsFromString('--heap-growing-percent=20');
-  // Nor does a run get faster for the large space that Node 24 would give to new objects.
-  setFlagsFromString('--semi-space-growth-factor=1');
 
   const cancelling = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {

@@ -101,7 +101,7 @@ export function createHistory(store: Store, clock: Clock, findLogFolder: History
         files.set(`${name}-${index + 1}.json`, encodeRows(part));
         return `${name}-${index + 1}.json`;
       });
-    const stateRows = Object.entries(states).map(([id, state]) => Object.assign({ id }, state));
+    const stateRows = Object.entries(states).map(([id, state]) => ({ id, ...state }));
     const shared = suite && before.runs.findLast((one) => one.files?.suite?.key === suite.key)?.files?.suite;
     const record: Run = {
       ...draft,

@@ -88,8 +88,8 @@ export function encodeCase({ inputs, attempts, shown, before, ...result }: CaseR
   const encodeTurn = (turn: Turn): TurnRecord => (isHidden ? { ...turn, actual_output: null } : turn);
   const answered = shown.turns.map(encodeTurn);
   const { excuse, old_version } = result;
-  // Here and below, keys after a spread would give every case a shape of its own, which is slow on Node 20.
-  return Object.assign({}, result, {
+  return {
+    ...result,
     inherited_from: excuse?.kind === 'inherited' ? excuse.version : undefined,
     newer: excuse?.kind === 'rollback' || undefined,
     old_version: old_version && { ...old_version, excused: excuse?.kind === 'old_version' },
@@ -116,9 +116,9 @@ export function encodeCase({ inputs, attempts, shown, before, ...result }: CaseR
         return { ...attempt, turns: attempt.turns.map((turn, index) => omitShared(encodeTurn(turn), answered[index])) };
       }
       const turns = attempt.turns.map(({ cost, reported_cost, trace_gap }) => ({ cost, reported_cost, trace_gap }));
-      return Object.assign({}, attempt, { shown: true as const, turns, checks: undefined, reason: undefined });
+      return { ...attempt, shown: true, turns, checks: undefined, reason: undefined };
     }),
-  });
+  };
 }
 
 function omitShared(turn: TurnRecord, shown: TurnRecord | undefined): Partial<TurnRecord> {
@@ -162,7 +162,8 @@ export function decodeCase(record: CaseRecord): CaseResult {
     previous_output === undefined
       ? undefined
       : [{ actual_output: previous_output, tools_called: null, retrieval_context: null }];
-  return Object.assign({}, result, {
+  return {
+    ...result,
     inputs: flat.map((turn) => turn.input),
     attempts: details.map((attempt) =>
       attempt.shown
@@ -173,7 +174,7 @@ export function decodeCase(record: CaseRecord): CaseResult {
     ),
     shown,
     before: previous_turns ?? answerBefore,
-  });
+  };
 }
 
 /** A case as `encodeRun` gives it, with the run that it is from. */

@@ -4,12 +4,14 @@ const BIDI_CONTROL = /[\u202a-\u202e\u2066-\u2069]/g;
 const UNPRINTABLE = /(?![\t\n])[\p{Cc}\p{Cs}\ufffe\uffff]/gu;
 const CONTROL_PICTURES = 0x2400;
 const SIMPLE = /^[ -~]*$/;
+/** Text without these needs no change. Looking for them is far quicker than the three patterns above. */
+const MAY_STEER = /[^\t\n -~\u00a0-\u2027\u202f-\u2065\u206a-\ud7ff\ue000-\ufffd]/;
 
 export const hasRightToLeft = (text: string): boolean => /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u200f]/.test(text);
 
 /** The text with `\n` line ends and nothing that steers a display: an escape character becomes `␛`. */
 export function printable(text: string): string {
-  if (SIMPLE.test(text)) return text;
+  if (!MAY_STEER.test(text)) return text;
   return text
     .split(LINE_END)
     .join('\n')

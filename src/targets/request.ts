@@ -70,7 +70,7 @@ const SHORTEST_TOKEN = 16;
 /** The fields that go into a header for credentials, whatever they are called, and each cookie's value in them. */
 export function listSentSecrets(headers: Record<string, string>, fields: JsonObject | undefined): string[] {
   return Object.entries(headers)
-    .flatMap(([name, template]) => (namesSecret(name) ? placeholdersIn(template) : []))
+    .flatMap(([name, template]) => placeholdersIn(template).filter(() => namesSecret(name)))
     .map((name) => asText(lookUp(name, { fields }) ?? ''))
     .flatMap((text) => text.split(/[\s;]+/).flatMap((part) => [part, part.replace(/^[\w.-]+=/, '')]))
     .filter((secret) => secret.length >= SHORTEST_TOKEN && !secret.includes('@'));

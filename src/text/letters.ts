@@ -37,7 +37,7 @@ export function createLetterFolder(): (text: string) => string {
     return String(value % 10);
   }
 
-  return (text) => {
+  function foldPart(text: string): string {
     if (!NOT_ASCII.test(text)) return text.toLowerCase();
     return (
       text
@@ -58,7 +58,11 @@ export function createLetterFolder(): (text: string) => string {
         .replace(OTHER_DIGITS, readDigit)
         .replace(VARIANTS, (form) => USUAL_FORM.get(form) ?? form)
     );
-  };
+  }
+
+  /** No rule reaches across a space, so one curly quote need not send a whole English answer the slow way. */
+  const ASCII_STRETCH = /( [^\u0080-\uffff]{40,} )/;
+  return (text) => (NOT_ASCII.test(text) ? text.split(ASCII_STRETCH).map(foldPart).join('') : text.toLowerCase());
 }
 
 /** One spelling for each letter, digit and sign. White space and Markdown are left as they are. */

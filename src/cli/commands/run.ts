@@ -89,7 +89,9 @@ export const runCommand: CommandDefinition<RunOptions> = {
     await writeReportFiles(terminal.cwd, options, report, renderOptions).catch(printUnwritten(terminal));
     const everyCase = options.verbose === true || report.run.cases.length === 1;
     return {
-      document: options.brief ? describeBriefly(report.run, renderOptions) : encodeRun(report.run),
+      get document() {
+        return options.brief ? describeBriefly(report.run, renderOptions) : encodeRun(report.run);
+      },
       text: () => renderTerminal(report, renderOptions, { colour: wantsColour(terminal), everyCase }),
       exitCode: report.run.exit_code,
     };
