@@ -23,9 +23,11 @@ type Status = CaseStatus | CheckStatus | 'absent';
 
 const SIGNS: Partial<Record<Status, string>> = { passed: '✓', failed: '✗', error: '!', absent: '' };
 
+const nameStatus = (status: Status): string => status.replace('_', ' ');
+
 /** A result as a sign as well as a colour. */
 export function renderMark(status: Status, subject?: string): Html {
-  const label = `${subject === undefined ? '' : `${subject}: `}${status.replace('_', ' ')}`;
+  const label = `${subject === undefined ? '' : `${subject}: `}${nameStatus(status)}`;
   return html`<i class="${status}" role="img" aria-label="${label}">${SIGNS[status] ?? '–'}</i>`;
 }
 
@@ -45,18 +47,12 @@ function renderResults(result: CaseResult, run: Run): Html {
   const { status, shown, fixed_in } = result;
   const reason = shown.reason ?? (status === 'not_run' ? run.reasons[0]?.text : undefined);
   const remarks = [...listRemarks(result), ...(fixed_in ? [`Fixed in ${fixed_in}`] : [])];
+  const tags = result.tags?.map((tag) => html`<bdi>${tag}</bdi>`);
   return html`<dl>${[
     renderChecks({ ...shown, reason }),
     remarks.length > 0 && entry('Notes', joined(remarks.map(sentence), ' · ')),
     renderRecord(result),
-    result.tags &&
-      entry(
-        'Tags',
-        joined(
-          result.tags.map((tag) => html`<bdi>${tag}</bdi>`),
-          ', ',
-        ),
-      ),
+    tags && entry('Tags', joined(tags, ', ')),
   ]}</dl>`;
 }
 
@@ -71,28 +67,22 @@ function findAnswersBefore(result: CaseResult, { run, columns }: DetailOptions):
   return { version: result.was_on ?? run.baseline ?? 'an earlier version', answers: result.before };
 }
 
-const nameAttempt = (result: CaseResult, attempt: Attempt): string =>
-  result.attempts.includes(attempt)
-    ? `Attempt ${result.attempts.indexOf(attempt) + 1} of ${result.attempts.length}`
-    : attempt.asked?.target
-      ? 'On the old version'
-      : 'Set aside';
+function nameAttempt({ attempts }: CaseResult, attempt: Attempt): string {
+  if (attempts.includes(attempt)) return `Attempt ${attempts.indexOf(attempt) + 1} of ${attempts.length}`;
+  return attempt.asked?.target ? 'On the old version' : 'Set aside';
+}
 
 /** Every attempt but the one in view. In a large suite, those of a case that always passed are left to the JSON report. */
 function renderOtherAttempts(result: CaseResult, options: DetailOptions): Content {
   const others = [...result.attempts, ...(result.other_attempts ?? [])].filter(
     (one) => one !== result.shown && one.asked?.target !== 'stored',
   );
-  if (
-    options.run.cases.length > SMALL_SUITE &&
-    others.every(({ status }) => status === 'passed') &&
-    result.status === 'passed'
-  )
-    return false;
+  const alwaysPassed = [result, ...others].every(({ status }) => status === 'passed');
+  if (alwaysPassed && options.run.cases.length > SMALL_SUITE) return false;
   return others.map((attempt) => {
     const inputs = [...attempt.turns.map(({ input }) => input), ...result.inputs.slice(attempt.turns.length)];
     const turns = renderTurns({ ...result, inputs, shown: attempt }, { ...options, renderFile: undefined });
-    return html`<details class="attempt"><summary>${renderMark(attempt.status)}${nameAttempt(result, attempt)}: ${attempt.status.replace('_', ' ')}</summary>
+    return html`<details class="attempt"><summary>${renderMark(attempt.status)}${nameAttempt(result, attempt)}: ${nameStatus(attempt.status)}</summary>
 ${turns}<dl>${renderChecks(attempt)}</dl></details>`;
   });
 }
@@ -104,7 +94,7 @@ function renderCurrent(result: CaseResult, options: DetailOptions): Content {
   return [
     attempts.length > 1 &&
       attempts.includes(shown) &&
-      html`<h3>${nameAttempt(result, shown)}: ${shown.status.replace('_', ' ')}</h3>`,
+      html`<h3>${nameAttempt(result, shown)}: ${nameStatus(shown.status)}</h3>`,
     renderTurns(result, { ...options, before: findAnswersBefore(result, options) }),
     renderResults(result, run),
     renderOtherAttempts(result, options),
@@ -114,7 +104,7 @@ function renderCurrent(result: CaseResult, options: DetailOptions): Content {
 
 function renderEarlier(result: CaseResult, run: Run, options: DetailOptions): Content {
   const isLeftOut = result.shown.turns.length === 0 && result.status !== 'error' && result.status !== 'not_run';
-  const heading = html`<h3>On <bdi>${run.version}</bdi>: ${result.status.replace('_', ' ')}</h3>`;
+  const heading = html`<h3>On <bdi>${run.version}</bdi>: ${nameStatus(result.status)}</h3>`;
   if (isLeftOut) {
     return html`${heading}<p>${muted('For its answer, run')} <code>agent-gate show --run ${run.run}</code></p>`;
   }

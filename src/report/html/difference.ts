@@ -3,8 +3,8 @@ import { chooseMark } from './direction.js';
 import { type Content, html } from './tag.js';
 
 const MOST_EDITS = 400;
+/** Once a report has spent this long on comparing, it marks only small differences, which are quick to find. */
 const MS_FOR_A_REPORT = 1000;
-/** So few cost next to no time. */
 const MOST_EDITS_AFTERWARDS = 20;
 /** Characters that stay in view on each side of a change. */
 const MARGIN = 80;

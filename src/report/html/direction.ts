@@ -2,7 +2,8 @@ import { hasRightToLeft } from '../plain.js';
 import { type Content, html } from './tag.js';
 
 const WORD = /\p{L}[\p{L}\p{M}]*/gu;
-const [LEFT_TO_RIGHT_MARK, RIGHT_TO_LEFT_MARK] = ['\u200e', '\u200f'];
+const LEFT_TO_RIGHT_MARK = '\u200e';
+const RIGHT_TO_LEFT_MARK = '\u200f';
 /** Well under half, since Arabic borrows Latin names far more often than English borrows Arabic ones. */
 const RIGHT_TO_LEFT_SHARE = 1 / 3;
 

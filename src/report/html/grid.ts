@@ -114,7 +114,10 @@ function toData({ id, result, isChanged, isFailing }: Row, longestText: number):
     ...(tools_called ?? []).map((call) => describeCallAndResult({ ...call, result: undefined })),
   ]);
   return {
-    ...{ id: printable(id), isChanged, isFailing, tags: result?.tags?.map(printable) ?? [] },
+    id: printable(id),
+    isChanged,
+    isFailing,
+    tags: result?.tags?.map(printable) ?? [],
     flakiness: result ? measureFlakiness(result) : 0,
     latency: (result && sumLatency(result.shown)) ?? 0,
     questions: result?.inputs.join('\n').slice(0, longestText) ?? '',

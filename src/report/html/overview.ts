@@ -30,7 +30,7 @@ function linkCase({ id, result }: Mention): Html {
   return html`<a href="#${encodeURIComponent(Buffer.from(id).toString())}"><bdi>${result ? nameCase(result) : id}</bdi></a>`;
 }
 
-/** The weightiest failures behind the verdict, since on a phone their rows are screens away. */
+/** The main causes of the verdict. They are repeated here because on a phone their rows are far below. */
 function renderFailures(run: Run): Content {
   const failures = listCasesAtFault(run).filter(({ status }) => status === 'failed');
   const groups = groupByCause(failures, CAUSES_SHOWN);
@@ -43,12 +43,9 @@ function renderFailures(run: Run): Content {
 }
 
 /** The commonest errors, each with what came back. */
-function renderCauses({ cases }: Run): Content {
-  const groups = groupByCause(
-    cases.filter(({ status }) => status === 'error'),
-    6,
-  );
-  return groups
+function renderErrors({ cases }: Run): Content {
+  const errors = cases.filter(({ status }) => status === 'error');
+  return groupByCause(errors, 2 * CAUSES_SHOWN)
     .sort((one, other) => other.alike.length - one.alike.length)
     .slice(0, CAUSES_SHOWN)
     .map(({ result, alike }) => {
@@ -69,22 +66,20 @@ export function renderVerdict({ run, versions }: Report, renderOptions: RenderOp
   const steps = listNextSteps(run, renderOptions).map(({ parts, ...step }) =>
     renderStep({ ...step, parts: parts.map((part) => (typeof part === 'string' ? shorten(part) : part)) }),
   );
-  // Whoever has to roll back reads no further than this.
-  const goBack = run.rollback_to && run.verdict !== 'passed' && steps.shift();
+  // The step that names the version to roll back to goes right under the headline.
+  const rollback = run.rollback_to && run.verdict !== 'passed' && steps.shift();
   return html`<header class="card ${chooseTone(run)}"><p class="muted"><bdi>${run.agent}</bdi> · ${run.kind} <bdi>${run.version}</bdi></p>
-<h1>${shorten(renderHeadline(run))}</h1>${goBack}<p><b>${shorten(run.score_line)}</b> · ${listFacts(run).join(' · ')}</p>
-${listFurtherReasons(run).map((reason) => html`<p>${sentence(reason)}</p>`)}${renderFailures(run)}${renderCauses(run)}
+<h1>${shorten(renderHeadline(run))}</h1>${rollback}<p><b>${shorten(run.score_line)}</b> · ${listFacts(run).join(' · ')}</p>
+${listFurtherReasons(run).map((reason) => html`<p>${sentence(reason)}</p>`)}${renderFailures(run)}${renderErrors(run)}
 ${notes.length > 0 && html`<ul>${notes}</ul>`}${steps.length > 0 && html`<div class="steps">${steps}</div>`}</header>`;
 }
 
 function renderSlowest({ cases }: Run): Content {
   const timed = cases.map((result) => ({ result, ms: sumLatency(result.shown) ?? 0 }));
   const [slowest] = timed.sort((one, other) => other.ms - one.ms);
-  return (
-    slowest &&
-    slowest.ms > 0 &&
-    html`${describeLatency(slowest.ms)}, in ${linkCase({ ...slowest, id: slowest.result.id })}`
-  );
+  if (!slowest?.ms) return false;
+  const { result, ms } = slowest;
+  return html`${describeLatency(ms)}, in ${linkCase({ id: result.id, result })}`;
 }
 
 export function renderRunFacts(run: Run): Html {

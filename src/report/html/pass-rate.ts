@@ -2,7 +2,7 @@ import type { CaseResult } from '../../core/run.js';
 import { addTallies, countOutcomes, describePassRate, describeTally, sizeTally } from '../../core/tally.js';
 import { type Content, entry, html } from './tag.js';
 
-/** Over the case's record, or this run where it has none. A record stops at a break, so a change shows both sides. */
+/** Over the case's record, or this run where it has none. A case that failed or was fixed shows before and after. */
 export function renderPassRate(result: CaseResult): Content {
   const { status, change, record_before: before, doubt, blocking } = result;
   const now = countOutcomes(result.attempts);
@@ -16,9 +16,7 @@ export function renderPassRate(result: CaseResult): Content {
 }
 
 /** What the next run holds the case to. */
-export function renderRecord(result: CaseResult): Content {
-  const { doubt, blocked_since } = result;
-  const record = result.record;
+export function renderRecord({ record, doubt, blocked_since }: CaseResult): Content {
   return (
     sizeTally(record) > 0 &&
     entry('Record', [

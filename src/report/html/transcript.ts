@@ -88,7 +88,8 @@ function renderChunks({ now, before }: ShownTurn, result: CaseResult, options: T
 
 function renderTurn(turn: ShownTurn, result: CaseResult, options: TranscriptOptions): Html {
   const { renderFile } = options;
-  const [question, old] = [prepareText(turn.input, options), turn.before?.input];
+  const question = prepareText(turn.input, options);
+  const old = turn.before?.input;
   const [was, now] =
     old === undefined || old === turn.input ? [] : options.compare(prepareText(old, options), question);
   return html`<dl>${[

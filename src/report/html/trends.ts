@@ -1,7 +1,7 @@
 import { type Credits, describeAmount } from '../../core/credits.js';
 import type { RunSummary, Score } from '../../core/run.js';
 import { countScore, describeGaps } from '../../core/score.js';
-import { sizeTally } from '../../core/tally.js';
+import { describePassRate, NO_ATTEMPTS, sizeTally } from '../../core/tally.js';
 import { counted } from '../../text/words.js';
 import { describeLatency } from '../case-facts.js';
 import { VERDICT_NAMES } from '../headline.js';
@@ -12,7 +12,7 @@ import { abbreviate } from './columns.js';
 import { type Content, type Html, html, muted } from './tag.js';
 
 const OTHER_VERSIONS = 9;
-const BAD_NIGHTS = 3;
+const BLOCKED_MONITORS_SHOWN = 3;
 const CHARTED = 30;
 const MOST_TAGS = 12;
 
@@ -31,7 +31,7 @@ const MEASURES: Measure[] = [
       const asked = measures ? sizeTally(measures.first_attempts) : 0;
       return measures && asked > 0 ? measures.first_attempts.passes / asked : null;
     },
-    describe: (rate) => `${Math.floor(rate * 100 + 1e-9)}%`,
+    describe: (_, { measures }) => describePassRate(measures?.first_attempts ?? NO_ATTEMPTS),
     full: 1,
   },
   {
@@ -121,16 +121,16 @@ export function renderTrends({ run, versions, earlier, monitoring = [] }: Report
     sortByDeployment(
       runs.map((one) => (one.kind === 'monitor' && one !== run ? { ...one, deployed_at: one.started_at } : one)),
     );
-  const badNights = monitoring.filter(({ verdict }) => verdict === 'blocked').slice(-BAD_NIGHTS);
-  const shown = inOrder([...chooseNeighbours(run, versions, earlier, OTHER_VERSIONS), ...badNights, run]);
+  const blockedMonitors = monitoring.filter(({ verdict }) => verdict === 'blocked').slice(-BLOCKED_MONITORS_SHOWN);
+  const shown = inOrder([...chooseNeighbours(run, versions, earlier, OTHER_VERSIONS), ...blockedMonitors, run]);
   const charted = inOrder([...chooseNeighbours(run, versions, earlier, CHARTED), ...monitoring.slice(-CHARTED), run]);
   const charts = [SCORE, ...MEASURES].map((measure) => renderChart(measure, charted, run.credits.unit));
   const labels = abbreviate(shown.map(({ version }) => version));
   const measures = MEASURES.filter(({ read }) => shown.some((summary) => typeof read(summary) === 'number'));
   const rows = shown.map((summary) => {
     const { version, verdict, accepted } = summary;
-    const night = summary.kind === 'monitor' && `monitored ${describeTime(summary.started_at)}`;
-    const role = summary === run ? 'this run' : summary.run === run.baseline_run ? 'baseline' : night;
+    const monitored = summary.kind === 'monitor' && `monitored ${describeTime(summary.started_at)}`;
+    const role = summary === run ? 'this run' : summary.run === run.baseline_run ? 'baseline' : monitored;
     const outcome = accepted !== null ? 'accepted' : verdict !== 'passed' && VERDICT_NAMES[verdict].toLowerCase();
     return html`<tr${summary === run && ' data-now'}><th scope="row"><bdi title="${version}">${labels.get(version) ?? version}</bdi> <small>${[role, outcome].filter(Boolean).join(', ')}</small></th>
 ${renderScore(summary.score)}${measures.map((measure) => renderMeasure(measure, summary, shown))}</tr>`;

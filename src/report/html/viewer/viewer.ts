@@ -24,11 +24,11 @@ export async function startViewer(searchRows: Search, pageSize: number): Promise
   const headings = [...document.querySelectorAll<HTMLElement>('.columns .cells > *')];
   const thisRun = headings.findIndex((heading) => 'now' in heading.dataset);
   const filters: Record<string, (row: RowData) => boolean> = {
-    all: () => true,
     changed: (row) => row.isChanged,
     failing: (row) => row.isFailing,
     flaky: (row) => row.flakiness > 0,
   };
+  const getFilter = (name: string) => filters[name] ?? (() => true);
   form.addEventListener('submit', (event) => event.preventDefault());
 
   const batches = await Promise.all(
@@ -61,10 +61,10 @@ export async function startViewer(searchRows: Search, pageSize: number): Promise
     const scores = searchRows(search.value, rows);
     const matching = rows.filter((row) => scores.get(row));
     const hasTag = (name: string) => (row: Row) => name === '' || row.tags.includes(name);
-    const [shown, tagged] = [matching.filter(filters[show.value] ?? (() => true)), matching.filter(hasTag(tag.value))];
+    const shown = matching.filter(getFilter(show.value));
+    const tagged = matching.filter(hasTag(tag.value));
     for (const input of show as unknown as HTMLInputElement[])
-      (input.nextElementSibling as HTMLElement).textContent =
-        `${tagged.filter(filters[input.value] ?? (() => true)).length}`;
+      (input.nextElementSibling as HTMLElement).textContent = `${tagged.filter(getFilter(input.value)).length}`;
     for (const option of [...tag.options].slice(1))
       option.textContent = `${option.value} (${shown.filter(hasTag(option.value)).length})`;
     const rank = (row: Row): number =>
@@ -121,22 +121,18 @@ export async function startViewer(searchRows: Search, pageSize: number): Promise
     const state = new URLSearchParams(query);
     form.reset();
     show.value = state.get('show') ?? 'all';
-    for (const menu of [tag, sort])
-      menu.selectedIndex = Math.max(
-        0,
-        [...menu.options].findIndex(({ value }) => value === state.get(menu.name)),
-      );
+    for (const menu of [tag, sort]) {
+      const chosen = [...menu.options].findIndex(({ value }) => value === state.get(menu.name));
+      menu.selectedIndex = Math.max(0, chosen);
+    }
     search.value = state.get('search') ?? '';
     // Read as a query is, since that never throws on a stray percent sign.
     const wanted = new URLSearchParams(`id=${id.replace(/[+&]/g, encodeURIComponent)}`).get('id');
     const row = rows.find((one) => one.id === wanted);
     if (current && current !== row) current.element.open = false;
     current = undefined;
-    if (row)
-      openRow(
-        row,
-        headings.findIndex(({ title }) => title === state.get('on')),
-      );
+    const version = headings.findIndex(({ title }) => title === state.get('on'));
+    if (row) openRow(row, version);
     notice.hidden = !wanted || row !== undefined;
     notice.textContent = notice.hidden ? '' : `This report has no case with the id "${wanted}".`;
     showRows();
