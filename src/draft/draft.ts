@@ -94,6 +94,7 @@ export async function draftCases(
   const notes = [
     ...describeDraft(drafts, log, {
       wanted: request.cases,
+      topics: topics.length,
       covered: taken.size > 0 ? covered : undefined,
       byMeaning: embedding > 0,
     }),
@@ -117,7 +118,7 @@ function conclude(cases: NewCase[], notes: string[], { stop, notes: more }: Spen
 function describeDraft(
   drafts: DraftCase[],
   log: Log,
-  how: { wanted: number; covered?: number; byMeaning: boolean },
+  how: { wanted: number; topics: number; covered?: number; byMeaning: boolean },
 ): string[] {
   const toPercent = (share: number): string => `${Math.min(100, Math.round(100 * share))}%`;
   const traffic = sum(drafts, ({ topic }) => topic.conversations) / log.openings.length;
@@ -125,7 +126,9 @@ function describeDraft(
   return [
     `Drafted ${counted(drafts.length, 'case')} from ${counted(log.openings.length, 'conversation')} (${log.formats.join(', ')}), grouped by ${how.byMeaning ? 'meaning' : 'words'}. They stand for ${toPercent(traffic)} of the traffic.`,
     how.covered !== undefined && `${toPercent(how.covered)} of the traffic is near a case that the suite already has.`,
-    drafts.length < how.wanted &&
+    drafts.length < how.topics &&
+      `Left out ${counted(how.topics - drafts.length, 'topic')} whose conversation opens with a file and no text.`,
+    how.topics < how.wanted &&
       `That is fewer than ${how.wanted}, because every other question is nearly the same as a case.`,
     ...log.unread,
     log.aboutRatings,

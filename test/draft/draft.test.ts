@@ -192,3 +192,11 @@ test("a name that is introduced later, and a sender's address, reach no id, tag 
   const { cases } = await withLog({ files: { 'log.jsonl': JSON.stringify({ messages }) } }).json('draft', 'log.jsonl');
   expect(cases).toMatchObject([{ id: 'alex-needs-refund', 'x-note': expect.stringContaining('person1@example.com') }]);
 });
+
+test('a topic that opens with a file alone is named as left out', async () => {
+  const messages = [...talk([{ type: 'image_url' }], 'What is it?').messages, ...talk(SHIPPING).messages];
+  const log = [{ messages }, talk(RETURNS)].map((row) => JSON.stringify(row)).join('\n');
+  const { cases, notes } = await withLog({ files: { 'log.jsonl': log } }).json('draft', 'log.jsonl', '--cases', '2');
+  expect(cases).toMatchObject([{ input: RETURNS }]);
+  expect(notes[1]).toBe('Left out 1 topic whose conversation opens with a file and no text.');
+});
