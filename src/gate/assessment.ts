@@ -10,7 +10,7 @@ import { type CaseLog, canAsk, countLeft } from './log.js';
 /** The parts of `gate.false_blocks` that go to single cases and to the suite. The rest is a margin for lucky records. */
 export const FALSE_BLOCK_SHARES = { cases: 0.4, suite: 0.25 };
 /** An answer is bought when the odds of a drop, times what it would tell in nats, are above this. */
-export const MIN_INFORMATION_GAIN = 1.5;
+export const MIN_INFORMATION_GAIN = { case: 1.8, suite: 0.7 };
 /** Where a loss has been proved before, these odds confirm it and their inverse clears it. */
 export const DECISIVE_ODDS = 100;
 
@@ -175,7 +175,7 @@ function testForDrop(gate: Gate, log: CaseLog, { guard, past, now }: Series, sui
   }
   if (test.isProved && !(suite.isDeclineAccepted && now.passes === 0)) return test;
 
-  const isWorthAsking = (evidence.worth * gate.subjects.length) / stakes > MIN_INFORMATION_GAIN;
+  const isWorthAsking = (evidence.worth * gate.subjects.length) / stakes > MIN_INFORMATION_GAIN.case;
   const mayStillBeBroken = wasLost && evidence.oddsOfBreak > 1 / DECISIVE_ODDS;
   if (!(isWorthAsking || isTotalBreak || isBlockInForce || mayStillBeBroken)) return test;
   const provesAfter = (failures: number): boolean => proves(addTallies(now, { passes: 0, failures }));
@@ -201,8 +201,8 @@ function assessFix(own: Assessment): Assessed {
   if (passes === 0) return {};
   const { total } = own.subject.past;
   const lacking = WARM_ATTEMPTS + SEVERAL * failures - passes;
-  // A case that passes a third of the time would look fixed too often.
-  const mayBeFixed = total.failures > 2 * total.passes && failures < Math.min(2, passes);
+  // A case that passes over a fifth of the time would look fixed too often.
+  const mayBeFixed = total.failures >= 4 * total.passes && failures < Math.min(2, passes);
   const fixed: Assessed = { status: 'passed', change: 'fixed' };
   if (mayBeFixed && (lacking <= 0 || (countLeft(own) <= 0 && failures === 0))) return fixed;
   if (mayBeFixed && countLeft(own) > 0)

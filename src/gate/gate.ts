@@ -17,6 +17,8 @@ import type { GateInput } from './types.js';
 export const WARM_ATTEMPTS = 5;
 /** Failures in fewer cases than this are neither a broad drop nor an outage. It is also how many losses a run proves. */
 export const SEVERAL = 3;
+/** Where only two cases could fail, both will do. */
+export const countSeveral = (among: number): number => Math.max(2, Math.min(SEVERAL, among));
 
 const WAVERING_LEVEL = 0.96;
 

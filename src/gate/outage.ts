@@ -1,6 +1,6 @@
 import { onlyForbids } from '../core/case.js';
 import { sum } from '../core/lists.js';
-import { type Gate, SEVERAL, type Subject } from './gate.js';
+import { countSeveral, type Gate, SEVERAL, type Subject } from './gate.js';
 import type { Entry } from './log.js';
 import { isOverLimit } from './measures.js';
 
@@ -47,7 +47,7 @@ function findStretches(gate: Gate, entries: Entry[]): Outages {
   const isFresh = (entry: Entry): boolean => firsts.get(entry.subject) === entry && isExpectedToPass(entry.subject);
   const fresh = entries.filter(isFresh);
   const freshFailures = fresh.filter(isFailure).length;
-  const fewest = Math.max(2, Math.min(SEVERAL, gate.subjects.filter(isExpectedToPass).length));
+  const fewest = countSeveral(gate.subjects.filter(isExpectedToPass).length);
 
   /** Luck is judged by the cases' records, or by the rest of this run where that went worse. */
   function isBeyondLuck(cases: Subject[], stretch: Entry[]): boolean {

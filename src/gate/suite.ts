@@ -13,7 +13,7 @@ import {
 } from './assessment.js';
 import { resembles, weighSuite } from './evidence.js';
 import { coversDecline } from './excuses.js';
-import { type Gate, SEVERAL } from './gate.js';
+import { countSeveral, type Gate } from './gate.js';
 import { type CaseLog, type RunLog, readLog } from './log.js';
 import type { LoggedAttempt } from './types.js';
 
@@ -83,12 +83,13 @@ function assessSuite(gate: Gate, cases: Assessment[]): BroadDrop {
   const passing = members.filter(({ subject }) => subject.was === 'passed');
   const stumbled = passing.filter(({ now }) => now.failures > 0);
   const askable = passing.filter(isAskable);
+  const fewest = countSeveral(passing.length);
 
   const earlier = gate.comparison.rerunOf?.run;
   const isRerun = earlier?.verdict === 'blocked' && coversDrop(earlier.reasons.map(({ cause }) => cause));
   const isInForce = isRerun && odds > 1 / DECISIVE_ODDS;
   const threshold = isRerun ? DECISIVE_ODDS : 1 / (FALSE_BLOCK_SHARES.suite * gate.settings.gate.false_blocks);
-  const isProved = stumbled.length >= SEVERAL && (odds >= threshold || (isInForce && askable.length === 0));
+  const isProved = stumbled.length >= fewest && (odds >= threshold || (isInForce && askable.length === 0));
 
   const asked = stumbled.filter(({ onOldVersion }) => onOldVersion.length > 0);
   const pool = (read: (one: Assessment) => Tally): Tally => asked.map(read).reduce(addTallies, NO_ATTEMPTS);
@@ -99,10 +100,12 @@ function assessSuite(gate: Gate, cases: Assessment[]): BroadDrop {
       { passes: sum(passing, ({ now }) => getRate(now)), failures: sum(passing, ({ now }) => 1 - getRate(now)) },
       pool(({ subject }) => subject.past.total),
     );
-  const mayProve = !isProved && passing.length >= SEVERAL && (stumbled.length > 1 || isInForce);
+  // One case that does nothing but fail is left to its own test.
+  const isSuspected = stumbled.length > 1 || stumbled.some(({ now }) => now.passes > 0);
+  const mayProve = !isProved && passing.length >= fewest && (isSuspected || isInForce);
   const bids = (mayProve ? askable : []).map((one) => ({ one, worth: weighAnswer(weigh(one)) }));
   return {
-    odds: stumbled.length >= SEVERAL ? odds : 0,
+    odds: stumbled.length >= fewest ? odds : 0,
     isProved,
     blocks: isProved && !(isOnOldVersionToo && gate.kind === 'preview'),
     isOnOldVersionToo,
@@ -110,7 +113,7 @@ function assessSuite(gate: Gate, cases: Assessment[]): BroadDrop {
     passing,
     stumbled,
     wants: bids
-      .filter(({ worth }) => isInForce || worth > MIN_INFORMATION_GAIN)
+      .filter(({ worth }) => isInForce || worth > MIN_INFORMATION_GAIN.suite)
       .sort((a, b) => b.worth - a.worth)
       .map(({ one }) => one),
   };

@@ -30,7 +30,7 @@ test('what is plausible depends on the history', async () => {
   expect((await deploy(each(spread(8), SHAKY))).code).toBe(0);
 });
 
-test('two stumbles are never broad, even in a suite of two', async () => {
+test('one stumble in each of two cases is no broad drop', async () => {
   const { deploy } = await released(2);
   expect((await deploy(each(ids(2), 'fp'))).code).toBe(0);
 });
@@ -62,4 +62,13 @@ test.each([
   const { deploy } = await released(40);
   await deploy(script, ...flags);
   expect(await deploy(each(spread(19), SHAKY), '--preview')).toMatchObject({ code: 1, causes: ['broad_drop'] });
+});
+
+test('where only two cases pass, a lasting drop in both is broad', async () => {
+  const failing = each(ids(3, 2), 'f');
+  const { deploy } = await released(5, Array(8).fill(failing));
+  expect(await deploy({ ...failing, ...each(ids(2), 'fpp'.repeat(7)) })).toMatchObject({
+    code: 1,
+    causes: ['broad_drop'],
+  });
 });
