@@ -30,6 +30,8 @@ export interface Target {
     attempt: number;
     prior?: PriorMessage[];
     toolResults?: Case['tool_results'];
+    /** Absent with a simulated user, who decides that. */
+    turnCount?: number;
   }): Conversation;
   /** Asks once which version is answering. Absent when the settings give no way to ask. Throws a `Fault`. */
   reportedVersion?(signal: AbortSignal): Promise<string>;

@@ -66,6 +66,7 @@ export async function holdConversation(testCase: Case, options: ConversationOpti
       prior,
       toolResults,
       attempt: options.attempt,
+      turnCount: simulated_user ? undefined : fixture.testCase.inputs.length,
     });
   }
 

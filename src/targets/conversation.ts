@@ -23,6 +23,7 @@ export interface Sending {
   files: SentFile[];
   /** What the request's placeholders stand for. */
   values: JsonObject;
+  isLastTurn: boolean;
   traceparent?: string;
   signal: AbortSignal;
 }
@@ -98,7 +99,7 @@ export function openConversation(
   /** Undefined until an agent that makes its own ids has sent one. */
   let id: unknown = settings.reply.conversation_id === undefined ? about.id : undefined;
   const log = new CallLog(settings.tool_error);
-  let hasSpoken = false;
+  let answered = 0;
   const sentFiles: SentFile[] = [];
 
   /** `goesOn` says that calls in the reply were answered, and the model is to be asked again. */
@@ -171,7 +172,7 @@ export function openConversation(
       return id;
     },
     async send({ input, attachments = [] }, signal) {
-      if (hasSpoken && id === undefined) {
+      if (answered > 0 && id === undefined) {
         const message = `The agent sent no conversation id at ${settings.reply.conversation_id}, so the next turn cannot follow. Check agent.reply.conversation_id.`;
         throw new Fault('bad_reply', message);
       }
@@ -179,11 +180,11 @@ export function openConversation(
       sentFiles.push(...files);
       const question = { role: 'user', content: input } as const;
       const values = { ...about, input, messages: [...messages, question], conversation_id: id, attachments: files };
-      const sending = { input, files, values, signal };
+      const sending = { input, files, values, signal, isLastTurn: answered + 1 === about.turnCount };
       const { goesOn, ...first } = await exchange(sending, true);
       const reply = goesOn ? await goOn(first, sending) : first;
       messages.push(question, { role: 'assistant', content: reply.actual_output });
-      hasSpoken = true;
+      answered += 1;
       return reply;
     },
   };

@@ -28,8 +28,8 @@ export function createLocalChannel(settings: AgentSettings, workers: Workers, co
   const limit = { timeout, timeoutSetting: 'agent.timeout' };
   const service = describeFunction(describeService('agent', settings, {}));
 
-  async function callFunction(argument: JsonObject, { signal, traceparent }: Sending): Promise<Returned> {
-    const call = { reference: run, argument, ...limit, signal, traceparent, threaded: concurrency > 1 };
+  async function callFunction(argument: JsonObject, { signal, traceparent, isLastTurn }: Sending): Promise<Returned> {
+    const call = { reference: run, argument, ...limit, signal, traceparent, isLastTurn, threaded: concurrency > 1 };
     const returned = await workers.time(call);
     if (typeof returned.value === 'string' || isContainer(returned.value)) return returned;
     throw refuseReturn(run, returned.value, 'the answer as text, or an object such as { answer }');

@@ -161,3 +161,31 @@ test.each([
   const { code, cases } = await project.run();
   expect([code, JSON.parse(cases[0].actual_output)]).toEqual([0, { id: '12345678901234567891', more }]);
 });
+
+const GRAPH = `import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+setFlagsFromString('--expose-gc');
+const states = [];
+export const graph = {
+  async invoke({ messages }) {
+    runInNewContext('gc')();
+    const content = \`\${messages.length} messages, \${states.filter((state) => state.deref()).length} kept\`;
+    const state = { messages: [...messages, { id: \`ai-\${states.length}\`, content, getType: () => 'ai' }] };
+    states.push(new WeakRef(state));
+    return state;
+  },
+};
+`;
+
+test('a graph’s conversation is kept until its last turn, and no longer', async () => {
+  const turns = [
+    { input: 'One', must_contain: '1 messages, 0 kept' },
+    { input: 'Two', must_contain: '3 messages, 1 kept' },
+  ];
+  const project = createProject({
+    settings: { agent: { run: 'graph.mjs:graph' }, concurrency: 1 },
+    cases: [{ turns }],
+    files: { 'graph.mjs': GRAPH },
+  });
+  expect(await project.run()).toMatchObject({ code: 0, cases: [{ outcomes: Array(5).fill('passed') }] });
+});

@@ -39,12 +39,15 @@ export interface FunctionCall {
   threaded?: boolean;
   /** Runs the function in a span of this trace, if the team's code has set up OpenTelemetry. */
   traceparent?: string;
+  /** A framework's agent need not keep the conversation after this call. */
+  isLastTurn?: boolean;
   signal: AbortSignal;
 }
 
 /**
- * One JSON line each way. Descriptor 3 takes `{ load }`, then `{ id, reference, argument, threaded, traceparent }`
- * and `{ stop: id }`. Descriptor 4 answers the load under id 0, and each call with `started` and then one of the other keys.
+ * One JSON line each way. Descriptor 3 takes `{ load }`, then `{ id, reference, argument, threaded, traceparent,
+ * isLastTurn }` and `{ stop: id }`. Descriptor 4 answers the load under id 0, and each call with `started` and then one of
+ * the other keys.
  */
 interface Message {
   id: number;
@@ -131,7 +134,7 @@ export class Worker {
 
   /** Undefined when the worker ended first and the function never started. */
   call(call: FunctionCall): Promise<Returned | undefined> {
-    const { reference, argument, threaded, traceparent, timeout, signal } = call;
+    const { reference, argument, threaded, traceparent, isLastTurn, timeout, signal } = call;
     if (signal.aborted) return Promise.reject(cancelled());
     if (this.hasEnded && this.#hasWorked) return Promise.resolve(undefined);
     if (this.hasEnded) return Promise.reject(this.#describeEnd(reference, 'ended'));
@@ -159,7 +162,7 @@ export class Worker {
       };
       this.#pending.set(id, pending);
       signal.addEventListener('abort', cancel);
-      this.#send({ id, reference, argument, threaded, traceparent });
+      this.#send({ id, reference, argument, threaded, traceparent, isLastTurn });
     });
   }
 
