@@ -86,8 +86,8 @@ function findStretches(gate: Gate, entries: Entry[]): Outages {
 }
 
 /**
- * What the attempts after a stretch say of it. Half of `cases` have to pass again, or just one where the stretch
- * has lasted through a pause. An agent that fails each question only the first time has no outage.
+ * What the attempts after a stretch say of it. Half of the `cases` that are asked again have to pass, or just one where
+ * the stretch has lasted through a pause. An agent that fails each question only the first time has no outage.
  */
 function classifyStretch(
   cases: Subject[],
@@ -96,14 +96,14 @@ function classifyStretch(
   hasLasted: boolean,
 ): 'outage' | 'real' | 'undecided' {
   const waiting = new Set(cases);
-  const again = after.filter(({ subject }) => waiting.delete(subject)).slice(0, hasLasted ? undefined : SEVERAL);
+  const again = after.filter(({ subject }) => waiting.delete(subject));
   const passes = again.filter(({ attempt }) => attempt.status === 'passed');
   if (!hasLasted || passes.length === 0) {
     if (again.length < Math.min(SEVERAL, cases.length)) return 'undecided';
     if (passes.length === 0 || 2 * passes.length < again.length) return 'real';
   }
-  const fresh = after.slice(Math.max(0, after.indexOf(passes[0] as Entry))).filter(isFresh);
-  return fresh.length > 0 && fresh.every(isFailure) ? 'real' : 'outage';
+  const isFreshTried = after.slice(after.indexOf(passes[0] as Entry)).some(isFresh);
+  return isFreshTried && after.filter(isFresh).every(isFailure) ? 'real' : 'outage';
 }
 
 /** The first requests of a run may have had to wake the agent. Those that were wrong only in being slow get another try. */

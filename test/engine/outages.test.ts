@@ -235,3 +235,11 @@ test('a case that passes all along does not make an outage of the others', async
     expect([run.code, run.warnings.filter((text) => text.includes('had an outage'))]).toEqual([1, []]);
   }
 });
+
+test('an outage stays one when fresh questions pass after it, although the last of them stumble', async () => {
+  const ids = Array.from({ length: 30 }, (_, index) => `c${index}`);
+  const { deploy } = await release({ concurrency: 1, cases: casesNamed(ids) });
+  const stumbling = new Set(ids.slice(-3));
+  const run = await deploy((id, number) => (number <= 12 || stumbling.delete(id) ? APOLOGY : undefined));
+  expect(run).toMatchObject({ code: 0, warnings: expect.arrayContaining([expect.stringContaining('had an outage')]) });
+});
