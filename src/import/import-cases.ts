@@ -18,6 +18,7 @@ import { datasets } from './dataset/dataset.js';
 import { isQuestionColumn } from './dataset/names.js';
 import { MAPPABLE_KEYS, NESTED_KEY } from './dataset/values.js';
 import { createIdGenerator, type Draft, type Importer, type Source, toSlug, withoutBlanks } from './importer.js';
+import { rememberTypes } from './json-types.js';
 import { readList, readMapping, readSnakeCased } from './loose-values.js';
 import { readMessage } from './messages.js';
 import { ANY_JSON } from './promptfoo/json-assertions.js';
@@ -94,7 +95,9 @@ async function readSource(request: ImportRequest, { folder }: SettingsFile, note
   const named = [inputVar, ...maps.filter(({ key }) => key === 'input').map((map) => map.path)];
   const isQuestion = (header: string): boolean =>
     isQuestionColumn(header) || named.some((name) => name && bareSpelling(name) === bareSpelling(header));
-  const records = unwrapList(await readAnyRecords(path, file, { isQuestion, notes }), notes);
+  const all = await readAnyRecords(path, file, { isQuestion, notes });
+  if (!isTable(path)) rememberTypes(all, await readAnyRecords(path, file, { typed: true }));
+  const records = unwrapList(all, notes);
   const isRows = isTable(path) || /\.(jsonl|ndjson)$/i.test(path);
   return { records, path, cwd, settingsFolder: folder, inputVar, maps, code, isTable: isTable(path), isRows };
 }

@@ -2,6 +2,7 @@ import type { ExpectedTool } from '../config/cases/schema.js';
 import { asObject, isContainer, isObject, type JsonObject } from '../core/json.js';
 import { splitItems } from '../schema/collections.js';
 import { snakeCase } from '../text/words.js';
+import { writeJson } from './json-types.js';
 import { parseLiteral } from './literal.js';
 
 // Other tools' files follow no schema of ours: any value may be missing, null, or spelled as text inside a cell.
@@ -20,7 +21,7 @@ export const decodeLiteral = (value: unknown): unknown =>
 
 export function readText(value: unknown): string | undefined {
   if (!isSupplied(value)) return undefined;
-  return typeof value === 'object' ? JSON.stringify(value) : String(value);
+  return typeof value === 'object' ? writeJson(value) : String(value);
 }
 
 /** A lone value is a list of one, unless it is text that `separator` divides. */

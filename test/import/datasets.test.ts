@@ -237,6 +237,21 @@ test.each([
   expect(await importFile('a.csv', text)).toMatchObject({ tool, cases: [QA] });
 });
 
+const TYPED = '{"total":5,"price":1.10,"paid":true,"id":"5","code":"007","lines":[{"n":-2},"true",null]}';
+const inCell = (text) => `"${text.replaceAll('"', '""')}"`;
+
+test.each([
+  ['a.json', `[{"question":"Q","answer":${TYPED}}]`],
+  ['a.jsonl', `{"input":"Q","expected_output":${TYPED}}`],
+  [
+    'a.yml',
+    '- question: Q\n  answer: { total: 5, price: 1.10, paid: True, id: "5", code: 007, lines: [{ n: -2 }, "true", ~] }',
+  ],
+  ['a.csv', `datasetName,input,expectedOutput\nd,${inCell('{"question":"Q"}')},${inCell(`{"answer":${TYPED}}`)}`],
+])('an expected object in %s keeps its types, and its numbers as written', async (name, text) => {
+  expect((await importFile(name, text)).cases).toMatchObject([{ input: 'Q', expected_output: TYPED }]);
+});
+
 test('--map names any column or nested path, and overrules a usual name', async () => {
   const record = {
     ticket: { lines: ['Q', 'x'] },
