@@ -58,16 +58,26 @@ function readTrace(entries: LogEntry[]): LoggedTurn[] {
   return turns;
 }
 
+/** Undefined where a time is missing, or the order depends on whether dates have their day or their month first. */
+function sortByTime(entries: LogEntry[]): LogEntry[] | undefined {
+  const [one, other] = (['time', 'dayFirstTime'] as const)
+    .filter((key) => entries.every((entry) => entry[key] !== undefined || entry.kind === 'detail'))
+    .map((key) => entries.toSorted((a, b) => (a[key] ?? 0) - (b[key] ?? 0)));
+  return other?.some((entry, place) => entry !== one?.[place]) ? undefined : one;
+}
+
 /** The turns of one conversation. A request that repeats the conversation so far adds only what is new. */
 export function joinEntries(unsorted: LogEntry[]): LoggedTurn[] {
-  const isTimed = unsorted.every(({ time, kind }) => time !== undefined || kind === 'detail');
-  const entries = isTimed ? unsorted.toSorted((a, b) => (a.time ?? 0) - (b.time ?? 0)) : unsorted;
+  const sorted = sortByTime(unsorted);
+  const entries = sorted ?? unsorted;
   const turns = splitTurns(entries.flatMap(({ kind, messages = [] }) => (kind === 'message' ? messages : [])));
   const traces = groupBy(
     entries.filter(({ kind }) => kind !== 'message'),
     (entry) => entry.trace ?? entry,
   );
-  const getStart = (trace: LogEntry[]): number => (isTimed && trace.find(({ time }) => time)?.time) || 0;
+  const places = new Map(sorted?.map((entry, place) => [entry, place]));
+  const getStart = (trace: LogEntry[]): number =>
+    places.get(trace.find(({ time, dayFirstTime }) => time ?? dayFirstTime) as LogEntry) ?? 0;
   for (const trace of [...traces.values()].sort((a, b) => getStart(a) - getStart(b))) {
     const read = readTrace(trace);
     const previous = read.length > 1 ? turns.at(-1) : undefined;

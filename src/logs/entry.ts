@@ -19,6 +19,8 @@ export interface LogEntry {
   about?: string;
   /** In milliseconds. */
   time?: number;
+  /** The same, if a date such as `02/03/2026` has its day first. */
+  dayFirstTime?: number;
   messages?: LoggedMessage[];
   calls?: LoggedCall[];
   /** By name, the scores that it carries. */
@@ -47,4 +49,13 @@ export const toKey = (id: unknown): string | undefined =>
 export function toTime(value: unknown): number | undefined {
   const number = Number(value ?? Number.NaN);
   return (number < 1e11 ? number * 1000 : number) || Date.parse(String(value)) || undefined;
+}
+
+/** As in `02/03/2026` or `2. 3. 2026`, which `Date.parse` reads month first. */
+const DAY_AND_MONTH = /(?<=^|[\s,])(\d\d?)(?:[./-]|\. )(\d\d?)(?=[./\s-]|$)/;
+
+export function toDayFirstTime(value: unknown): number | undefined {
+  return toTime(
+    typeof value === 'string' && Number.isNaN(Number(value)) ? value.replace(DAY_AND_MONTH, '$2/$1') : value,
+  );
 }

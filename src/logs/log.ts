@@ -229,6 +229,7 @@ export async function openLog({ files, cwd, map = [], where = [], rating }: LogR
           id,
           about,
           time,
+          dayFirstTime: entry.dayFirstTime,
           file,
           place,
           serial,

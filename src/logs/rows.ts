@@ -1,7 +1,7 @@
 import { asObject, asObjects, asString, isObject, type JsonObject } from '../core/json.js';
 import { lookUp } from '../text/template.js';
 import { bareSpelling, snakeCase } from '../text/words.js';
-import { type Columns, type LogEntry, type LogFormat, toKey, toTime } from './entry.js';
+import { type Columns, type LogEntry, type LogFormat, toDayFirstTime, toKey, toTime } from './entry.js';
 import { decode, findMessages, isKnownRole, listToolNames, readCalls, readMessage } from './messages.js';
 
 // Logs that a team writes itself: a conversation, a request, a message or a question on each line or row.
@@ -112,6 +112,7 @@ export const rows: LogFormat = {
       kind: role ? 'message' : 'request',
       conversation: toKey(values.conversation),
       time: toTime(values.time),
+      dayFirstTime: toDayFirstTime(values.time),
       scores: columns.rating ? { [columns.rating]: values.rating } : listScores(record),
       names: [values.name, person.name, asObject(record.metadata).user_name].map(asString),
       offeredTools: listToolNames(record.tools ?? request.tools),

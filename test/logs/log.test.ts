@@ -69,6 +69,27 @@ test.each([
   });
 });
 
+test.each([
+  ['12/02/2026', '01/03/2026', 'oldest'],
+  ['02/03/2026', '13/03/2026', 'oldest'],
+  ['12.02.2026 23:59', '01.03.2026 00:01', 'oldest'],
+  ['12. 2. 2026', '1. 3. 2026', 'oldest'],
+  ['02/12/26', '03/01/26', 'oldest'],
+  ['02/03/2026', '13/03/2026', 'newest'],
+  ['28/02/2026', '01/03/2026', 'newest'],
+  ['02/28/2026', '03/01/2026', 'newest'],
+  ['2/3/2026 9:00 AM', '2/3/2026 1:00 PM', 'newest'],
+  ['2026-02-12 10:00', '2026-03-01 09:00', 'newest'],
+  ['12 Feb 2026 10:00', '1 Mar 2026 09:00', 'newest'],
+])('a sheet with turns on %s and %s, the %s first, keeps them in order', async (earlier, later, first) => {
+  const turns = [`a,${earlier},user,Where?\na,${earlier},bot,Here.`, `a,${later},user,When?\na,${later},bot,Now.`];
+  const sheet = ['session_id,date,role,content', ...(first === 'oldest' ? turns : turns.toReversed())].join('\n');
+  expect(await read('log.csv', sheet)).toMatchObject({
+    openings: [{ question: 'Where?\nWhen?' }],
+    conversations: [{ turns: [{ answer: 'Here.' }, { answer: 'Now.' }] }],
+  });
+});
+
 test('a request that repeats a question with other spacing adds no turn', async () => {
   const [, file, text] = EXPORTS.find(([name]) => name.startsWith('logged requests'));
   const { conversations } = await read(file, text.replace(FIRST, `${FIRST}\\n`));
