@@ -1,4 +1,4 @@
-import type { Likeness } from './likeness.js';
+import { IDENTICAL, type Matrix } from './likeness.js';
 
 /** Once all are chosen, each choice is compared again this many times, with up to `RIVALS` of its neighbours. */
 const REVISIONS = 2;
@@ -6,23 +6,23 @@ const RIVALS = 100;
 
 /** Facility location: the texts to choose so that every text is as near as can be to a chosen one. */
 export class Cover {
-  readonly #likeness: Likeness;
+  readonly #likeness: Matrix;
   readonly #count: number;
   readonly #taken = new Set<number>();
   /** For each text, how alike the nearest that is taken is, and which that is. */
-  readonly #nearest: Float32Array;
+  readonly #nearest: Uint8Array;
   readonly #owners: Int32Array;
 
   /** The first `count` texts are to be covered. Any after them are taken already. */
-  constructor(likeness: Likeness, count: number) {
+  constructor(likeness: Matrix, count: number) {
     this.#likeness = likeness;
     this.#count = count;
-    this.#nearest = new Float32Array(count);
+    this.#nearest = new Uint8Array(count);
     this.#owners = new Int32Array(count).fill(-1);
-    for (let row = count; row < likeness.size; row++) this.#take(row);
+    for (let row = count; row < likeness.size; row++) this.take(row);
   }
 
-  getRow(row: number): Float32Array {
+  getRow(row: number): Uint8ClampedArray {
     const { size, values } = this.#likeness;
     return values.subarray(row * size, row * size + this.#count);
   }
@@ -35,15 +35,22 @@ export class Cover {
     return [...this.#owners.keys()].filter((text) => this.#owners[text] === row);
   }
 
-  /** Chooses greedily, and then tries a neighbour in place of each choice. None is `tooNear` to one that is taken. */
-  choose(most: number, weights: number[], tooNear: number): number[] {
+  take(row: number): number {
+    this.#taken.add(row);
+    this.getRow(row).forEach((likeness, text) => void this.#offer(row, text, likeness));
+    return row;
+  }
+
+  /** Chooses greedily, and then tries a neighbour in place of each choice. None is too near to one that is taken. */
+  choose(most: number, weights: number[], areTooNear: (row: number, other: number) => boolean): number[] {
     const measureGain = (row: number): number => {
-      if (this.getLikeness(row) >= tooNear) return 0;
+      for (const other of this.#taken) if (areTooNear(row, other)) return 0;
       const [own, nearest] = [this.getRow(row), this.#nearest];
       let gain = 0;
       for (let text = 0; text < own.length; text++)
         gain += (weights[text] as number) * Math.max(0, (own[text] as number) - (nearest[text] as number));
-      return gain;
+      // A text that is like a taken one is probably of its topic, however much else it covers.
+      return gain * (IDENTICAL - this.getLikeness(row));
     };
     const findBest = (gains: number[]): number =>
       gains.reduce((best, gain, place) => (gain > (gains[best] as number) ? place : best), 0);
@@ -54,7 +61,7 @@ export class Cover {
     for (let row = findBest(gains); chosen.length < most && (gains[row] as number) > 0; row = findBest(gains)) {
       gains[row] = measureGain(row);
       if (findBest(gains) !== row || gains[row] === 0) continue;
-      chosen.push(this.#take(row));
+      chosen.push(this.take(row));
       gains[row] = 0;
     }
     for (let revision = 0; revision < REVISIONS; revision++) {
@@ -62,7 +69,7 @@ export class Cover {
         const owned = this.listOwned(row).sort((a, b) => this.getLikeness(b) - this.getLikeness(a));
         this.#release(row, owned);
         const rivals = [row, ...owned.slice(0, RIVALS)];
-        chosen[place] = this.#take(rivals[findBest(rivals.map(measureGain))] as number);
+        chosen[place] = this.take(rivals[findBest(rivals.map(measureGain))] as number);
       }
     }
     return chosen;
@@ -72,12 +79,6 @@ export class Cover {
     if (likeness <= this.getLikeness(text)) return;
     this.#nearest[text] = likeness;
     this.#owners[text] = row;
-  }
-
-  #take(row: number): number {
-    this.#taken.add(row);
-    this.getRow(row).forEach((likeness, text) => void this.#offer(row, text, likeness));
-    return row;
   }
 
   #release(row: number, owned: number[]): void {

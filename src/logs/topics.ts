@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { groupBy, sum } from '../core/lists.js';
 import { listWords } from '../text/facts.js';
 import { foldLetters } from '../text/letters.js';
+import { compareByChains } from './chains.js';
 import { Cover } from './cover.js';
 import type { Likeness } from './likeness.js';
 import type { Log, Opening } from './log.js';
@@ -11,6 +12,8 @@ import { StandIns } from './stand-ins.js';
 const MOST_QUESTIONS = 4500;
 /** In choosing, a conversation that went badly weighs as much as this many others. */
 const BAD_WEIGHT = 4;
+/** From 0 to 1: how far a question's weight is shared with the questions that are near it. */
+const CROWDING = 0.25;
 const WORDS_IN_A_NAME = 3;
 
 /** The conversations that open in the same words. */
@@ -72,7 +75,7 @@ export function chooseTopics(
   count: number,
   { onlyUncovered = false } = {},
 ): { topics: Topic[]; covered: number } {
-  const { near, same } = likeness;
+  const { size, values, near, same } = likeness;
   const cover = new Cover(likeness, questions.length);
   const sumTraffic = (some: Question[]): number => sum(some, ({ traffic }) => traffic);
   const covered = sumTraffic(questions.filter((_, index) => cover.getLikeness(index) >= near)) / sumTraffic(questions);
@@ -85,10 +88,15 @@ export function chooseTopics(
         (total, value, index) => (value >= near ? total + value * (questions[index] as Question).traffic : total),
         0,
       );
-    return isOpen[row] ? weight / crowd ** likeness.crowding : 0;
+    return isOpen[row] ? weight / crowd ** CROWDING : 0;
   });
+  // Chains only guide the choice. What is a repeat, and what traffic a choice stands for, go by direct likeness.
+  const areTooNear = (row: number, other: number): boolean =>
+    (values[row * size + other] as number) >= (onlyUncovered ? near : same);
+  const chosen = new Cover(compareByChains(likeness), questions.length).choose(count, weights, areTooNear);
+  for (const row of chosen) cover.take(row);
   const nameTopic = createNamer(questions);
-  const topics = cover.choose(count, weights, onlyUncovered ? near : same).map((row): Topic => {
+  const topics = chosen.map((row): Topic => {
     const own = cover.listOwned(row).filter((index) => cover.getLikeness(index) >= near && isOpen[index]);
     const question = questions[row] as Question;
     const members = own.map((index) => questions[index] as Question);

@@ -1,5 +1,5 @@
 // Measures `draft` on public data: topics hit, personal data replaced, and what its checks catch.
-// Usage: npm run bench:draft -- [--topics FILE]... [--embeddings URL --model NAME] [--personal FILE] [--plain FILE] [--conversations FILE]
+// Usage: npm run bench:draft -- [--topics FILE]... [--embeddings URL --model NAME] [--seed N] [--personal FILE] [--plain FILE] [--conversations FILE]
 // Each file is JSON Lines: of { text, topic }, of { text, spans: [{ kind, value }] }, of { text } with no personal data,
 // and of { task, trial, reward, messages }.
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -24,6 +24,7 @@ const { values } = parseArgs({
     topics: { ...text, multiple: true },
     embeddings: text,
     model: text,
+    seed: { ...text, default: '20260101' },
     personal: text,
     plain: text,
     conversations: text,
@@ -34,7 +35,7 @@ const readRows = (file) =>
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
-const random = seededRandom(20260101);
+const random = seededRandom(Number(values.seed));
 const shuffle = (items) =>
   items
     .map((item) => [random(), item])
