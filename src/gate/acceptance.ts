@@ -1,6 +1,6 @@
 import type { Acceptance } from '../core/acceptance.js';
 import { sum } from '../core/lists.js';
-import { isTrade, type Run } from '../core/run.js';
+import { type CaseResult, isTrade, type Run } from '../core/run.js';
 import { countOutcomes, sizeTally } from '../core/tally.js';
 import { listFailedChecks } from './excuses.js';
 
@@ -15,14 +15,18 @@ export function measureKept({ cases }: Run): number {
   return promised > 0 ? Math.max(0.05, Math.floor((100 * passes) / promised) / 100) : 1;
 }
 
+/** A blocked run stops confirming early, so a case that failed most of its attempts may not have been proved lost. */
+function hasDeclined({ change, was, attempts }: CaseResult): boolean {
+  const { passes, failures } = countOutcomes(attempts);
+  return change === 'regressed' || (was === 'passed' && passes > 0 && failures > passes);
+}
+
 /** Accepts the losses that a blocked run showed, confirmed or not. */
 export function createAcceptance(run: Run): Omit<Acceptance, 'id' | 'reason'> {
   const causes = [...new Set(run.reasons.map(({ cause }) => cause))];
   const ofDrop = new Set(run.reasons.flatMap(({ cause, cases = [] }) => (cause === 'broad_drop' ? cases : [])));
   // A case that only stumbled in a broad drop is not named, so that breaking it outright still blocks.
-  const lost = run.cases.filter(
-    ({ id, blocking, change, excuse }) => (change === 'regressed' && !excuse) || (blocking && !ofDrop.has(id)),
-  );
+  const lost = run.cases.filter((one) => (hasDeclined(one) && !one.excuse) || (one.blocking && !ofDrop.has(one.id)));
   const takenAway = run.reasons.flatMap(({ cause, cases = [] }) => (cause === 'taken_away' ? cases : []));
   return {
     cases: Object.fromEntries([

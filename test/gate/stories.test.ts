@@ -196,3 +196,13 @@ test('accept does not reach back past a run that passed', async () => {
   expect(await cli('accept', 'Meant')).toMatchObject({ code: 2, stderr: expect.stringContaining('Run 3 has passed') });
   expect((await cli('accept', 'Meant', '--run', '2')).code).toBe(0);
 });
+
+test('accept covers a case that failed most of its attempts, and not one that only stumbled', async () => {
+  const { deploy, cli } = await scriptedProject({ ids: IDS });
+  await deploy();
+  const run = await deploy({ a: 'f', e: 'fffp', i: 'fp' }, '--preview');
+  expect([...'aei'].map((id) => run.case(id).change)).toEqual(['regressed', 'flaky', 'flaky']);
+  await cli('accept', 'Meant');
+  expect((await deploy(failing('ae'), '--preview')).code).toBe(0);
+  expect((await deploy(failing('ai'), '--preview')).code).toBe(1);
+});
