@@ -1,6 +1,6 @@
 import { isContainer, type JsonObject } from '../core/json.js';
 
-// Importers read a number as text, so that `1.10` keeps its 0. Only JSON that is written out again needs the types.
+// Importers read a number as text, so that `1.10` keeps its 0. Only an object that is written out needs the types.
 
 const typedCopies = new WeakMap<object, JsonObject>();
 
@@ -20,4 +20,12 @@ export function writeJson(value: unknown, typed?: unknown): string {
     return Array.isArray(value) ? written : `${JSON.stringify(key)}:${written}`;
   });
   return Array.isArray(value) ? `[${items.join(',')}]` : `{${items.join(',')}}`;
+}
+
+/** For a case's own keys. A number that would change in writing, such as `1.10`, stays text, and still equals 1.1 in a run. */
+export function restoreTypes(value: unknown, typed?: unknown): unknown {
+  if (!isContainer(value))
+    return typeof typed === 'boolean' || (typeof typed === 'number' && `${typed}` === value) ? typed : value;
+  const entries = Object.entries(value).map(([key, item]) => [key, restoreTypes(item, typedCopies.get(value)?.[key])]);
+  return Array.isArray(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries);
 }

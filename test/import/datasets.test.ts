@@ -252,6 +252,12 @@ test.each([
   expect((await importFile(name, text)).cases).toMatchObject([{ input: 'Q', expected_output: TYPED }]);
 });
 
+test.each(['expected', 'expected_json'])('an object under %s keeps its types as expected_json', async (key) => {
+  const { cases } = await importFile('a.json', `[{"input":"Q","${key}":${TYPED}}]`);
+  const expected_json = { ...JSON.parse(TYPED), price: '1.10' };
+  expect(cases).toEqual([{ input: 'Q', expected_json }]);
+});
+
 test('--map names any column or nested path, and overrules a usual name', async () => {
   const record = {
     ticket: { lines: ['Q', 'x'] },

@@ -6,6 +6,7 @@ import type { Keys } from '../../schema/collections.js';
 import { readFlag } from '../../schema/values.js';
 import { quoteInput, snakeCase } from '../../text/words.js';
 import { type Draft, inOrder, readExpectedTools } from '../importer.js';
+import { restoreTypes } from '../json-types.js';
 import { decodeLiteral, hasContent, readItems, readList, readText, readTexts } from '../loose-values.js';
 import { askLastMessage, isChat, listUserTurns, readMessage, toPriorMessages } from '../messages.js';
 import type { Style } from './names.js';
@@ -174,7 +175,7 @@ function readChecks(value: unknown, reading: ColumnReading, draft: Draft): NewCh
       return { forbidden_tools: readExpectedTools(value, notes) };
     case 'expected_json':
     case 'expected_reply':
-      return { [key]: decodeLiteral(value) };
+      return { [key]: restoreTypes(decodeLiteral(value)) };
     default:
       return { [key]: LIST_KEY.test(key) ? [value].flat() : value };
   }
@@ -202,7 +203,7 @@ function readExpectation(value: unknown, { path, style }: ColumnReading, draft: 
   draft.notes.push(
     `${path} is looked for in an answer in JSON. If its keys are beside the answer, add --map ${path}=expected_reply`,
   );
-  return { expected_json: value };
+  return { expected_json: restoreTypes(value) };
 }
 
 function readAnswer(value: unknown, style: Style | undefined, { turns, tool, notes }: Draft): NewChecks {
