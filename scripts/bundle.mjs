@@ -11,21 +11,31 @@ const [target = 'dist'] = process.argv.slice(2);
 const minify = (source) =>
   transformSync(source, { minify: true, format: 'esm', legalComments: 'none', lineLimit: 500 }).code;
 
-/**
- * On Node 20, `{ ...a, b }` makes a new hidden class on every call, and is five times slower than `{ ...null, ...a, b }`,
- * which means the same.
- */
-function speedUpSpreads(source) {
-  const file = ts.createSourceFile('chunk.js', source, ts.ScriptTarget.Latest);
-  const starts = [0];
+/** Two changes that keep the meaning, and make V8 quicker. */
+function tuneForV8(source) {
+  const file = ts.createSourceFile('chunk.js', source, ts.ScriptTarget.Latest, true);
+  const edits = [];
   function visit(node) {
+    // On Node 20, `{ ...a, b }` makes a new hidden class on every call, and `{ ...null, ...a, b }` does not.
     const [first, second] = ts.isObjectLiteralExpression(node) ? node.properties : [];
-    if (second && ts.isSpreadAssignment(first)) starts.push(first.getStart(file));
+    if (second && ts.isSpreadAssignment(first)) edits.push([first.pos, first.pos, '...null,']);
+    // A module that is wrapped in `(function` is parsed once, and one in an arrow function twice.
+    if (ts.isArrowFunction(node) && isModule(node))
+      edits.push([node.pos, node.body.pos, `function(${node.parameters.map((one) => one.getText())})`]);
     ts.forEachChild(node, visit);
   }
   visit(file);
-  return starts.map((start, index) => source.slice(start, starts[index + 1])).join('...null,');
+  const pieces = edits.map(([start, , text], index) => source.slice(edits[index - 1]?.[1] ?? 0, start) + text);
+  return pieces.join('') + source.slice(edits.at(-1)?.[1] ?? 0);
 }
+
+/** The bundler lists modules by number, in an object at the top of each chunk. */
+const isModule = ({ parent, body }) =>
+  ts.isBlock(body) &&
+  ts.isParenthesizedExpression(parent) &&
+  ts.isPropertyAssignment(parent.parent) &&
+  ts.isNumericLiteral(parent.parent.name) &&
+  !ts.findAncestor(parent, ts.isFunctionLike);
 
 function write(name, text, mode = 0o644) {
   const file = join(target, name);
@@ -47,7 +57,7 @@ const { code, assets } = await ncc(resolve('src/index.ts'), {
 for (const folder of ['lib', 'cli', 'action']) rmSync(join(target, folder), { recursive: true, force: true });
 const { 'package.json': manifest, ...chunks } = assets;
 for (const [name, { source }] of Object.entries({ ...chunks, 'index.js': { source: code } })) {
-  write(`lib/${name}`, name.endsWith('.js') ? speedUpSpreads(minify(source)) : source);
+  write(`lib/${name}`, name.endsWith('.js') ? tuneForV8(minify(source)) : source);
 }
 write('package.json', manifest.source);
 
