@@ -1,14 +1,14 @@
-var E=Object.freeze,M=Object.defineProperty;var z=(k,b)=>E(M(k,"raw",{value:E(b||k.slice())}));var D;const j=8101,S=[8101],P={48101:((k,b,p)=>{p.d(b,{renderDocumentHtml:()=>$,renderDocumentMarkdown:()=>v,renderDocumentText:()=>d});var m=p(99799),o=p(77586),i=p(19587),l=p(80206),w=p(87496);const x=200,y={good:"\u2705",bad:"\u274C",warn:"\u26A0\uFE0F"};function g({sections:r}){return r.flatMap(({heading:u="",lines:f=[],items:e=[],table:a=[]})=>{const n=Math.max(e.length,a.length-1)-x,c={heading:u,lines:n>0?[...f,`The first ${x} are shown. --json has the other ${n}.`]:f,items:e.slice(0,x),table:a.
-length>1?a.slice(0,x+1):[]};return f.length+e.length+c.table.length>0?c:[]})}const t=r=>`${r.filter(Boolean).join(`
+var E=Object.freeze,O=Object.defineProperty;var z=(k,w)=>E(O(k,"raw",{value:E(w||k.slice())}));var M;const D=8101,S=[8101],P={48101:(function(k,w,p){p.d(w,{renderDocumentHtml:()=>y,renderDocumentMarkdown:()=>h,renderDocumentText:()=>d});var m=p(99799),o=p(77586),i=p(19587),l=p(80206),v=p(87496);const x=200,$={good:"\u2705",bad:"\u274C",warn:"\u26A0\uFE0F"};function g({sections:n}){return n.flatMap(({heading:u="",lines:f=[],items:e=[],table:a=[]})=>{const r=Math.max(e.length,a.length-1)-x,c={heading:u,lines:r>0?[...f,`The first ${x} are shown. --json has the other ${r}.`]:f,items:e.slice(0,x),table:a.
+length>1?a.slice(0,x+1):[]};return f.length+e.length+c.table.length>0?c:[]})}const t=n=>`${n.filter(Boolean).join(`
 
 `)}
-`;function d(r,{colour:u}){const f=(0,w.XG)(u),e=g(r).map(({heading:a,lines:n,items:c,table:h})=>[a&&f("bold",(0,l.wh)(a)),...n.map(l.wh),...c.map(s=>`\u2022 ${(0,l.wh)(s)}`),(0,l.bo)(h)].filter(Boolean).join(`
-`));return t([f(r.tone,(0,l.wh)(r.title)),...e])}function v(r){const u=g(r).flatMap(({heading:f,lines:e,items:a,table:n})=>{const[c,...h]=n.map(s=>s.map(_=>(0,i.CS)(_)));return[f&&`#### ${(0,i.CS)(f)}`,...e.map(s=>(0,i.CS)(s)),a.map(s=>`- ${(0,i.CS)(s)}`).join(`
-`),c?[(0,i.PP)(c),...h.map(i.jD)].join(`
-`):""]});return t([`### ${y[r.tone]} ${(0,i.CS)(r.title)}`,...u])}function $(r){const u=g(r).map(({heading:e,lines:a,items:n,table:[c,...h]})=>(0,o.qy)`<section class="card document">${e&&(0,o.qy)`<h2>${e}</h2>`}${a.map(s=>(0,o.qy)`<p>${s}</p>`)}
-${n.length>0&&(0,o.qy)`<ul>${n.map(s=>(0,o.qy)`<li>${s}</li>`)}</ul>`}
+`;function d(n,{colour:u}){const f=(0,v.XG)(u),e=g(n).map(({heading:a,lines:r,items:c,table:b})=>[a&&f("bold",(0,l.wh)(a)),...r.map(l.wh),...c.map(s=>`\u2022 ${(0,l.wh)(s)}`),(0,l.bo)(b)].filter(Boolean).join(`
+`));return t([f(n.tone,(0,l.wh)(n.title)),...e])}function h(n){const u=g(n).flatMap(({heading:f,lines:e,items:a,table:r})=>{const[c,...b]=r.map(s=>s.map(_=>(0,i.CS)(_)));return[f&&`#### ${(0,i.CS)(f)}`,...e.map(s=>(0,i.CS)(s)),a.map(s=>`- ${(0,i.CS)(s)}`).join(`
+`),c?[(0,i.PP)(c),...b.map(i.jD)].join(`
+`):""]});return t([`### ${$[n.tone]} ${(0,i.CS)(n.title)}`,...u])}function y(n){const u=g(n).map(({heading:e,lines:a,items:r,table:[c,...b]})=>(0,o.qy)`<section class="card document">${e&&(0,o.qy)`<h2>${e}</h2>`}${a.map(s=>(0,o.qy)`<p>${s}</p>`)}
+${r.length>0&&(0,o.qy)`<ul>${r.map(s=>(0,o.qy)`<li>${s}</li>`)}</ul>`}
 ${c&&(0,o.qy)`<table><thead><tr>${c.map(s=>(0,o.qy)`<th scope="col">${s}</th>`)}</tr></thead>
-<tbody>${h.map(s=>(0,o.qy)`<tr>${s.map(_=>(0,o.qy)`<td dir="auto">${_}</td>`)}</tr>\n`)}</tbody></table>`}</section>`),f=(0,o.qy)`<header class="card ${r.tone}"><h1>${r.title}</h1></header>`;return(0,m.D)(r.title,[f,u])}}),99799:((k,b,p)=>{p.d(b,{D:()=>w});var m=p(77598);const o=`
+<tbody>${b.map(s=>(0,o.qy)`<tr>${s.map(_=>(0,o.qy)`<td dir="auto">${_}</td>`)}</tr>\n`)}</tbody></table>`}</section>`),f=(0,o.qy)`<header class="card ${n.tone}"><h1>${n.title}</h1></header>`;return(0,m.s)(n.title,[f,u]).join("")}}),99799:(function(k,w,p){p.d(w,{s:()=>v});var m=p(77598);const o=`
 :root {
   color-scheme: light dark;
   --page: #f6f7f9; --card: #fff; --sunk: #f3f5f7; --line: #dde1e6; --text: #1b2026; --muted: #59636e; --link: #0b5cd5;
@@ -178,20 +178,19 @@ ins, .new { background: var(--after); }
   #rows [hidden] { display: revert !important; }
   fieldset, select, [type=search], .paging, .tabs, .fold { display: none; }
 }
-`;var i=p(77586);const l=x=>`'sha256-${(0,m.createHash)("sha256").update(x).digest("base64")}'`;function w(x,y,g){const t=`style-src ${l(o)}${g?`; script-src ${l(g.script)}`:""}`,d=new i.Ed(`default-src 'none'; ${t}; img-src data:; base-uri 'none'; form-action 'none'`);return(0,i.qy)`<!doctype html>
+`;var i=p(77586);const l=x=>`'sha256-${(0,m.createHash)("sha256").update(x).digest("base64")}'`;function v(x,$,g){const t=`style-src ${l(o)}${g?`; script-src ${l(g.script)}`:""}`,d=new i.Ed(`default-src 'none'; ${t}; img-src data:; base-uri 'none'; form-action 'none'`),h=(0,i.qy)`<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta name="generator" content="agent-gate">
 <meta http-equiv="Content-Security-Policy" content="${d}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${x}</title>
 <style>${new i.Ed(o)}</style></head>
-<body><main>${y}</main>
-${g&&(0,i.qy)(D||(D=z(["",'<script type="module">',"<\/script>"])),g.data,new i.Ed(g.script))}</body></html>
-`.markup}}),77586:((k,b,p)=>{p.d(b,{Ed:()=>o,SU:()=>g,Y3:()=>w,f_:()=>y,oR:()=>x,qy:()=>l});var m=p(80206);class o{markup;constructor(d){this.markup=d}}function i(t){return t instanceof o?t.markup:Array.isArray(t)?t.map(i).join(""):t||t===0?(0,m.My)(String(t)):""}function l(t,...d){return new o(t.reduce((v,$,r)=>v+i(d[r-1])+$))}function w(t,d){return d&&/^https?:\/\//i.test(d)?l`<a href="${d}" rel="noreferrer">${t}</a>`:l`${t}`}const x=(t,d)=>t.map((v,$)=>[$>0&&d,v]),y=(t,d)=>l`<dt>${t}</dt><dd>${d}</dd>`,
-g=t=>l`<span class="muted">${t}</span>`}),19587:((k,b,p)=>{p.d(b,{CS:()=>g,OF:()=>t,PP:()=>f,jD:()=>u,ky:()=>$,nf:()=>r,ti:()=>d});var m=p(80206);const o=600,i=/[\\`*[\]|~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|&(?=#?\w+;)|^[-+#>/]|(?<=^\d+)[.)](?= |$)|#$/gu,l=/@|#(?=\d)|\bGH-(?=\d)|www(?=\.)|:(?=\/\/|[\w+\\-]+:)/gi,w="&NoBreak;",x=e=>(0,m.dx)(e)?`\u2068${e}\u2069`:e,y=e=>/\$(?!\d)/.test(e.slice(e.indexOf("$")+1))?e.replaceAll("$",`${w}\\$`):e;function g(e,a=o){const n=(0,m.wh)((0,m.$Q)(e,a)).trim().
-replace(i,"\\$&").replace(l,`$&${w}`).replaceAll("<","&lt;");return y(n).replace(/[^"“”]+/g,x)}function t(e,a){const n=a.map(m.wh).join(`
-`),c=(n.match(/`+/g)??[]).reduce((s,_)=>Math.max(s,_.length),2),h="`".repeat(c+1);return`${h}${e}
-${n.replace(/(?<=│ ).+/g,x)}
-${h}`}function d(e){const a="`".repeat(1+Math.max(0,...(e.match(/`+/g)??[]).map(({length:n})=>n)));return a.length>1?`${a} ${(0,m.wh)(e)} ${a}`:`\`${(0,m.wh)(e)}\``}const v=/.{1,84}(?: |$)|.{84}/gu;function $(e){return(0,m.y1)(e.trim()).flatMap(a=>a.match(v)?.map(n=>n.trimEnd())??[""])}function r(e,a){if(!a||!/^https?:\/\//i.test(a))return e;const n=c=>Buffer.from(c).toString("hex").toUpperCase().replace(/../g,"%$&");return`[${e}](${a.replace(/[^\w%#&+,./:=?@~-]/gu,n)})`}const u=e=>`| ${e.join("\
- | ")} |`;function f(e,a=0){const n=e.map((c,h)=>h>=e.length-a?"--:":":--");return`${u(e)}
-${u(n)}`}})};export{j as id,S as ids,P as modules};
+<body><main>${$}</main>
+`,y=(0,i.qy)`${g&&(0,i.qy)(M||(M=z(['<script type="module">',"<\/script>"])),new i.Ed(g.script))}</body></html>\n`;return[h,...g?.data??[],y].map(({markup:n})=>n)}}),77586:(function(k,w,p){p.d(w,{Ed:()=>o,SU:()=>g,Y3:()=>v,f_:()=>$,oR:()=>x,qy:()=>l});var m=p(80206);class o{markup;constructor(d){this.markup=d}}function i(t){return t instanceof o?t.markup:Array.isArray(t)?t.map(i).join(""):t||t===0?(0,m.My)(String(t)):""}function l(t,...d){return new o(t.reduce((h,y,n)=>h+i(d[n-1])+y))}function v(t,d){
+return d&&/^https?:\/\//i.test(d)?l`<a href="${d}" rel="noreferrer">${t}</a>`:l`${t}`}const x=(t,d)=>t.map((h,y)=>[y>0&&d,h]),$=(t,d)=>l`<dt>${t}</dt><dd>${d}</dd>`,g=t=>l`<span class="muted">${t}</span>`}),19587:(function(k,w,p){p.d(w,{CS:()=>g,OF:()=>t,PP:()=>f,jD:()=>u,ky:()=>y,nf:()=>n,ti:()=>d});var m=p(80206);const o=600,i=/[\\`*[\]|~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|&(?=#?\w+;)|^[-+#>/]|(?<=^\d+)[.)](?= |$)|#$/gu,l=/@|#(?=\d)|\bGH-(?=\d)|www(?=\.)|:(?=\/\/|[\w+\\-]+:)/gi,v="&NoBreak;",x=e=>(0,m.
+dx)(e)?`\u2068${e}\u2069`:e,$=e=>/\$(?!\d)/.test(e.slice(e.indexOf("$")+1))?e.replaceAll("$",`${v}\\$`):e;function g(e,a=o){const r=(0,m.wh)((0,m.$Q)(e,a)).trim().replace(i,"\\$&").replace(l,`$&${v}`).replaceAll("<","&lt;");return $(r).replace(/[^"“”]+/g,x)}function t(e,a){const r=a.map(m.wh).join(`
+`),c=(r.match(/`+/g)??[]).reduce((s,_)=>Math.max(s,_.length),2),b="`".repeat(c+1);return`${b}${e}
+${r.replace(/(?<=│ ).+/g,x)}
+${b}`}function d(e){const a="`".repeat(1+Math.max(0,...(e.match(/`+/g)??[]).map(({length:r})=>r)));return a.length>1?`${a} ${(0,m.wh)(e)} ${a}`:`\`${(0,m.wh)(e)}\``}const h=/.{1,84}(?: |$)|.{84}/gu;function y(e){return(0,m.y1)(e.trim()).flatMap(a=>a.match(h)?.map(r=>r.trimEnd())??[""])}function n(e,a){if(!a||!/^https?:\/\//i.test(a))return e;const r=c=>Buffer.from(c).toString("hex").toUpperCase().replace(/../g,"%$&");return`[${e}](${a.replace(/[^\w%#&+,./:=?@~-]/gu,r)})`}const u=e=>`| ${e.join("\
+ | ")} |`;function f(e,a=0){const r=e.map((c,b)=>b>=e.length-a?"--:":":--");return`${u(e)}
+${u(r)}`}})};export{D as id,S as ids,P as modules};

@@ -1,9 +1,9 @@
-const kn=9753,vn=[9753],An={99753:((z,y,h)=>{h.r(y),h.d(y,{renderEstimateMarkdown:()=>En,renderMarkdown:()=>gn,renderNoticeMarkdown:()=>Nn,renderProblemsMarkdown:()=>Cn});var w=h(55745),v=h(71670),A=h(93098),a=h(19587);const I=["headline","summary","detail","passing","passing detail"],C=n=>Buffer.byteLength(n),E=(n,e)=>({rows:[{rank:n,write:()=>e}],noun:"line"});function N(n,e){const t=`<details><summary>${n}</summary>
+const kn=9753,vn=[9753],An={99753:(function(z,y,h){h.r(y),h.d(y,{renderEstimateMarkdown:()=>En,renderMarkdown:()=>gn,renderNoticeMarkdown:()=>Nn,renderProblemsMarkdown:()=>Cn});var w=h(55745),v=h(71670),A=h(93098),a=h(19587);const I=["headline","summary","detail","passing","passing detail"],C=n=>Buffer.byteLength(n),E=(n,e)=>({rows:[{rank:n,write:()=>e}],noun:"line"});function N(n,e){const t=`<details><summary>${n}</summary>
 
-${e.head??""}`;return{...e,head:t,foot:`
+${e.head??""}`;return{...null,...e,head:t,foot:`
 
 </details>`}}function T(n){const e=new Map;for(const{rows:o,kept:r,noun:s}of n)e.set(s,(e.get(s)??0)+o.length-r.length);const t=[...e].filter(([,o])=>o>0).map(([o,r])=>(0,v.hS)(r,o));return t.length===0?"":`<sub>Left out to fit: ${t.join(", ")}. The JSON and HTML reports have the rest.</sub>
-`}function O(n,e){const t=n.map(s=>({...s,kept:[],isFull:!1}));let o=e;const r=(s,d)=>{const{rows:f,kept:c,head:p="",foot:l="",gap:R=`
+`}function O(n,e){const t=n.map(s=>({...null,...s,kept:[],isFull:!1}));let o=e;const r=(s,d)=>{const{rows:f,kept:c,head:p="",foot:l="",gap:R=`
 `}=s,m=f[c.length];if(s.isFull||m?.rank!==d)return!1;const b=m.write(),Y=C(b)+C(c.length===0?`${p}${l}
 
 `:R);return s.isFull=Y>o,s.isFull?!1:(c.push(b),o-=Y,!0)};for(const s of I){if(s.startsWith("passing")&&t.some(({isFull:d})=>d))break;for(let d=t;d.length>0;)d=d.filter(f=>r(f,s))}return t}const D=n=>n.filter(({kept:e})=>e.length>0).map(({head:e="",kept:t,gap:o=`
@@ -35,7 +35,7 @@ No case was asked and nothing was spent.`,r=n.map(s=>({rank:"summary",write:()=>
 ost unknown":s} for ${(0,v.hS)(n,"case")}`,`${c?`That is ${c}. `:""}Nothing was spent.`,"",(0,a.PP)(p.map(([l])=>l)),(0,a.jD)(p.map(([,l])=>l)),""].join(`
 `)}function Nn(n,e){return`### ${(0,a.CS)(n)}
 ${(0,a.CS)(e,J)}
-`}}),19587:((z,y,h)=>{h.d(y,{CS:()=>N,OF:()=>T,PP:()=>W,jD:()=>j,ky:()=>F,nf:()=>G,ti:()=>O});var w=h(80206);const v=600,A=/[\\`*[\]|~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|&(?=#?\w+;)|^[-+#>/]|(?<=^\d+)[.)](?= |$)|#$/gu,a=/@|#(?=\d)|\bGH-(?=\d)|www(?=\.)|:(?=\/\/|[\w+\\-]+:)/gi,I="&NoBreak;",C=i=>(0,w.dx)(i)?`\u2068${i}\u2069`:i,E=i=>/\$(?!\d)/.test(i.slice(i.indexOf("$")+1))?i.replaceAll("$",`${I}\\$`):i;function N(i,u=v){const $=(0,w.wh)((0,w.$Q)(i,u)).trim().replace(A,"\\$&").replace(a,`$&${I}`).
+`}}),19587:(function(z,y,h){h.d(y,{CS:()=>N,OF:()=>T,PP:()=>W,jD:()=>j,ky:()=>F,nf:()=>G,ti:()=>O});var w=h(80206);const v=600,A=/[\\`*[\]|~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|&(?=#?\w+;)|^[-+#>/]|(?<=^\d+)[.)](?= |$)|#$/gu,a=/@|#(?=\d)|\bGH-(?=\d)|www(?=\.)|:(?=\/\/|[\w+\\-]+:)/gi,I="&NoBreak;",C=i=>(0,w.dx)(i)?`\u2068${i}\u2069`:i,E=i=>/\$(?!\d)/.test(i.slice(i.indexOf("$")+1))?i.replaceAll("$",`${I}\\$`):i;function N(i,u=v){const $=(0,w.wh)((0,w.$Q)(i,u)).trim().replace(A,"\\$&").replace(a,`$&${I}`).
 replaceAll("<","&lt;");return E($).replace(/[^"“”]+/g,C)}function T(i,u){const $=u.map(w.wh).join(`
 `),g=($.match(/`+/g)??[]).reduce((x,P)=>Math.max(x,P.length),2),S="`".repeat(g+1);return`${S}${i}
 ${$.replace(/(?<=│ ).+/g,C)}

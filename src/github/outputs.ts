@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { describeProblem } from '../core/errors.js';
 import { writeJsonRows } from '../core/json.js';
 import { encodeRun } from '../history/record.js';
-import { renderHtml } from '../report/html/page.js';
+import { writeHtml } from '../report/html/page.js';
 import { renderRefusalJunit, writeJunit } from '../report/junit.js';
 import { joinIntoBlocks } from '../text/pieces.js';
 import type { StepOutcome } from './outcome.js';
@@ -60,5 +60,5 @@ export function writeReportOutputs(
   write('json-report', '.json', writeJsonRows(head, 'cases', cases));
   write('junit-report', '.xml', writeJunit(report.run));
   // Its name becomes the artifact's, which no other step or attempt of the workflow run may have.
-  return write('html-report', `-${randomUUID().slice(0, 8)}.html`, [renderHtml(report, renderOptions)]);
+  return write('html-report', `-${randomUUID().slice(0, 8)}.html`, writeHtml(report, renderOptions));
 }

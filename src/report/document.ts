@@ -1,5 +1,5 @@
 import type { Tone } from './headline.js';
-import { renderShell } from './html/shell.js';
+import { writeShell } from './html/shell.js';
 import { html } from './html/tag.js';
 import { prose, tableHead, tableRow } from './markdown/escape.js';
 import { plainText, renderTable } from './plain.js';
@@ -80,5 +80,5 @@ ${
 }</section>`,
   );
   const header = html`<header class="card ${document.tone}"><h1>${document.title}</h1></header>`;
-  return renderShell(document.title, [header, sections]);
+  return writeShell(document.title, [header, sections]).join('');
 }

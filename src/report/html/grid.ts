@@ -126,7 +126,7 @@ function toData({ id, result, isChanged, isFailing }: Row, longestText: number):
 }
 
 /** Cases by versions. Each row opens on all that was said and done. */
-export function renderGrid(report: Report, renderOptions: RenderOptions): { grid: Html; data: Html } {
+export function renderGrid(report: Report, renderOptions: RenderOptions): { grid: Html; data: Html[] } {
   const { run } = report;
   const [columns, rows, tags] = [listVersionColumns(report), listRows(run), countTags(run)];
   const opened = new Set(listCasesAtFault(run).slice(0, OPEN_AT_FIRST));

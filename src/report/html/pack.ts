@@ -43,9 +43,9 @@ export class Pack {
     return isPlain ? detail : undefined;
   }
 
-  render(): Html {
+  render(): Html[] {
     if (this.#batch.rows.length > 0) this.#closeBatch();
-    return new Html(this.#batches.map((data) => `<script type="application/gzip">${data}</script>\n`).join(''));
+    return this.#batches.map((data) => new Html(`<script type="application/gzip">${data}</script>\n`));
   }
 
   #numberText(text: string): number {

@@ -30,7 +30,8 @@ loop = asyncio.new_event_loop()
 asyncio.set_event_loop(loop)
 requests: asyncio.Queue[dict[str, Any] | None] = asyncio.Queue()
 modules: dict[Path, ModuleType] = {}
-functions: dict[str, Callable[[Any], Any]] = {}
+functions: dict[str, Callable[..., Any]] = {}
+adapted: set[str] = set()
 running: dict[int, threading.Thread | asyncio.Task[None]] = {}
 spans: dict[int, Any] = {}
 
@@ -95,7 +96,10 @@ def load(wanted: list[dict[str, str]]) -> None:
         module = modules[path]
         target = getattr(module, name, None)
         if target is not None and not inspect.isroutine(target):
-            target = import_path("agent_gate_frameworks", Path(FRAMEWORKS)).adapt(target) or target
+            adapter = import_path("agent_gate_frameworks", Path(FRAMEWORKS)).adapt(target)
+            if adapter:
+                target = adapter
+                adapted.add(reference)
         if not callable(target):
             found = inspect.getmembers(module, inspect.isfunction)
             own = ", ".join(key for key, value in found if value.__module__ == module.__name__) or "none"
@@ -179,7 +183,8 @@ def call(request: dict[str, Any]) -> None:
     started = time.perf_counter()
     try:
         with continue_trace(request):
-            result = functions[request["reference"]](request["argument"])
+            more = [request.get("isLastTurn", False)] if request["reference"] in adapted else []
+            result = functions[request["reference"]](request["argument"], *more)
             if inspect.isawaitable(result):
                 running[call_id] = threading.main_thread()
                 asyncio.run_coroutine_threadsafe(await_result(call_id, result), loop)

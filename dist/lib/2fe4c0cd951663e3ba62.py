@@ -13,12 +13,12 @@ from typing import Any
 Json = dict[str, Any]
 Ask = Callable[[Any, Json, Any], Awaitable[tuple[Json, Any]]]
 
-# A finished conversation is never announced, so only the latest are kept.
+# The end of a conversation that is simulated or breaks off is never announced, so only the latest are kept.
 CONVERSATIONS_KEPT = 200
 TOOL_ITEMS = ("tool_call_item", "tool_call_output_item", "handoff_call_item", "handoff_output_item")
 
 
-def adapt(target: Any) -> Callable[[Json], Awaitable[Json]] | None:
+def adapt(target: Any) -> Callable[[Json, bool], Awaitable[Json]] | None:
     """A function that asks the target, or None for anything that is not a framework's."""
     packages = {kind.__module__.split(".")[0] for kind in type(target).__mro__}
     if "langgraph" in packages and not hasattr(target, "ainvoke") and hasattr(target, "compile"):
@@ -29,12 +29,13 @@ def adapt(target: Any) -> Callable[[Json], Awaitable[Json]] | None:
         return None
     histories: dict[str, Any] = {}
 
-    async def answer(request: Json) -> Json:
+    async def answer(request: Json, is_last_turn: bool) -> Json:
         key = request.get("conversation_id", "")
         # A turn that fails may be sent again, so its history stays until there is a newer one.
         reply, history = await ask(target, request, histories.get(key))
         histories.pop(key, None)
-        histories[key] = history
+        if not is_last_turn:
+            histories[key] = history
         if len(histories) > CONVERSATIONS_KEPT:
             del histories[next(iter(histories))]
         return dict(to_plain(reply))

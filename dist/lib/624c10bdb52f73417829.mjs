@@ -13,6 +13,7 @@ const NO_TYPESCRIPT = `Node ${process.version} does not run TypeScript. Use Node
 
 /** @type {Map<string, (argument: object) => unknown>} */
 const functions = new Map();
+const adapted = new Set();
 
 /** Synchronous, so that the message is out before a function can crash or block the process. */
 const send = (/** @type {object} */ message) => writeFileSync(4, `${JSON.stringify(message)}\n`);
@@ -31,8 +32,10 @@ async function load(/** @type {{ reference: string, file: string, name: string }
     try {
       const module = await import(addresses[index]);
       const exported = { ...module.default, ...module };
-      if (typeof exported[name]?.invoke === 'function')
+      if (typeof exported[name]?.invoke === 'function') {
         exported[name] = (await import(pathToFileURL(FRAMEWORKS).href)).adaptGraph(exported[name], addresses[index]);
+        adapted.add(reference);
+      }
       if (typeof exported[name] !== 'function') {
         const others = Object.keys(exported).filter((key) => typeof exported[key] === 'function');
         const threw = `${file} exports no function ${name}. It exports: ${others.join(', ') || 'none'}.`;
@@ -86,12 +89,15 @@ function explainError(/** @type {any} */ error) {
   return status >= 400 && status < 600 ? { status: Number(status), body: `${error.message} ${error.code ?? ''}` } : {};
 }
 
-async function call(/** @type {{ id: number, reference: string, argument: object, traceparent?: string }} */ request) {
+async function call(
+  /** @type {{ id: number, reference: string, argument: object, traceparent?: string, isLastTurn?: boolean }} */ request,
+) {
   const { id, reference, argument } = request;
   send({ id, started: true });
   const started = performance.now();
   try {
-    const returned = await continueTrace(request, async () => functions.get(reference)(argument));
+    const more = adapted.has(reference) ? [request.isLastTurn] : [];
+    const returned = await continueTrace(request, async () => functions.get(reference)(argument, ...more));
     send({ id, milliseconds: performance.now() - started, ...encode(returned) });
   } catch (error) {
     send({ id, threw: describeError(error), ...explainError(error) });

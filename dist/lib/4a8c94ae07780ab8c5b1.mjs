@@ -2,7 +2,7 @@
 
 import { createRequire } from 'node:module';
 
-/** A finished conversation is never announced, so only the latest are kept. */
+/** The end of a conversation that is simulated or breaks off is never announced, so only the latest are kept. */
 const CONVERSATIONS_KEPT = 200;
 
 const readText = (/** @type {any} */ content) =>
@@ -47,13 +47,13 @@ export function adaptGraph(/** @type {any} */ graph, /** @type {string} */ addre
     return { messages: history ? [...(graph.checkpointer ? [] : history.messages), written.at(-1)] : written };
   }
 
-  return async (/** @type {any} */ request) => {
+  return async (/** @type {any} */ request, isLastTurn = false) => {
     const thread_id = request.conversation_id;
     const history = histories.get(thread_id);
     const given = toInput(request, history);
     const state = await graph.invoke(given, { configurable: { thread_id } });
     histories.delete(thread_id);
-    histories.set(thread_id, state);
+    if (!isLastTurn) histories.set(thread_id, state);
     if (histories.size > CONVERSATIONS_KEPT) histories.delete(histories.keys().next().value);
 
     // A graph may trim its messages, or write a user's message of its own, so ids tell what is new.
