@@ -26,6 +26,7 @@ const schema = section(
     causes: defaulted(names, [], 'Why that run was blocked.'),
     trade: defaulted(flag, false, 'That run gained cases too, and was no worse as a whole.'),
     kept: optional(amount, 'The share of its pass rate that the suite kept.'),
+    declined: optional(oneOrMany(text, { mayBeEmpty: true }), 'Cases that may be less reliable, but may not break.'),
     cases: defaulted(oneOrMany(acceptedCase, { mayBeEmpty: true }), [], 'The cases that it lost.'),
   },
   { topLevel: true },

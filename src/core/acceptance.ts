@@ -8,6 +8,8 @@ export interface Acceptance {
   by?: string;
   /** The cases that it names, each with the ids of the assertions that failed. An empty list stands for all of them. */
   cases: Record<string, string[]>;
+  /** Ids of cases that may be less reliable, but may not break outright. */
+  declined?: string[];
   /** Why that run was blocked. */
   causes: Cause[];
   /** The run gained cases too, and the suite as a whole was no worse. */

@@ -63,7 +63,7 @@ async function loadEarlier(
   return earlier;
 }
 
-/** Keeps the answers on both sides of each change of outcome. */
+/** Keeps the answers, of those that were read, on either side of a change of outcome. */
 function keepChangedAnswers(record: Run, neighbour: Run): Run {
   const next = new Map(neighbour.cases.map(({ id, status }) => [id, status]));
   const cases = record.cases.map((result) => {

@@ -16,9 +16,9 @@ export function measureKept({ cases }: Run): number {
 }
 
 /** A blocked run stops confirming early, so a case that failed most of its attempts may not have been proved lost. */
-function hasDeclined({ change, was, attempts }: CaseResult): boolean {
+function hasDeclined({ was, excuse, attempts }: CaseResult): boolean {
   const { passes, failures } = countOutcomes(attempts);
-  return change === 'regressed' || (was === 'passed' && passes > 0 && failures > passes);
+  return was === 'passed' && !excuse && failures > passes;
 }
 
 /** Accepts the losses that a blocked run showed, confirmed or not. */
@@ -26,13 +26,17 @@ export function createAcceptance(run: Run): Omit<Acceptance, 'id' | 'reason'> {
   const causes = [...new Set(run.reasons.map(({ cause }) => cause))];
   const ofDrop = new Set(run.reasons.flatMap(({ cause, cases = [] }) => (cause === 'broad_drop' ? cases : [])));
   // A case that only stumbled in a broad drop is not named, so that breaking it outright still blocks.
-  const lost = run.cases.filter((one) => (hasDeclined(one) && !one.excuse) || (one.blocking && !ofDrop.has(one.id)));
+  const lost = run.cases.filter(
+    ({ id, blocking, change, excuse }) => (change === 'regressed' && !excuse) || (blocking && !ofDrop.has(id)),
+  );
+  const declined = run.cases.filter((one) => hasDeclined(one) && !lost.includes(one)).map(({ id }) => id);
   const takenAway = run.reasons.flatMap(({ cause, cases = [] }) => (cause === 'taken_away' ? cases : []));
   return {
     cases: Object.fromEntries([
       ...takenAway.map((id) => [id, []]),
       ...lost.map(({ id, attempts }) => [id, listFailedChecks(attempts).filter(Boolean)]),
     ]),
+    declined: declined.length > 0 ? declined : undefined,
     causes,
     trade: isTrade(run) || undefined,
     kept: causes.includes('broad_drop') ? measureKept(run) : undefined,

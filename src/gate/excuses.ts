@@ -67,9 +67,9 @@ export function createCoverFinder({ comparison, acceptances = [] }: GateInput): 
 export const failsOnOldVersion = ({ subject, attempts, onOldVersion }: CaseLog): boolean =>
   onOldVersion.length > 0 && resembles(countOutcomes(onOldVersion), countOutcomes(attempts), subject.past.total);
 
-/** Whether an acceptance of a trade or of a broad drop also covers cases that only now prove less reliable. */
-export const coversDecline = ({ acceptances = [] }: Gate, isSuiteWorse: boolean): boolean =>
-  acceptances.some((one) => isWide(one) && !(one.trade && isSuiteWorse));
+/** Whether an acceptance lets a case be less reliable. One of a trade or of a broad drop lets any case. */
+export const coversDecline = ({ acceptances = [] }: Gate, { testCase }: Subject, isSuiteWorse = false): boolean =>
+  acceptances.some((one) => one.declined?.includes(testCase.id) || (isWide(one) && !(one.trade && isSuiteWorse)));
 
 /** Adds the excuses that this run's own attempts have shown. */
 export function listCovers(gate: Gate, log: CaseLog, isDeclineAccepted: boolean): Cover[] {

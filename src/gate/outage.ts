@@ -102,8 +102,10 @@ function classifyStretch(
     if (again.length < Math.min(SEVERAL, cases.length)) return 'undecided';
     if (passes.length === 0 || 2 * passes.length < again.length) return 'real';
   }
-  const isFreshTried = after.slice(after.indexOf(passes[0] as Entry)).some(isFresh);
-  return isFreshTried && after.filter(isFresh).every(isFailure) ? 'real' : 'outage';
+  const [fresh, latest] = [after.filter(isFresh), after.slice(after.indexOf(passes[0] as Entry)).filter(isFresh)];
+  const failsWhenFresh =
+    latest.length > 0 && latest.every(isFailure) && 2 * fresh.filter(isFailure).length >= fresh.length;
+  return failsWhenFresh ? 'real' : 'outage';
 }
 
 /** The first requests of a run may have had to wake the agent. Those that were wrong only in being slow get another try. */

@@ -1,4 +1,3 @@
-import { isWide } from '../core/acceptance.js';
 import { type Attempt, getLastAnswer, isOutcome } from '../core/attempt.js';
 import type { Verdict } from '../core/run.js';
 import type { CaseState, CaseStates, Loss } from '../core/state.js';
@@ -6,7 +5,7 @@ import { addTallies, countTrack, NO_ATTEMPTS, writeTrack } from '../core/tally.j
 import { measureLikeness } from '../text/similarity.js';
 import { type Assessment, DECISIVE_ODDS, isProvedLoss } from './assessment.js';
 import { WINDOW } from './evidence.js';
-import { findExcuse, listFailedChecks, listKnownChecks } from './excuses.js';
+import { coversDecline, findExcuse, listFailedChecks, listKnownChecks } from './excuses.js';
 import type { Gate, Subject } from './gate.js';
 import { countSplitRatings } from './ratings.js';
 import type { RunAssessment } from './suite.js';
@@ -19,8 +18,11 @@ interface RunOutcome {
 }
 
 /** Whether a case's record starts over if this release passes, whatever its attempts are. */
-export const startsAnew = ({ acceptances = [] }: Gate, { state, isEdited, covers }: Subject): boolean =>
-  !state || isEdited || acceptances.some(isWide) || covers.some(({ excuse }) => excuse.kind === 'accepted');
+export const startsAnew = (gate: Gate, subject: Subject): boolean =>
+  !subject.state ||
+  subject.isEdited ||
+  coversDecline(gate, subject) ||
+  subject.covers.some(({ excuse }) => excuse.kind === 'accepted');
 
 /** What is remembered after this run. */
 export function updateStates(gate: Gate, { cases, outages }: RunAssessment, outcome: RunOutcome): CaseStates {

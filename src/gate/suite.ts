@@ -46,10 +46,11 @@ export interface RunAssessment extends Omit<RunLog, 'cases'> {
 export function assessRun(gate: Gate, attempts: LoggedAttempt[]): RunAssessment {
   const log = readLog(gate, attempts);
   const net = compareFirstAttempts(log.cases);
-  const isDeclineAccepted = coversDecline(gate, net === 'worse');
   const isMixed = ({ passes, failures }: Tally): boolean => passes > 0 && failures > 0;
   const isNoisy = log.cases.some((one) => isMixed(one.subject.past.total) || isMixed(countOutcomes(one.attempts)));
-  const cases = log.cases.map((one) => assessCase(gate, one, { isDeclineAccepted, isNoisy }));
+  const cases = log.cases.map((one) =>
+    assessCase(gate, one, { isDeclineAccepted: coversDecline(gate, one.subject, net === 'worse'), isNoisy }),
+  );
   const isTradeAccepted = net !== 'worse' && gate.acceptances?.some(({ trade }) => trade);
   return { ...log, cases, net, drop: assessSuite(gate, isTradeAccepted ? [] : cases) };
 }

@@ -10,6 +10,10 @@ export interface Contents {
   entries: AuditEntry[];
 }
 
+/** The audit log remembers a run that was deleted, so its number is not given out again. */
+export const findLastNumber = ({ runs, entries }: Contents): number =>
+  Math.max(runs.at(-1)?.run ?? 0, entries.at(-1)?.run ?? 0);
+
 const open = (store: Store, name: string): OpenFile => ({
   lines: store.has(name) ? store.read(name) : undefined,
   place: store.place(name),

@@ -61,7 +61,8 @@ function writePieces(path: string, pieces: Iterable<string>): void {
 export function createFolderStore(folder: string, shownAs: string): Store {
   const toPath = (file: string): string => join(folder, file);
   const read = (file: string): Buffer | undefined => ignoreErrorCode('ENOENT', () => readFileSync(toPath(file)));
-  const list = (): number[] => readRunNumbers(ignoreErrorCode('ENOENT', () => readdirSync(toPath(RUNS))) ?? []);
+  const listNames = (name: string): string[] => ignoreErrorCode('ENOENT', () => readdirSync(toPath(name))) ?? [];
+  const list = (): number[] => readRunNumbers(listNames(RUNS));
 
   function snapshot(): Snapshot {
     for (;;) {
@@ -144,6 +145,7 @@ export function createFolderStore(folder: string, shownAs: string): Store {
     snapshot: () => attempt('read', snapshot),
     prefetch: async () => {},
     has: (file) => existsSync(toPath(file)),
+    listData: () => listNames(DATA).map((name) => `${DATA}/${name}`),
     read: readLines,
     add: (addition) => attempt('written', () => add(addition)),
     async replace(replacements) {

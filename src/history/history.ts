@@ -6,7 +6,15 @@ import { type Run, type RunSummary, summarizeRun } from '../core/run.js';
 import type { CaseState, CaseStates } from '../core/state.js';
 import { compareWithLatest } from '../gate/baseline.js';
 import { isWholeRelease, listReleases } from '../gate/releases.js';
-import { type Contents, listAuditEntries, prefetchRuns, readContents, readRows, readRuns } from './contents.js';
+import {
+  type Contents,
+  findLastNumber,
+  listAuditEntries,
+  prefetchRuns,
+  readContents,
+  readRows,
+  readRuns,
+} from './contents.js';
 import { type AuditEntry, type CaseChange, encodeAudit, encodeIndex, encodeRows, splitRows } from './format.js';
 import { migrateStates } from './migration.js';
 import { type Pruning, prune } from './prune.js';
@@ -91,8 +99,7 @@ export function createHistory(store: Store, clock: Clock, findLogFolder: History
     { record: draft, changes = [], states = {}, suite }: NewRun,
     before: Contents,
   ): Promise<Run | undefined> {
-    // The audit log remembers a run that was deleted, so its number is not given out again.
-    const run = Math.max(before.runs.at(-1)?.run ?? 0, before.entries.at(-1)?.run ?? 0) + 1;
+    const run = findLastNumber(before) + 1;
     // Runs that race for one number must not share a file.
     const stem = `${DATA}/${run}-${randomUUID().slice(0, 8)}`;
     const files: Files = new Map();

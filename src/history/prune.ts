@@ -1,8 +1,9 @@
+import { basename } from 'node:path';
 import type { StoredCase } from '../core/case.js';
 import type { CaseResult, RunSummary } from '../core/run.js';
 import { compareWithLatest } from '../gate/baseline.js';
 import { findRollbackTarget, listReleases } from '../gate/releases.js';
-import { type Contents, readRows, readRuns } from './contents.js';
+import { type Contents, findLastNumber, readRows, readRuns } from './contents.js';
 import { encodeRows } from './format.js';
 import { encodeRunFiles, listTranscriptFiles } from './run-files.js';
 import type { Replacement, Store } from './store.js';
@@ -22,21 +23,33 @@ function chooseRunsToPrune(runs: RunSummary[], keep: number): RunSummary[] {
   return runs.slice(0, Math.max(0, runs.length - keep)).filter((summary) => !kept.has(summary));
 }
 
-export async function prune(store: Store, { runs }: Contents, { keep, erases }: Pruning): Promise<number[]> {
+/** What is left of runs that were given up or killed while writing. A later number may be of a run that is writing now. */
+function listOrphans(store: Store, contents: Contents): string[] {
+  const named = new Set(
+    contents.runs.flatMap((run) => [run.files?.cases ?? [], run.files?.states ?? [], listTranscriptFiles(run)].flat()),
+  );
+  const last = findLastNumber(contents);
+  const unlisted = new Set(contents.runs.flatMap(({ run, files }) => (files ? [] : run)));
+  return store.listData().filter((file) => {
+    const run = Number.parseInt(basename(file), 10);
+    return run <= last && !named.has(file) && !unlisted.has(run);
+  });
+}
+
+export async function prune(store: Store, contents: Contents, { keep, erases }: Pruning): Promise<number[]> {
+  const { runs } = contents;
   const chosen = chooseRunsToPrune(runs, keep ?? runs.length);
   const old = new Set(chosen.map(({ run }) => run));
   const changed = new Set<number>();
 
   async function* rewrite(): AsyncGenerator<Replacement> {
-    for (const summary of runs) {
-      const names = listTranscriptFiles(summary);
-      // A run that lacks one of these files reads as pruned, as when pruning was interrupted.
-      if (!old.has(summary.run) && names.every(store.has)) continue;
-      for (const file of names.filter(store.has)) {
+    for (const summary of chosen) {
+      for (const file of listTranscriptFiles(summary).filter(store.has)) {
         changed.add(summary.run);
         yield [file, undefined];
       }
     }
+    for (const file of listOrphans(store, contents)) yield [file, undefined];
     // A large run is pruned by now, without being read.
     const unread = erases ? runs : chosen.filter(({ files }) => !files?.transcripts);
     for await (const { record, changes } of readRuns(store, unread, { trim: erases ? undefined : dropTranscripts })) {

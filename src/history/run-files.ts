@@ -15,7 +15,7 @@ import {
 import { migrateCase, migrateRun } from './migration.js';
 import { type CaseRecord, decodeCase, decodeRun, encodeCase, encodeRun, type RunRecord } from './record.js';
 import { caseShape, runShape } from './shapes.js';
-import { type Files, nameRunFile } from './store.js';
+import { DATA, type Files, nameRunFile } from './store.js';
 import { dropAttempts, dropTranscripts } from './transcripts.js';
 
 // A large run's own file holds its cases as they are after pruning, and other files hold them whole. So a report reads
@@ -122,8 +122,13 @@ export async function decodeRunFiles(
 
   const record = decodeRun(head.format === 1 ? migrateRun(head, cases) : head, cases);
   if (!record.files?.transcripts) return { record, changes };
-  if (listTranscriptFiles(record).some((name) => !open(name).lines))
-    return { record: { ...record, pruned: true }, changes };
+  const transcripts = listTranscriptFiles(record).map(open);
+  const missing = transcripts.filter(({ lines }) => !lines);
+  if (missing.length === transcripts.length) return { record: { ...record, pruned: true }, changes };
+  if (missing[0]) {
+    const fix = `Restore it, or give up that run's answers: delete ${DATA}/${run}-*-steady-* and ${DATA}/${run}-*-notable-*.`;
+    throw refuseDamaged(missing[0].place, 'is missing', fix);
+  }
   const whole = new Map<string, CaseResult>();
   await readFiles(listTranscriptFiles(record, reading).map(open), (result) => whole.set(result.id, result));
   return { record: { ...record, cases: cases.map((one) => whole.get(one.id) ?? dropAttempts(one)) }, changes };

@@ -35,6 +35,8 @@ export interface Store {
   /** Says which files are about to be read, so that they cross the network together. */
   prefetch(files: string[]): Promise<void>;
   has(file: string): boolean;
+  /** The files in `DATA`. */
+  listData(): string[];
   /** Nothing is opened or fetched until the first line is asked for. */
   read(file: string): Lines;
   /** False, with nothing stored, when another run got in since the last snapshot. */

@@ -28,20 +28,29 @@ const STAND_INS: Record<PersonalKind, (written: string, number: number) => strin
 };
 
 /** Under such a key, digits or a word that would pass anywhere else are personal. */
-const TELLING_KEY = /\b((tele)?phone|mobile|fax|whatsapp|card number|cv[vc]2?|security code|pin|pass(word|code))\b/;
+const TELLING_KEY =
+  /\b((?:tele)?phone|mobile|fax|whatsapp|card number|cv[vc]|security code|pin|pass(?:word|code))s?\d*\b/;
+/** Under such a key, any text is a secret. */
+const SECRET_KEY = /\b(pass(word|code|phrase)|passwd|pwd|secret|api ?key|token)s? ?\d*$/;
 
-type Replace = (text: string, lead?: string) => string;
+/** `lead` is taken to be said before the text. With `isSecret`, all of it is replaced. */
+type Replace = (text: string, about?: { lead?: string; isSecret?: boolean }) => string;
 
-/** Redacts a tool's arguments or result. A value under a telling key is read as if its key were said before it. */
-function redactData(value: unknown, replace: Replace, key = ''): unknown {
-  if (Array.isArray(value)) return value.map((item) => redactData(item, replace, key));
+/** Redacts a tool's arguments or result. A value under a telling key, at any depth, is read as if that were said before it. */
+function redactData(value: unknown, replace: Replace, keys: string[] = []): unknown {
+  if (Array.isArray(value)) return value.map((item) => redactData(item, replace, keys));
   if (isContainer(value))
     return Object.fromEntries(
-      Object.entries(value).map(([name, item]) => [replace(name), redactData(item, replace, name)]),
+      Object.entries(value).map(([name, item]) => [
+        replace(name),
+        redactData(item, replace, [snakeCase(name).replaceAll('_', ' '), ...keys]),
+      ]),
     );
-  const telling = TELLING_KEY.exec(snakeCase(key).replaceAll('_', ' '))?.[0];
-  if (!telling) return maskDeep(value, replace);
-  const replaced = replace(String(value), `${telling}: `);
+  if (typeof value === 'string' && value !== '' && SECRET_KEY.test(keys[0] ?? ''))
+    return replace(value, { isSecret: true });
+  const telling = TELLING_KEY.exec(keys.join(', '))?.[1];
+  if (!telling) return maskDeep(value, (text) => replace(text));
+  const replaced = replace(String(value), { lead: `${telling}: ` });
   return replaced === String(value) ? value : replaced;
 }
 
@@ -64,11 +73,14 @@ export class StandIns {
     const known = new Map<PersonalKind, Map<string, number>>();
     const standIns = new Set<string>();
 
-    const replace: Replace = (own, lead = '') => {
+    const replace: Replace = (own, { lead = '', isSecret } = {}) => {
       const text = lead + own;
       let result = '';
       let position = lead.length;
-      for (const { kind, start, end } of findPersonalData(text, names)) {
+      const found = isSecret
+        ? [{ kind: 'secret' as const, start: 0, end: text.length }]
+        : findPersonalData(text, names);
+      for (const { kind, start, end } of found) {
         if (start < position) continue;
         const written = text.slice(start, end);
         const numbers = known.get(kind) ?? new Map<string, number>();
@@ -79,7 +91,7 @@ export class StandIns {
           known.set(kind, numbers.set(value, numbers.size + 1));
           this.#counts.set(kind, (this.#counts.get(kind) ?? 0) + 1);
         }
-        const standIn = STAND_INS[kind](written, numbers.get(value) as number);
+        const standIn = isSecret ? 'x'.repeat(written.length) : STAND_INS[kind](written, numbers.get(value) as number);
         standIns.add(standIn);
         result += text.slice(position, start) + standIn;
         position = end;

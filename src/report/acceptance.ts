@@ -13,14 +13,14 @@ export function findObstacleToAccepting(run: Run): string | undefined {
 
 /** The file that accepts a blocked run, with its path from the folder of the settings. JSON values are YAML too. */
 export function writeAcceptance(run: Run, reason: string, by?: string): { path: string; text: string } {
-  const { cases, causes, trade, kept } = createAcceptance(run);
+  const { cases, declined, causes, trade, kept } = createAcceptance(run);
   const id = `run-${run.run}-${hashText(`${run.agent} ${run.started_at}`, 8)}`;
   const write = (keys: object): string[] =>
     Object.entries(keys).flatMap(([key, value]) => (value === undefined ? [] : `${key}: ${JSON.stringify(value)}`));
   const rows = Object.entries(cases).map(([name, checks]) => `  - { ${write({ id: name, checks }).join(', ')} }`);
   const lines = [
     '# Give a reason, and commit this file. The release that brings it in uses it up, and it can then be deleted.',
-    ...write({ reason, by, agent: run.agent, id, causes, trade, kept }),
+    ...write({ reason, by, agent: run.agent, id, causes, trade, kept, declined }),
     ...(rows.length > 0 ? ['cases:', ...rows] : []),
   ];
   return { path: `${ACCEPTANCE_FOLDER}/${id}.yml`, text: `${lines.join('\n')}\n` };

@@ -61,7 +61,7 @@ export function createLetterFolder(): (text: string) => string {
   }
 
   /** No rule reaches across a space, so one curly quote need not send a whole English answer the slow way. */
-  const ASCII_STRETCH = /( [^\u0080-\uffff]{40,} )/;
+  const ASCII_STRETCH = /( [^\u0080-\uffff]{40,4000} )/;
   return (text) => (NOT_ASCII.test(text) ? text.split(ASCII_STRETCH).map(foldPart).join('') : text.toLowerCase());
 }
 

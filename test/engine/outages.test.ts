@@ -243,3 +243,12 @@ test('an outage stays one when fresh questions pass after it, although the last 
   const run = await deploy((id, number) => (number <= 12 || stumbling.delete(id) ? APOLOGY : undefined));
   expect(run).toMatchObject({ code: 0, warnings: expect.arrayContaining([expect.stringContaining('had an outage')]) });
 });
+
+test('one steady case does not make an outage of an agent that fails each question the first time', async () => {
+  const ids = Array.from({ length: 20 }, (_, index) => `c${index + 1}`);
+  const { deploy } = await release({ cases: casesNamed(ids) });
+  for (const steady of ['c17', 'c18']) {
+    const unasked = new Set(ids.filter((id) => id !== steady));
+    expect((await deploy((id) => (unasked.delete(id) ? 'wrong' : undefined), '--preview')).code).toBe(1);
+  }
+});

@@ -197,12 +197,14 @@ test('accept does not reach back past a run that passed', async () => {
   expect((await cli('accept', 'Meant', '--run', '2')).code).toBe(0);
 });
 
-test('accept covers a case that failed most of its attempts, and not one that only stumbled', async () => {
+test('accept lets a case that failed most of its attempts be less reliable, but not break', async () => {
   const { deploy, cli } = await scriptedProject({ ids: IDS });
   await deploy();
   const run = await deploy({ a: 'f', e: 'fffp', i: 'fp' }, '--preview');
   expect([...'aei'].map((id) => run.case(id).change)).toEqual(['regressed', 'flaky', 'flaky']);
-  await cli('accept', 'Meant');
-  expect((await deploy(failing('ae'), '--preview')).code).toBe(0);
-  expect((await deploy(failing('ai'), '--preview')).code).toBe(1);
+  expect((await cli('accept', 'Meant')).stdout).toContain('lets 1 more case be less reliable');
+  const rarely = `${'f'.repeat(12)}pf`;
+  expect((await deploy({ a: 'f', e: rarely }, '--preview')).code).toBe(0);
+  expect((await deploy({ a: 'f', i: rarely }, '--preview')).code).toBe(1);
+  expect((await deploy(failing('ae'), '--preview')).code).toBe(1);
 });

@@ -156,6 +156,22 @@ describe.each(PLACES)('a large run in the %s store', (_, createPlace) => {
     expect(await history.prune({ keep: 2 })).toEqual([]);
   });
 
+  test('that lacks one of its transcripts is refused by name, and pruning leaves the others', async () => {
+    const { place, load } = await storeLargeRuns();
+    const file = Object.keys(place.files()).find((name) => /data\/3-.*notable/.test(name));
+    place.edit(file, null);
+    await expect(load([3])).rejects.toMatchObject({ problems: [{ file: expect.stringContaining(file) }] });
+    await (await open(place.options)).prune({ keep: 2 });
+    expect(listWhole(place.files()).join()).toContain('data/3-');
+  });
+
+  test('that was given up leaves no text after the next pruning', async () => {
+    const { place } = await storeLargeRuns();
+    for (const file of ['runs/3.json', 'index.json']) place.edit(`agents/support/${file}`, null);
+    await (await open(place.options)).prune({ erases: (id) => id === 'case-2' });
+    expect(Object.values(place.files()).join()).not.toContain('keep order 2');
+  });
+
   test.each([undefined, 2])('loses one case’s text in every file, with keep: %s', async (keep) => {
     const { place, history, load } = await storeLargeRuns();
     expect(await history.prune({ keep, erases: (id) => id === 'case-2' })).toEqual([1, 2, 3]);

@@ -206,3 +206,18 @@ test('a value keeps its stand-in through a conversation, and two values get two'
     answer: 'Thanks Alex, I wrote to person1@example.com',
   });
 });
+
+test.each([
+  [{ password: 'sunshine' }, { password: 'xxxxxxxx' }],
+  [{ newPassword2: 'blue-sky 42' }, { newPassword2: 'xxxxxxxxxxx' }],
+  [{ phone1: '4155551234' }, { phone1: '5555550101' }],
+  [{ phones: ['4155551234'] }, { phones: ['5555550101'] }],
+  [{ mobile: { number: '4155551234', kind: 'work' } }, { mobile: { number: '5555550101', kind: 'work' } }],
+  [
+    { password_changed: 'yesterday', has_password: true, tokens: 12 },
+    { password_changed: 'yesterday', has_password: true, tokens: 12 },
+  ],
+])("a tool's result %j becomes %j", (result, redacted) => {
+  const turns = [{ input: 'Hi', calls: [{ name: 'find', args: {}, result }] }];
+  expect(new StandIns([]).redact({ turns, names: [] }).turns[0].calls[0].result).toEqual(redacted);
+});

@@ -241,3 +241,7 @@ describe('for generated text', () => {
 test.each(['*a ', '130 days ', '\u0301\u0316', 'سَ '])('a phrase is found after a megabyte of %j', (unit) => {
   expect(containsText(`${unit.repeat(1e6 / unit.length)} 30 days`, '30 days')).toBe(true);
 });
+
+test('one accent before 8 MB of plain text folds as a short text does', () => {
+  expect(foldText(`É ${'Some Words '.repeat(750_000)}`) === `é ${'some words '.repeat(750_000)}`.trim()).toBe(true);
+});

@@ -51,13 +51,16 @@ export const acceptCommand: CommandDefinition<HistoryOptions & { run?: number }>
       throw new InvalidInput([{ file, message: `This file accepts run ${run.run} already. Edit its reason there.` }]);
     mkdirSync(dirname(target), { recursive: true });
     writeFileSync(target, text);
-    const cases = Object.keys(createAcceptance(run).cases);
+    const { cases: lost, declined = [] } = createAcceptance(run);
+    const cases = Object.keys(lost);
+    const also =
+      declined.length > 0 ? ` It lets ${counted(declined.length, 'more case')} be less reliable, but not break.` : '';
     const what = cases.length > 0 ? `the loss of ${counted(cases.length, 'case')}` : 'what blocked it';
     return {
       document: { format: FORMAT, file, run: run.run, version: run.version, reason, cases },
       text: () =>
         plainText(
-          `Wrote ${file}, which accepts ${what} in ${run.version} (run ${run.run}). Commit it with the change.`,
+          `Wrote ${file}, which accepts ${what} in ${run.version} (run ${run.run}).${also} Commit it with the change.`,
         ),
     };
   },

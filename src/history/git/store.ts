@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { writeFile } from 'node:fs/promises';
 import type { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Environment } from '../../config/settings/settings.js';
 import type { Clock } from '../../core/clock.js';
 import { InvalidInput } from '../../core/errors.js';
@@ -89,6 +89,9 @@ export function createGitStore({ location, folder, cwd, env, clock, token }: Git
   const prefetch = (files: string[]): Promise<void> =>
     fetchBlobs(files.flatMap((file) => blobs.get(toPath(file)) ?? []));
 
+  const listFiles = (start: string): string[] =>
+    [...blobs.keys()].flatMap((path) => (path.startsWith(toPath(start)) ? path.slice(folder.length + 1) : []));
+
   const unreadable = (cause: string): InvalidInput =>
     new InvalidInput(`The history at ${ref} cannot be read (${cause}). Run again.`);
 
@@ -119,16 +122,11 @@ export function createGitStore({ location, folder, cwd, env, clock, token }: Git
     const isFirst = opened === undefined;
     base = await (await open()).remote.fetchTip();
     blobs = base === undefined ? new Map() : await listBlobs(base);
-    const prefix = toPath(`${RUNS}/`);
-    const runs = readRunNumbers(
-      [...blobs.keys()].flatMap((path) => (path.startsWith(prefix) ? path.slice(prefix.length) : [])),
-    );
+    const runs = readRunNumbers(listFiles(`${RUNS}/`).map((file) => basename(file)));
     const newest = runs.at(-1);
     // The newest run is the likeliest baseline, and coming with the index it saves a round trip.
-    if (isFirst && newest !== undefined) {
-      const data = [...blobs.keys()].filter((path) => path.startsWith(toPath(`${DATA}/${newest}-`)));
-      await prefetch([INDEX, AUDIT, nameRunFile(newest), ...data.map((path) => path.slice(folder.length + 1))]);
-    }
+    if (isFirst && newest !== undefined)
+      await prefetch([INDEX, AUDIT, nameRunFile(newest), ...listFiles(`${DATA}/${newest}-`)]);
     const [index, audit] = await readWhole([INDEX, AUDIT]);
     return { index, audit, runs };
   }
@@ -175,6 +173,7 @@ export function createGitStore({ location, folder, cwd, env, clock, token }: Git
     snapshot,
     prefetch,
     has: (file) => blobs.has(toPath(file)) || written.has(toPath(file)),
+    listData: () => listFiles(`${DATA}/`),
     read: readLines,
     replace,
     add: ({ run, files, index, audit }) =>

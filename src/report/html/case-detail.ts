@@ -105,6 +105,8 @@ function renderCurrent(result: CaseResult, options: DetailOptions): Content {
 function renderEarlier(result: CaseResult, run: Run, options: DetailOptions): Content {
   const isLeftOut = result.shown.turns.length === 0 && result.status !== 'error' && result.status !== 'not_run';
   const heading = html`<h3>On <bdi>${run.version}</bdi>: ${nameStatus(result.status)}</h3>`;
+  if (isLeftOut && lacksAnswers(run))
+    return html`${heading}<p>${muted(`Its answer is ${run.answers_hidden ? 'hidden' : 'pruned'}.`)}</p>`;
   if (isLeftOut) {
     return html`${heading}<p>${muted('For its answer, run')} <code>agent-gate show --run ${run.run}</code></p>`;
   }
