@@ -135,7 +135,7 @@ export interface OpenFile {
  * Hands over each row from its own line as the lines arrive, and returns the head. From the first line that is not a
  * whole row, as in a file that someone has reformatted, the rest is read together with the head.
  */
-export async function readRows<Head extends { format: number }>(
+export async function decodeFile<Head extends { format: number }>(
   { lines, place }: OpenFile,
   [key, shape]: [string, z.ZodMiniType],
   add: (row: unknown, format: number) => void,
@@ -159,7 +159,7 @@ export async function readRows<Head extends { format: number }>(
 /** Reads a file of `encodeRows`. */
 export async function decodeRows(file: OpenFile, add: (row: unknown, format: number) => void): Promise<void> {
   let seen = 0;
-  const { count } = await readRows<{ format: number; count: number }>(file, ['rows', rowsShape], (row, format) => {
+  const { count } = await decodeFile<{ format: number; count: number }>(file, ['rows', rowsShape], (row, format) => {
     seen += 1;
     add(row, format);
   });

@@ -74,23 +74,24 @@ export function createHistory(store: Store, clock: Clock, findLogFolder: History
     return result;
   }
 
-  async function load(runs: number[], reading?: Reading): Promise<Run[]> {
+  async function load(runs: number[], contents: Contents, reading?: Reading): Promise<Run[]> {
     const records: Run[] = [];
-    const names = runs.map((run) => known?.runs.find((one) => one.run === run) ?? { run });
+    const names = runs.map((run) => contents.runs.find((one) => one.run === run) ?? { run });
     for await (const { record } of readRuns(store, names, reading)) records.push(record);
     return records;
   }
 
-  async function loadStates(summary: RunSummary, { runs }: Contents): Promise<CaseStates> {
+  async function loadStates(summary: RunSummary, contents: Contents): Promise<CaseStates> {
     if (summary.files) {
       const rows = await readRows<CaseState & { id: string }>(store, summary.files.states ?? []);
       return Object.fromEntries(rows.map(({ id, ...state }) => [id, state]));
     }
-    const releases = isWholeRelease(summary) ? listReleases(runs) : [];
+    const releases = isWholeRelease(summary) ? listReleases(contents.runs) : [];
     const { baseline, since } = compareWithLatest(
       releases.slice(0, releases.findIndex(({ run }) => run === summary.run) + 1),
     );
-    const records = await load([...new Set([baseline ?? [], since, summary].flat().map(({ run }) => run))]);
+    const numbers = new Set([baseline ?? [], since, summary].flat().map(({ run }) => run));
+    const records = await load([...numbers], contents);
     return migrateStates(records.map((record) => ({ ...record, kind: summary.kind })));
   }
 
@@ -142,7 +143,7 @@ export function createHistory(store: Store, clock: Clock, findLogFolder: History
 
   return {
     runs: () => inTurn(({ runs }) => [...runs]),
-    load: (runs, reading) => inTurn(() => load(runs, reading)),
+    load: (runs, reading) => inTurn((contents) => load(runs, contents, reading)),
     prefetch: (runs, reading) => inTurn(() => prefetchRuns(store, runs, reading)),
     loadStates: (summary) => inTurn((contents) => loadStates(summary, contents)),
     loadSuite: ({ files }) => inTurn(() => files?.suite && readRows<StoredCase>(store, files.suite.files)),

@@ -51,8 +51,8 @@ export async function prune(store: Store, contents: Contents, { keep, erases }: 
     }
     for (const file of listOrphans(store, contents)) yield [file, undefined];
     // A large run is pruned by now, without being read.
-    const unread = erases ? runs : chosen.filter(({ files }) => !files?.transcripts);
-    for await (const { record, changes } of readRuns(store, unread, { trim: erases ? undefined : dropTranscripts })) {
+    const toRead = erases ? runs : chosen.filter(({ files }) => !files?.transcripts);
+    for await (const { record, changes } of readRuns(store, toRead, { trim: erases ? undefined : dropTranscripts })) {
       const isPruned = old.has(record.run) && !record.pruned;
       if (!isPruned && !record.cases.some(({ id }) => erases?.(id))) continue;
       changed.add(record.run);

@@ -2,12 +2,12 @@ import { type CaseResult, lacksAnswers, type Run, type RunSummary } from '../cor
 import { createTextPool } from '../text/pieces.js';
 import {
   type CaseChange,
+  decodeFile,
   decodeRows,
   encodeFile,
   encodeRows,
   measureJson,
   type OpenFile,
-  readRows,
   refuseDamaged,
   refuseShape,
   splitRows,
@@ -113,7 +113,7 @@ export async function decodeRunFiles(
   const cases: CaseResult[] = [];
   const add = (result: CaseResult): void => void cases.push(result);
   type Head = RunRecord & { case_changes: CaseChange[] };
-  const { case_changes: changes, ...head } = await readRows<Head>(own, ['cases', runShape], readCases(own, add));
+  const { case_changes: changes, ...head } = await decodeFile<Head>(own, ['cases', runShape], readCases(own, add));
   if (head.run !== run) throw refuseDamaged(own.place, `holds run ${head.run}`);
   await readFiles((head.files?.cases ?? []).map(open), add);
   // A case that went missing would count as new, and its regression would pass.

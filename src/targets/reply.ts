@@ -64,13 +64,11 @@ export function readReply(
   const isMapped = paths.answer !== undefined && written.answer !== '$';
   const text = isMapped ? (textAt(at(paths.answer), isEvents ? '' : '\n') ?? dataAt(at(paths.answer))) : reply.text;
   // A reply that only asks for tools has no text, but a mistyped path must not pass for that.
-  const onlyTools =
-    text === undefined &&
-    tools?.length &&
-    (!isMapped || at(paths.answer).includes(null) || !hasOtherText(reply, paths));
+  const asksOnlyForTools = (): boolean =>
+    Boolean(tools?.length) && (!isMapped || at(paths.answer).includes(null) || !hasOtherText(reply, paths));
   const { answer, unpaired } = splitReasoning(text ?? '');
   return {
-    answer: text === undefined && !onlyTools ? noAnswer(reply.raw, written.answer, call) : answer,
+    answer: text === undefined && !asksOnlyForTools() ? noAnswer(reply.raw, written.answer, call) : answer,
     otherText: joinTexts([reply.otherText, unpaired]) || undefined,
     tools,
     retrieved:

@@ -57,16 +57,9 @@ export const historyCommand: CommandDefinition<HistoryOptions> = {
     const settingsFile = openSettings(terminal, options);
     const { runs, flakiest } = await withHistory(terminal, settingsFile, options, async (history) => {
       const all = await history.runs();
-      const newest = listReleases(all).filter(hasResults).slice(-1);
-      return {
-        runs: all,
-        flakiest: (
-          await history.load(
-            newest.map(({ run }) => run),
-            { skipsSteady: true },
-          )
-        ).flatMap(listFlakiest),
-      };
+      const newest = listReleases(all).findLast(hasResults);
+      const loaded = await history.load(newest ? [newest.run] : [], { skipsSteady: true });
+      return { runs: all, flakiest: loaded.flatMap(listFlakiest) };
     });
     const versions = listVersions(runs);
     const baseline = findBaseline(runs);
